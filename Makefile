@@ -1,0 +1,63 @@
+PYTHON ?= python3
+BIN := .venv/bin
+C_FILES := $(shell find csrc tests -name '*.[ch]')
+CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
+STRICT_CC = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -Icsrc -c -o /dev/null
+ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mpopcnt")
+
+.PHONY: demo test lint format build clean
+
+demo: build
+	$(BIN)/solver analyze position e5 c4,g4 d6,f3
+	@echo
+	$(BIN)/solver tournament auto greedy random --games 10 --time 0.05
+
+test: lint
+	$(BIN)/pytest
+
+lint: build .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy solver cli
+	$(BIN)/lint-imports
+	$(BIN)/cython-lint $(CYTHON_FILES)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@for isa in $(ISA_FLAGS); do \
+	    for file in csrc/*/*.c; do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
+	    for file in csrc/catchup/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \
+	done
+
+format: .venv/dev-installed
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	@$(BIN)/clang-format -i $(C_FILES)
+
+build: .venv/built
+
+.venv/created:
+	@command -v $(CC) >/dev/null || { echo "A C compiler is missing: install gcc or clang" \
+	    "(Debian and Ubuntu: apt install build-essential; macOS: xcode-select --install)."; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
+	    { echo "Python 3.10 or newer is missing: install it, or name it in PYTHON=."; exit 1; }
+	@$(PYTHON) -m venv .venv || \
+	    { echo "Python's venv module is missing (Debian and Ubuntu: python3-venv)."; exit 1; }
+	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.0.11"
+	@touch $@
+
+# An editable install builds everything; after that, only what has changed is built again.
+.venv/installed: pyproject.toml | .venv/created
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	@touch $@ .venv/built
+
+.venv/built: setup.py $(filter csrc/%,$(C_FILES)) $(CYTHON_FILES) | .venv/installed
+	@test -z "$$(find $^ -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+.venv/dev-installed: .venv/installed
+	$(BIN)/pip install --quiet $$($(BIN)/python -c 'from importlib.metadata import requires; \
+	    print(*(r.split(";")[0] for r in requires("catchup-complexity-solver")))')
+	@touch $@
+
+clean:
+	rm -rf .venv build dist *.egg-info
+	find solver -name '*.so' -delete

@@ -1,0 +1,1 @@
+"""The command line. Installed as `solver.cli`."""

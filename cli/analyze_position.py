@@ -1,0 +1,172 @@
+"""`solver analyze position`"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from solver.engine import Analysis, Engine, Focus, Limit
+from solver.errors import BadInput, located
+from solver.files import read_text
+from solver.game import Game, Position
+from solver.kinds import EngineSpec
+from solver.options import Integer
+from solver.positions import read_position, read_positions
+from solver.registry import GAMES, GameSpec, create_engine, read_engine
+from solver.tables import CsvWriter
+
+from . import options
+from .output import results_to, wants_colour, warn
+from .searching import default_threads, seed_or_drawn, watched_search
+
+DEFAULT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Question:
+    position: Position
+    engine: EngineSpec
+    focus: Focus
+
+
+def _read_top(text: str) -> int | None:
+    return None if text.strip().lower() == "all" else Integer(1, 10**9).read(text)
+
+
+@click.command(cls=options.TakesPosition)
+@click.argument("words", metavar="[POSITION]", nargs=-1)
+@click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
+@click.option("--file", metavar="FILE", help="Analyse each line of this file (- for stdin).")
+@options.game_option
+@options.engine_option
+@options.time_option(
+    "Like 0.5, 200ms or 2m; inf runs until a proof or Ctrl-C. Default: 2 s, but none with --nodes.",
+    allow_infinite=True,
+)
+@options.nodes_option("Stop after this many nodes.")
+@options.threads_option
+@options.seed_option
+@click.option(
+    "--top",
+    type=options.Read("n|all", _read_top),
+    default=5,
+    show_default=True,
+    help="Candidates to show. all lists every legal move, and tries to prove each.",
+)
+@click.option(
+    "--candidate",
+    "candidates",
+    metavar="MOVE",
+    multiple=True,
+    help="Search this move as seriously as the best one, and list it. Repeatable.",
+)
+@options.format_option("text", "json", "csv")
+@options.output_option
+def command(
+    words: tuple[str, ...],
+    moves: str,
+    file: str | None,
+    game: GameSpec,
+    engine: str,
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+    seed: int | None,
+    top: int | None,
+    candidates: tuple[str, ...],
+    form: str,
+    output: Path | None,
+) -> None:
+    """Find the best moves in POSITION: a position, a move list, or start (the default).
+
+    \b
+    solver analyze position e5 c4,g4 d6,f3
+    solver analyze position "B.W/..BB/WWBB./BWWB/B.W w 3" --top all
+    """
+    questions = [
+        Question(position, read_engine(engine, position.game), _focus(position, top, candidates))
+        for position in _read_input(words, file, game, moves)
+    ]
+    if form == "csv" and len({question.position.game.name for question in questions}) > 1:
+        raise BadInput("one CSV cannot hold different games; use --format json")
+    interrupted = False
+    with results_to(output, source=file) as stream:
+        write = _writer(stream, form)
+        for analysis, cut_short in _answers(questions, Limit(time, nodes), threads, seed):
+            write(analysis)
+            stream.flush()
+            interrupted = cut_short
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _read_input(
+    words: Sequence[str], file: str | None, game: GameSpec, moves: str
+) -> list[Position]:
+    if file is None:
+        return [read_position(" ".join(words), game, moves)]
+    if words:
+        raise BadInput("give a position or --file, not both")
+    with located(file):
+        return read_positions(read_text(file), game, moves)
+
+
+def _focus(position: Position, top: int | None, candidates: Sequence[str]) -> Focus:
+    with located("--candidate"):
+        return Focus(top, tuple(map(position.read_turn, candidates)))
+
+
+def _answers(
+    questions: list[Question], flags: Limit, threads: int | None, seed: int | None
+) -> Iterator[tuple[Analysis, bool]]:
+    """Each analysis, and whether Ctrl-C made it the last."""
+    engine: Engine | None = None
+    engine_game: Game | None = None
+    with ExitStack() as engines:
+        for question in questions:
+            position, spec = question.position, question.engine
+            if not position.movers:
+                yield Analysis.of_finished(position), False
+                continue
+            limit = spec.limit(flags, DEFAULT_SECONDS)
+            if engine is None or position.game != engine_game:
+                engines.close()
+                engine_game = position.game
+                engine = create_engine(spec, engine_game, default_threads(threads, spec, limit))
+                engines.enter_context(closing(engine))
+            engine.new_game(seed_or_drawn(seed))
+            search = partial(
+                engine.search, position, position.movers[0], limit, focus=question.focus
+            )
+            analysis, interrupted = watched_search(search, limit)
+            yield analysis, interrupted
+            if interrupted:
+                return
+
+
+def _writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:
+    rows = CsvWriter(stream)
+    separator = ""
+
+    def write(analysis: Analysis) -> None:
+        nonlocal separator
+        report = GAMES[analysis.position.game.name].report
+        if form == "text":
+            print(separator + report.as_text(analysis, wants_colour(stream)), file=stream)
+            separator = "\n"
+            return
+        for note in analysis.notes:
+            warn(note)
+        if form == "json":
+            print(json.dumps(report.as_json(analysis)), file=stream)
+        else:
+            rows.write(report.as_rows(analysis))
+
+    return write

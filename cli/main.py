@@ -1,0 +1,121 @@
+"""The `solver` command: finds the subcommand, and turns errors into exit codes."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from solver import __version__
+from solver.errors import BadInput, Failure, unknown
+from solver.terminal import printable
+
+FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand's module only to run it, which keeps `--help` quick."""
+
+    def __init__(self, *args: Any, modules: dict[str, tuple[str, str]], **kwargs: Any) -> None:
+        """`modules` gives each subcommand the module that has its `command`, and a summary."""
+        super().__init__(*args, **kwargs)
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *self._modules]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._modules:
+            if cmd_name in self.commands or ctx.resilient_parsing:
+                return self.commands.get(cmd_name)
+            raise unknown("command", cmd_name, self.list_commands(ctx))
+        command: click.Command = import_module(
+            f".{self._modules[cmd_name][0]}", __package__
+        ).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(name, command.get_short_help_str(80)) for name, command in self.commands.items()]
+        rows += [(name, summary) for name, (_, summary) in self._modules.items()]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
+
+
+@click.group(
+    cls=LazyGroup,
+    modules={
+        "bench": ("bench", "Measure speed and memory on this machine."),
+        "list": ("listing", "Show the games, the engines and their options."),
+    },
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="solver", message="%(prog)s %(version)s")
+def solver() -> None:
+    """Engines and analysis for the board games Catchup and Complexity."""
+
+
+@solver.group(
+    cls=LazyGroup,
+    modules={
+        "position": ("analyze_position", "Find the best moves in a position."),
+    },
+)
+def analyze() -> None:
+    """Analyse a position or a game."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = _run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_output()
+        code = 0
+    except (BadInput, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else error
+        code = _complain(printable(" ".join(str(message).split())), BAD_INPUT)
+    except Failure as error:
+        code = _complain("\n".join(map(printable, str(error).splitlines())), FAILURE)
+    except MemoryError:
+        code = _complain("out of memory; lower the engine's memory= or the threads", FAILURE)
+    except OSError as error:
+        _discard_output()
+        code = _complain(printable(str(error)), FAILURE)
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    sys.exit(code)
+
+
+def _run() -> int:
+    """Runs the command. Click's own `main` would swallow closed pipes and Ctrl-C."""
+    if "_SOLVER_COMPLETE" in os.environ:
+        solver.main(prog_name="solver")
+    try:
+        with solver.make_context("solver", sys.argv[1:]) as context:
+            solver.invoke(context)
+    except click.exceptions.NoArgsIsHelpError as request:
+        click.echo(request.format_message())
+    except click.exceptions.Exit as request:
+        return request.exit_code
+    return 0
+
+
+def _complain(message: str, code: int) -> int:
+    click.echo(f"error: {message}", err=True)
+    return code
+
+
+def _discard_output() -> None:
+    """Keeps Python's last flush from failing again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Flags and value types that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from solver.errors import located
+from solver.kinds import NODE_COUNT, SEED, THREAD_COUNT
+from solver.options import Duration
+from solver.registry import DEFAULT_ENGINE, GameSpec
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Read(click.ParamType):  # type: ignore[type-arg]  # Generic only in newer click.
+    """A flag whose text goes through one of the library's readers."""
+
+    def __init__(self, name: str, read: Callable[[str], Any]) -> None:
+        self.name = name
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value
+        with located(max(param.opts, key=len) if param else self.name):
+            return self._read(value)
+
+
+class TakesPosition(click.Command):
+    """A command whose arguments may be `-/-`, which is a position and not a flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {arg}" if arg[:2] == "-/" else arg for arg in args])
+
+
+game_option = click.option(
+    "--game",
+    type=Read("spec", GameSpec.read),
+    default=GameSpec(),
+    help="The game and its rules, like catchup:size=6. Default: what the input shows, or catchup.",
+)
+engine_option = click.option(
+    "--engine",
+    metavar="SPEC",
+    default=DEFAULT_ENGINE,
+    show_default=True,
+    help="An engine from `solver list`, like mcts:memory=1024.",
+)
+seed_option = click.option(
+    "--seed", type=Read("n", SEED.read), help="Makes runs with --nodes and one thread repeatable."
+)
+threads_option = click.option(
+    "--threads",
+    type=Read("n", THREAD_COUNT.read),
+    help="Default: all usable cores, but 1 with --nodes.",
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Write to this file, whole or not at all.",
+)
+
+
+def time_option(help: str, allow_infinite: bool = False) -> Callable[[F], F]:
+    reader = Duration(allow_infinite=allow_infinite)
+    return click.option("--time", type=Read("time", reader.read), help=help)
+
+
+def nodes_option(help: str) -> Callable[[F], F]:
+    return click.option("--nodes", type=Read("n", NODE_COUNT.read), help=help)
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, passed as `form`. The first format is the default."""
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)

@@ -1,0 +1,34 @@
+"""Where results and warnings go."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from solver.errors import BadInput
+from solver.files import replacing
+from solver.terminal import printable
+
+
+@contextmanager
+def results_to(path: Path | None, source: str | None = None) -> Iterator[TextIO]:
+    """Stdout, or a file that is written whole or not at all. It may not be the input, `source`."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+    if source not in (None, "-") and path.is_file() and path.samefile(str(source)):
+        raise BadInput(f"{path} is the input; write the results to another file")
+    with replacing(path) as stream:
+        yield stream
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def warn(message: str) -> None:
+    print(f"warning: {printable(message)}", file=sys.stderr)

@@ -1,0 +1,95 @@
+"""Runs searches off the main thread, which stays free for Ctrl-C and the progress bar."""
+
+from __future__ import annotations
+
+import math
+import secrets
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from threading import Thread
+
+from solver.engine import Analysis, Control, Limit
+from solver.kinds import SEED, EngineSpec
+from solver.workers import usable_cores
+
+_POLL_SECONDS = 0.1
+_QUIET_SECONDS = 0.5  # A quick search shows no bar.
+
+
+def seed_or_drawn(seed: int | None) -> int:
+    return secrets.randbelow(SEED.high + 1) if seed is None else seed
+
+
+def default_threads(threads: int | None, spec: EngineSpec, limit: Limit) -> int:
+    return spec.threads(threads or (usable_cores() if limit.nodes is None else 1))
+
+
+def watched_search(search: Callable[[Control], Analysis], limit: Limit) -> tuple[Analysis, bool]:
+    """The analysis, and whether Ctrl-C cut it short."""
+    control = Control()
+    result: Future[Analysis] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(search(control))
+        except BaseException as error:
+            result.set_exception(error)
+
+    with _stopping_on_interrupt(control), _progress(control, limit) as refresh:
+        Thread(target=work, daemon=True).start()
+        while not wait([result], _POLL_SECONDS).done:
+            refresh()
+    return result.result(), control.stopped
+
+
+@contextmanager
+def _stopping_on_interrupt(control: Control) -> Iterator[None]:
+    """The first Ctrl-C stops the search, and a second one the program."""
+
+    def stop(*_: object) -> None:
+        if control.stopped:
+            raise KeyboardInterrupt
+        control.stop()
+
+    previous = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def _progress(control: Control, limit: Limit) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    seconds, nodes = limit.time or math.inf, limit.nodes or math.inf
+    bounded = min(seconds, nodes) < math.inf
+    layout = "{percentage:3.0f}%|{bar:20}| " * bounded + "{elapsed} {desc}"
+    started = time.perf_counter()
+    with tqdm(total=1, bar_format=layout, leave=False, delay=_QUIET_SECONDS, miniters=0) as bar:
+
+        def refresh() -> None:
+            done = max((time.perf_counter() - started) / seconds, control.nodes / nodes)
+            bar.set_description_str(_describe(control), refresh=False)
+            bar.update(min(done, 1) - bar.n)
+
+        yield refresh
+
+
+def _describe(control: Control) -> str:
+    parts = [f"{control.nodes:,} nodes"]
+    if snapshot := control.snapshot:
+        parts += snapshot.line[:1]
+        if snapshot.score is not None:
+            parts.append(f"White {snapshot.score:.0%}")
+        if snapshot.depth is not None:
+            parts.append(f"depth {snapshot.depth}")
+        parts += filter(None, [snapshot.activity])
+    return " | ".join(parts)

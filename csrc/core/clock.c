@@ -1,0 +1,10 @@
+#define _POSIX_C_SOURCE 200809L
+#include "core/clock.h"
+
+#include <time.h>
+
+double clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,16 @@
+#ifndef CORE_CPU_H
+#define CORE_CPU_H
+
+#include <stdbool.h>
+
+/* Whether this CPU has every extension that setup.py allows in the AVX2 build. */
+static inline bool cpu_runs_avx2_build(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+#else
+    return false;
+#endif
+}
+
+#endif

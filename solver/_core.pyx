@@ -1,0 +1,23 @@
+"""The native pieces that every game shares. Built without CPU extensions."""
+
+cdef extern from "core/cpu.h":
+    bint cpu_runs_avx2_build()
+
+
+def cpu_has_avx2():
+    return cpu_runs_avx2_build()
+
+
+cdef class Control:
+    """Stops and watches one search, from any thread."""
+
+    def stop(self):
+        control_stop(&self.state)
+
+    @property
+    def stopped(self):
+        return control_stopped(&self.state)
+
+    @property
+    def nodes(self):
+        return control_nodes(&self.state)

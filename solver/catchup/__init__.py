@@ -1,0 +1,34 @@
+"""Catchup: its rules, engines and report."""
+
+from __future__ import annotations
+
+import re
+
+from ..baselines import RANDOM
+from ..kinds import GameKind
+from .notation import size_shown
+from .report import CatchupReport
+from .rules import RULES, SIZE, Catchup
+
+
+def _shown_by_position(text: str) -> dict[str, int] | None:
+    size = size_shown(text)
+    return None if size is None else {SIZE.name: size}
+
+
+def _looks_like_moves(text: str) -> bool:
+    return "@" not in text and re.search(r"\b[a-mA-M][0-9]", text) is not None
+
+
+CATCHUP = GameKind(
+    name="catchup",
+    help="Nick Bentley's game: the largest group wins, but growing it gives away an extra stone",
+    options=(SIZE, RULES),
+    create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
+    engines=(RANDOM,),
+    report=CatchupReport(),
+    shown_by_position=_shown_by_position,
+    looks_like_moves=_looks_like_moves,
+    benchmarks=lambda: iter(()),
+    default_opening_turns=2,
+)

@@ -1,0 +1,42 @@
+"""The two ways in which a job ends early, and helpers to word them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_LONGEST_QUOTE = 60
+
+
+class BadInput(ValueError):
+    """The user's input is wrong. The message is one line that names the cause and the place."""
+
+
+class Failure(RuntimeError):
+    """The input was fine, but the job could not be done."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place`, such as "turn 7", in front of any bad input raised inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+
+
+def quoted(text: str) -> str:
+    """A user's text, made short and safe for a one-line message."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
+    """The error for a name that is not in `known`. It offers the nearest one, or else all."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    if nearest := get_close_matches(name[:_LONGEST_QUOTE].lower(), names, n=1):
+        advice = f"did you mean {nearest[0]}?"
+    else:
+        advice = f"choose from {', '.join(names)}" if names else "there are none"
+    return BadInput(f"unknown {what} {quoted(name)}; {advice}")

@@ -1,0 +1,91 @@
+"""Reading text files however they were saved, and writing files whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from .errors import BadInput
+
+LARGEST_FILE = 256 << 20
+_SNIFFED_BYTES = 4096
+
+
+def read_text(name: str, largest: int = LARGEST_FILE) -> str:
+    """The file's text, or stdin's for `-`, with `\\n` for every line end."""
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(largest + 1)
+        else:
+            with open(name, "rb") as file:
+                too_large = os.fstat(file.fileno()).st_size > largest
+                data = b"" if too_large else file.read(largest + 1)
+                if too_large:
+                    raise _too_large(largest)
+    except OSError as error:
+        raise BadInput(f"cannot read it: {error.strerror}") from None
+    if len(data) > largest:
+        raise _too_large(largest)
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _too_large(largest: int) -> BadInput:
+    return BadInput(f"it is larger than the limit of {largest >> 20} MiB")
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, from UTF-16 with or without a mark, or else from Windows-1252."""
+    encoding = _sniff_encoding(data[:_SNIFFED_BYTES])
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise BadInput("it is a binary file, not text")
+    return text.replace("\ufeff", "")
+
+
+def _sniff_encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
+        if high_bytes.count(0) > len(high_bytes) // 2:
+            return encoding
+    return "utf-8"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A stream whose text replaces `path` only if the block ends without an exception."""
+    if path.exists() and not path.is_file():  # A device or a pipe cannot be swapped.
+        with _create(path, path) as stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{os.getpid()}-{target.name[:100]}.part")
+    stream = _create(draft, path)
+    try:
+        with stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _create(path: Path, shown: Path) -> TextIO:
+    try:
+        return path.open("w", encoding="utf-8", errors="replace", newline="")
+    except OSError as error:
+        raise BadInput(f"cannot write {shown}: {error.strerror}") from None

@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+from solver.isa import available_isas
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=available_isas())
+def isa(request, monkeypatch):
+    """Runs a test once with each build that this CPU has."""
+    monkeypatch.setenv("SOLVER_ISA", request.param)
+    return request.param

@@ -20,7 +20,7 @@ lint: build .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy solver cli
 	$(BIN)/lint-imports
-	$(BIN)/cython-lint $(CYTHON_FILES)
+	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	@for isa in $(ISA_FLAGS); do \
 	    for file in csrc/*/*.c; do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \

@@ -41,6 +41,12 @@ def extension(name, wrapper, folders, flags=()):
 def extensions():
     yield extension("solver._core", "solver/_core.pyx", ["core"])
     for isa, flags in ISA_FLAGS.items():
+        yield extension(
+            f"solver.complexity._native_{isa}",
+            "solver/complexity/_native.pyx",
+            ["core", "complexity"],
+            flags,
+        )
         for words in (1, 2):
             yield extension(
                 f"solver.catchup._native_{isa}_{words}",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .catchup import CATCHUP
+from .complexity import COMPLEXITY
 from .engine import Engine
 from .errors import BadInput, located, unknown
 from .game import Game
@@ -14,7 +15,7 @@ from .kinds import COMMON_OPTIONS, EngineKind, EngineSpec, GameKind
 from .options import read_options
 from .specs import split_spec
 
-GAMES: dict[str, GameKind] = {kind.name: kind for kind in (CATCHUP,)}
+GAMES: dict[str, GameKind] = {kind.name: kind for kind in (CATCHUP, COMPLEXITY)}
 DEFAULT_GAME = CATCHUP.name
 DEFAULT_ENGINE = "auto"
 ENGINES_FOR_ANY_GAME: tuple[EngineKind, ...] = ()

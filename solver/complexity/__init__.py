@@ -1,0 +1,21 @@
+"""Complexity: its rules, engines and report."""
+
+from __future__ import annotations
+
+from ..baselines import RANDOM
+from ..kinds import GameKind
+from .notation import looks_like_position
+from .report import ComplexityReport
+from .rules import OPTIONS, Complexity
+
+COMPLEXITY = GameKind(
+    name="complexity",
+    help="Tanks on a 4x4 board: both sides secretly add an order, then all orders are replayed",
+    options=OPTIONS,
+    create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
+    engines=(RANDOM,),
+    report=ComplexityReport(),
+    shown_by_position=lambda text: {} if looks_like_position(text) else None,
+    looks_like_moves=lambda text: "@" in text,
+    benchmarks=lambda: iter(()),
+)

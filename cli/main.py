@@ -48,6 +48,9 @@ class LazyGroup(click.Group):
 @click.group(
     cls=LazyGroup,
     modules={
+        "tournament": ("tournament", "Play engines against each other, and rate them."),
+        "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),
+        "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),
         "bench": ("bench", "Measure speed and memory on this machine."),
         "list": ("listing", "Show the games, the engines and their options."),
     },

@@ -39,6 +39,11 @@ class Limit:
             seconds = min(seconds, self.clocks[side].allot(position.expected_moves))
         return seconds
 
+    def allowed(self, side: Side) -> float:
+        """The most that `side` may take without overrunning."""
+        seconds = float("inf") if self.time is None else self.time
+        return seconds if self.clocks is None else min(seconds, self.clocks[side].remaining)
+
 
 @dataclass(frozen=True, slots=True)
 class Focus:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import os
 import shutil
 import sys
@@ -15,6 +16,7 @@ from .errors import BadInput
 
 LARGEST_FILE = 256 << 20
 _SNIFFED_BYTES = 4096
+_LONGEST_LINE = 1_000_000
 
 
 def read_text(name: str, largest: int = LARGEST_FILE) -> str:
@@ -33,6 +35,23 @@ def read_text(name: str, largest: int = LARGEST_FILE) -> str:
     if len(data) > largest:
         raise _too_large(largest)
     return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a file of any size, decoded much as `read_text` does, each with its `\\n`."""
+    try:
+        with path.open("rb") as file:
+            encoding = _sniff_encoding(file.peek(_SNIFFED_BYTES)[:_SNIFFED_BYTES])
+            errors = "surrogateescape" if encoding == "utf-8" else "replace"
+            with io.TextIOWrapper(file, encoding, errors) as text:
+                while line := text.readline(_LONGEST_LINE):
+                    if len(line) == _LONGEST_LINE:
+                        raise BadInput(f"it has a line of over {_LONGEST_LINE:,} characters")
+                    if not line.isascii():
+                        line = decode(line.replace("\0", "").encode(errors="surrogateescape"))
+                    yield line.replace("\0", "")  # A power cut can leave zeros at the end.
+    except OSError as error:
+        raise BadInput(f"cannot read it: {error.strerror}") from None
 
 
 def _too_large(largest: int) -> BadInput:

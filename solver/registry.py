@@ -14,11 +14,12 @@ from .game import Game
 from .kinds import COMMON_OPTIONS, EngineKind, EngineSpec, GameKind
 from .options import read_options
 from .specs import split_spec
+from .ugi.kind import UGI
 
 GAMES: dict[str, GameKind] = {kind.name: kind for kind in (CATCHUP, COMPLEXITY)}
 DEFAULT_GAME = CATCHUP.name
 DEFAULT_ENGINE = "auto"
-ENGINES_FOR_ANY_GAME: tuple[EngineKind, ...] = ()
+ENGINES_FOR_ANY_GAME: tuple[EngineKind, ...] = (UGI,)
 
 
 @dataclass(frozen=True)

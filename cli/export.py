@@ -1,0 +1,54 @@
+"""`solver export`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from solver.errors import BadInput
+from solver.game import Game
+from solver.registry import read_game
+from solver.tournament import export, store
+
+from . import options
+from .output import results_to, warn
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@options.format_option("csv", "json", "pgn")
+@click.option(
+    "--table",
+    type=click.Choice(export.TABLES, case_sensitive=False),
+    default=export.TABLES[0],
+    show_default=True,
+)
+@click.option("--game", type=options.Read("spec", read_game), help="Only this variant's games.")
+@options.output_option
+def command(
+    folder: Path | None, form: str, table: str, game: Game | None, output: Path | None
+) -> None:
+    """Write a table from a tournament, finished or not.
+
+    DIR is its folder or its games.csv. The default is the newest one in results/.
+    """
+    if form == "pgn" and table != "games":
+        raise BadInput(f"PGN holds only games; write the {table} as csv or json")
+    archive = export.Archive(folder or store.newest_folder(), warn, game)
+    if output and output.name in (store.GAMES_FILE, store.SETTINGS_FILE):
+        _refuse_to_overwrite_a_tournament(output)
+    with results_to(output, str(archive.path)) as stream:
+        if form == "pgn":
+            if len(archive.variants) > 1:
+                warn("a rating program would mix the variants in this PGN; choose one with --game")
+            export.write_pgn(archive.games(), archive.started, stream)
+        elif form == "json":
+            export.write_json(archive.table(table), stream)
+        else:
+            export.write_csv(archive.table(table), stream)
+
+
+def _refuse_to_overwrite_a_tournament(output: Path) -> None:
+    if output.with_name(store.SETTINGS_FILE).exists():
+        raise BadInput(f"{output} is a tournament's own record; write to another file")

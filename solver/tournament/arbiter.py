@@ -1,0 +1,142 @@
+"""The jobs that a tournament gives its workers: trying each engine, and playing game N."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from ..engine import Engine
+from ..errors import Failure, located
+from ..game import Game, Side
+from ..registry import create_engine, read_engine
+from ..ugi.client import EngineFault, Patience, UgiEngine
+from .fingerprints import Fingerprint, file_digests, own_fingerprint
+from .play import Played, Player, play_game
+from .schedule import Schedule
+from .settings import Entrant, Settings
+
+_MOST_IDLE_PROGRAMS = 6
+
+
+class _Seat(NamedTuple):
+    game: Game
+    entrant: Entrant
+    second: bool = False
+    """Self-play needs the same engine twice."""
+
+
+class Inspection(NamedTuple):
+    name: str
+    fingerprint: Fingerprint
+    warnings: list[str]
+
+
+class _Host:
+    """Makes a worker's engines, and logs what is said to outside ones."""
+
+    def __init__(self, settings: Settings, log_path: str | None) -> None:
+        self._settings = settings
+        self._log_path = log_path
+        self._activity = "start"
+
+    def _seat(self, seat: _Seat) -> Player:
+        spec = read_engine(seat.entrant.spec, seat.game)
+        control = self._settings.control
+        limit = control.limit(spec)
+        player = Player(create_engine(spec, seat.game), limit, control.margin_under(limit))
+        if isinstance(player.engine, UgiEngine):
+            player.engine.patience = Patience(player.margin, control.timeout)
+            if self._log_path:
+                player.engine.log = partial(self._log, seat.entrant.name + " #2" * seat.second)
+        return player
+
+    def _log(self, name: str, direction: str, lines: Sequence[str]) -> None:
+        if not lines or not self._log_path:
+            return
+        prefix = f"{datetime.now():%H:%M:%S.%f} [{self._activity}] {name} {direction} "
+        text = "".join(f"{prefix}{line}\n" for line in lines)
+        try:
+            # One appending write keeps the lines of several workers whole.
+            with open(self._log_path, "ab", buffering=0) as log:
+                log.write(text.encode(errors="replace"))
+        except OSError as error:
+            raise Failure(f"cannot write {self._log_path}: {error.strerror}") from None
+
+
+class Inspector(_Host):
+    """Starts an engine in every variant, to learn before any game whether it can play."""
+
+    def __call__(self, entrant: Entrant) -> Inspection:
+        fingerprint: Fingerprint = {}
+        warnings: list[str] = []
+        for game in self._settings.variants:
+            engine = self._seat(_Seat(game, entrant)).engine
+            try:
+                with located(entrant.name):
+                    fingerprint |= self._try(engine, entrant, game)
+            except EngineFault as fault:
+                raise Failure(f"the engine {entrant.name} cannot start: {fault}") from None
+            finally:
+                engine.close()
+            if isinstance(engine, UgiEngine):
+                warnings = [f"{entrant.name}: {warning}" for warning in engine.warnings()]
+        return Inspection(entrant.name, fingerprint, warnings)
+
+    def _try(self, engine: Engine, entrant: Entrant, game: Game) -> Fingerprint:
+        if not isinstance(engine, UgiEngine):
+            engine.new_game(0)
+            return own_fingerprint(read_engine(entrant.spec, game), game)
+        before = file_digests(engine.files())
+        stamps = {path: os.stat(path).st_mtime_ns for path in before}
+        engine.new_game(0)
+        # A file that the program writes to is its output, not part of it.
+        kept = {
+            path: digest
+            for path, digest in before.items()
+            if os.path.isfile(path) and os.stat(path).st_mtime_ns == stamps[path]
+        }
+        return {"version": engine.identity, **kept}
+
+    def close(self) -> None:
+        pass
+
+
+class Arbiter(_Host):
+    """Plays games by id, and keeps their engines for the next one."""
+
+    def __init__(self, settings: Settings, log_path: str | None) -> None:
+        super().__init__(settings, log_path)
+        self._schedule = Schedule(settings)
+        self._seated: dict[_Seat, Player] = {}  # The longest unused first.
+
+    def __call__(self, game_id: int) -> Played:
+        fixture = self._schedule.fixture(game_id)
+        seats = {
+            Side.WHITE: _Seat(fixture.game, fixture.white),
+            Side.BLACK: _Seat(fixture.game, fixture.black, fixture.black == fixture.white),
+        }
+        self._dismiss_all_but(list(seats.values()))
+        self._activity = f"game {game_id}"
+        players = {}
+        for side, seat in seats.items():
+            players[side] = self._seated.pop(seat) if seat in self._seated else self._seat(seat)
+            self._seated[seat] = players[side]
+        played = play_game(fixture, self._schedule.opening(fixture), players)
+        for fault in played.faults:
+            self._seated.pop(seats[fault.side]).engine.close()
+        return played
+
+    def _dismiss_all_but(self, needed: list[_Seat]) -> None:
+        """Ours start at once and hold much memory. A program may be slow to start, so some stay."""
+        idle = [seat for seat in self._seated if seat not in needed]
+        programs = [seat for seat in idle if isinstance(self._seated[seat].engine, UgiEngine)]
+        for seat in idle:
+            if seat not in programs[-_MOST_IDLE_PROGRAMS:]:
+                self._seated.pop(seat).engine.close()
+
+    def close(self) -> None:
+        while self._seated:
+            self._seated.popitem()[1].engine.close()

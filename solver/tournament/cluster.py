@@ -1,0 +1,172 @@
+"""A pool on a Dask cluster. It runs the same jobs as the local one."""
+
+from __future__ import annotations
+
+import logging
+import pickle
+import time
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count, islice
+from queue import Empty, SimpleQueue
+from threading import Lock, Thread
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from .. import __version__
+from ..errors import BadInput, Failure, quoted
+from .pool import Job
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 1.0
+_IDLE_SECONDS = 5.0
+_TASKS_PER_THREAD = 2  # One runs, while the next travels.
+
+
+class ClusterPool:
+    """Workers may join and leave at any time. `jobs` caps the tasks under way."""
+
+    def __init__(
+        self, address: str, jobs: int | None = None, warn: Callable[[str], object] = lambda _: None
+    ) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise Failure(
+                '--scheduler needs Dask; in the project\'s folder, run: pip install ".[cluster]"'
+            ) from None
+        if not address.strip():  # Dask would start a cluster of its own.
+            raise BadInput("--scheduler: the address is empty")
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address, self._jobs, self._warn = address, jobs, warn
+        connect: Any = Client
+        try:
+            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (ValueError, TypeError):
+            raise BadInput(
+                f"--scheduler: {quoted(address)} is no address; write it like tcp://host:8786"
+            ) from None
+        except (OSError, RuntimeError) as error:
+            raise Failure(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._had_workers = True
+
+    def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
+        token, waiting, numbers = uuid4().hex, iter(tasks), count()
+        pickled = pickle.dumps(job)
+        running: set[Any] = set()
+        finished: SimpleQueue[Any] = SimpleQueue()
+        capacity, counted = 0, -_POLL_SECONDS
+        try:
+            while True:
+                if time.monotonic() - counted >= _POLL_SECONDS:
+                    capacity, counted = self._capacity(), time.monotonic()
+                for task in islice(waiting, max(capacity - len(running), 0)):
+                    number = next(numbers)
+                    future = self._client.submit(
+                        _run_task,
+                        _Parcel(__version__, token, pickled, pickle.dumps(task)),
+                        key=f"solver-{token}-{number}",
+                        priority=-number,
+                    )
+                    running.add(future)
+                    future.add_done_callback(finished.put)
+                if not running:
+                    return
+                with suppress(Empty):
+                    future = finished.get(timeout=_POLL_SECONDS)
+                    running.remove(future)
+                    yield self._result(future)
+        finally:
+            with suppress(Exception):  # A lost cluster cleans up by itself, once idle.
+                self._client.cancel(list(running))
+                self._client.run(_retire, token, on_error="ignore", callback_timeout=5)
+
+    def _capacity(self) -> int:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError("the connection was closed")
+            threads = sum(self._client.nthreads().values())
+        except OSError as error:
+            raise Failure(f"lost the Dask scheduler at {self._address}: {error}") from None
+        if self._had_workers and not threads:
+            self._warn(f"the cluster at {self._address} has no workers; waiting for one")
+        self._had_workers = bool(threads)
+        return self._jobs or max(threads * _TASKS_PER_THREAD, 1)
+
+    def _result(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except (BadInput, Failure):
+            raise
+        except ImportError as error:
+            raise Failure(f"a worker lacks solver; install it on each: {error}") from None
+        except Exception as error:
+            raise Failure(f"the cluster failed: {type(error).__name__}: {error}") from None
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._client.close(timeout=5)
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    version: str
+    token: str
+    job: bytes
+    task: bytes
+
+
+@dataclass
+class _Shelf:
+    """A worker's copies of one job that no thread is using, with their engines still running."""
+
+    idle: list[Job[Any, Any]] = field(default_factory=list)
+    in_use: int = 0
+    last_used: float = 0.0
+
+
+_shelves: dict[str, _Shelf] = {}
+_shelves_lock = Lock()
+
+
+def _run_task(parcel: _Parcel) -> Any:
+    if parcel.version != __version__:
+        raise Failure(f"a worker has solver {__version__}, but this is {parcel.version}")
+    with _shelves_lock:
+        if parcel.token not in _shelves:
+            _shelves[parcel.token] = _Shelf()
+            Thread(target=_retire_when_idle, args=(parcel.token,), daemon=True).start()
+        shelf = _shelves[parcel.token]
+        shelf.in_use += 1
+        job = shelf.idle.pop() if shelf.idle else None
+    try:
+        job = job or pickle.loads(parcel.job)
+        return job(pickle.loads(parcel.task))
+    finally:
+        with _shelves_lock:
+            shelf.in_use -= 1
+            shelf.last_used = time.monotonic()
+            if job and _shelves.get(parcel.token) is shelf:
+                shelf.idle.append(job)
+                job = None
+        if job:
+            job.close()
+
+
+def _retire(token: str) -> None:
+    with _shelves_lock:
+        shelf = _shelves.pop(token, _Shelf())
+    for job in shelf.idle:
+        job.close()
+
+
+def _retire_when_idle(token: str) -> None:
+    """A client that was killed sends no word, and its engines must not stay for ever."""
+    while shelf := _shelves.get(token):
+        if not shelf.in_use and time.monotonic() - shelf.last_used > _IDLE_SECONDS:
+            _retire(token)
+        time.sleep(_POLL_SECONDS)

@@ -1,0 +1,157 @@
+"""The tables that derive from a tournament's games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise, repeat
+from typing import Any
+
+from ..game import Game
+from .records import COLUMNS, GameRecord, read_figure
+from .statistics import Estimate, MatchFigures, match_figures, share_estimate
+from .tally import Tally
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Iterable[Row]
+    """Each has exactly the columns, in order."""
+
+
+def _table(columns: Sequence[str], rows: Iterable[Row]) -> Table:
+    blank = dict.fromkeys(columns)
+    return Table(columns, (blank | row for row in rows))
+
+
+def _bounded(name: str) -> list[str]:
+    return [name, f"{name}_low", f"{name}_high"]
+
+
+def _interval(name: str, estimate: Estimate, digits: int) -> Row:
+    values = (estimate.value, estimate.low, estimate.high)
+    return dict(zip(_bounded(name), (round(value, digits) + 0.0 for value in values), strict=True))
+
+
+def games_table(records: Iterable[GameRecord]) -> Table:
+    return Table(COLUMNS, (record.as_row() for record in records))
+
+
+def standings_table(tallies: Sequence[Tally]) -> Table:
+    columns = ["rank", "engine", "games", "wins", "draws", "losses", "score", *_bounded("elo")]
+    return _table([*columns, "forfeits", "game"], chain.from_iterable(map(standings, tallies)))
+
+
+def standings(tally: Tally) -> list[Row]:
+    """Best first."""
+    elo = tally.ratings.elo if tally.ratings else {}
+    rows = [
+        {
+            "engine": name,
+            "games": results.games,
+            **vars(results),
+            "score": round(results.score or 0.0, 6),
+            **_interval("elo", elo.get(name, Estimate(0.0, 0.0, 0.0)), 2),
+            "game": tally.game.spec,
+        }
+        for name, results in sorted(tally.engines.items())
+    ]
+    rows.sort(key=lambda row: (row["elo"], row["score"]), reverse=True)
+    return [{"rank": rank, **row} for rank, row in enumerate(rows, start=1)]
+
+
+def pairing_figures(tally: Tally, first: str, second: str) -> MatchFigures:
+    """From whole pairs, or from single games until there is one."""
+    pairs, results = tally.pairings[first, second], tally.meetings[first, second]
+    return match_figures(pairs if any(pairs) else [results.losses, results.draws, results.wins])
+
+
+_PAIR_COLUMNS = ("pairs_0", "pairs_0_5", "pairs_1", "pairs_1_5", "pairs_2")
+
+
+def pairings_table(tallies: Sequence[Tally]) -> Table:
+    def rows(tally: Tally) -> Iterator[Row]:
+        for (first, second), pairs in tally.pairings.items():
+            results, figures = tally.meetings[first, second], pairing_figures(tally, first, second)
+            yield {
+                "engine": first,
+                "opponent": second,
+                "games": results.games,
+                **{name: getattr(results, name) for name in ("wins", "draws", "losses")},
+                "score": round(results.score or 0.0, 6),
+                **_interval("elo", figures.elo, 2),
+                **_interval("normalized_elo", figures.normalized_elo, 2),
+                "los": round(figures.los, 4),
+                **dict(zip(_PAIR_COLUMNS, pairs, strict=True)),
+                "game": tally.game.spec,
+            }
+
+    columns = ["engine", "opponent", "games", "wins", "draws", "losses", "score", *_bounded("elo")]
+    columns += [*_bounded("normalized_elo"), "los", *_PAIR_COLUMNS, "game"]
+    return _table(columns, chain.from_iterable(rows(tally) for tally in tallies if tally.ratings))
+
+
+def decisive_share(tally: Tally) -> Estimate:
+    return share_estimate(1 - tally.white.draws / tally.games, tally.games)
+
+
+def summary_table(tallies: Sequence[Tally]) -> Table:
+    causes = sorted({cause for tally in tallies for cause in tally.draw_causes})
+    cause_columns = {cause: "draws_" + "_".join(cause.lower().split()) for cause in causes}
+
+    def row(tally: Tally) -> Row:
+        return {
+            "game": tally.game.spec,
+            "games": tally.games,
+            "white_wins": tally.white.wins,
+            "draws": tally.white.draws,
+            "black_wins": tally.white.losses,
+            **_interval("white_score", tally.white_score(), 6),
+            **_interval("decisive", decisive_share(tally), 6),
+            **_interval("turns", tally.length(), 3),
+            **(_interval("white_elo", tally.ratings.advantage, 2) if tally.ratings else {}),
+            "forfeits": tally.forfeits.total(),
+            "repeats": tally.repeats,
+            **{column: tally.draw_causes[cause] for cause, column in cause_columns.items()},
+        }
+
+    columns = ["game", "games", "white_wins", "draws", "black_wins"]
+    for name in ("white_score", "decisive", "turns", "white_elo"):
+        columns += _bounded(name)
+    return _table([*columns, "forfeits", "repeats", *cause_columns.values()], map(row, tallies))
+
+
+def turns_table(records: Iterable[GameRecord], games: Iterable[Game]) -> Table:
+    """A row for each move, with the counts of the position after its turn."""
+    counts = {key: None for game in games for key in game.start().counts()}
+    columns = ["game_id", "game", "turn", "player", "engine", "move", "opening"]
+    columns += ["score", "nodes", "seconds", "winner", *counts]
+    return _table(columns, chain.from_iterable(map(move_rows, records)))
+
+
+def move_rows(record: GameRecord) -> Iterator[Row]:
+    scores, nodes, seconds = (
+        chain(map(read_figure, text.replace("/", " ").split()), repeat(None))
+        for text in (record.move_scores, record.move_nodes, record.move_seconds)
+    )
+    for number, (before, after) in enumerate(pairwise(record.positions()), start=1):
+        counts = after.counts()
+        for side, move in zip(before.movers, after.history[-1].split("/"), strict=True):
+            searched = next(nodes)
+            yield {
+                "game_id": record.game_id,
+                "game": record.game,
+                "turn": number,
+                "player": side.value,
+                "engine": record.player(side),
+                "move": move,
+                "opening": number <= record.opening_turns,
+                "score": next(scores),
+                "nodes": None if searched is None else int(searched),
+                "seconds": next(seconds),
+                "winner": record.winner.value,
+                **counts,
+            }

@@ -1,0 +1,59 @@
+"""What an engine consisted of when a tournament began, so that a resumed run can tell a change."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from .. import __version__
+from ..game import Game
+from ..kinds import NAME, EngineSpec
+
+Fingerprint = dict[str, str]
+"""A digest for each part of an engine: its version, its program, its files."""
+
+_BLOCK = 1 << 20
+
+
+def file_digests(paths: Iterable[str]) -> Fingerprint:
+    digests = {}
+    for path in paths:
+        with suppress(OSError):  # A program may be runnable and yet not readable.
+            digests[path] = _digest([Path(path)])
+    return digests
+
+
+def own_fingerprint(spec: EngineSpec, game: Game) -> Fingerprint:
+    """One of our engines is its game's package, with its builds and models, and the files named."""
+    package = Path(inspect.getfile(type(game))).parent
+    parts = sorted(
+        path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts
+    )
+    named = [
+        os.fspath(value)
+        for key, value in spec.values.items()
+        if key != NAME.name and isinstance(value, str | Path) and os.path.isfile(value)
+    ]
+    return {"version": __version__, f"{game.name} code": _digest(parts), **file_digests(named)}
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            while block := file.read(_BLOCK):
+                digest.update(block)
+    return digest.hexdigest()[:32]
+
+
+def changes(stored: Mapping[str, Fingerprint], current: Mapping[str, Fingerprint]) -> list[str]:
+    return [
+        f"{name} ({part})"
+        for name, parts in stored.items()
+        for part, digest in parts.items()
+        if current.get(name, {}).get(part) != digest
+    ]

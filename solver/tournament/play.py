@@ -1,0 +1,148 @@
+"""One game between two engines. Every pool and every game goes through this loop."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import NamedTuple
+
+from ..clock import Clock
+from ..engine import Control, Engine, Limit
+from ..errors import BadInput, Failure
+from ..game import Move, Position, Side, Winner, write_turn
+from ..ugi.client import EngineFault
+from .records import UNKNOWN, GameRecord, Reason
+from .schedule import Fixture, derive_seed
+
+
+@dataclass(frozen=True)
+class Player:
+    engine: Engine
+    limit: Limit
+    """For its first turn. If it has clocks, they run down from there."""
+    margin: float
+
+
+class Fault(NamedTuple):
+    side: Side
+    reason: Reason
+    detail: str
+
+
+class Played(NamedTuple):
+    record: GameRecord
+    faults: tuple[Fault, ...]
+
+
+class _Choice(NamedTuple):
+    move: Move
+    score: str
+    nodes: str
+    seconds: str
+
+
+def play_game(fixture: Fixture, opening: Position, players: Mapping[Side, Player]) -> Played:
+    game = _Game(players)
+    position = opening
+    turns: list[dict[Side, _Choice]] = []
+    game.begin(fixture.seed)
+    while not game.faults and (movers := position.movers):
+        turn = {side: choice for side in movers if (choice := game.ask(position, side))}
+        if not game.faults:
+            position = position.after({side: choice.move for side, choice in turn.items()})
+            turns.append(turn)
+
+    unknown = ["/".join(UNKNOWN for _ in turn.split("/")) for turn in opening.history]
+    scores, nodes, seconds = (
+        " ".join(unknown + [_entry(turn, field) for turn in turns]) for field in (1, 2, 3)
+    )
+    record = GameRecord(
+        fixture.game_id,
+        fixture.game.spec,
+        fixture.white.name,
+        fixture.black.name,
+        _winner(position, game.faults),
+        game.faults[0].reason if game.faults else Reason.RULES,
+        " ".join(position.history),
+        fixture.seed,
+        round(game.spent[Side.WHITE], 4),
+        round(game.spent[Side.BLACK], 4),
+        fixture.pair_id,
+        len(opening.history),
+        scores,
+        nodes,
+        seconds,
+    )
+    return Played(record, tuple(game.faults))
+
+
+def _entry(turn: Mapping[Side, _Choice], field: int) -> str:
+    return write_turn({side: choice[field] for side, choice in turn.items()})
+
+
+def _winner(position: Position, faults: list[Fault]) -> Winner:
+    if faults:
+        return Winner.DRAW if len(faults) > 1 else Winner.of(faults[0].side.other)
+    assert position.winner is not None
+    return position.winner
+
+
+class _Game:
+    """The players' side of a game: their clocks, and what they did wrong."""
+
+    def __init__(self, players: Mapping[Side, Player]) -> None:
+        self._players = players
+        self._clocks: dict[Side, Clock] = {}
+        for player in players.values():
+            self._clocks.update(player.limit.clocks or {})
+        self.spent = dict.fromkeys(players, 0.0)
+        self.faults: list[Fault] = []
+
+    def begin(self, seed: int) -> None:
+        for side, player in self._players.items():
+            try:
+                player.engine.new_game(derive_seed(seed, side.value))
+            except Exception as error:
+                self._blame(side, error)
+
+    def ask(self, position: Position, side: Side) -> _Choice | None:
+        """A side's move, or None after a fault."""
+        player = self._players[side]
+        limit = player.limit
+        if limit.clocks is not None:
+            limit = replace(limit, clocks=dict(self._clocks))
+        started = perf_counter()
+        try:
+            analysis = player.engine.search(position, side, limit, Control())
+        except Exception as error:
+            self._blame(side, error)
+            return None
+        finally:
+            seconds = perf_counter() - started
+            self.spent[side] += seconds
+        if seconds > (allowed := limit.allowed(side)) + player.margin:
+            detail = f"it took {seconds:.3g} s, with {allowed:.3g} s"
+            self.faults.append(Fault(side, Reason.TIME, detail))
+            return None
+        if limit.clocks is not None:
+            self._clocks[side] = self._clocks[side].after(seconds)
+        try:
+            move = position.read_move(side, str(analysis.best))
+        except BadInput as error:
+            self.faults.append(Fault(side, Reason.ILLEGAL, str(error)))
+            return None
+        return _Choice(
+            move,
+            UNKNOWN if analysis.score is None else f"{analysis.score:.3f}",
+            UNKNOWN if analysis.nodes is None else str(analysis.nodes),
+            f"{seconds:.4f}",
+        )
+
+    def _blame(self, side: Side, error: Exception) -> None:
+        if isinstance(error, EngineFault):
+            self.faults.append(Fault(side, Reason(error.reason), str(error)))
+        elif isinstance(error, BadInput | Failure | MemoryError):
+            raise error  # The set-up or the machine is at fault, so no result would be fair.
+        else:
+            self.faults.append(Fault(side, Reason.CRASH, f"{type(error).__name__}: {error}"))

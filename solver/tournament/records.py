@@ -1,0 +1,194 @@
+"""A row of games.csv, and the reading of that file, also after a spreadsheet has saved it."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from ..errors import BadInput, located, quoted, unknown
+from ..game import Position, Side, Winner
+from ..movelist import play_turn
+from ..registry import read_game
+from ..tables import read_csv
+
+UNKNOWN = "?"
+COLUMNS = (
+    *("game_id", "game", "white", "black", "winner", "reason", "turns", "moves", "seed"),
+    *("white_seconds", "black_seconds", "pair_id", "opening_turns", "white_score"),
+    *("move_scores", "move_nodes", "move_seconds"),
+)
+_REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
+_GROUPED_DIGITS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
+
+E = TypeVar("E", bound=Enum)
+game_of_spec = lru_cache(maxsize=256)(read_game)
+
+
+class Reason(str, Enum):
+    RULES = "rules"
+    TIME = "time"
+    ILLEGAL = "illegal"
+    CRASH = "crash"
+
+
+class GameRecord(NamedTuple):
+    game_id: int
+    game: str
+    """The game's spec."""
+    white: str
+    black: str
+    winner: Winner
+    reason: Reason
+    moves: str
+    """The whole move list. Each `move_` field has its shape."""
+    seed: int | None
+    white_seconds: float | None
+    black_seconds: float | None
+    pair_id: int
+    opening_turns: int
+    move_scores: str
+    move_nodes: str
+    move_seconds: str
+
+    @property
+    def turns(self) -> int:
+        return self.moves.count(" ") + 1 if self.moves else 0
+
+    def player(self, side: Side) -> str:
+        return self.white if side is Side.WHITE else self.black
+
+    def as_row(self) -> dict[str, object]:
+        row = {column: getattr(self, column, None) for column in COLUMNS}
+        winner = self.winner
+        return row | {
+            "winner": winner.value,
+            "reason": self.reason.value,
+            "white_score": winner.score,
+        }
+
+    def positions(self) -> list[Position]:
+        """The start, and the position after each turn. Bad input if a move is illegal."""
+        positions = [game_of_spec(self.game).start()]
+        with located(f"game {self.game_id}"):
+            for turn in self.moves.split():
+                positions.append(play_turn(positions[-1], turn))
+        return positions
+
+
+def parse_games(text: str) -> list[GameRecord]:
+    """The games in the text of a games.csv, by id. A torn last line is left out."""
+    return sorted(read_games(io.StringIO(text, newline=None)), key=lambda game: game.game_id)
+
+
+def read_games(
+    lines: Iterable[str], on_torn: Callable[[int], object] = lambda line: None
+) -> Iterator[GameRecord]:
+    """The games in a games.csv, in its order, each once. `on_torn` hears of a cut last line."""
+    seen: dict[int, int] = {}
+    torn = None
+    for number, row in read_csv(lines, _REQUIRED):
+        if torn is not None:
+            raise BadInput(f"line {torn} is cut short; delete it, and a resumed run replays it")
+        if _is_torn(row):
+            torn = number
+            continue
+        try:
+            record = _read_row({column: cell or "" for column, cell in row.items()})
+        except BadInput as error:
+            raise BadInput(f"line {number}: {error}") from None
+        essence = hash((record.white, record.black, record.winner, record.moves))
+        if record.game_id not in seen:
+            seen[record.game_id] = essence
+            yield record
+        elif seen[record.game_id] != essence:
+            raise BadInput(f"line {number}: another game already has the id {record.game_id}")
+    if torn is not None:
+        on_torn(torn)
+
+
+def _is_torn(row: Mapping[str, str | None]) -> bool:
+    """Whether the row stops early. A spreadsheet pads such a row with empty cells."""
+    if "move_seconds" not in row:
+        return any(row[column] is None for column in _REQUIRED)
+    seconds, moves = row["move_seconds"], row["moves"] or ""
+    if seconds is None or not (row["reason"] and (moves or row.get("turns", "0") == "0")):
+        return not seconds
+    return _count_entries(seconds) < _count_entries(moves)
+
+
+def _count_entries(text: str) -> int:
+    return len(text.replace("/", " ").split())
+
+
+def _read_row(row: Mapping[str, str]) -> GameRecord:
+    game_id = _whole(row, "game_id")
+    if not game_id:
+        raise BadInput("game_id must be a whole number from 1")
+    for column in ("game", "white", "black"):
+        if not row[column]:
+            raise BadInput(f"{column} is empty")
+    record = GameRecord(
+        game_id,
+        game_of_spec(row["game"]).spec,
+        row["white"],
+        row["black"],
+        _member(Winner, "winner", row["winner"]),
+        _member(Reason, "reason", row["reason"]),
+        " ".join(row["moves"].split()),
+        _whole(row, "seed"),
+        _number(row, "white_seconds"),
+        _number(row, "black_seconds"),
+        _whole(row, "pair_id") or (game_id + 1) // 2,
+        _whole(row, "opening_turns") or 0,
+        row.get("move_scores", ""),
+        row.get("move_nodes", ""),
+        row.get("move_seconds", ""),
+    )
+    if _whole(row, "turns") not in (None, record.turns):
+        raise BadInput(f"turns is {row['turns']}, but moves holds {record.turns}")
+    if _number(row, "white_score") not in (None, record.winner.score):
+        raise BadInput(f"white_score is {row['white_score']}, but winner is {row['winner']}")
+    return record
+
+
+def _member(kind: type[E], column: str, text: str) -> E:
+    try:
+        return kind(text.lower())
+    except ValueError:
+        raise unknown(column, text, [member.value for member in kind]) from None
+
+
+def _number(row: Mapping[str, str], column: str) -> float | None:
+    text = row.get(column, "")
+    if text in ("", UNKNOWN):
+        return None
+    if (value := read_figure(text)) is None:
+        raise BadInput(f"{column} is {quoted(text)}, not a number")
+    return value
+
+
+def _whole(row: Mapping[str, str], column: str) -> int | None:
+    text = row.get(column, "")
+    if not text.isdecimal() and _GROUPED_DIGITS.fullmatch(text):
+        return int(re.sub(r"[^0-9]", "", text)[:30])
+    value = _number(row, column)
+    if value is not None and not value.is_integer():
+        raise BadInput(f"{column} is {quoted(text)}, not a whole number")
+    return None if value is None else int(value)
+
+
+def read_figure(text: str) -> float | None:
+    """A number of 0 or more, with a decimal point or comma. None for anything else."""
+    if "," in text:  # With both marks, the first groups the thousands.
+        grouping = "." if text.rfind(".") < text.rfind(",") else ","
+        text = text.replace(grouping, "").replace(",", ".")
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if 0 <= value < math.inf else None

@@ -1,0 +1,132 @@
+"""A tournament's results as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..terminal import Style, paint, printable, table
+from .derived import decisive_share, pairing_figures, standings
+from .sprt import SprtProgress
+from .statistics import Estimate
+from .tally import Tally
+
+_WIDEST_CROSSTABLE = 12
+
+
+def as_text(tallies: Sequence[Tally], test: SprtProgress | None, colour: bool = False) -> str:
+    blocks: list[list[str]] = []
+    if len(tallies) > 1 and not any(tally.ratings for tally in tallies):
+        blocks.append(_comparison(tallies))
+    for tally in tallies:
+        title = f"{tally.game.title}: {_counted(tally.games, 'game')}"
+        if not tally.ratings:
+            title += f" of {printable(next(iter(tally.engines)))} against itself"
+        blocks.append([paint(title, Style.BOLD, colour)])
+        if tally.ratings:
+            blocks.append(_standings(tally))
+            blocks.append(_match(tally) if len(tally.engines) == 2 else _crosstable(tally))
+        blocks.append(_balance(tally))
+    if test:
+        blocks.append(_verdict(test, sum(tally.games for tally in tallies)))
+    if tallies:
+        blocks.append(["Ranges and ± are 95% intervals."])
+    return "\n\n".join("\n".join(block) for block in blocks if block) or "No game has finished."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _share(estimate: Estimate) -> str:
+    return f"{estimate.value:.1%} ({estimate.low:.1%} to {estimate.high:.1%})"
+
+
+def _elo(estimate: Estimate) -> str:
+    return f"{round(estimate.value, 1) + 0.0:+.1f} ± {estimate.margin:.1f}"
+
+
+def _comparison(tallies: Sequence[Tally]) -> list[str]:
+    rows = [
+        (
+            tally.game.spec,
+            _share(decisive_share(tally)),
+            f"{tally.length().value:.1f}",
+            _share(tally.white_score()),
+        )
+        for tally in tallies
+    ]
+    return table([("Variant", "Decisive", "Turns", "White's score"), *rows], "<>>>")
+
+
+def _standings(tally: Tally) -> list[str]:
+    rows = [("#", "Engine", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Score", "Forfeits")]
+    for row in standings(tally):
+        games, wins, draws, losses = (
+            f"{row[key]:,}" for key in ("games", "wins", "draws", "losses")
+        )
+        elo, margin = f"{round(row['elo']):+}", f"{row['elo_high'] - row['elo']:.0f}"
+        score, forfeits = f"{row['score']:.1%}", f"{row['forfeits']:,}"
+        rank, name = str(row["rank"]), printable(row["engine"])
+        rows.append((rank, name, elo, margin, games, wins, draws, losses, score, forfeits))
+    return table(rows, "><>>>>>>>>")
+
+
+def _crosstable(tally: Tally) -> list[str]:
+    names = [row["engine"] for row in standings(tally)]
+    if len(names) > _WIDEST_CROSSTABLE:
+        return ["For each two engines' results, run: solver export --table pairings"]
+
+    def cell(name: str, opponent: str) -> str:
+        results = tally.meetings.get((name, opponent))
+        return f"{results.wins}-{results.draws}-{results.losses}" if results else "."
+
+    rows = [["#", "Wins-draws-losses against", *(str(rank + 1) for rank in range(len(names)))]]
+    for rank, name in enumerate(names, start=1):
+        rows.append([str(rank), printable(name), *(cell(name, other) for other in names)])
+    return table(rows, "><" + ">" * len(names))
+
+
+def _match(tally: Tally) -> list[str]:
+    (first, second), pairs = next(iter(tally.pairings.items()))
+    figures = pairing_figures(tally, first, second)
+    rows = [
+        ("Elo", f"{_elo(figures.elo)} ({figures.elo.low:+.1f} to {figures.elo.high:+.1f})"),
+        ("Normalised Elo", _elo(figures.normalized_elo)),
+        ("LOS", f"{figures.los:.1%}"),
+        ("Pairs by points", f"{pairs} for 0, ½, 1, 1½, 2"),
+    ]
+    return [printable(f"{first} against {second}"), *table(rows, "<<", indent="  ")]
+
+
+def _balance(tally: Tally) -> list[str]:
+    white, length = tally.white, tally.length()
+    causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(tally.draw_causes.items()))
+    span = f"from {min(tally.lengths)} to {max(tally.lengths)}"
+    rows = [
+        ("Decisive games", _share(decisive_share(tally))),
+        ("Draws", f"{white.draws:,}" + (causes and f" ({causes})")),
+        ("Length", f"{length.value:.1f} ± {length.margin:.1f} turns, {span}"),
+        (
+            "White's score",
+            f"{_share(tally.white_score())}: {white.wins:,} won, {white.losses:,} lost",
+        ),
+    ]
+    if tally.ratings:
+        rows.append(("White's advantage", f"{_elo(tally.ratings.advantage)} Elo"))
+    if tally.forfeits:
+        reasons = sorted(tally.forfeits.items())
+        rows.append(("Forfeits", ", ".join(f"{why.value} {count:,}" for why, count in reasons)))
+    return table(rows, "<<")
+
+
+def _verdict(test: SprtProgress, games: int) -> list[str]:
+    sprt = test.sprt
+    state = f"{test.accepted} accepted" if test.accepted else "undecided"
+    lines = [
+        f"SPRT of H0 {sprt.elo0:g} against H1 {sprt.elo1:g} {sprt.model} Elo: "
+        f"{state} after {_counted(test.pairs, 'pair')}",
+        f"  LLR {test.llr:.2f} (bounds {sprt.lower:.2f} and {sprt.upper:.2f})",
+    ]
+    if test.accepted and (later := games - 2 * test.pairs):
+        lines.append(f"  {_counted(later, 'game')} under way by then count only in the standings.")
+    return lines

@@ -1,0 +1,200 @@
+"""Runs a tournament, new or resumed: checks the engines, plays what is missing, sums it up."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from ..errors import BadInput, Failure
+from ..files import replacing
+from ..terminal import printable
+from . import store
+from .arbiter import Arbiter, Inspector
+from .derived import standings_table
+from .export import write_csv
+from .fingerprints import Fingerprint, changes
+from .play import Played
+from .pool import Pool
+from .records import GameRecord
+from .schedule import Schedule
+from .settings import Settings
+from .sprt import SprtProgress
+from .tally import Tally, tally_games
+
+_FAULTS_SHOWN = 10
+
+
+class Observer:
+    """Hears how a run goes. This one ignores it all."""
+
+    def warn(self, message: str) -> None:
+        pass
+
+    def begin(self, folder: Path, done: int, total: int | None) -> None:
+        pass
+
+    def played(self, record: GameRecord, test: SprtProgress | None) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    folder: Path
+    settings: Settings
+    tallies: list[Tally]
+    test: SprtProgress | None
+    interrupted: bool
+    """Ctrl-C ended the run. The games that had finished are all recorded."""
+
+
+def run_tournament(
+    settings: Settings,
+    pool: Pool,
+    folder: Path | None = None,
+    log: Path | None = None,
+    observer: Observer | None = None,
+) -> Outcome:
+    """Plays a new tournament in `folder`, by default a new one in `results/`."""
+    run = _Run(settings, pool, log, observer or Observer())
+    if folder is not None:
+        _refuse_if_taken(folder)
+    run.schedule.check_openings()
+    fingerprints = run.inspect_engines()
+    if folder is None:
+        folder = store.new_folder()
+    store.make_folder(folder)
+    with store.locked(folder):
+        _refuse_if_taken(folder)
+        started = datetime.now().astimezone().isoformat(timespec="seconds")
+        store.write_manifest(folder, store.Manifest(settings, fingerprints, os.getcwd(), started))
+        return run.play(folder)
+
+
+def resume_tournament(
+    folder: Path,
+    pool: Pool,
+    games: int | None = None,
+    force: bool = False,
+    log: Path | None = None,
+    observer: Observer | None = None,
+) -> Outcome:
+    """Plays the games that `folder` lacks, up to `games` for each pairing if that is given."""
+    store.read_manifest(folder)  # Names a wrong folder better than the lock would.
+    with store.locked(folder):
+        manifest = store.read_manifest(folder)
+        settings = manifest.settings
+        if games is not None:
+            if settings.games is not None and games + games % 2 < settings.games:
+                raise BadInput(f"--games can only be raised; it was {settings.games}")
+            settings = replace(settings, games=games)
+        run = _Run(settings, pool, log, observer or Observer())
+        run.load(folder)
+        fingerprints = run.inspect_engines()
+        if changed := changes(manifest.fingerprints, fingerprints):
+            if not force:
+                raise BadInput(
+                    f"changed since the tournament began: {', '.join(changed)}; "
+                    "--force goes on all the same"
+                )
+            manifest = replace(manifest, fingerprints=fingerprints)
+        if changed or settings != manifest.settings:
+            store.write_manifest(folder, replace(manifest, settings=settings))
+        return run.play(folder)
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if store.holds_tournament(folder):
+        raise BadInput(f"{folder} already holds a tournament; use --resume, or another folder")
+
+
+class _Run:
+    def __init__(
+        self, settings: Settings, pool: Pool, log: Path | None, observer: Observer
+    ) -> None:
+        self._settings, self._pool, self._observer = settings, pool, observer
+        self._log = None if log is None else str(log.absolute())
+        self.schedule = Schedule(settings)
+        self._test = SprtProgress(settings.sprt) if settings.sprt else None
+        self._done: set[int] = set()
+        self._torn = False
+        self._faults = 0
+
+    def inspect_engines(self) -> dict[str, Fingerprint]:
+        inspector = Inspector(self._settings, self._log)
+        found = sorted(self._pool.map(inspector, self._settings.entrants))
+        for inspection in found:
+            for warning in inspection.warnings:
+                self._observer.warn(warning)
+        return {inspection.name: inspection.fingerprint for inspection in found}
+
+    def load(self, folder: Path) -> None:
+        def on_torn(message: str) -> None:
+            self._torn = True
+            self._observer.warn(message)
+
+        for record in store.stored_games(folder / store.GAMES_FILE, self.schedule, on_torn):
+            self._count(record)
+
+    def play(self, folder: Path) -> Outcome:
+        path, warn = folder / store.GAMES_FILE, self._observer.warn
+        store.prepare_for_appending(path, self.schedule, self._torn, warn)
+        interrupted = False
+        try:
+            self._play_missing(folder)
+        except KeyboardInterrupt:
+            interrupted = True
+        except Failure as error:
+            raise Failure(
+                f"{error}\nThe games so far are kept; go on with --resume {folder}"
+            ) from None
+        tallies = tally_games(store.stored_games(path, self.schedule, warn))
+        with replacing(folder / store.STANDINGS_FILE) as stream:
+            write_csv(standings_table(tallies), stream)
+        return Outcome(folder, self._settings, tallies, self._test, interrupted)
+
+    def _play_missing(self, folder: Path) -> None:
+        self._observer.begin(folder, len(self._done), self.schedule.total)
+        with (
+            closing(store.GameLog(folder / store.GAMES_FILE)) as log,
+            closing(self._pool.map(Arbiter(self._settings, self._log), self._missing())) as results,
+        ):
+            for played in results:
+                log.append(played.record)
+                self._count(played.record)
+                self._report_faults(played, folder / store.FAULTS_FILE)
+                self._observer.played(played.record, self._test)
+
+    def _missing(self) -> Iterator[int]:
+        """The ids still to play. Once the SPRT has decided, only pairs under way are finished."""
+        total, last_done = self.schedule.total, max(self._done, default=0)
+        for game_id in count(1) if total is None else range(1, total + 1):
+            if self._test and self._test.accepted and game_id % 2 and game_id > last_done:
+                return
+            if game_id not in self._done:
+                yield game_id
+
+    def _count(self, record: GameRecord) -> None:
+        self._done.add(record.game_id)
+        if self._test:
+            self._test.add(record.game_id, record.winner.score)
+
+    def _report_faults(self, played: Played, path: Path) -> None:
+        record = played.record
+        for fault in played.faults:
+            cause, *stderr = map(printable, fault.detail.splitlines() or [""])
+            message = (
+                f"game {record.game_id}, turn {record.turns + 1}: {record.player(fault.side)} "
+                f"forfeits as {fault.side.label} ({fault.reason.value}): {cause}"
+            )
+            with suppress(OSError), path.open("a", encoding="utf-8", errors="replace") as file:
+                print(message, *stderr, sep="\n    ", file=file)
+            self._faults += 1
+            if self._faults <= _FAULTS_SHOWN:
+                self._observer.warn(message)
+            elif self._faults == _FAULTS_SHOWN + 1:
+                self._observer.warn(f"further forfeits are listed only in {path}")

@@ -1,0 +1,87 @@
+"""Who plays game N, with which seed and opening: a function of the settings and N alone."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+from itertools import combinations
+from typing import NamedTuple
+
+from ..errors import BadInput
+from ..game import Game, Position
+from ..registry import GAMES
+from .openings import listed_opening, random_opening
+from .settings import Entrant, Settings
+
+_GAME_SEEDS = 10**11  # A spreadsheet shows longer numbers rounded, and saves them as shown.
+_STRIDE = 61_803_398_873  # Coprime to that, so no two games of a tournament share a seed.
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed below 2^48 that is unrelated to that of any other `parts`."""
+    digest = blake2b(" ".join(map(str, parts)).encode(), digest_size=6).digest()
+    return int.from_bytes(digest, "big")
+
+
+class Fixture(NamedTuple):
+    game_id: int
+    pair_id: int
+    round_index: int
+    game: Game
+    white: Entrant
+    black: Entrant
+    seed: int
+
+
+class Schedule:
+    """Ids go round by round, a pair for each pairing and variant, so more rounds change none."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        first, *others = settings.entrants
+        if settings.gauntlet or settings.self_play:
+            pairings = [(first, other) for other in others or [first]]
+        else:
+            pairings = list(combinations(settings.entrants, 2))
+        self._round = [(game, *pairing) for game in settings.variants for pairing in pairings]
+        self._first_seed = derive_seed(settings.seed)
+        self._random_turns = {game: self._turns_for(game) for game in settings.variants}
+
+    @property
+    def total(self) -> int | None:
+        """The number of games, which is also the last id. None if only the SPRT ends them."""
+        games = self._settings.games
+        return None if games is None else (games + games % 2) * len(self._round)
+
+    def fixture(self, game_id: int) -> Fixture:
+        pair_index, swapped = divmod(game_id - 1, 2)
+        round_index, slot = divmod(pair_index, len(self._round))
+        game, white, black = self._round[slot]
+        if swapped:
+            white, black = black, white
+        seed = (self._first_seed + game_id * _STRIDE) % _GAME_SEEDS
+        return Fixture(game_id, pair_index + 1, round_index, game, white, black, seed)
+
+    def opening(self, fixture: Fixture) -> Position:
+        if self._settings.openings.lines:
+            return listed_opening(fixture.game, self._settings.openings, fixture.round_index)
+        seed = derive_seed(self._settings.seed, "opening", fixture.pair_id)
+        return random_opening(fixture.game, self._random_turns[fixture.game], seed)
+
+    def check_openings(self) -> None:
+        """Bad input now, not in the middle of the run, if the random openings are too long."""
+        for game, turns in self._random_turns.items():
+            for seed in range(10):
+                random_opening(game, turns, seed)
+
+    def _turns_for(self, game: Game) -> int:
+        openings = self._settings.openings
+        if openings.random_turns is not None:
+            return openings.random_turns
+        if openings.lines or self._settings.self_play:
+            return 0
+        turns = GAMES[game.name].default_opening_turns
+        try:
+            random_opening(game, turns, 0)
+        except BadInput:
+            return 0  # The variant is too short for the game's usual opening.
+        return turns

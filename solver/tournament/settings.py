@@ -1,0 +1,157 @@
+"""What decides a tournament's games, checked, and its stored form."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..clock import Clock
+from ..engine import Limit
+from ..errors import BadInput, located
+from ..game import Game, Side
+from ..kinds import NODE_COUNT, SEED, EngineSpec
+from ..options import Duration, Integer
+from ..registry import read_engine, read_game
+from .openings import Openings
+from .sprt import Sprt
+
+DEFAULT_ENGINES = ("auto", "greedy", "random")
+DEFAULT_GAMES = 20
+DEFAULT_TIME = 0.1
+DEFAULT_TIMEOUT = 60.0
+GAME_COUNT = Integer(1, 10**9)
+MOST_ENGINES = 100
+_TURN_MARGIN, _CLOCK_MARGIN = 1.0, 0.05
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    spec: str
+
+
+def name_entrants(specs: Sequence[str], game: Game) -> tuple[Entrant, ...]:
+    """An entrant for each spec. A name that is taken gets a number."""
+    wanted = [read_engine(spec, game).name.strip() for spec in specs]
+    names: list[str] = []
+    for base in wanted:
+        name, number = base, 1
+        while name in names or (number > 1 and name in wanted):
+            number += 1
+            name = f"{base} #{number}"
+        names.append(name)
+    return tuple(map(Entrant, names, specs))
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    """The limits of every engine whose spec sets none, and how strictly they are kept."""
+
+    time: float | None = None
+    nodes: int | None = None
+    clock: Clock | None = None
+    margin: float | None = None
+    timeout: float = DEFAULT_TIMEOUT
+
+    def __post_init__(self) -> None:
+        if self.time is not None and self.clock is not None:
+            raise BadInput("--time and --clock exclude each other; give one")
+
+    def limit(self, spec: EngineSpec) -> Limit:
+        """An engine's limit in the first turn."""
+        clocks = dict.fromkeys(Side, self.clock) if self.clock else None
+        return spec.limit(Limit(self.time, self.nodes, clocks=clocks), DEFAULT_TIME)
+
+    def margin_under(self, limit: Limit) -> float:
+        if self.margin is not None:
+            return self.margin
+        return _TURN_MARGIN if limit.clocks is None else _CLOCK_MARGIN
+
+
+@dataclass(frozen=True)
+class Settings:
+    entrants: tuple[Entrant, ...]
+    variants: tuple[Game, ...]
+    seed: int
+    games: int | None = DEFAULT_GAMES
+    """For each pairing in each variant. None plays until the SPRT decides."""
+    control: TimeControl = TimeControl()
+    openings: Openings = Openings()  # noqa: RUF009
+    gauntlet: bool = False
+    sprt: Sprt | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.entrants) <= MOST_ENGINES:
+            raise BadInput(f"a tournament has 1 to {MOST_ENGINES} engines")
+        if len({entrant.name for entrant in self.entrants}) < len(self.entrants):
+            raise BadInput("two engines have the same name")
+        if not self.variants:
+            raise BadInput("a tournament needs a game")
+        for index, game in enumerate(self.variants):
+            if game in self.variants[:index]:
+                raise BadInput(f"the game {game.spec} is given twice")
+        if self.gauntlet and self.self_play:
+            raise BadInput("--gauntlet needs at least two engines")
+        if self.sprt and (len(self.entrants), len(self.variants)) != (2, 1):
+            raise BadInput("--sprt needs exactly two engines and one game")
+        if self.games is None and not self.sprt:
+            raise BadInput("only an SPRT can do without a number of games")
+        for game in self.variants:
+            for spec in self.specs(game):
+                self._check_limit(spec)
+
+    def _check_limit(self, spec: EngineSpec) -> None:
+        if spec.kind == "ugi" and self.control.limit(spec) == Limit(time=math.inf):
+            raise BadInput(f"{spec.name}: with time=inf alone it would never move; add nodes=")
+
+    @property
+    def self_play(self) -> bool:
+        return len(self.entrants) == 1
+
+    def specs(self, game: Game) -> list[EngineSpec]:
+        return [read_engine(entrant.spec, game) for entrant in self.entrants]
+
+    def as_json(self) -> dict[str, Any]:
+        control, clock = self.control, self.control.clock
+        return {
+            "engines": [asdict(entrant) for entrant in self.entrants],
+            "variants": [game.spec for game in self.variants],
+            "games": self.games,
+            "time": control.time,
+            "nodes": control.nodes,
+            "clock": clock and f"{clock.remaining:.9f}+{clock.increment:.9f}",
+            "margin": control.margin,
+            "timeout": control.timeout,
+            "gauntlet": self.gauntlet,
+            "sprt": self.sprt and asdict(self.sprt),
+            "openings": asdict(self.openings),
+        }
+
+    @staticmethod
+    def of_json(stored: Mapping[str, Any], seed: object) -> Settings:
+        """Raises KeyError, TypeError or AttributeError if `stored` has another shape."""
+
+        def read(key: str, reader: Any) -> Any:
+            with located(key):
+                return None if stored[key] is None else reader.read(str(stored[key]))
+
+        control = TimeControl(
+            read("time", Duration()),
+            read("nodes", NODE_COUNT),
+            read("clock", Clock),
+            read("margin", Duration(allow_zero=True)),
+            read("timeout", Duration()) or DEFAULT_TIMEOUT,
+        )
+        openings = stored["openings"]
+        return Settings(
+            tuple(Entrant(str(each["name"]), each["spec"]) for each in stored["engines"]),
+            tuple(map(read_game, stored["variants"])),
+            SEED.read(str(seed)),
+            read("games", GAME_COUNT),
+            control,
+            Openings(openings["random_turns"], tuple(map(str.strip, openings["lines"]))),
+            bool(stored["gauntlet"]),
+            Sprt(**stored["sprt"]) if stored["sprt"] else None,
+        )

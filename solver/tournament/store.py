@@ -1,0 +1,228 @@
+"""A tournament's folder: games.csv, tournament.json, and the lock that admits one writer."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import platform
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from .. import __version__
+from ..errors import BadInput, Failure, located, quoted
+from ..files import read_lines, read_text, replacing
+from ..isa import chosen_isa
+from ..tables import CsvWriter
+from ..workers import usable_cores
+from .fingerprints import Fingerprint
+from .records import COLUMNS, GameRecord, read_games
+from .schedule import Schedule
+from .settings import Settings
+
+FORMAT = 1
+RESULTS = Path("results")
+GAMES_FILE, SETTINGS_FILE = "games.csv", "tournament.json"
+STANDINGS_FILE, FAULTS_FILE = "standings.csv", "faults.log"
+_HEADER = (",".join(COLUMNS) + "\n").encode()
+_SYNC_SECONDS = 1.0
+# Names that a spreadsheet may rewrite: numbers, dates, truth values, formulas, other scripts.
+_FRAGILE_NAME = re.compile(r"[\W0-9eE]+|true|false|[a-z]{3}[- ]?[0-9]+|[=+@'-].*|.*[^ -~].*", re.I)
+
+Warn = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What tournament.json holds."""
+
+    settings: Settings
+    fingerprints: dict[str, Fingerprint]
+    directory: str
+    """Where the tournament was started, which the engines' relative paths refer to."""
+    started: str
+
+
+def holds_tournament(folder: Path) -> bool:
+    return (folder / SETTINGS_FILE).exists() or (folder / GAMES_FILE).exists()
+
+
+def new_folder() -> Path:
+    """Makes `results/tournament-DATE-TIME`, with a number if that is taken."""
+    name = f"tournament-{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        folder = RESULTS / (name if number == 1 else f"{name}-{number}")
+        if make_folder(folder):
+            break
+    return folder
+
+
+def make_folder(folder: Path) -> bool:
+    """False if it was already there."""
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        if isinstance(error, FileExistsError) and folder.is_dir():
+            return False
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
+    return True
+
+
+def newest_folder() -> Path:
+    files = list(RESULTS.glob(f"*/{GAMES_FILE}"))
+    if not files:
+        raise BadInput(f"there is no tournament in {RESULTS}/; name its folder")
+    return max(files, key=lambda file: (file.stat().st_mtime_ns, file)).parent
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system drops the lock when the process ends, so none is ever stale."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BadInput(f"another tournament is running in {folder}") from None
+        except OSError:
+            pass  # Some network file systems cannot lock a folder.
+        yield
+    finally:
+        os.close(handle)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    stored = {
+        "format": FORMAT,
+        "version": __version__,
+        "cpu": {"model": _cpu_model(), "cores": usable_cores(), "isa": chosen_isa()},
+        "started": manifest.started,
+        "directory": manifest.directory,
+        "seed": manifest.settings.seed,
+        "fingerprints": manifest.fingerprints,
+        "settings": manifest.settings.as_json(),
+    }
+    with replacing(folder / SETTINGS_FILE) as stream:
+        print(json.dumps(stored, indent=2), file=stream)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / SETTINGS_FILE
+    if not path.exists():
+        raise BadInput(f"{folder} holds no tournament: it has no {SETTINGS_FILE}")
+    with located(str(path)):
+        text = read_text(str(path))
+        try:
+            stored = json.loads(text)
+            if stored["format"] > FORMAT:
+                raise BadInput(f"it is from a later release (format {stored['format']}); upgrade")
+            return Manifest(
+                Settings.of_json(stored["settings"], stored["seed"]),
+                {name: {**parts} for name, parts in stored["fingerprints"].items()},
+                str(stored["directory"]),
+                str(stored["started"]),
+            )
+        except json.JSONDecodeError as error:
+            raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
+        except KeyError as error:
+            raise BadInput(f"the field {error} is missing") from None
+        except (TypeError, AttributeError, RecursionError):
+            raise BadInput("a field has the wrong type") from None
+
+
+def _cpu_model() -> str:
+    with suppress(OSError):
+        if model := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            return model[1]
+    return platform.processor() or platform.machine()
+
+
+def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[GameRecord]:
+    """The games of a games.csv, in its order. With a schedule, each is checked against it."""
+    if schedule is not None and not (path.exists() and path.stat().st_size):
+        return  # The run was killed before its header was written.
+
+    def on_torn(line: int) -> None:
+        warn(f"{path}: line {line} is cut short, so that game does not count")
+
+    with located(str(path)):
+        for record in read_games(read_lines(path), on_torn):
+            yield record if schedule is None else _as_scheduled(record, schedule)
+
+
+def _as_scheduled(record: GameRecord, schedule: Schedule) -> GameRecord:
+    """The record, with what a spreadsheet may have rounded or rewritten put back."""
+    fixture = schedule.fixture(record.game_id)
+    if record.game != fixture.game.spec:
+        raise BadInput(f"game {record.game_id} is {record.game}, not {fixture.game.spec}")
+    white, black = fixture.white.name, fixture.black.name
+    for found, name in ((record.white, white), (record.black, black)):
+        if found != name and not _FRAGILE_NAME.fullmatch(name):
+            raise BadInput(
+                f"game {record.game_id} names {quoted(found)} where this tournament has "
+                f"{quoted(name)}"
+            )
+    return record._replace(white=white, black=black, seed=fixture.seed, pair_id=fixture.pair_id)
+
+
+def prepare_for_appending(path: Path, schedule: Schedule, torn: bool, warn: Warn) -> None:
+    """Leaves games.csv in our own form. A copy keeps whatever another program had made of it."""
+    if not path.exists() or not path.stat().st_size:
+        with replacing(path) as stream:
+            CsvWriter(stream).write_header(COLUMNS)
+        return
+    with path.open("rb") as file:
+        ours = file.read(len(_HEADER)) == _HEADER
+        file.seek(-1, os.SEEK_END)
+        if ours and file.read() == b"\n" and not torn:
+            return
+    with replacing(path) as stream:
+        writer = CsvWriter(stream)
+        writer.write_header(COLUMNS)
+        writer.write(record.as_row() for record in stored_games(path, schedule, lambda _: None))
+        if not ours:
+            copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+            copy = next(copy for copy in copies if not copy.exists())
+            shutil.copyfile(path, copy)
+            warn(f"{path} was saved by another program; that version is kept as {copy.name}")
+
+
+class GameLog:
+    """Appends to games.csv. Each row reaches the system at once, and whole or not at all."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._handle = os.open(path, os.O_WRONLY | os.O_APPEND)
+        self._writer = CsvWriter(self, has_header=True)
+        self._synced = time.monotonic()
+
+    def append(self, record: GameRecord) -> None:
+        self._writer.write([record.as_row()])
+
+    def write(self, text: str) -> None:
+        data = text.encode(errors="replace")
+        status = os.fstat(self._handle)
+        if not status.st_nlink:
+            raise Failure(f"{self._path} was replaced or deleted while the tournament ran")
+        try:
+            while data:
+                data = data[os.write(self._handle, data) :]
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._handle)
+                self._synced = time.monotonic()
+        except OSError as error:
+            with suppress(OSError):
+                os.ftruncate(self._handle, status.st_size)
+            raise Failure(f"cannot write {self._path}: {error.strerror}") from None
+
+    def close(self) -> None:
+        with suppress(OSError):
+            os.fsync(self._handle)
+        os.close(self._handle)

@@ -1,0 +1,142 @@
+"""Counts over the games of each variant, taken in one pass and in any order."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..game import Game, Side, Winner
+from .ratings import Pair, Ratings, fit_ratings
+from .records import GameRecord, Reason, game_of_spec
+from .statistics import Estimate, share_estimate
+
+FORFEITED_DRAW = "double forfeit"
+
+
+@dataclass
+class Results:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    forfeits: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float | None:
+        return (self.wins + self.draws / 2) / self.games if self.games else None
+
+    def add(self, points: float, by_fault: bool) -> None:
+        self.wins += points == 1
+        self.draws += points == 0.5
+        self.losses += points == 0
+        self.forfeits += by_fault and points < 1
+
+
+class Tally:
+    """One variant's counts. Add every game before asking for a figure."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.white = Results()
+        self.engines: defaultdict[str, Results] = defaultdict(Results)
+        self.meetings: defaultdict[tuple[str, str], Results] = defaultdict(Results)
+        """The first engine's results against the second, in both orders."""
+        self.draw_causes: Counter[str] = Counter()
+        self.forfeits: Counter[Reason] = Counter()
+        self.lengths: Counter[int] = Counter()
+        self.first_id = math.inf
+        self._whole_pairs: Counter[Pair] = Counter()
+        self._half_pairs: dict[tuple[int, str, str], Pair] = {}
+        self._distinct: set[int] = set()
+
+    def add(self, record: GameRecord) -> None:
+        score, by_fault = record.winner.score, record.reason is not Reason.RULES
+        self.white.add(score, by_fault)
+        for side in Side:
+            name, opponent = record.player(side), record.player(side.other)
+            self.engines[name].add(side.share(score), by_fault)
+            self.meetings[name, opponent].add(side.share(score), by_fault)
+        if by_fault:
+            self.forfeits[record.reason] += 1
+        else:
+            self._distinct.add(hash((record.white, record.black, record.moves)))
+        if record.winner is Winner.DRAW:
+            cause = FORFEITED_DRAW if by_fault else record.positions()[-1].ending
+            self.draw_causes[cause or "other"] += 1
+        self.lengths[record.turns] += 1
+        self.first_id = min(self.first_id, record.game_id)
+        self._add_to_pair(record)
+
+    def _add_to_pair(self, record: GameRecord) -> None:
+        if record.game_id % 2:
+            half = Pair(record.white, record.black, record.winner.score, None)
+        else:
+            half = Pair(record.black, record.white, None, record.winner.score)
+        key = (record.game_id + 1) // 2, half.first, half.second
+        if (other := self._half_pairs.pop(key, None)) is None:
+            self._half_pairs[key] = half
+        else:
+            odd, even = (half, other) if record.game_id % 2 else (other, half)
+            self._whole_pairs[odd._replace(second_as_white=even.second_as_white)] += 1
+
+    @property
+    def games(self) -> int:
+        return self.white.games
+
+    @property
+    def repeats(self) -> int:
+        """Games that the same engines had already played, move for move."""
+        return self.games - self.forfeits.total() - len(self._distinct)
+
+    @cached_property
+    def pairs(self) -> Counter[Pair]:
+        return self._whole_pairs + Counter(self._half_pairs.values())
+
+    @cached_property
+    def ratings(self) -> Ratings | None:
+        """None unless different engines have met."""
+        pairs = {pair: count for pair, count in self.pairs.items() if pair.first != pair.second}
+        return fit_ratings(pairs) if pairs else None
+
+    @cached_property
+    def pairings(self) -> dict[tuple[str, str], list[int]]:
+        """For each two engines, the whole pairs in which the first scored 0, ½, 1, 1½ and 2."""
+        counts: dict[tuple[str, str], list[int]] = {}
+        for (first, second, as_white, as_black), count in self.pairs.items():
+            row = counts.setdefault((first, second), [0] * 5)
+            if as_white is not None and as_black is not None:
+                row[round(2 * (as_white + 1 - as_black))] += count
+        return dict(sorted(counts.items()))
+
+    def white_score(self) -> Estimate:
+        """Wilson's interval, for as many plain wins and losses as would vary as these pairs do."""
+        mean = self.white.score
+        assert mean is not None
+        squares = 0.0
+        for pair, count in self.pairs.items():
+            results = (pair.first_as_white, pair.second_as_white)
+            squares += count * sum(result - mean for result in results if result is not None) ** 2
+        # One more game of the widest spread keeps the interval open when all pairs are alike.
+        variance = (squares + 0.25) / self.games**2
+        return share_estimate(mean, mean * (1 - mean) / variance or self.games)
+
+    def length(self) -> Estimate:
+        mean = sum(turns * count for turns, count in self.lengths.items()) / self.games
+        squares = sum(count * (turns - mean) ** 2 for turns, count in self.lengths.items())
+        return Estimate.around(mean, math.sqrt(squares / max(self.games - 1, 1) / self.games))
+
+
+def tally_games(records: Iterable[GameRecord]) -> list[Tally]:
+    """A tally for each variant that has a game, in the tournament's order."""
+    tallies: dict[str, Tally] = {}
+    for record in records:
+        if record.game not in tallies:
+            tallies[record.game] = Tally(game_of_spec(record.game))
+        tallies[record.game].add(record)
+    return sorted(tallies.values(), key=lambda tally: tally.first_id)

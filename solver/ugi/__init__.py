@@ -1,0 +1,1 @@
+"""The Universal Game Interface: a client for outside engines, and a server for ours."""

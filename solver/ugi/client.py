@@ -1,0 +1,294 @@
+"""An outside program as an engine."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from time import perf_counter
+
+from ..engine import PLAY, Analysis, Candidate, Control, Engine, Focus, Limit, Snapshot
+from ..errors import BadInput, Failure, quoted, unknown
+from ..game import Game, Position, Side
+from ..kinds import MEMORY, THREADS, EngineSpec
+from . import protocol
+from .kind import COMMAND, FOLDER, OWN_OPTION, RESTART
+from .process import LineProcess, Log
+
+_POLL_SECONDS = 0.05
+_SHORTEST_HANDSHAKE = 5.0
+_GRACE = 1.0  # Seconds to obey `stop` or `quit`.
+_TIMEOUTS_WITHOUT_PROGRESS = 10
+_OPTION_LINE = re.compile(r"option\s+name\s+(\S.{0,200}?)\s+type\s(.*)", re.IGNORECASE)
+_MOST_OPTIONS = 1000
+
+
+class EngineFault(Failure):
+    """The engine failed to give a legal move. `reason` is `time`, `illegal` or `crash`."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[type[EngineFault], tuple[str, str]]:
+        return EngineFault, (self.reason, str(self))
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How long to wait for a program before giving it up."""
+
+    margin: float = 5.0
+    """Seconds past its time."""
+    timeout: float = 60.0
+    """Seconds of silence, when it has no time to keep to."""
+
+
+@dataclass(frozen=True)
+class _Declared:
+    name: str
+    largest: int | None
+
+
+class UgiEngine(Engine):
+    """Starts its program in `new_game`, and again there after any fault."""
+
+    def __init__(self, game: Game, spec: EngineSpec, threads: int) -> None:
+        command = COMMAND.of(spec.values)
+        if command is None:
+            raise BadInput("ugi: cmd is missing; write it like ugi:cmd=./engine")
+        self._game, self._spec, self._threads = game, spec, threads
+        self._command = (os.path.expanduser(command[0]), *command[1:])
+        folder = FOLDER.of(spec.values)
+        self._folder = folder and os.path.expanduser(folder)
+        self._own_options: dict[str, str] = {
+            key.removeprefix(OWN_OPTION.name): value
+            for key, value in spec.values.items()
+            if key.startswith(OWN_OPTION.name)
+        }
+        self._declared: dict[str, _Declared] = {}
+        self._process: LineProcess | None = None
+        self.patience = Patience()
+        self.log: Log | None = None
+        self.identity = ""
+        """Its `id name`, once it has started."""
+
+    def files(self) -> list[str]:
+        """The program, and whichever of its arguments and options name files."""
+        program, *arguments = self._command
+        if os.sep not in program:
+            program = shutil.which(program) or program
+        words = [program, *arguments, *self._own_options.values()]
+        words += [argument.partition("=")[2] for argument in arguments]
+        paths = (os.path.join(self._folder or "", word) for word in words)
+        return list(filter(os.path.isfile, paths))
+
+    def warnings(self) -> list[str]:
+        """What the spec asks for that the started program does not offer."""
+        names = [option.name for option in self._declared.values()]
+        found = [
+            str(unknown("option", name, names))
+            for name in self._own_options
+            if name.lower() not in self._declared
+        ]
+        for key, name in ((THREADS.name, "Threads"), (MEMORY.name, "Hash")):
+            if key in self._spec.values and name.lower() not in self._declared:
+                found.append(f"it has no {name} option, so {key}= does not reach it")
+        return found
+
+    def new_game(self, seed: int) -> None:
+        if RESTART.of(self._spec.values) == "yes":
+            self.close()
+        if self._process is not None:
+            try:
+                return self._begin_game(self._process, seed)
+            except EngineFault:
+                pass  # It failed between games, which costs it none.
+        return self._begin_game(self._start(), seed)
+
+    def _start(self) -> LineProcess:
+        try:
+            self._process = process = LineProcess(self._command, self._folder, self.log)
+        except OSError as error:
+            raise EngineFault("crash", self._why_not_started(error)) from None
+        self._declared = {}
+        seconds = max(self.patience.timeout / 4, _SHORTEST_HANDSHAKE)
+        for line in self._ask(process, "ugi", "ugiok", seconds):
+            if line.startswith("id name"):
+                self.identity = line.removeprefix("id name").strip()[:200]
+            elif (option := _OPTION_LINE.match(line)) and len(self._declared) < _MOST_OPTIONS:
+                largest = re.search(r"\smax\s+([0-9]{1,20})\b", option[2])
+                declared = _Declared(option[1], int(largest[1]) if largest else None)
+                self._declared[option[1].lower()] = declared
+        self._offer(process, "Game", self._game.spec)
+        if "threads" in self._declared:
+            self._offer(process, "Threads", self._threads)
+        if "hash" in self._declared and MEMORY.name in self._spec.values:
+            self._offer(process, "Hash", MEMORY.of(self._spec.values))
+        for name, value in self._own_options.items():
+            self._set(process, name, value)
+        self._await_ready(process)
+        return process
+
+    def _why_not_started(self, error: OSError) -> str:
+        program = self._command[0]
+        message = f"{error.filename or program}: {error.strerror}"
+        if len(self._command) > 1 and os.path.isfile(" ".join(self._command)):
+            return f"{message}; a path with spaces needs quotes inside the spec"
+        if os.sep not in program and os.path.isfile(os.path.join(self._folder or "", program)):
+            return f"{message}; did you mean ./{program}?"
+        return message
+
+    def _begin_game(self, process: LineProcess, seed: int) -> None:
+        if option := self._declared.get("seed"):
+            self._offer(process, "Seed", 1 + seed % (option.largest or 2**31 - 1))
+        process.send("uginewgame")
+        self._await_ready(process)
+
+    def _offer(self, process: LineProcess, name: str, value: object) -> None:
+        """Set an option, unless the spec sets it itself."""
+        if name.lower() not in map(str.lower, self._own_options):
+            self._set(process, name, value)
+
+    def _set(self, process: LineProcess, name: str, value: object) -> None:
+        declared = self._declared.get(name.lower())
+        process.send(f"setoption name {declared.name if declared else name} value {value}")
+
+    def _await_ready(self, process: LineProcess) -> None:
+        seconds = max(self.patience.timeout, _SHORTEST_HANDSHAKE)
+        for _ in self._ask(process, "isready", "readyok", seconds):
+            pass
+
+    def _ask(
+        self, process: LineProcess, question: str, answer: str, seconds: float
+    ) -> Iterator[str]:
+        """The lines that come before the answer."""
+        process.send(question)
+        deadline = perf_counter() + seconds
+        while True:
+            while process.lines:
+                if (line := process.lines.popleft()) == answer:
+                    return
+                yield line
+            if process.ended:
+                raise self._crash(f"before it answered {question}")
+            if perf_counter() > deadline:
+                raise self._fault("time", f"it did not answer {question} within {seconds:g} s")
+            process.exchange(_POLL_SECONDS)
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        if self._process is None:
+            self.new_game(0)
+        assert self._process is not None
+        started = perf_counter()
+        self._process.exchange(0)
+        self._process.lines.clear()  # Whatever it said after its last move is no answer to this.
+        self._process.send(
+            protocol.write_position(position), protocol.write_go(position, side, limit)
+        )
+        thinking = _Thinking(side, limit, self.patience)
+        answer = self._await_move(self._process, thinking, control)
+        try:
+            move = position.read_move(side, answer)
+        except BadInput as error:
+            raise self._fault("illegal", f"it played {quoted(answer)}: {error}") from None
+        listed = (Candidate(move, thinking.score, probability=1.0, line=(move,)),)
+        return Analysis(
+            position,
+            move,
+            thinking.score,
+            nodes=thinking.nodes,
+            seconds=perf_counter() - started,
+            candidates={} if focus == PLAY else {side: listed},
+        )
+
+    def _await_move(self, process: LineProcess, thinking: _Thinking, control: Control) -> str:
+        stop_deadline = math.inf
+        while True:
+            seconds = min(thinking.deadline() - perf_counter(), _POLL_SECONDS)
+            if process.exchange(seconds):
+                if (answer := thinking.hear(process)) is not None:
+                    return answer
+                control.snapshot = Snapshot(thinking.score)
+            if process.ended:
+                raise self._crash("while it thought")
+            if control.stopped and stop_deadline == math.inf:
+                process.send("stop")
+                stop_deadline = perf_counter() + _GRACE
+            if perf_counter() > stop_deadline:
+                raise self._fault("time", f"it did not obey stop within {_GRACE:g} s")
+            if perf_counter() > thinking.deadline():
+                raise self._fault("time", thinking.why_late())
+
+    def _crash(self, when: str) -> EngineFault:
+        status, stderr = self._end(_GRACE)
+        how = f"exited with status {status}" if status >= 0 else f"ended by signal {-status}"
+        return EngineFault("crash", f"it {how} {when}{stderr}")
+
+    def _fault(self, reason: str, message: str) -> EngineFault:
+        return EngineFault(reason, message + self._end(0)[1])
+
+    def _end(self, grace: float) -> tuple[int, str]:
+        process, self._process = self._process, None
+        assert process is not None
+        status = process.end(grace)
+        return status, process.stderr_tail and f"\nIts stderr ended with:\n{process.stderr_tail}"
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.send("quit")
+            self._end(_GRACE)
+
+
+class _Thinking:
+    """What a program has said during one search, and how long it may still take."""
+
+    def __init__(self, side: Side, limit: Limit, patience: Patience) -> None:
+        self._side, self._limit, self._patience = side, limit, patience
+        self._started = self._heard = self._progressed = perf_counter()
+        self._allowed = limit.allowed(side)
+        self.score: float | None = None
+        self.nodes: int | None = None
+
+    def hear(self, process: LineProcess) -> str | None:
+        """Take in the lines so far. Returns the move once it has come."""
+        self._heard = perf_counter()
+        answer, scored, counted = None, "", ""
+        while process.lines and answer is None:
+            line = process.lines.popleft()
+            if line.startswith("bestmove"):
+                answer = line.removeprefix("bestmove").partition(" ponder ")[0].strip()
+            elif line.startswith("info") and _is_about_best_line(line):
+                scored = line if "score" in line or "wdl" in line else scored
+                counted = line if "nodes" in line else counted
+        if (score := protocol.read_score(scored, self._side)) is not None:
+            self.score = score
+        if (nodes := protocol.read_nodes(counted)) is not None:
+            if (self.nodes or 0) < nodes <= (self._limit.nodes or math.inf):
+                self._progressed = self._heard
+            self.nodes = nodes
+        return answer
+
+    def deadline(self) -> float:
+        if self._allowed < math.inf:
+            return self._started + self._allowed + self._patience.margin
+        if self._limit.nodes is None and self._limit.depth is None:
+            return math.inf
+        # Chatter alone must not keep a game open for ever.
+        timeout = self._patience.timeout
+        return min(self._heard + timeout, self._progressed + timeout * _TIMEOUTS_WITHOUT_PROGRESS)
+
+    def why_late(self) -> str:
+        waited = f"it gave no move in {perf_counter() - self._started:.3g} s"
+        return waited if self._allowed == math.inf else f"{waited}, with {self._allowed:.3g} s"
+
+
+def _is_about_best_line(info: str) -> bool:
+    if info.startswith("info string"):
+        return False
+    return "multipv" not in info or re.search(r"multipv\s+1\b", info) is not None

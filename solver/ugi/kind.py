@@ -1,0 +1,52 @@
+"""The declaration of `ugi:cmd=...`. It loads the client only when such an engine is made."""
+
+from __future__ import annotations
+
+import shlex
+
+from ..engine import Engine
+from ..errors import BadInput, quoted
+from ..game import Game
+from ..kinds import EngineKind, EngineSpec
+from ..options import Choice, Option, Text
+
+
+class _CommandLine:
+    def read(self, text: str) -> tuple[str, ...]:
+        try:
+            words = tuple(shlex.split(text))
+        except ValueError as error:
+            raise BadInput(f"{str(error).lower()} in {quoted(text)}") from None
+        if not words or not words[0]:
+            raise BadInput("the command is empty")
+        return words
+
+    def __str__(self) -> str:
+        return "command"
+
+
+COMMAND: Option[tuple[str, ...] | None] = Option(
+    "cmd",
+    _CommandLine(),
+    None,
+    "The program and its arguments. It comes last and takes the rest of the spec, "
+    "split as a shell would but not run by one",
+)
+FOLDER: Option[str | None] = Option("dir", Text("folder"), None, "The folder that it runs in")
+OWN_OPTION: Option[str | None] = Option("option.", Text("value"), None, "One of its own options")
+RESTART = Option("restart", Choice(("no", "yes")), "no", "Start it afresh for every game")
+
+
+def _create(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    from .client import UgiEngine
+
+    return UgiEngine(game, spec, threads)
+
+
+UGI = EngineKind(
+    "ugi",
+    "An outside program that speaks UGI",
+    _create,
+    (OWN_OPTION, FOLDER, RESTART, COMMAND),
+    node="unit of its own",
+)

@@ -1,0 +1,215 @@
+"""Our engines behind UGI. Commands come in on one thread, and a search runs on another."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from threading import Lock
+from typing import Any
+
+from .. import __version__
+from ..engine import Engine
+from ..errors import BadInput, Failure, located, unknown
+from ..game import Game, Position, Side, Winner
+from ..kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
+from ..options import Choice, Integer, Option
+from ..positions import read_position
+from ..registry import GameSpec, create_engine, engine_kinds, read_engine
+from ..terminal import printable
+from .protocol import PLAYERS, read_go
+from .search import NO_MOVE, BackgroundSearch
+
+_DEFAULT_SECONDS = 2.0
+_LARGEST_SPIN = 2**31 - 1
+_SETOPTION = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
+_POSITION = re.compile(r"(?:startpos|fen (.+?))(?: moves(?: (.*))?)?", re.IGNORECASE)
+_RESULTS = {Winner.WHITE: "p1win", Winner.BLACK: "p2win", Winner.DRAW: "draw", None: "none"}
+_SHARED_OPTIONS: dict[str, Option[Any]] = {"Threads": THREADS, "Hash": MEMORY}
+
+
+class Server:
+    def __init__(
+        self, engine: str, game: GameSpec, seed: int | None, write: Callable[[str], object]
+    ) -> None:
+        self._game_spec, self._engine_text, self._seed = game, engine, seed
+        self._write, self._write_lock = write, Lock()
+        self._overrides: dict[str, Any] = {}
+        self._game = game.create()
+        self._position: Position | None = self._game.start()  # None after a bad `position`.
+        self._engine: Engine | None = None
+        self._made_from: tuple[Game, EngineSpec] | None = None
+        self._in_game = False
+        self._search: BackgroundSearch | None = None
+        self._spec()
+        self._commands: dict[str, Callable[[str], None]] = {
+            "ugi": self._identify,
+            "isready": self._get_ready,
+            "setoption": self._set_option,
+            "uginewgame": self._new_game,
+            "position": self._set_position,
+            "go": self._go,
+            "stop": lambda _: self._end_search(stop=True),
+            "query": self._answer,
+            "debug": lambda _: None,
+        }
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Obeys commands until `quit` or their end. A bad one gets an `info string error`."""
+        try:
+            for line in lines:
+                word, _, rest = " ".join(line.split()).partition(" ")
+                if word.lower() == "quit":
+                    return
+                if word:
+                    self._obey(word.lower(), rest)
+            self._end_search(stop=False)
+        finally:
+            self._end_search(stop=True)
+            if self._engine:
+                self._engine.close()
+
+    def _obey(self, word: str, rest: str) -> None:
+        try:
+            if word not in self._commands:
+                raise unknown("command", word, [*self._commands, "quit"])
+            with located(word):
+                self._commands[word](rest)
+        except (BadInput, Failure, MemoryError) as error:
+            self._say(f"info string error: {str(error) or 'out of memory'}")
+            # A runner waits for these answers, whatever went wrong.
+            if answer := {"isready": "readyok", "go": NO_MOVE, "query": "response none"}.get(word):
+                self._say(answer)
+
+    def _say(self, line: str) -> None:
+        with self._write_lock:
+            self._write(printable(line))
+
+    def _identify(self, _: str) -> None:
+        self._say(f"id name solver {__version__}")
+        self._say("id author the solver project")
+        self._say(f"option name Game type string default {self._game.spec}")
+        self._say(f"option name Engine type string default {self._engine_text}")
+        threads = f"default {self._spec().threads(1)} min 1 max {THREAD_COUNT.high}"
+        self._say(f"option name Threads type spin {threads}")
+        for name, option in self._engine_options().items():
+            if option is not THREADS:
+                self._say(f"option name {name} type {_declaration(option, self._spec())}")
+        self._say(f"option name Seed type spin default 0 min 0 max {_LARGEST_SPIN}")
+        self._say("ugiok")
+
+    def _spec(self) -> EngineSpec:
+        spec = read_engine(self._engine_text, self._game)
+        return replace(spec, values={**spec.values, **self._overrides})
+
+    def _engine_options(self) -> dict[str, Option[Any]]:
+        own = engine_kinds(self._game)[self._spec().kind].options
+        return _SHARED_OPTIONS | {option.name: option for option in own if option.name.isalnum()}
+
+    def _set_option(self, text: str) -> None:
+        if not (match := _SETOPTION.fullmatch(text)):
+            raise BadInput("write it like: setoption name Threads value 2")
+        self._end_search(stop=False)
+        name, value = match[1].lower(), match[2] or ""
+        with located(match[1]):
+            if name == "game":
+                self._position = None
+                self._game_spec = GameSpec.read(value)
+                self._game = self._game_spec.create()
+                self._position = self._game.start()
+            elif name == "engine":
+                read_engine(value, self._game)
+                self._engine_text = value
+                shared = [option.name for option in _SHARED_OPTIONS.values()]
+                self._overrides = {k: v for k, v in self._overrides.items() if k in shared}
+            elif name == "seed":
+                self._seed, self._in_game = SEED.read(value) or None, False
+            else:
+                self._set_engine_option(name, value)
+
+    def _set_engine_option(self, name: str, value: str) -> None:
+        options = {key.lower(): option for key, option in self._engine_options().items()}
+        if option := options.get(name):
+            unset = value in ("", "<empty>") and option.default is None
+            self._overrides[option.name] = None if unset else option.type.read(value)
+        else:
+            self._say(f"info string there is no option {name[:60]}, so it is ignored")
+
+    def _get_ready(self, _: str) -> None:
+        if self._search is None or self._search.finished:
+            self._ready_engine()
+        self._say("readyok")
+
+    def _ready_engine(self) -> Engine:
+        wanted = self._game, self._spec()
+        if self._engine is None or wanted != self._made_from:
+            if self._engine:
+                self._engine.close()
+            self._engine = None  # Its memory goes before the next one takes any.
+            self._engine = create_engine(wanted[1], self._game)
+            self._made_from, self._in_game = wanted, False
+        if not self._in_game:
+            self._engine.new_game(secrets.randbits(48) if self._seed is None else self._seed)
+            self._in_game = True
+        return self._engine
+
+    def _new_game(self, _: str) -> None:
+        self._end_search(stop=False)
+        self._in_game = False
+        if self._position is not None:
+            self._position = self._game.start()
+
+    def _set_position(self, text: str) -> None:
+        self._end_search(stop=False)
+        self._position = None
+        if not (match := _POSITION.fullmatch(text)):
+            raise BadInput("write it like: position startpos|fen POSITION [moves ...]")
+        self._position = read_position(match[1] or "", self._game_spec, match[2] or "")
+        self._game = self._position.game
+
+    def _current_position(self) -> Position:
+        if self._position is None:
+            raise BadInput("the last position or game was refused; send a valid one")
+        return self._position
+
+    def _go(self, text: str) -> None:
+        self._end_search(stop=False)
+        request, position = read_go(text.split()), self._current_position()
+        if not position.movers:
+            raise BadInput("the game is over")
+        side = request.side or position.movers[0]
+        if side not in position.movers:
+            raise BadInput(f"it is not {PLAYERS[side]}'s turn")
+        limit = request.limit
+        if not request.infinite:
+            limit = self._spec().limit(limit, _DEFAULT_SECONDS)
+        self._search = BackgroundSearch(
+            self._ready_engine(), position, side, limit, request.infinite, self._say
+        )
+
+    def _end_search(self, stop: bool) -> None:
+        """Waits for the search's move. One that would never end is stopped in any case."""
+        if self._search is not None:
+            self._search.end(stop)
+            self._search = None
+
+    def _answer(self, question: str) -> None:
+        position = self._current_position()
+        answers = {
+            "p1turn": str(Side.WHITE in position.movers).lower(),
+            "gameover": str(not position.movers).lower(),
+            "result": _RESULTS[position.winner],
+        }
+        if question.lower() not in answers:
+            raise unknown("question", question, answers)
+        self._say(f"response {answers[question.lower()]}")
+
+
+def _declaration(option: Option[Any], spec: EngineSpec) -> str:
+    value, kind = option.of(spec.values), option.type
+    if isinstance(kind, Integer) and value is not None:
+        return f"spin default {value} min {kind.low} max {min(kind.high, _LARGEST_SPIN)}"
+    if isinstance(kind, Choice):
+        return " ".join([f"combo default {value}", *(f"var {each}" for each in kind.values)])
+    return f"string default {'<empty>' if value is None else value}"

@@ -21,6 +21,7 @@ static void describe_cell(Board *board, int q, int r) {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         int next = cell_at(board, q + STEP_Q[direction], r + STEP_R[direction]);
         board->neighbour[cell][direction] = (uint8_t)next;
+        board->neighbour_pair[cell][direction / 2] |= bit(next) | bit(NO_CELL);
         if (next != NO_CELL) {
             board->may_step[direction] |= bit(cell);
             board->around[cell] |= bit(next);
@@ -83,11 +84,4 @@ bool outranks(const Board *board, Bits mine, Bits theirs) {
         theirs ^= their_group;
     }
     return false;
-}
-
-Bits mirrored(const Board *board, int symmetry, Bits set) {
-    Bits image = 0;
-    while (set)
-        image |= bit(board->image[symmetry][take_lowest(&set)]);
-    return image;
 }

@@ -27,10 +27,11 @@ typedef struct {
     int rotation[DIRECTIONS / 2]; /* the other three directions undo these */
     Bits may_step[DIRECTIONS];
     Bits around[SLOTS];
-    uint8_t neighbour[SLOTS][8]; /* in order around the cell; NO_CELL off the board */
+    Bits neighbour_pair[SLOTS][4]; /* three pairs of neighbours in a row, each with NO_CELL */
+    uint8_t neighbour[SLOTS][8];   /* in order around the cell; NO_CELL off the board */
     uint8_t reading_order[SLOTS];
     uint8_t from_centre[SLOTS];
-    uint8_t image[SYMMETRIES][SLOTS]; /* symmetry 0 is the identity */
+    uint8_t image[SYMMETRIES][SLOTS]; /* six turns, from the identity, then six flips */
 } Board;
 
 /* `size` is 2 to LARGEST_SIZE. */
@@ -73,7 +74,5 @@ int group_sizes(const Board *board, Bits stones, uint8_t sizes[SLOTS]);
 
 /* Whether `mine` wins the count: the larger largest group, then the second largest, and so on. */
 bool outranks(const Board *board, Bits mine, Bits theirs);
-
-Bits mirrored(const Board *board, int symmetry, Bits set);
 
 #endif

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..baselines import RANDOM
 from ..kinds import GameKind
+from .engines import ENGINES
 from .notation import size_shown
 from .report import CatchupReport
 from .rules import RULES, SIZE, Catchup
@@ -25,7 +25,7 @@ CATCHUP = GameKind(
     help="Nick Bentley's game: the largest group wins, but growing it gives away an extra stone",
     options=(SIZE, RULES),
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
-    engines=(RANDOM,),
+    engines=ENGINES,
     report=CatchupReport(),
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,

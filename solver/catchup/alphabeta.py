@@ -1,0 +1,125 @@
+"""The `alphabeta` engine: iterative deepening, taking turns with the exact search."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from ..engine import PLAY, Analysis, Control, Engine, Focus, Limit
+from ..game import Position, Side
+from ..workers import run_workers
+from .exact import ExactSearch, next_effort, typical_proof_nodes
+from .inquiry import LOSS, UNKNOWN, WIN, Finding, Inquiry
+from .native import native_module
+from .rules import Catchup
+
+if TYPE_CHECKING:
+    from ._native import AlphaBeta, State
+
+Values = dict[int, tuple[int, int]]
+"""Each turn's value and nodes."""
+
+_SHORTEST_STEP = 20_000
+_PROOF_NODES_PER_GUESS = 10  # Once a proof is near, the depth-limited search is only a fallback.
+
+
+class AlphaBetaEngine(Engine):
+    def __init__(self, game: Catchup, threads: int, memory: int, depth: int | None) -> None:
+        self._native = native_module(game.size)
+        self._depth = depth
+        self._search: AlphaBeta = self._native.AlphaBeta(game.board, threads, memory // 16)
+        self._exact = ExactSearch(game, threads, memory - memory // 16, counted=True)
+
+    def new_game(self, seed: int) -> None:
+        self._search.clear()
+        self._exact.endgame.clear()
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        inquiry = Inquiry(position, side, limit, control, focus)
+        last_depth = min(filter(None, (self._depth, limit.depth)), default=None)
+        values: Values = {}
+        depth, exact_nodes = 0, 0
+        while inquiry.going and depth != last_depth and not self._settled(inquiry, last_depth):
+            guessed = inquiry.nodes - exact_nodes
+            if last_depth is None and depth and exact_nodes < self._proof_share(inquiry, guessed):
+                best = max(values, key=values.__getitem__)
+                progress = self._exact.prove_root(inquiry, next_effort(exact_nodes), hint=0)
+                exact_nodes = inquiry.nodes - guessed
+                inquiry.show(best, self._chance(values[best][0]), depth, progress)
+                continue
+            nodes = None if last_depth or not depth else max(guessed, _SHORTEST_STEP)
+            deeper, complete = self._deepen(inquiry, depth + 1, values, nodes)
+            if complete or not depth:
+                values, depth = deeper, depth + complete
+            if complete:
+                self._record(inquiry, values, depth)
+        if last_depth is None:
+            self._exact.prove_turns(inquiry, inquiry.unproven_of_interest(), math.inf)
+        if inquiry.lists_all:
+            inquiry.end_search()
+        return self._conclude(inquiry, values, depth)
+
+    @staticmethod
+    def _settled(inquiry: Inquiry, last_depth: int | None) -> bool:
+        return bool(inquiry.proof) and (last_depth is None or not inquiry.unproven_of_interest())
+
+    @staticmethod
+    def _proof_share(inquiry: Inquiry, guessed: int) -> float:
+        nearness = 1000 * (inquiry.nodes + _SHORTEST_STEP) / typical_proof_nodes(inquiry.empties)
+        if nearness < 0.01:
+            return 0
+        return (guessed + _SHORTEST_STEP) * min(nearness, _PROOF_NODES_PER_GUESS)
+
+    def _deepen(
+        self, inquiry: Inquiry, depth: int, shallower: Values, nodes: int | None
+    ) -> tuple[Values, bool]:
+        """The best turns and those asked about, and whether the depth was finished."""
+        step = inquiry.step() if nodes is None else inquiry.step(nodes)
+        values: Values = {}
+        favourites = sorted(shallower, key=shallower.__getitem__, reverse=True)[: inquiry.top]
+        for turn in dict.fromkeys(inquiry.asked + favourites * (not inquiry.lists_all)):
+            if (value := self._search.value(inquiry.root, turn, depth, step)) is None:
+                return values, False
+            values[turn] = value
+        known = sorted((value for value, _ in values.values()), reverse=True)
+        floor = known[inquiry.top - 1] if len(known) >= inquiry.top else -self._native.WON - 1
+        parts: list[tuple[Values, bool]] = [({}, False)] * self._search.threads
+
+        def work(thread: int) -> None:
+            parts[thread] = self._search.best_turns(
+                thread, inquiry.root, depth, floor, inquiry.top, step
+            )
+
+        run_workers(self._search.threads, work)
+        for found, _ in parts:
+            values = found | values
+        return values, all(complete for _, complete in parts)
+
+    def _record(self, inquiry: Inquiry, values: Values, depth: int) -> None:
+        for turn, (value, _) in values.items():
+            inquiry.prove_turn(turn, self._proof(value))
+        best = max(values, key=values.__getitem__)
+        inquiry.prove_root(self._proof(values[best][0]))
+        inquiry.show(best, self._chance(values[best][0]), depth)
+
+    def _proof(self, value: int) -> int:
+        return WIN if value == self._native.WON else LOSS if value == -self._native.WON else UNKNOWN
+
+    def _chance(self, value: int) -> float:
+        return 1 / (1 + math.exp(-value / self._native.ESTIMATE_PER_LOGIT))
+
+    def _conclude(self, inquiry: Inquiry, values: Values, depth: int) -> Analysis:
+        def likely_turn(state: State) -> int:
+            guess = self._search.reply(state)
+            return self._exact.winning_turn_or(guess, state) if inquiry.proof else guess
+
+        findings = {
+            turn: Finding(self._chance(value), nodes, self._proof(value), value)
+            for turn, (value, nodes) in values.items()
+        }
+        notes: tuple[str, ...] = ()
+        if self._depth and depth < self._depth and not inquiry.proof:
+            notes = (f"The search ended after depth {depth}, short of depth {self._depth}.",)
+        return inquiry.conclude(findings, likely_turn, notes=notes)

@@ -1,0 +1,58 @@
+"""Catchup's engines by name."""
+
+from __future__ import annotations
+
+from ..baselines import RANDOM
+from ..engine import Engine
+from ..game import Game
+from ..kinds import EngineKind, EngineSpec
+from ..options import Choice, Integer, Option
+from .alphabeta import AlphaBetaEngine
+from .auto import AutoEngine
+from .greedy import GreedyEngine
+from .mcts import TreeEngine
+from .rules import Catchup
+
+PLAYOUTS = Option(
+    "playouts",
+    Choice(("informed", "uniform")),
+    "informed",
+    "Whether playouts favour cells that link or cut groups",
+)
+DEPTH: Option[int | None] = Option(
+    "depth", Integer(1, 1000), None, "Look this many turns ahead, and no further"
+)
+
+
+def _auto(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return AutoEngine(game, threads, spec.memory_bytes)
+
+
+def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return TreeEngine(game, threads, spec.memory_bytes, PLAYOUTS.of(spec.values) == "informed")
+
+
+def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return AlphaBetaEngine(game, threads, spec.memory_bytes, DEPTH.of(spec.values))
+
+
+ENGINES = (
+    EngineKind("auto", "The strongest: tree search, exact when it can be", _auto, (), "simulation"),
+    EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation"),
+    EngineKind(
+        "alphabeta",
+        "Iterative deepening; with enough time, an exact solver",
+        _alphabeta,
+        (DEPTH,),
+        "position",
+    ),
+    EngineKind(
+        "greedy",
+        "Grows its largest group as fast as it can",
+        lambda game, spec, threads: GreedyEngine(),
+    ),
+    RANDOM,
+)

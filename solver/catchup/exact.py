@@ -1,0 +1,91 @@
+"""The exact search, run in pieces so that it can take turns with another search."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..engine import Control
+from ..workers import run_workers
+from .inquiry import UNKNOWN, Inquiry
+from .native import native_module
+from .rules import Catchup
+
+if TYPE_CHECKING:
+    from ._native import Endgame, State
+
+FIRST_EFFORT = 1000
+_WORTH_THREADS = 20_000
+_LONG_EFFORT = 4_000_000  # About a second.
+_NODES_PER_STORED_PROOF = 4
+_GROWTH_BETWEEN_CHECKS = 20_000
+_EFFORT_FOR_A_LINE = 300
+
+
+class Solution(NamedTuple):
+    proof: int = UNKNOWN
+    winning_turn: int = 0
+    turns_refuted: int = 0
+
+
+def typical_proof_nodes(empties: int) -> float:
+    """The rough cost of proving a balanced position."""
+    return 30_000 * 2.0 ** (empties - 20)
+
+
+def next_effort(spent: int) -> int:
+    """Nodes for the next piece. A piece first finds its way back to where the last one stopped, so
+    they must keep growing; but they stay short enough to report progress between them."""
+    return max(FIRST_EFFORT, min(spent // 2, max(_LONG_EFFORT, spent // 32)))
+
+
+class ExactSearch:
+    def __init__(self, game: Catchup, threads: int, memory: int, counted: bool) -> None:
+        """`counted` says whether its positions are the engine's nodes."""
+        self._native = native_module(game.size)
+        self._counted = counted
+        self.endgame: Endgame = self._native.Endgame(game.board, threads, memory)
+
+    def solve(self, inquiry: Inquiry, state: State, effort: int, hint: int = 0) -> Solution:
+        if not state[2]:
+            return Solution(inquiry.decided(state))
+        self.make_room(inquiry, effort)
+        threads = self.endgame.threads if effort >= _WORTH_THREADS else 1
+        step, solutions = inquiry.step(), [Solution()] * threads
+
+        def work(thread: int) -> None:
+            arguments = (hint, step, effort // threads, self._counted, threads > 1)
+            solutions[thread] = Solution(*self.endgame.solve(thread, state, *arguments))
+
+        run_workers(threads, work)
+        return max(solutions, key=lambda found: (found.proof != UNKNOWN, found.turns_refuted))
+
+    def make_room(self, inquiry: Inquiry, effort: int) -> None:
+        expected = effort // _NODES_PER_STORED_PROOF
+        while inquiry.going and self.endgame.grow(expected, _GROWTH_BETWEEN_CHECKS):
+            pass
+
+    def prove_root(self, inquiry: Inquiry, effort: int, hint: int) -> str:
+        """Returns a description of the progress."""
+        proof, winning_turn, refuted = self.solve(inquiry, inquiry.root, effort, hint)
+        inquiry.prove_root(proof, winning_turn)
+        return f"proving: {refuted:,} turns refuted"
+
+    def prove_turns(self, inquiry: Inquiry, turns: Sequence[int], nodes: float) -> None:
+        """Proves the turns, the cheapest first, until about `nodes` are spent."""
+        last_node, spent_on_each = self.endgame.nodes + nodes, 0
+        while turns := [turn for turn in turns if not inquiry.proof_of(turn)]:
+            effort = next_effort(2 * spent_on_each)
+            spent_on_each += effort
+            for turn in turns:
+                if not inquiry.going or self.endgame.nodes >= last_node:
+                    return
+                inquiry.prove_turn(turn, -self.solve(inquiry, inquiry.after(turn), effort).proof)
+            left = sum(not inquiry.proof_of(turn) for turn in turns)
+            inquiry.show(0, None, None, f"proving: {left:,} turns to go")
+
+    def winning_turn_or(self, guess: int, state: State) -> int:
+        """For showing a line: a winning turn if the table and a glance find one, else `guess`."""
+        step = self._native.Step(Control(), float("inf"), 1)
+        _, turn, _ = self.endgame.solve(0, state, guess, step, _EFFORT_FOR_A_LINE, False, False)
+        return turn or guess

@@ -116,7 +116,7 @@ def command(
     One engine plays itself, which measures a game's balance. With none, auto, greedy and random
     play.
     """
-    log = log and _writable_log(log)
+    log = log and log.absolute()
     if resume is None:
         if force:
             raise BadInput("--force goes only with --resume")
@@ -126,6 +126,8 @@ def command(
         manifest = store.read_manifest(resume)
         settings = manifest.settings
         resume = _enter(manifest.directory, resume)
+    if log:
+        _check_log(log)
     with closing(_pool(settings, jobs, scheduler)) as pool, closing(Progress()) as progress:
         if resume is None:
             outcome = run_tournament(settings, pool, out, log, progress)
@@ -172,7 +174,7 @@ def _enter(directory: str, folder: Path) -> Path:
     return folder
 
 
-def _writable_log(path: Path) -> Path:
+def _check_log(path: Path) -> None:
     if path.name in (store.GAMES_FILE, store.SETTINGS_FILE, store.STANDINGS_FILE):
         raise BadInput(f"--log: {path.name} is the name of a tournament's own file")
     store.make_folder(path.parent)
@@ -180,7 +182,6 @@ def _writable_log(path: Path) -> Path:
         path.open("ab").close()
     except OSError as error:
         raise BadInput(f"--log: cannot write {path}: {error.strerror}") from None
-    return path.absolute()
 
 
 def _pool(settings: Settings, jobs: int | None, scheduler: str | None) -> Pool:

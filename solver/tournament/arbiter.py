@@ -14,7 +14,7 @@ from ..game import Game, Side
 from ..registry import create_engine, read_engine
 from ..ugi.client import EngineFault, Patience, UgiEngine
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
-from .play import Played, Player, play_game
+from .play import Halt, Played, Player, play_game
 from .schedule import Schedule
 from .settings import Entrant, Settings
 
@@ -100,6 +100,9 @@ class Inspector(_Host):
         }
         return {"version": engine.identity, **kept}
 
+    def abort(self) -> None:
+        pass  # The handshake has a time limit.
+
     def close(self) -> None:
         pass
 
@@ -111,8 +114,10 @@ class Arbiter(_Host):
         super().__init__(settings, log_path)
         self._schedule = Schedule(settings)
         self._seated: dict[_Seat, Player] = {}  # The longest unused first.
+        self._halt: Halt | None = None  # Made in the worker, since it cannot be pickled.
 
     def __call__(self, game_id: int) -> Played:
+        self._halt = Halt()
         fixture = self._schedule.fixture(game_id)
         seats = {
             Side.WHITE: _Seat(fixture.game, fixture.white),
@@ -124,7 +129,7 @@ class Arbiter(_Host):
         for side, seat in seats.items():
             players[side] = self._seated.pop(seat) if seat in self._seated else self._seat(seat)
             self._seated[seat] = players[side]
-        played = play_game(fixture, self._schedule.opening(fixture), players)
+        played = play_game(fixture, self._schedule.opening(fixture), players, self._halt)
         for fault in played.faults:
             self._seated.pop(seats[fault.side]).engine.close()
         return played
@@ -136,6 +141,10 @@ class Arbiter(_Host):
         for seat in idle:
             if seat not in programs[-_MOST_IDLE_PROGRAMS:]:
                 self._seated.pop(seat).engine.close()
+
+    def abort(self) -> None:
+        if self._halt:
+            self._halt.request()
 
     def close(self) -> None:
         while self._seated:

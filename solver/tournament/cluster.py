@@ -7,15 +7,14 @@ import pickle
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import count, islice
 from queue import Empty, SimpleQueue
-from threading import Lock, Thread
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from .. import __version__
 from ..errors import BadInput, Failure, quoted
+from .cluster_worker import Parcel, retire, run_task
 from .pool import Job
 
 T = TypeVar("T")
@@ -23,7 +22,6 @@ R = TypeVar("R")
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
-_IDLE_SECONDS = 5.0
 _TASKS_PER_THREAD = 2  # One runs, while the next travels.
 
 
@@ -56,7 +54,8 @@ class ClusterPool:
 
     def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
         token, waiting, numbers = uuid4().hex, iter(tasks), count()
-        pickled = pickle.dumps(job)
+        # As a task of its own, the job travels once to each worker, and survives their loss.
+        pickled = self._client.submit(bytes, pickle.dumps(job), key=f"solver-job-{token}")
         running: set[Any] = set()
         finished: SimpleQueue[Any] = SimpleQueue()
         capacity, counted = 0, -_POLL_SECONDS
@@ -67,8 +66,9 @@ class ClusterPool:
                 for task in islice(waiting, max(capacity - len(running), 0)):
                     number = next(numbers)
                     future = self._client.submit(
-                        _run_task,
-                        _Parcel(__version__, token, pickled, pickle.dumps(task)),
+                        run_task,
+                        pickled,
+                        Parcel(__version__, token, pickle.dumps(task)),
                         key=f"solver-{token}-{number}",
                         priority=-number,
                     )
@@ -83,7 +83,7 @@ class ClusterPool:
         finally:
             with suppress(Exception):  # A lost cluster cleans up by itself, once idle.
                 self._client.cancel(list(running))
-                self._client.run(_retire, token, on_error="ignore", callback_timeout=5)
+                self._client.run(retire, token, on_error="ignore", callback_timeout=5)
 
     def _capacity(self) -> int:
         try:
@@ -110,63 +110,3 @@ class ClusterPool:
     def close(self) -> None:
         with suppress(Exception):
             self._client.close(timeout=5)
-
-
-@dataclass(frozen=True)
-class _Parcel:
-    version: str
-    token: str
-    job: bytes
-    task: bytes
-
-
-@dataclass
-class _Shelf:
-    """A worker's copies of one job that no thread is using, with their engines still running."""
-
-    idle: list[Job[Any, Any]] = field(default_factory=list)
-    in_use: int = 0
-    last_used: float = 0.0
-
-
-_shelves: dict[str, _Shelf] = {}
-_shelves_lock = Lock()
-
-
-def _run_task(parcel: _Parcel) -> Any:
-    if parcel.version != __version__:
-        raise Failure(f"a worker has solver {__version__}, but this is {parcel.version}")
-    with _shelves_lock:
-        if parcel.token not in _shelves:
-            _shelves[parcel.token] = _Shelf()
-            Thread(target=_retire_when_idle, args=(parcel.token,), daemon=True).start()
-        shelf = _shelves[parcel.token]
-        shelf.in_use += 1
-        job = shelf.idle.pop() if shelf.idle else None
-    try:
-        job = job or pickle.loads(parcel.job)
-        return job(pickle.loads(parcel.task))
-    finally:
-        with _shelves_lock:
-            shelf.in_use -= 1
-            shelf.last_used = time.monotonic()
-            if job and _shelves.get(parcel.token) is shelf:
-                shelf.idle.append(job)
-                job = None
-        if job:
-            job.close()
-
-
-def _retire(token: str) -> None:
-    with _shelves_lock:
-        shelf = _shelves.pop(token, _Shelf())
-    for job in shelf.idle:
-        job.close()
-
-
-def _retire_when_idle(token: str) -> None:
-    """A client that was killed sends no word, and its engines must not stay for ever."""
-    while shelf := _shelves.get(token):
-        if not shelf.in_use and time.monotonic() - shelf.last_used > _IDLE_SECONDS:
-            _retire(token)
-        time.sleep(_POLL_SECONDS)

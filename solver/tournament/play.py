@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..clock import Clock
 from ..engine import Control, Engine, Limit
 from ..errors import BadInput, Failure
-from ..game import Move, Position, Side, Winner, write_turn
+from ..game import Move, Position, Side, Winner
 from ..ugi.client import EngineFault
 from .records import UNKNOWN, GameRecord, Reason
 from .schedule import Fixture, derive_seed
@@ -42,21 +42,44 @@ class _Choice(NamedTuple):
     seconds: str
 
 
-def play_game(fixture: Fixture, opening: Position, players: Mapping[Side, Player]) -> Played:
-    game = _Game(players)
+class Halt:
+    """Lets another thread end a game at once. Such a game has no result."""
+
+    def __init__(self) -> None:
+        self._requested = False
+        self._control = Control()
+
+    def request(self) -> None:
+        self._requested = True
+        self._control.stop()
+
+    def check(self) -> None:
+        if self._requested:
+            raise Failure("a game was abandoned")
+
+    def next_control(self) -> Control:
+        self._control = Control()
+        self.check()
+        return self._control
+
+
+def play_game(
+    fixture: Fixture, opening: Position, players: Mapping[Side, Player], halt: Halt | None = None
+) -> Played:
+    halt = halt or Halt()
+    game = _Game(players, halt)
     position = opening
-    turns: list[dict[Side, _Choice]] = []
+    unknown = _Choice(Move(UNKNOWN), UNKNOWN, UNKNOWN, UNKNOWN)
+    turns = [_joined([unknown for _ in turn.split("/")]) for turn in opening.history]
     game.begin(fixture.seed)
     while not game.faults and (movers := position.movers):
         turn = {side: choice for side in movers if (choice := game.ask(position, side))}
         if not game.faults:
             position = position.after({side: choice.move for side, choice in turn.items()})
-            turns.append(turn)
+            turns.append(_joined(turn.values()))
+    halt.check()
 
-    unknown = ["/".join(UNKNOWN for _ in turn.split("/")) for turn in opening.history]
-    scores, nodes, seconds = (
-        " ".join(unknown + [_entry(turn, field) for turn in turns]) for field in (1, 2, 3)
-    )
+    scores, nodes, seconds = (" ".join(turn[field] for turn in turns) for field in (1, 2, 3))
     record = GameRecord(
         fixture.game_id,
         fixture.game.spec,
@@ -77,8 +100,9 @@ def play_game(fixture: Fixture, opening: Position, players: Mapping[Side, Player
     return Played(record, tuple(game.faults))
 
 
-def _entry(turn: Mapping[Side, _Choice], field: int) -> str:
-    return write_turn({side: choice[field] for side, choice in turn.items()})
+def _joined(choices: Iterable[_Choice]) -> list[str]:
+    """Each field of a turn's choices, in the shape of a move list's entry."""
+    return list(map("/".join, zip(*choices, strict=True)))
 
 
 def _winner(position: Position, faults: list[Fault]) -> Winner:
@@ -91,8 +115,8 @@ def _winner(position: Position, faults: list[Fault]) -> Winner:
 class _Game:
     """The players' side of a game: their clocks, and what they did wrong."""
 
-    def __init__(self, players: Mapping[Side, Player]) -> None:
-        self._players = players
+    def __init__(self, players: Mapping[Side, Player], halt: Halt) -> None:
+        self._players, self._halt = players, halt
         self._clocks: dict[Side, Clock] = {}
         for player in players.values():
             self._clocks.update(player.limit.clocks or {})
@@ -114,7 +138,7 @@ class _Game:
             limit = replace(limit, clocks=dict(self._clocks))
         started = perf_counter()
         try:
-            analysis = player.engine.search(position, side, limit, Control())
+            analysis = player.engine.search(position, side, limit, self._halt.next_control())
         except Exception as error:
             self._blame(side, error)
             return None

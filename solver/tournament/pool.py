@@ -31,6 +31,9 @@ class Job(Protocol[T_contra, R_co]):
 
     def __call__(self, task: T_contra, /) -> R_co: ...
 
+    def abort(self) -> None:
+        """Called from another thread, where a worker cannot be killed: nobody wants this task."""
+
     def close(self) -> None: ...
 
 

@@ -121,6 +121,7 @@ class _Run:
         self.schedule = Schedule(settings)
         self._test = SprtProgress(settings.sprt) if settings.sprt else None
         self._done: set[int] = set()
+        self._partners_due: set[int] = set()
         self._torn = False
         self._faults = 0
 
@@ -164,22 +165,35 @@ class _Run:
             closing(self._pool.map(Arbiter(self._settings, self._log), self._missing())) as results,
         ):
             for played in results:
-                log.append(played.record)
-                self._count(played.record)
-                self._report_faults(played, folder / store.FAULTS_FILE)
-                self._observer.played(played.record, self._test)
+                if self._is_wanted(played.record.game_id):
+                    log.append(played.record)
+                    self._count(played.record)
+                    self._report_faults(played, folder / store.FAULTS_FILE)
+                    self._observer.played(played.record, self._test)
+                if self._decided and not self._partners_due:
+                    break
+
+    @property
+    def _decided(self) -> bool:
+        return self._test is not None and self._test.accepted is not None
+
+    def _is_wanted(self, game_id: int) -> bool:
+        """Once the SPRT has decided, only games that complete a recorded pair are."""
+        return game_id in self._partners_due if self._decided else game_id not in self._done
 
     def _missing(self) -> Iterator[int]:
-        """The ids still to play. Once the SPRT has decided, only pairs under way are finished."""
-        total, last_done = self.schedule.total, max(self._done, default=0)
+        total = self.schedule.total
         for game_id in count(1) if total is None else range(1, total + 1):
-            if self._test and self._test.accepted and game_id % 2 and game_id > last_done:
+            if self._decided and game_id > max(self._partners_due, default=0):
                 return
-            if game_id not in self._done:
+            if self._is_wanted(game_id):
                 yield game_id
 
     def _count(self, record: GameRecord) -> None:
         self._done.add(record.game_id)
+        self._partners_due.discard(record.game_id)
+        if (partner := record.game_id + (1 if record.game_id % 2 else -1)) not in self._done:
+            self._partners_due.add(partner)
         if self._test:
             self._test.add(record.game_id, record.winner.score)
 

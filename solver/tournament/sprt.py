@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import mul
 
 from ..errors import BadInput, quoted
 from .statistics import ELO_PER_DEVIATION, games_per_count, moments, outcomes, score_of
@@ -16,6 +17,7 @@ MODELS = ("normalized", "logistic")
 _LARGEST_ELO = 1000
 _NARROWEST = 0.01
 _UNSEEN = 1e-3  # The count of a result that has not occurred, which keeps it possible.
+_MODEST_LEAD = 0.25
 _MOST_STEPS = 100
 
 
@@ -99,14 +101,21 @@ def _fit_logistic(seen: list[float], elo: float) -> list[float]:
 
 
 def _fit_normalized(seen: list[float], elo: float) -> list[float]:
-    """Solves mean - ½ = lead × deviation, by making it linear around the last fit, repeatedly."""
+    """The likeliest distribution in which mean - ½ = lead × deviation."""
     if elo < 0:
         return _fit_normalized(seen[::-1], -elo)[::-1]
     lead = elo / ELO_PER_DEVIATION * math.sqrt(games_per_count(seen))
-    # Start where the lead is large enough. Every later fit then is, so each step has a solution.
-    fit = [1 / len(seen)] * len(seen)
-    while max(_linear_terms(fit, lead)) <= 0:
-        fit = [share / 2 for share in fit[:-1]] + [(1 + fit[-1]) / 2]
+    if lead < _MODEST_LEAD:
+        return _refine(seen, lead, [1 / len(seen)] * len(seen))
+    # A large lead has a local best around each winning result.
+    scores = outcomes(seen)
+    starts = [[float(score == peak) + 1e-6 for score in scores] for peak in scores if peak > 0.5]
+    fits = [_refine(seen, lead, start) for start in starts]
+    return max(fits, key=lambda fit: sum(map(mul, seen, map(math.log, fit))))
+
+
+def _refine(seen: list[float], lead: float, fit: list[float]) -> list[float]:
+    """Makes the condition linear around the last fit and solves that, until nothing changes."""
     for _ in range(_MOST_STEPS):
         previous, fit = fit, _closest_with_zero_mean(seen, _linear_terms(fit, lead))
         if math.dist(previous, fit) < 1e-9:

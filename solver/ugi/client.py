@@ -71,6 +71,7 @@ class UgiEngine(Engine):
         }
         self._declared: dict[str, _Declared] = {}
         self._process: LineProcess | None = None
+        self._complaint = ""
         self.patience = Patience()
         self.log: Log | None = None
         self.identity = ""
@@ -87,7 +88,7 @@ class UgiEngine(Engine):
         return list(filter(os.path.isfile, paths))
 
     def warnings(self) -> list[str]:
-        """What the spec asks for that the started program does not offer."""
+        """What the started program does not offer of the spec, or complains about."""
         names = [option.name for option in self._declared.values()]
         found = [
             str(unknown("option", name, names))
@@ -97,6 +98,8 @@ class UgiEngine(Engine):
         for key, name in ((THREADS.name, "Threads"), (MEMORY.name, "Hash")):
             if key in self._spec.values and name.lower() not in self._declared:
                 found.append(f"it has no {name} option, so {key}= does not reach it")
+        if self._complaint:
+            found.append(f"it says: {self._complaint}")
         return found
 
     def new_game(self, seed: int) -> None:
@@ -159,8 +162,9 @@ class UgiEngine(Engine):
 
     def _await_ready(self, process: LineProcess) -> None:
         seconds = max(self.patience.timeout, _SHORTEST_HANDSHAKE)
-        for _ in self._ask(process, "isready", "readyok", seconds):
-            pass
+        for line in self._ask(process, "isready", "readyok", seconds):
+            if line.lower().startswith("info string error"):
+                self._complaint = line.removeprefix("info string ")[:200]
 
     def _ask(
         self, process: LineProcess, question: str, answer: str, seconds: float
@@ -211,7 +215,8 @@ class UgiEngine(Engine):
         stop_deadline = math.inf
         while True:
             seconds = min(thinking.deadline() - perf_counter(), _POLL_SECONDS)
-            if process.exchange(seconds):
+            process.exchange(seconds)
+            if process.lines:
                 if (answer := thinking.hear(process)) is not None:
                     return answer
                 control.snapshot = Snapshot(thinking.score)

@@ -72,8 +72,8 @@ class LineProcess:
             self._log(">", lines)
         self._unsent += "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
-    def exchange(self, seconds: float) -> bool:
-        """Write and read what can be, waiting at most `seconds`. True if anything arrived."""
+    def exchange(self, seconds: float) -> None:
+        """Write and read what can be, waiting at most `seconds`."""
         self._write()
         poll = select.poll()
         for pipe in self._open:
@@ -85,7 +85,6 @@ class LineProcess:
             self._read(pipe)
         if not ready and self._child.poll() is not None:
             self._kill_group()  # A child of its own may be holding the pipes open.
-        return bool(ready)
 
     def _write(self) -> None:
         try:

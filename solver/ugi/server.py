@@ -16,7 +16,8 @@ from ..game import Game, Position, Side, Winner
 from ..kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
 from ..options import Choice, Integer, Option
 from ..positions import read_position
-from ..registry import GameSpec, create_engine, engine_kinds, read_engine
+from ..registry import GAMES, GameSpec, create_engine, engine_kinds, read_engine, read_game
+from ..specs import split_spec
 from ..terminal import printable
 from .protocol import PLAYERS, read_go
 from .search import NO_MOVE, BackgroundSearch
@@ -26,6 +27,8 @@ _LARGEST_SPIN = 2**31 - 1
 _SETOPTION = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
 _POSITION = re.compile(r"(?:startpos|fen (.+?))(?: moves(?: (.*))?)?", re.IGNORECASE)
 _RESULTS = {Winner.WHITE: "p1win", Winner.BLACK: "p2win", Winner.DRAW: "draw", None: "none"}
+# A runner waits for these answers, whatever went wrong.
+_AWAITED = {"ugi": "ugiok", "isready": "readyok", "go": NO_MOVE, "query": "response none"}
 _SHARED_OPTIONS: dict[str, Option[Any]] = {"Threads": THREADS, "Hash": MEMORY}
 
 
@@ -33,10 +36,11 @@ class Server:
     def __init__(
         self, engine: str, game: GameSpec, seed: int | None, write: Callable[[str], object]
     ) -> None:
-        self._game_spec, self._engine_text, self._seed = game, engine, seed
+        self._game_spec = game if game.name else GameSpec(_game_of(engine))
+        self._engine_text, self._seed = engine, seed
         self._write, self._write_lock = write, Lock()
         self._overrides: dict[str, Any] = {}
-        self._game = game.create()
+        self._game = self._game_spec.create()
         self._position: Position | None = self._game.start()  # None after a bad `position`.
         self._engine: Engine | None = None
         self._made_from: tuple[Game, EngineSpec] | None = None
@@ -78,9 +82,8 @@ class Server:
                 self._commands[word](rest)
         except (BadInput, Failure, MemoryError) as error:
             self._say(f"info string error: {str(error) or 'out of memory'}")
-            # A runner waits for these answers, whatever went wrong.
-            if answer := {"isready": "readyok", "go": NO_MOVE, "query": "response none"}.get(word):
-                self._say(answer)
+            if word in _AWAITED:
+                self._say(_AWAITED[word])
 
     def _say(self, line: str) -> None:
         with self._write_lock:
@@ -119,7 +122,7 @@ class Server:
                 self._game = self._game_spec.create()
                 self._position = self._game.start()
             elif name == "engine":
-                read_engine(value, self._game)
+                read_engine(value, read_game(_game_of(value) or self._game.spec))
                 self._engine_text = value
                 shared = [option.name for option in _SHARED_OPTIONS.values()]
                 self._overrides = {k: v for k, v in self._overrides.items() if k in shared}
@@ -204,6 +207,13 @@ class Server:
         if question.lower() not in answers:
             raise unknown("question", question, answers)
         self._say(f"response {answers[question.lower()]}")
+
+
+def _game_of(engine: str) -> str | None:
+    """The game of an engine that plays only one."""
+    name, _ = split_spec(engine)
+    games = [game.name for game in GAMES.values() if any(k.name == name for k in game.engines)]
+    return games[0] if len(games) == 1 else None
 
 
 def _declaration(option: Option[Any], spec: EngineSpec) -> str:

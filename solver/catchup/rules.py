@@ -148,13 +148,15 @@ class CatchupPosition(Position):
                 yield Move(",".join(chosen))
 
     def random_move(self, side: Side, random: Random) -> Move:
-        names = self._empty_names()
-        stones = self.layout.stones
-        draw = random.randrange(sum([comb(len(names), count + 1) for count in range(stones)]))
-        while (draw := draw - comb(len(names), stones)) >= 0:
+        cells, empty, stones = self._game.cells, self.empty, self.layout.stones
+        room = empty.bit_count()
+        draw = random.randrange(sum([comb(room, count + 1) for count in range(stones)]))
+        while (draw := draw - comb(room, stones)) >= 0:
             stones -= 1
-        places = sorted(random.sample(range(len(names)), stones))
-        return Move(",".join([names[place] for place in places]))
+        placed, index_bits = 0, len(cells.bit).bit_length()
+        while placed.bit_count() < stones:  # Drawing until a cell is empty beats listing them.
+            placed |= empty & 1 << random.getrandbits(index_bits)
+        return cells.write(placed)
 
     def _empty_names(self) -> list[str]:
         empty = self.empty

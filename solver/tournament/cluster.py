@@ -33,22 +33,26 @@ class ClusterPool:
     ) -> None:
         try:
             from distributed import Client
+            from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise Failure(
                 '--scheduler needs Dask; in the project\'s folder, run: pip install ".[cluster]"'
             ) from None
-        if not address.strip():  # Dask would start a cluster of its own.
-            raise BadInput("--scheduler: the address is empty")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            host, _ = get_address_host_port(address)
+        except (ValueError, NotImplementedError):
+            host = ""
+        if not host.strip():
+            raise BadInput(
+                f"--scheduler: {quoted(address)} is no address; write it like tcp://host:8786"
+            )
+        for name in ("distributed", "distributed.client"):  # We word its failures ourselves.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._jobs, self._warn = address, jobs, warn
         connect: Any = Client
         try:
             self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (ValueError, TypeError):
-            raise BadInput(
-                f"--scheduler: {quoted(address)} is no address; write it like tcp://host:8786"
-            ) from None
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, TypeError) as error:
             raise Failure(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._had_workers = True
 

@@ -23,6 +23,7 @@ from .protocol import PLAYERS, read_go
 from .search import NO_MOVE, BackgroundSearch
 
 _DEFAULT_SECONDS = 2.0
+_NODES_AT_DEPTH_ONE = 1000  # For engines that have no depth, and would never stop.
 _LARGEST_SPIN = 2**31 - 1
 _SETOPTION = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
 _POSITION = re.compile(r"(?:startpos|fen (.+?))(?: moves(?: (.*))?)?", re.IGNORECASE)
@@ -185,6 +186,8 @@ class Server:
         if side not in position.movers:
             raise BadInput(f"it is not {PLAYERS[side]}'s turn")
         limit = request.limit
+        if limit.depth and not limit.nodes and "depth" not in self._engine_options():
+            limit = replace(limit, nodes=_NODES_AT_DEPTH_ONE * limit.depth**2)
         if not request.infinite:
             limit = self._spec().limit(limit, _DEFAULT_SECONDS)
         self._search = BackgroundSearch(

@@ -15,7 +15,7 @@ from . import derived, store
 from .derived import Table
 from .records import GameRecord, Reason, game_of_spec
 from .schedule import Schedule
-from .tally import tally_games
+from .tally import Tallies
 
 _FROM_TALLIES = {
     "standings": derived.standings_table,
@@ -74,7 +74,7 @@ class Archive:
             return derived.games_table(self.games())
         if name == "turns":
             return derived.turns_table(self.games(), self.variants)
-        return _FROM_TALLIES[name](tally_games(self._unordered()))
+        return _FROM_TALLIES[name](Tallies(self._unordered()).in_order())
 
 
 def write_csv(table: Table, stream: TextIO) -> None:

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import select
 import signal
+import time
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from threading import Thread
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from ..errors import Failure
 from ..options import Integer
@@ -24,6 +28,12 @@ R_co = TypeVar("R_co", covariant=True)
 JOB_COUNT = Integer(1, 1024)
 _ATTEMPTS = 3
 _SECONDS_TO_CLOSE = 5.0
+_QUICK_SECONDS = 0.01
+_QUICK_TASKS_PER_STEP = 4  # A worker's queue grows by one after this many quick tasks in a row.
+_DEEPEST_QUEUE = 64
+
+_Outcome = tuple[Any, Exception | None, float]
+"""A task's result, its exception, and the seconds that it took."""
 
 
 class Job(Protocol[T_contra, R_co]):
@@ -41,8 +51,8 @@ class Pool(Protocol):
     def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
         """The results as they finish. Close the generator to abandon the rest.
 
-        Tasks are drawn only as workers fall free, so they may be endless, or depend on the results
-        so far. A task whose worker dies is run again; an exception in the job is raised here.
+        Tasks are drawn only shortly before they run, so they may be endless. Keep them small: bulk
+        belongs in the job. A task whose worker dies is run again; an exception is raised here.
         """
 
     def close(self) -> None: ...
@@ -57,46 +67,44 @@ class LocalPool:
 
     def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
         waiting = (_Attempt(task) for task in tasks)
-        busy: dict[Any, tuple[_Worker, _Attempt]] = {}
-
-        def assign(worker: _Worker, attempt: _Attempt) -> None:
-            worker.give(job, attempt.task)
-            busy[worker.connection] = worker, attempt
-
+        quick_streak = 0
         try:
             for index, attempt in zip(range(self._jobs), waiting, strict=False):
                 if index == len(self._workers):
                     self._workers.append(_Worker())
-                assign(self._workers[index], attempt)
-            while busy:
-                for connection in wait(list(busy)):
-                    worker, attempt = busy.pop(connection)
-                    try:
-                        result, error = worker.connection.recv()
-                    except (EOFError, ConnectionError):
-                        assign(self._replace(worker, attempt), attempt)
+                self._workers[index].give(job, [attempt])
+            while busy := {worker.connection: worker for worker in self._workers if worker.queue}:
+                # Waking up for each of many quick tasks would cost more than they do.
+                depth = min(1 + quick_streak // _QUICK_TASKS_PER_STEP, _DEEPEST_QUEUE)
+                if depth == _DEEPEST_QUEUE:
+                    time.sleep(_QUICK_SECONDS)
+                for worker in [busy[cast(Connection, ready)] for ready in wait(list(busy))]:
+                    outcomes = worker.collect()
+                    if not outcomes:
+                        self._replace(worker, job)
                         continue
-                    if error is not None:
-                        raise error
-                    if following := next(waiting, None):
-                        assign(worker, following)
-                    yield result
+                    worker.give(job, list(islice(waiting, max(depth - len(worker.queue), 0))))
+                    for result, error, seconds in outcomes:
+                        if error is not None:
+                            raise error
+                        quick_streak = quick_streak + 1 if seconds < _QUICK_SECONDS else 0
+                        yield result
         except BaseException:
             while self._workers:
                 self._workers.pop().kill()
             raise
 
-    def _replace(self, dead: _Worker, attempt: _Attempt) -> _Worker:
+    def _replace(self, dead: _Worker, job: object) -> None:
         status = dead.kill()
         self._workers.remove(dead)
-        attempt.failures += 1
-        if attempt.failures == _ATTEMPTS:
+        dead.queue[0].failures += 1
+        if dead.queue[0].failures == _ATTEMPTS:
             raise Failure(
                 f"a worker died {_ATTEMPTS} times on the same task (exit status {status}); "
                 "it may be out of memory"
             )
         self._workers.append(_Worker())
-        return self._workers[-1]
+        self._workers[-1].give(job, list(dead.queue))
 
     def close(self) -> None:
         for worker in self._workers:
@@ -117,14 +125,30 @@ class _Worker:
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._job: object = None
+        self.queue: deque[_Attempt] = deque()
+        self._poll = select.poll()
+        self._poll.register(self.connection, select.POLLIN)
         resource_tracker.ensure_running()  # Starting it would unblock the signal.
         with closing(theirs), _interrupts_blocked():
             self._process.start()
 
-    def give(self, job: object, task: object) -> None:
+    def give(self, job: object, attempts: list[_Attempt]) -> None:
+        if not attempts:
+            return
+        self.queue.extend(attempts)
+        tasks = [attempt.task for attempt in attempts]
         with suppress(ConnectionError):  # Its death shows when we read.
-            self.connection.send((None if job is self._job else job, task))
+            self.connection.send((None if job is self._job else job, tasks))
         self._job = job
+
+    def collect(self) -> list[_Outcome]:
+        """What has arrived, once the connection is readable. Nothing means that the worker died."""
+        outcomes: list[_Outcome] = []
+        with suppress(EOFError, OSError):
+            while self.queue and self._poll.poll(0):
+                outcomes.append(self.connection.recv())
+                self.queue.popleft()
+        return outcomes
 
     def kill(self, after: float = 0.0) -> int | None:
         self._process.join(after)
@@ -149,21 +173,25 @@ def _serve(connection: Connection) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     Thread(target=_exit_with_parent, daemon=True).start()
     job: Any = None
-    outcome: tuple[Any, Exception | None]
     with suppress(EOFError, ConnectionError):
         while True:
-            new_job, task = connection.recv()
-            try:
-                if new_job is not None:
-                    if job is not None:
-                        job.close()
-                    job = new_job
-                outcome = job(task), None
-            except Exception as error:
-                outcome = None, error
-            connection.send(outcome)
+            new_job, tasks = connection.recv()
+            if new_job is not None:
+                if job is not None:
+                    job.close()
+                job = new_job
+            for task in tasks:
+                connection.send(_outcome(job, task))
     if job is not None:
         job.close()
+
+
+def _outcome(job: Job[Any, Any], task: object) -> _Outcome:
+    started = time.perf_counter()
+    try:
+        return job(task), None, time.perf_counter() - started
+    except Exception as error:
+        return None, error, 0.0
 
 
 def _exit_with_parent() -> None:

@@ -24,7 +24,7 @@ from .records import GameRecord
 from .schedule import Schedule
 from .settings import Settings
 from .sprt import SprtProgress
-from .tally import Tally, tally_games
+from .tally import Tallies, Tally
 
 _FAULTS_SHOWN = 10
 
@@ -120,6 +120,7 @@ class _Run:
         self._log = None if log is None else str(log.absolute())
         self.schedule = Schedule(settings)
         self._test = SprtProgress(settings.sprt) if settings.sprt else None
+        self._tallies = Tallies()
         self._done: set[int] = set()
         self._partners_due: set[int] = set()
         self._torn = False
@@ -149,11 +150,13 @@ class _Run:
             self._play_missing(folder)
         except KeyboardInterrupt:
             interrupted = True
+            # It may have struck between writing a game and counting it.
+            self._tallies = Tallies(store.stored_games(path, self.schedule, warn))
         except Failure as error:
             raise Failure(
                 f"{error}\nThe games so far are kept; go on with --resume {folder}"
             ) from None
-        tallies = tally_games(store.stored_games(path, self.schedule, warn))
+        tallies = self._tallies.in_order()
         with replacing(folder / store.STANDINGS_FILE) as stream:
             write_csv(standings_table(tallies), stream)
         return Outcome(folder, self._settings, tallies, self._test, interrupted)
@@ -190,6 +193,7 @@ class _Run:
                 yield game_id
 
     def _count(self, record: GameRecord) -> None:
+        self._tallies.add(record)
         self._done.add(record.game_id)
         self._partners_due.discard(record.game_id)
         if (partner := record.game_id + (1 if record.game_id % 2 else -1)) not in self._done:

@@ -132,11 +132,18 @@ class Tally:
         return Estimate.around(mean, math.sqrt(squares / max(self.games - 1, 1) / self.games))
 
 
-def tally_games(records: Iterable[GameRecord]) -> list[Tally]:
-    """A tally for each variant that has a game, in the tournament's order."""
-    tallies: dict[str, Tally] = {}
-    for record in records:
-        if record.game not in tallies:
-            tallies[record.game] = Tally(game_of_spec(record.game))
-        tallies[record.game].add(record)
-    return sorted(tallies.values(), key=lambda tally: tally.first_id)
+class Tallies:
+    """A tally for each variant that has a game."""
+
+    def __init__(self, records: Iterable[GameRecord] = ()) -> None:
+        self._by_spec: dict[str, Tally] = {}
+        for record in records:
+            self.add(record)
+
+    def add(self, record: GameRecord) -> None:
+        if record.game not in self._by_spec:
+            self._by_spec[record.game] = Tally(game_of_spec(record.game))
+        self._by_spec[record.game].add(record)
+
+    def in_order(self) -> list[Tally]:
+        return sorted(self._by_spec.values(), key=lambda tally: tally.first_id)

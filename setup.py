@@ -13,7 +13,7 @@ from setuptools.command.build_ext import build_ext
 
 # Flags go here, not in CFLAGS, which a user's environment replaces. Without contraction into
 # fused multiply-adds, every build rounds alike and so gives the same answers.
-COMPILE = ["-std=c11", "-O3", "-g0", "-flto", "-fvisibility=hidden"]
+COMPILE = ["-std=c11", "-O3", "-g0", "-flto=auto", "-fvisibility=hidden"]
 COMPILE += ["-ffp-contract=off", "-fno-math-errno"]
 ISA_FLAGS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):

@@ -2,6 +2,8 @@
 
 enum {
     VISITS_TO_EXPAND = 6,
+    NEW_NODE_EFFORT = 16,
+    EMPTIES_PROVEN_AT_A_GLANCE = 10, /* and one more each time that the effort doubles */
     LONGEST_PATH = 2 * SLOTS,
     SIMULATIONS_BETWEEN_CHECKS = 64,
     SIMULATIONS_TO_BE_BUSY = 64,
@@ -35,8 +37,26 @@ static Node *expand(Tree *tree, const LabelledState *position, const Path *path)
     return node;
 }
 
+static bool is_power_of_four(uint64_t n) { return !(n & (n - 1)) && n & 0x5555555555555555; }
+
+/* A node is tried when it is new and whenever its simulations have grown fourfold, with an effort
+ * in proportion to them, unless it has too many empty cells for that effort to have a chance. */
+static Proof try_to_prove(Tree *tree, const Node *node, Budget *budget) {
+    uint64_t weight = node->simulations ? node->simulations : NEW_NODE_EFFORT;
+    if (node->simulations && (!is_power_of_four(weight) || weight <= NEW_NODE_EFFORT))
+        return PROOF_UNKNOWN;
+    int empties = count(empty_cells(tree->board, &node->state));
+    if (!tree->prover)
+        return !node->simulations && 2 * empties < tree->board->cells
+                   ? already_decided(tree->board, &node->state)
+                   : PROOF_UNKNOWN;
+    if (empties > EMPTIES_PROVEN_AT_A_GLANCE + __builtin_ctzll(weight))
+        return PROOF_UNKNOWN;
+    return prover_decide(tree->prover, node->state, (Effort){.budget = budget, .nodes = weight});
+}
+
 /* Walks down to a leaf, leaves its position in `position`, and returns what is proven there. */
-static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path) {
+static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path, Budget *budget) {
     const Board *board = tree->board;
     for (bool in_first_turn = true;;) {
         int move = node_select(node);
@@ -53,11 +73,10 @@ static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path
         in_first_turn &= state->placed;
         if (!in_first_turn && node->visits[move] < VISITS_TO_EXPAND)
             return PROOF_UNKNOWN;
-        if (!(node = store_find(&tree->store, state))) {
+        if (!(node = store_find(&tree->store, state)))
             node = expand(tree, position, path);
-            if (!state->placed && 2 * count(empty_cells(board, state)) < board->cells)
-                node->proof = (int8_t)already_decided(board, state);
-        }
+        if (!node->proof && !state->placed)
+            node->proof = (int8_t)try_to_prove(tree, node, budget);
         if (node->proof)
             return (Proof)node->proof;
     }
@@ -80,11 +99,11 @@ static Evaluation proven_evaluation(const LabelledState *position, Proof proof) 
     return evaluation;
 }
 
-static void simulate(Tree *tree, Node *root, const LabelledState *start) {
+static void simulate(Tree *tree, Node *root, const LabelledState *start, Budget *budget) {
     LabelledState position = *start;
     Path path;
     path.length = 0;
-    Proof proof = descend(tree, root, &position, &path);
+    Proof proof = descend(tree, root, &position, &path, budget);
     back_up_proof(&path, proof, position.mover);
     Evaluation leaf = proof ? proven_evaluation(&position, proof)
                             : tree->evaluator->evaluate(tree->evaluator, &position, &tree->random);
@@ -128,7 +147,7 @@ Proof tree_search(Tree *tree, State root_state, Budget *budget) {
         if (root->proof)
             break;
         do
-            simulate(tree, root, &start);
+            simulate(tree, root, &start, budget);
         while (++done < SIMULATIONS_BETWEEN_CHECKS && done < allowed && !root->proof);
         going = budget_spend(budget, done);
     }

@@ -6,6 +6,7 @@
 #define CATCHUP_TREE_H
 
 #include "catchup/evaluator.h"
+#include "catchup/prover.h"
 #include "catchup/store.h"
 #include "core/control.h"
 
@@ -14,6 +15,7 @@ enum { MOST_TREES = 256, MOST_BUSY_NODES = 2048 };
 typedef struct {
     _Alignas(64) const Board *board;
     const Evaluator *evaluator;
+    Prover *prover; /* tries to settle nodes as they gather simulations; may be NULL */
     Store store;
     Random random;
     int busy_count;

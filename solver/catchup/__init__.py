@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..kinds import GameKind
+from .benchmarks import benchmarks
 from .engines import ENGINES
 from .notation import size_shown
 from .report import CatchupReport
@@ -29,6 +30,6 @@ CATCHUP = GameKind(
     report=CatchupReport(),
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
-    benchmarks=lambda: iter(()),
+    benchmarks=benchmarks,
     default_opening_turns=2,
 )

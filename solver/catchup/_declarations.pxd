@@ -59,7 +59,7 @@ cdef extern from "core/pages.h" nogil:
     void pages_release(void *pages, size_t size)
 
 
-cdef extern from "catchup/prover.h" nogil:
+cdef extern from "catchup/resistance.h" nogil:
     ctypedef struct Meter:
         uint64_t nodes
 
@@ -94,6 +94,7 @@ cdef extern from "catchup/prover.h" nogil:
     void proofs_grow(ProofTable *table, size_t proofs)
     void prover_forget(Prover *prover)
     Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort)
+    int count_winning_turns(Prover *prover, State state, int enough, Effort effort)
 
 
 cdef extern from "catchup/readout.h" nogil:
@@ -105,6 +106,7 @@ cdef extern from "catchup/readout.h" nogil:
 
     ctypedef struct Tree:
         Store store
+        Prover *prover
 
     ctypedef struct Tally:
         double visits

@@ -52,3 +52,10 @@ cdef class Endgame:
         with nogil:
             solution = c.prover_solve(&self.provers[thread], root, first, effort)
         return solution.proof, to_int(solution.winning_turn), solution.turns_refuted
+
+    def count_winning_turns(self, tuple state not None, int enough, Step step not None, nodes):
+        cdef State root = self.board.state(state, 0)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
+        with nogil:
+            enough = c.count_winning_turns(self.provers, root, enough, effort)
+        return None if enough < 0 else enough

@@ -4,6 +4,7 @@ def merit(double visits, double wins, double most_visits):
 
 cdef class Forest:
     cdef Board board
+    cdef Endgame endgame
     cdef c.Playouts playouts
     cdef c.Tree *trees
     cdef readonly int threads
@@ -27,6 +28,13 @@ cdef class Forest:
     def reset(self, uint64_t seed):
         for thread in range(self.threads):
             c.tree_reset(&self.trees[thread], c.random_seeded(seed, thread))
+
+    def prove_with(self, Endgame endgame):
+        if endgame is not None and (endgame.board, endgame.threads) != (self.board, self.threads):
+            raise ValueError("the endgame search is for another board or other threads")
+        self.endgame = endgame
+        for thread in range(self.threads):
+            self.trees[thread].prover = NULL if endgame is None else &endgame.provers[thread]
 
     def anchor(self, tuple state not None):
         cdef State anchor = self.board.state(state)

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
+from itertools import chain
+from random import Random
 
 from ..engine import PLAY, Analysis, Control, Focus, Limit
 from ..game import Position, Side
 from .exact import ExactSearch, next_effort, typical_proof_nodes
-from .inquiry import Inquiry
+from .inquiry import LOSS, Finding, Inquiry
 from .mcts import TreeEngine
 from .rules import Catchup
 
-_NODES_PER_SIMULATION = 6  # What the exact search gets through in the time of one simulation.
+_NODES_PER_SIMULATION = 8  # What the exact search gets through in the time of one simulation.
 _FIRST_SIMULATIONS = 256
+_SIMULATIONS_TO_RESIST = 20_000
+_AFTERTHOUGHT = 200_000  # Positions for what is only nice to know, once the root is proven.
 _LEAST_SHARE = 0.02
 _HOPELESS_FROM = 48  # Empty cells.
 
@@ -21,30 +26,32 @@ class AutoEngine(TreeEngine):
     def __init__(self, game: Catchup, threads: int, memory: int) -> None:
         super().__init__(game, threads, memory * 2 // 3)
         self._exact = ExactSearch(game, threads, memory // 3, counted=False)
-        self._first_exact_node = 0
+        self._forest.prove_with(self._exact.endgame)
+        self._random = Random(0)
+        self._root_nodes = 0  # What this search has spent on proving the root.
+        self._hardest_turn = 0
 
     def new_game(self, seed: int) -> None:
         super().new_game(seed)
         self._exact.endgame.clear()
+        self._random.seed(seed)
 
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        self._first_exact_node = self._exact.endgame.nodes
+        self._root_nodes = self._hardest_turn = 0
         return super().search(position, side, limit, control, focus)
 
-    @property
-    def _exact_nodes(self) -> int:
-        return self._exact.endgame.nodes - self._first_exact_node
-
     def _advance(self, inquiry: Inquiry) -> None:
-        effort = next_effort(self._exact_nodes)
-        if self._exact_nodes + effort <= self._exact_allowance(inquiry):
+        effort = next_effort(self._root_nodes)
+        if self._root_nodes + effort <= self._exact_allowance(inquiry):
             best = self._forest.likely_turn(inquiry.root)
             progress = self._exact.prove_root(inquiry, effort, best)
+            self._root_nodes += effort
             visits, wins, _ = self._forest.tally(inquiry.root)
             inquiry.show(best, wins / visits if visits else None, None, progress)
         else:
+            self._exact.make_room(inquiry, 0)
             super()._advance(inquiry)
 
     def _exact_allowance(self, inquiry: Inquiry) -> float:
@@ -56,10 +63,29 @@ class AutoEngine(TreeEngine):
         return equal_time * min(max(nearness, _LEAST_SHARE), 1)
 
     def _follow_up(self, inquiry: Inquiry) -> None:
+        if inquiry.proof == LOSS:
+            self._resist(inquiry)
+            return
         self._exact.prove_turns(inquiry, inquiry.unproven_of_interest(), math.inf)
         if inquiry.wants_report and inquiry.going:
             listed = inquiry.ranked(self._read(inquiry)[0])
-            self._exact.prove_turns(inquiry, listed, max(self._exact_nodes, 200_000))
+            self._exact.prove_turns(inquiry, listed, max(self._root_nodes, _AFTERTHOUGHT))
+
+    def _resist(self, inquiry: Inquiry) -> None:
+        """Proofs make all lost turns alike, so a tree without them finds those that look best to a
+        fallible opponent. Of those, the one with the least share of winning replies is played."""
+        if inquiry.decided(inquiry.root) or not inquiry.has_room_for(_FIRST_SIMULATIONS):
+            return
+        self._forest.reset(self._random.getrandbits(64))
+        self._forest.prove_with(None)
+        step = inquiry.step(_SIMULATIONS_TO_RESIST, share=0.5)
+        self._forest.search(0, inquiry.root, step)
+        self._forest.prove_with(self._exact.endgame)
+        turns = chain(
+            self._forest.turns(inquiry.root, inquiry.turn_count)[0], inquiry.legal_turns()
+        )
+        nodes = max(self._root_nodes, 5 * _AFTERTHOUGHT)
+        self._hardest_turn = self._exact.hardest_to_answer(inquiry, dict.fromkeys(turns), nodes)
 
     def _conclude(self, inquiry: Inquiry) -> Analysis:
         def likely_turn(state: tuple[int, int, int]) -> int:
@@ -67,4 +93,6 @@ class AutoEngine(TreeEngine):
             return self._exact.winning_turn_or(guess, state) if inquiry.proof else guess
 
         findings, heat = self._read(inquiry)
+        if turn := self._hardest_turn:
+            findings[turn] = replace(findings.get(turn, Finding()), merit=math.inf)
         return inquiry.conclude(findings, likely_turn, heat)

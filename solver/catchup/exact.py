@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..engine import Control
@@ -84,8 +86,28 @@ class ExactSearch:
             left = sum(not inquiry.proof_of(turn) for turn in turns)
             inquiry.show(0, None, None, f"proving: {left:,} turns to go")
 
+    def hardest_to_answer(self, inquiry: Inquiry, turns: Iterable[int], nodes: int) -> int:
+        """Of the lost `turns` that `nodes` suffice for, the first with the least share of winning
+        replies. No stones if they suffice for none."""
+        last_node = self.endgame.nodes + nodes
+        hardest, least_share = 0, Fraction(1)
+        self.make_room(inquiry, nodes)
+        for turn in turns:
+            if not inquiry.going or self.endgame.nodes >= last_node:
+                break
+            state = inquiry.after(turn)
+            replies = inquiry.count_turns(state)
+            too_many = math.ceil(least_share * replies)
+            nodes = last_node - self.endgame.nodes
+            wins = self.endgame.count_winning_turns(state, too_many, inquiry.step(), nodes)
+            if wins is None:
+                break
+            if wins < too_many:
+                hardest, least_share = turn, Fraction(wins, replies)
+        return hardest
+
     def winning_turn_or(self, guess: int, state: State) -> int:
         """For showing a line: a winning turn if the table and a glance find one, else `guess`."""
-        step = self._native.Step(Control(), float("inf"), 1)
+        step = self._native.Step(Control(), math.inf, 1)
         _, turn, _ = self.endgame.solve(0, state, guess, step, _EFFORT_FOR_A_LINE, False, False)
         return turn or guess

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from ._native import State, Step
 
 WIN, UNKNOWN, LOSS = 1, 0, -1
-_UNLIMITED = 2**63
+_UNLIMITED = 2**53
+_SLOWEST_SIMULATION_RATE = 50_000
 _LINES_FOR = 50  # Candidates further down show only their own move.
 
 
@@ -29,7 +31,7 @@ class Finding:
     chance: float | None = None
     visits: int = 0
     proof: int = UNKNOWN
-    merit: float = 0.0
+    merit: float = -math.inf
     """Orders the turns that have the same proof."""
 
 
@@ -49,7 +51,7 @@ class Inquiry:
         self._make_step = native_module(position.game.size).Step
         self.position, self.side, self.root = position, side, position.state
         self.empties = position.empty.bit_count()
-        self.turn_count = sum(comb(self.empties, stones + 1) for stones in range(self.root[2]))
+        self.turn_count = self.count_turns(self.root)
         self.lists_all = focus.top is None
         self.wants_report = focus.top != 0
         self.top = min(max(self.turn_count if focus.top is None else focus.top, 1), self.turn_count)
@@ -69,10 +71,16 @@ class Inquiry:
             and time.perf_counter() < self._deadline
         )
 
-    def step(self, nodes: int = _UNLIMITED) -> Step:
-        """The budget for the next piece of work."""
-        nodes = max(min(nodes, self._node_limit - self.nodes), 0)
-        step: Step = self._make_step(self._control, self._deadline - time.perf_counter(), nodes)
+    def has_room_for(self, simulations: int) -> bool:
+        seconds = self._deadline - time.perf_counter()
+        nodes = min(self._node_limit - self.nodes, seconds * _SLOWEST_SIMULATION_RATE)
+        return self.going and nodes >= simulations
+
+    def step(self, nodes: int = _UNLIMITED, share: float = 1) -> Step:
+        """The budget for the next piece of work: `nodes`, within a share of what is left."""
+        nodes = max(min(nodes, int(share * (self._node_limit - self.nodes))), 0)
+        seconds = share * (self._deadline - time.perf_counter())
+        step: Step = self._make_step(self._control, seconds, nodes)
         return step
 
     def after(self, turn: int, state: State | None = None) -> State:
@@ -82,9 +90,13 @@ class Inquiry:
     def decided(self, state: State) -> int:
         return self._board.decided(state)
 
-    def legal_turns(self, state: State | None = None) -> Iterator[int]:
+    def count_turns(self, state: State) -> int:
+        empties = (self._cells.full ^ state[0] ^ state[1]).bit_count()
+        return sum(comb(empties, stones + 1) for stones in range(state[2]))
+
+    def legal_turns(self) -> Iterator[int]:
         """Longest first."""
-        mine, theirs, stones = state or self.root
+        mine, theirs, stones = self.root
         empty = [bit for bit in self._cells.bit.values() if not bit & (mine | theirs)]
         for count in range(stones, 0, -1):
             yield from map(sum, combinations(empty, count))
@@ -129,9 +141,9 @@ class Inquiry:
             hopeful += turn not in turns
             turns[turn] = None
 
-        def key(turn: int) -> tuple[int, bool, float]:
+        def key(turn: int) -> tuple[int, float]:
             finding = findings.get(turn, Finding())
-            return -self.proof_of(turn), finding.chance is None, -finding.merit
+            return -self.proof_of(turn), -finding.merit
 
         order = sorted(turns, key=key)
         return order[: self.top] + [turn for turn in order[self.top :] if turn in self.asked]

@@ -1,0 +1,129 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from solver.game import Side
+from solver.isa import available_isas
+from solver.movelist import play_moves
+from tests.catchup import reference
+from tests.catchup.searching import RULES, candidates, engine_for, position_of, search
+
+SEARCHERS = ["auto", "mcts", "mcts:playouts=uniform", "alphabeta"]
+MIDDLE_GAME = "e5 d6,f5 e6,f4 d4,e3,e7 c4,d5 f7,g3,g4"
+
+
+def timeless(analysis):
+    return replace(analysis, seconds=0)
+
+
+@pytest.mark.parametrize("size", [4, 5, 7])
+@pytest.mark.parametrize("engine", SEARCHERS)
+def test_a_seed_and_a_node_limit_give_one_answer_on_every_build(engine, size, monkeypatch):
+    answers = []
+    for isa in (*available_isas(), "portable"):
+        monkeypatch.setenv("SOLVER_ISA", isa)
+        position = position_of("d4 c2,e3 b2,d5 d2,c4", f"catchup:size={size}")
+        answers.append(timeless(search(position, engine, 5000, top=5, asked=["a1"])))
+    assert all(answer == answers[0] for answer in answers)
+    assert answers[0].nodes == 5000
+
+
+@pytest.mark.parametrize("engine", SEARCHERS)
+def test_a_new_game_forgets_earlier_searches(engine):
+    position = position_of("d4 c2,e3 b2,d5 d2,c4 e4,e5 b3,f2 c5,d3", "catchup:size=4")
+    used = engine_for(position, engine)
+    first = timeless(search(position, used, 20_000, top=3))
+    used.new_game(1)
+    assert timeless(search(position, used, 20_000, top=3)) == first
+
+
+@pytest.mark.parametrize("engine", [*SEARCHERS, "auto:threads=3", "alphabeta:threads=3"])
+@pytest.mark.parametrize("nodes", [1, 7, 20_000])
+def test_candidates_are_distinct_legal_turns_with_legal_lines(engine, nodes):
+    position = position_of(MIDDLE_GAME)
+    analysis = search(position, engine, nodes, top=5)
+    assert len({candidate.move for candidate in candidates(analysis)}) == 5
+    assert analysis.best == candidates(analysis)[0].move
+    for candidate in candidates(analysis):
+        assert candidate.line[0] == candidate.move
+        assert play_moves(position, " ".join(candidate.line)).history[6:] == candidate.line
+        assert candidate.score is None or 0 < candidate.score < 1
+
+
+def test_visits_and_heat_account_for_every_simulation():
+    position = position_of("e5 c4,g4")
+    analysis = search(position, "mcts", 3000, top=None)
+    assert {c.move for c in candidates(analysis)} == set(position.legal_moves(Side.WHITE))
+    assert sum(c.visits for c in candidates(analysis)) == 3000
+    assert all((c.score is None) == (c.visits == 0) for c in candidates(analysis))
+    for cell, heat in analysis.heat.items():
+        visits = sum(c.visits for c in candidates(analysis) if cell in c.move.split(","))
+        assert heat == pytest.approx(visits / 3000)
+
+
+def test_a_turn_that_is_asked_about_is_searched_like_the_best():
+    analysis = search(position_of(MIDDLE_GAME), "mcts", 30_000, top=1, asked=["A1"])
+    best, asked = candidates(analysis)
+    assert asked.move == "a1"
+    assert asked.visits > best.visits / 2
+    assert asked.score < best.score - 0.1  # A lone stone in the corner wastes White's turn.
+
+
+def test_the_tree_is_reused_on_the_next_turn():
+    position = position_of(MIDDLE_GAME)
+    engine = engine_for(position, "mcts")
+    line = candidates(search(position, engine, 50_000))[0].line
+    later = search(play_moves(position, line[0]), engine, 10, top=None)
+    assert sum(candidate.visits for candidate in candidates(later)) > 1000
+
+
+def test_a_full_tree_keeps_searching():
+    analysis = search(position_of(MIDDLE_GAME), "mcts:memory=1", 60_000)
+    assert analysis.nodes == 60_000
+    assert candidates(analysis)[0].visits > 3000
+    assert len(candidates(analysis)[0].line) > 1
+
+
+def test_a_depth_limit_finds_the_same_values_as_valuing_every_turn():
+    position = position_of("c3 b2,d3 a1,d2", "catchup:size=3")
+    every = candidates(search(position, "alphabeta:depth=2", top=None))
+    pruned = candidates(search(position, "alphabeta:depth=2,threads=2", top=4))
+    assert [candidate.score for candidate in pruned] == [c.score for c in every[:4]]
+    reply = search(play_moves(position, every[0].move), "alphabeta:depth=1")
+    assert reply.score == pytest.approx(every[0].score)
+
+
+def reference_playout(state, random):
+    while state.stones:
+        state = state.after(random.sample(state.empty, state.stones))
+    return reference.winner(state)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "turns"), [(3, ["c3", "a1,a2"]), (6, ["f6", "a1,a2"])])
+def test_uniform_playouts_win_as_often_as_the_reference(size, turns, rules, isa):
+    state, random, games = reference.State(size, rules), Random(5), 3000 // size**2 * 4
+    for turn in turns:
+        state = state.after(turn.split(","))
+    expected = sum(reference_playout(state, random) == "white" for _ in range(games)) / games
+    position = position_of(state, state.spec)
+    measured = position.game.board.playouts_won(position.state, False, 20_000, 1) / 20_000
+    assert measured == pytest.approx(expected, abs=3.5 * (0.25 / games) ** 0.5)
+
+
+def test_greedy_joins_its_groups():
+    position = position_of("WW./W.../...WW/..../BBB w 1")
+    assert search(position, "greedy").best == "d3"
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [("mcts", "greedy"), ("alphabeta", "random")])
+def test_search_beats_the_baselines(stronger, weaker):
+    for seed, side in enumerate([*Side, *Side]):
+        position = position_of("start", "catchup:size=4")
+        engines = {side: stronger, side.other: weaker}
+        while position.movers:
+            (mover,) = position.movers
+            move = search(position, engines[mover], 2000, top=0, seed=seed).best
+            position = position.after({mover: move})
+        assert position.winner == side.value

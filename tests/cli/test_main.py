@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from solver import __version__
+from solver.registry import GAMES
+from tests.commands import output, refusal
+
+
+def test_version():
+    assert output("--version") == f"solver {__version__}\n"
+
+
+def test_help_loads_no_engine():
+    command = [sys.executable, "-X", "importtime", "-m", "solver", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "tournament" in done.stdout
+    assert "solver.errors" in done.stderr
+    assert "solver.registry" not in done.stderr
+
+
+def test_an_unknown_command_gets_the_nearest():
+    assert "did you mean analyze?" in refusal("analyse", "position")
+
+
+def test_list_shows_every_engine_and_option_and_the_source_of_each_rule():
+    text = " ".join(output("list").replace("-\n", "-").split()).replace("- ", "-")
+    for game in GAMES.values():
+        for engine in game.engines:
+            assert engine.help in text
+            assert all(f"{option.name}=" in text for option in game.options + engine.options)
+    for source in ("Abstract Play", "2011", "Persian", "Default: standard"):
+        assert source in text
+
+
+def test_bench_reports_the_contracted_figures():
+    figures = json.loads(output("bench", "--format", "json"))
+    assert figures["catchup_playout_white_score"] == pytest.approx(0.4996, abs=0.003)
+    assert figures["catchup_playouts_per_second"] > 0
+    assert figures["catchup_simulations_per_second"] > 0
+    assert figures["isa"] in ("portable", "avx2")
+    assert figures["signature"] > 0

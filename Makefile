@@ -10,6 +10,8 @@ ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mp
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
 	@echo
+	$(BIN)/solver analyze position 1D,1R,2U,1U,1R/2R,2D,2R,1U,1D --time 1
+	@echo
 	$(BIN)/solver tournament auto greedy random --games 10 --time 0.05
 
 test: lint

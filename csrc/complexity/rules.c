@@ -15,6 +15,10 @@ void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned wa
             rules->next[way][cell] = ON_BOARD + 4 * rank + file;
             rules->exits[cell] |= 1 << way;
         }
+    for (int cell = 0; cell < CELLS; cell++)
+        for (int way = 0; way < WAYS; way++)
+            if (rules->next[way][cell] != NOWHERE)
+                rules->second[way][cell] = ahead(rules, rules->next[way][cell], way);
     for (int tank = 0; tank < TANKS; tank++) {
         rules->start.at[tank] = ON_BOARD + start[tank] / WAYS;
         rules->start.aim[tank] = ahead(rules, rules->start.at[tank], start[tank] % WAYS);

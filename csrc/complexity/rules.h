@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 enum { WHITE, BLACK };
-enum { CELLS = 16, WAYS = 4, TANKS = 4, ORDERS = 8, LONGEST_LIST = 100 };
+enum { CELLS = 16, WAYS = 4, TANKS = 4, ORDERS = 8, LONGEST_LIST = 100, LIST_ROOM = 104 };
 
 /* A cell is ON_BOARD + 4 * rank + file. A byte shuffle looks only at the low four bits, and gives
  * 0 for an index with the top bit set: so whatever a destroyed tank is told, it heads NOWHERE. */
@@ -27,14 +27,14 @@ typedef struct {
 
 typedef struct {
     Options options;
-    uint8_t next[WAYS][CELLS];
-    uint8_t exits[CELLS]; /* a bit for each way that leads somewhere */
+    uint8_t next[WAYS][CELLS], second[WAYS][CELLS]; /* one and two cells on */
+    uint8_t exits[CELLS];                           /* a bit for each way that leads somewhere */
     Tanks start;
 } Rules;
 
 typedef struct {
     int length;
-    Order orders[2][LONGEST_LIST];
+    Order orders[2][LIST_ROOM]; /* zero past the end */
 } Lists;
 
 /* How a replay ends: 3 * White's tanks + Black's. */

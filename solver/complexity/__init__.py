@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from ..baselines import RANDOM
 from ..kinds import GameKind
+from .auto import AUTO
+from .bench import benchmarks
+from .greedy import GREEDY
+from .mcts import MCTS
 from .notation import looks_like_position
+from .regret import REGRET
 from .report import ComplexityReport
 from .rules import OPTIONS, Complexity
 
@@ -13,9 +18,9 @@ COMPLEXITY = GameKind(
     help="Tanks on a 4x4 board: both sides secretly add an order, then all orders are replayed",
     options=OPTIONS,
     create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
-    engines=(RANDOM,),
+    engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
     report=ComplexityReport(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
-    benchmarks=lambda: iter(()),
+    benchmarks=benchmarks,
 )

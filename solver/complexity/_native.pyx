@@ -1,7 +1,10 @@
 """Complexity's C, checked and wrapped. A list of orders is bytes, coded as in rules.h."""
 
-from libc.stdint cimport uint8_t
-from libc.string cimport memcpy
+from cpython.array cimport array
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from solver._core cimport Budget, Control, budget_start
 
 
 cdef extern from "complexity/rules.h" nogil:
@@ -35,9 +38,49 @@ cdef extern from "complexity/rules.h" nogil:
     uint8_t replay(const CRules *rules, const Lists *lists)
 
 
+cdef extern from "complexity/score.h" nogil:
+    enum:
+        ONE
+        WIN
+
+cdef extern from "complexity/replays.h" nogil:
+    enum:
+        OUTCOMES
+        SLOT_ROOM
+
+    ctypedef struct Labels:
+        uint8_t of[16]
+
+    const Labels PLAIN_OUTCOMES
+    int slot_count(const Lists *lists)
+    void replay_line(
+        const CRules *rules, const Lists *lists, int side, int slot, const Labels *labels,
+        uint8_t *line,
+    )
+    void replay_matrix(const CRules *rules, const Lists *lists, uint8_t *matrix)
+    bint replay_totals(
+        const CRules *rules, const Lists *lists, const Labels *labels, int32_t totals[2][SLOT_ROOM]
+    )
+
+
+cdef Labels checked_payoffs(bytes payoffs) except *:
+    cdef Labels labels = PLAIN_OUTCOMES
+    if len(payoffs) != OUTCOMES or max(payoffs) > WIN:
+        raise ValueError("not a payoff for each outcome")
+    memcpy(labels.of, <const char *>payoffs, OUTCOMES)
+    return labels
+
+
+cdef int checked_index(int index, int count) except -1:
+    if not 0 <= index < count:
+        raise ValueError("no such side, slot or thread")
+    return index
+
+
 cdef Lists checked_lists(tuple orders, int longest) except *:
     cdef bytes white = orders[0], black = orders[1]
     cdef Lists lists
+    memset(&lists, 0, sizeof(lists))
     if not len(white) == len(black) <= longest or max(white + black, default=0) >= ORDERS:
         raise ValueError("not a pair of lists for this game")
     lists.length = len(white)
@@ -84,3 +127,34 @@ cdef class Rules:
             if not (tanks_left(outcome_of(&tanks), 0) and tanks_left(outcome_of(&tanks), 1)):
                 break
         return steps
+
+    cdef Lists open_lists(self, tuple orders) except *:
+        return checked_lists(orders, self.rules.options.turns - 1)
+
+    def line(self, tuple orders, int side, int slot):
+        cdef Lists lists = self.open_lists(orders)
+        cdef uint8_t line[SLOT_ROOM]
+        side, slot = checked_index(side, 2), checked_index(slot, slot_count(&lists))
+        replay_line(&self.rules, &lists, side, slot, &PLAIN_OUTCOMES, line)
+        return bytes(line[:slot_count(&lists)])
+
+    def matrix(self, tuple orders):
+        cdef Lists lists = self.open_lists(orders)
+        matrix = bytearray(slot_count(&lists) * slot_count(&lists))
+        replay_matrix(&self.rules, &lists, matrix)
+        return matrix
+
+    def mean_scores(self, tuple orders, bytes payoffs not None):
+        cdef Lists lists = self.open_lists(orders)
+        cdef Labels labels = checked_payoffs(payoffs)
+        cdef int32_t totals[2][SLOT_ROOM]
+        cdef int side, slot, slots = slot_count(&lists)
+        cdef double scale = WIN * (slots - lists.length)
+        if not replay_totals(&self.rules, &lists, &labels, totals):
+            raise MemoryError
+        return [[totals[side][slot] / scale for slot in range(slots)] for side in range(2)]
+
+
+include "_matrix.pxi"
+include "_horizon.pxi"
+include "_tree.pxi"

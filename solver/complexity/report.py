@@ -130,7 +130,17 @@ def _explanation(analysis: Analysis) -> list[str]:
         lines.append(f"Gap {shown}: within the horizon, no other play gains a side more than that.")
     else:
         lines.append("Gap 0: within the horizon, neither side can gain by playing otherwise.")
+    if _moves_tie(analysis, gap):
+        lines.append("Nothing is decided within the horizon: the best moves tie.")
     return lines
+
+
+def _moves_tie(analysis: Analysis, gap: float) -> bool:
+    """Whether each side has a safe move, and another that does as well."""
+    pure = all(len(strategy) == 1 for strategy in analysis.strategies.values())
+    leaders = [each.score for side in Side for each in analysis.candidates.get(side, ())[:2]]
+    level = all(score is not None and abs(score - 0.5) <= gap for score in leaders)
+    return pure and level and len(leaders) == 4
 
 
 def _moves_shown(analysis: Analysis, side: Side) -> list[Candidate]:

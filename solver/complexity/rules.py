@@ -221,6 +221,11 @@ class ComplexityPosition(Position):
         return ComplexityPosition(self.game, (white, black), self.origin, (*self.history, turn))
 
 
+def complexity_game(game: Game) -> Complexity:
+    assert isinstance(game, Complexity)
+    return game
+
+
 def complexity_position(position: Position) -> ComplexityPosition:
     assert isinstance(position, ComplexityPosition)
     return position

@@ -2,7 +2,9 @@
 
 from random import Random
 
-from solver.registry import read_game
+from solver.engine import Control, Focus, Limit
+from solver.game import Side
+from solver.registry import create_engine, read_engine, read_game
 
 VARIANTS = [
     "complexity",
@@ -12,6 +14,8 @@ VARIANTS = [
     "complexity:start=b2L+c2D+c3R+b3U,follow=no,pivot=yes,headon=neither",
     "complexity:start=a2U+c1U+d3D+b4D,walls=a1",
 ]
+BLACK_CORNERED = "complexity:start=b2U+c2U+a4U+d4U,walls=a3+d3,headon=neither"
+WHITE_CORNERED = "complexity:start=a4U+d4U+b2U+c2U,walls=a3+d3,headon=neither"
 MIXED = "1R,1L,2R,2U,1L,2L/2D,2R,2R,2D,1D,2L"  # White scores 0.4 over the next turn.
 
 
@@ -32,3 +36,23 @@ def open_position(spec, turns, seed):
         if following.movers:
             position = following
     return position
+
+
+def last_turns():
+    """Positions with one turn to go: a gamble, a forced win for each side, and random ones."""
+    yield position_of(MIXED, "complexity:turns=7")
+    yield position_of("2L,1U,2L/2R,1R,2L", f"{BLACK_CORNERED},turns=4")
+    yield position_of("2R,1R,2L/2L,1U,2L", f"{WHITE_CORNERED},turns=4")
+    for seed in range(30):
+        yield open_position("complexity:turns=7", 6, seed)
+
+
+def engine_for(spec, position, seed=1):
+    engine = create_engine(read_engine(spec, position.game), position.game)
+    engine.new_game(seed)
+    return engine
+
+
+def analyse(spec, position, *, side=Side.WHITE, top=5, turns=(), seed=1, **limits):
+    engine = engine_for(spec, position, seed)
+    return engine.search(position, side, Limit(**limits), Control(), Focus(top, turns))

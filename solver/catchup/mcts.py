@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _SHORTEST_STEP = 32
 _LONGEST_STEP = 16_000  # Simulations a thread. Trees pool their results after each step.
 _WORTH_THREADS = 500
+_GUESS_VISITS = 4
 _SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven lost.
 
 
@@ -90,17 +91,18 @@ class TreeEngine(Engine):
         findings, heat = self._read(inquiry)
         return inquiry.conclude(findings, self._forest.likely_turn, heat)
 
-    def _read(self, inquiry: Inquiry, at_least: int = 0) -> tuple[dict[int, Finding], list[float]]:
-        most = max(inquiry.top + _SPARE_TURNS, at_least)
-        tallies, heat = self._forest.turns(inquiry.root, most)
+    def _read(self, inquiry: Inquiry) -> tuple[dict[int, Finding], list[float]]:
+        tallies, heat = self._forest.turns(inquiry.root, inquiry.top + _SPARE_TURNS)
         for turn in inquiry.asked:  # These were searched from their own position too.
             visits, losses, proof = self._forest.tally(inquiry.after(turn))
             if visits > tallies.get(turn, (0,))[0]:
                 tallies[turn] = visits, visits - losses, tallies.get(turn, (0, 0, 0))[2] or -proof
         most_visits = max((visits for visits, _, _ in tallies.values()), default=0)
+        root_visits, root_wins, _ = self._forest.tally(inquiry.root)
+        overall = (root_wins + 0.5) / (root_visits + 1)
         findings = {
             turn: Finding(
-                chance=min(max((wins + 0.5) / (visits + 1), 0), 1) if visits else None,
+                chance=_chance(visits, wins, overall),
                 visits=round(visits),
                 proof=proof,
                 merit=self._native.merit(visits, wins, most_visits),
@@ -108,3 +110,10 @@ class TreeEngine(Engine):
             for turn, (visits, wins, proof) in tallies.items()
         }
         return findings, heat
+
+
+def _chance(visits: float, wins: float, overall: float) -> float | None:
+    """A turn's mean, drawn towards the position's while it has few visits. Never quite 0 or 1."""
+    if not visits:
+        return None
+    return (min(max(wins, 0), visits) + _GUESS_VISITS * overall) / (visits + _GUESS_VISITS)

@@ -72,10 +72,9 @@ def match_figures(counts: Sequence[float]) -> MatchFigures:
     mean, variance = moments(counts)
     error = math.sqrt(variance / total)
     score = Estimate.around(mean, error)
-    if score.low > 0 and score.high < 1:
-        elo = Estimate(elo_of(mean), elo_of(score.low), elo_of(score.high))
-    else:  # The interval would leave the scale, so it is taken on the Elo side.
-        elo = Estimate.around(elo_of(mean), ELO_PER_LOGIT * error / (mean * (1 - mean)))
+    if score.low <= 0 or score.high >= 1:
+        score = share_estimate(mean, mean * (1 - mean) / error**2)
+    elo = Estimate(elo_of(mean), elo_of(score.low), elo_of(score.high))
     scale = ELO_PER_DEVIATION / math.sqrt(variance * games)
     normalized = Estimate.around((mean - 0.5) * scale, error * scale)
     return MatchFigures(elo, normalized, math.erfc((0.5 - mean) / error / math.sqrt(2)) / 2)

@@ -1,7 +1,12 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from solver.isa import available_isas
+
+# The tests start the command hundreds of times, and compiling it anew would double their time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -107,20 +107,37 @@ static void write_answer(const Stage *root, Answer *answer) {
     }
 }
 
-bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
-    Worker *worker = solver->workers[0];
-    Stage *root = open_stage(worker, &request->lists, request->horizon);
-    root->crew = &solver->crew;
+static void solve_root(Worker *worker, Stage *root, const Request *request, Answer *answer) {
     root->bonus[WHITE] = request->bonus[WHITE];
     root->bonus[BLACK] = request->bonus[BLACK];
     add_first_lines(worker, root, request->first);
     solve_stage(worker, root, EXACT_VALUE);
     root->bonus[WHITE] = root->bonus[BLACK] = NULL;
-    if (request->explained) {
-        for (int side = WHITE; side <= BLACK; side++)
-            score_moves(worker, root, side, request->top, request->listed[side]);
-        answer->open_at_horizon = chance_open(worker, root);
-    }
+    if (!request->explained)
+        return;
+    for (int side = WHITE; side <= BLACK; side++)
+        score_moves(worker, root, side, request->top, request->listed[side]);
+    answer->open_at_horizon = chance_open(worker, root);
+}
+
+static void score_replies(Worker *worker, Stage *root, const Request *request) {
+    int side = request->fixed_side;
+    for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
+        if (request->fixed[slot]) {
+            add_line(worker, root, side, slot);
+            root->weights[side][root->count[side] - 1] = request->fixed[slot];
+        }
+    score_moves(worker, root, !side, SLOT_ROOM, request->listed[!side]);
+}
+
+bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
+    Worker *worker = solver->workers[0];
+    Stage *root = open_stage(worker, &request->lists, request->horizon);
+    root->crew = &solver->crew;
+    if (request->fixed_side == NO_SIDE)
+        solve_root(worker, root, request, answer);
+    else
+        score_replies(worker, root, request);
     crew_dismiss(&solver->crew);
     worker->nodes++;
     bool finished = true;

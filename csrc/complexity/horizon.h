@@ -6,9 +6,12 @@
 
 #include "complexity/replays.h"
 #include "complexity/score.h"
+#include "complexity/tableau.h"
 #include "core/control.h"
 
 typedef struct Solver Solver;
+
+enum { NO_SIDE = -1 };
 
 typedef struct {
     Lists lists;
@@ -20,6 +23,10 @@ typedef struct {
     bool explained;            /* whether to find the rest, and `open_at_horizon` */
     int top;                   /* how many of each side's best moves to score */
     bool listed[2][SLOT_ROOM]; /* moves to score as well */
+    /* With `fixed_side` a side, nothing is solved: it plays `fixed`, at most MOST_MOVES slots,
+     * and every reply is scored. */
+    int fixed_side;
+    Weight fixed[SLOT_ROOM];
 } Request;
 
 typedef struct {

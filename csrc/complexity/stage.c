@@ -115,7 +115,7 @@ static Score solve_lines(Stage *stage) {
             tableau_strategy(&stage->tableau, side, probabilities[side]);
     for (int side = WHITE; side <= BLACK; side++)
         to_weights(probabilities[side], stage->count[side], stage->weights[side]);
-    return value > -1 && value < 2 ? (Score)(value * ONE) : ONE / 2;
+    return value > -2 && value < 3 ? (Score)(value * ONE) : ONE / 2;
 }
 
 static Score mean_bonus(const Stage *stage, int side) {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double SHIFT = 1, NEGLIGIBLE = 1e-11, SMALLEST_PIVOT = 1e-7;
+static const double SHIFT = 2, NEGLIGIBLE = 1e-11, SMALLEST_PIVOT = 1e-7;
 
 /* These games are full of ties, on which the simplex method could go round in circles. */
 static double nudged_one(int move) { return 1 + 1e-10 * (move * 37 % 128); }

@@ -17,7 +17,7 @@ typedef struct {
 
 void tableau_clear(Tableau *tableau);
 
-/* Adds a move of `side`, given White's payoff, above -1, against each of the opponent's moves.
+/* Adds a move of `side`, given White's payoff, above -2, against each of the opponent's moves.
  * After the first `tableau_solve`, add only one side's moves between two calls of it. */
 void tableau_add(Tableau *tableau, int side, const double *payoffs);
 

@@ -1,4 +1,8 @@
 cdef extern from "complexity/horizon.h" nogil:
+    enum:
+        MOST_MOVES
+        NO_SIDE
+
     ctypedef struct Bounds:
         int32_t most[2]
         bint settled
@@ -8,7 +12,8 @@ cdef extern from "complexity/horizon.h" nogil:
 
     ctypedef struct Request:
         Lists lists
-        int horizon, top
+        int horizon, top, fixed_side
+        int32_t fixed[SLOT_ROOM]
         Labels payoffs
         Hint first
         uint64_t table_records
@@ -63,9 +68,16 @@ cdef class HorizonSolver:
         for slot in task.listed[side]:
             self.request.listed[side][checked_index(slot, slots)] = True
         for slot, bonus in task.bonus[side].items():
-            if not 0 <= bonus <= 0.5:
-                raise ValueError("a bonus lies from 0 to 0.5")
+            if not 0 <= bonus <= 1.5:
+                raise ValueError("a bonus lies from 0 to 1.5")
             self.request.bonus[side][checked_index(slot, slots)] = round(bonus * ONE)
+        if fixed := task.fixed[side]:
+            if len(fixed) > MOST_MOVES or self.request.fixed_side != NO_SIDE:
+                raise ValueError("too many fixed moves")
+            self.request.fixed_side = side
+            for slot in fixed:
+                self.request.fixed[checked_index(slot, slots)] += ONE // len(fixed)
+            self.request.fixed[fixed[0]] += ONE % len(fixed)
 
     def prepare(self, task, Control control not None, double seconds, uint64_t nodes):
         self.threads, self.finished = 0, False
@@ -78,6 +90,7 @@ cdef class HorizonSolver:
         self.request.table_records = max(task.table_records, 1)
         self.request.explained = task.explained
         self.request.top = max(task.top, 0)
+        self.request.fixed_side = NO_SIDE
         self.read_side(task, 0)
         self.read_side(task, 1)
         self.control = control

@@ -63,6 +63,12 @@ cdef extern from "complexity/replays.h" nogil:
     )
 
 
+cdef extern from "complexity/careless.h" nogil:
+    bint careless_strategy(
+        const CRules *rules, const Lists *lists, const Labels *payoffs, int side, double *odds
+    )
+
+
 cdef Labels checked_payoffs(bytes payoffs) except *:
     cdef Labels labels = PLAIN_OUTCOMES
     if len(payoffs) != OUTCOMES or max(payoffs) > WIN:
@@ -153,6 +159,15 @@ cdef class Rules:
         if not replay_totals(&self.rules, &lists, &labels, totals):
             raise MemoryError
         return [[totals[side][slot] / scale for slot in range(slots)] for side in range(2)]
+
+    def careless_strategy(self, tuple orders, bytes payoffs not None, int side):
+        cdef Lists lists = self.open_lists(orders)
+        cdef Labels labels = checked_payoffs(payoffs)
+        cdef double odds[SLOT_ROOM]
+        cdef int slot
+        if not careless_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
+            raise MemoryError
+        return {slot: odds[slot] for slot in range(slot_count(&lists)) if odds[slot]}
 
 
 include "_matrix.pxi"

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..engine import Snapshot
 from ..errors import Failure
-from ..game import Side, Winner
+from ..game import Winner
 from ..workers import run_workers
 from .native import native_module
 from .notation import Lists, Slot, write_slot
-from .payoffs import Payoffs
-from .rules import Complexity, ComplexityPosition
+from .rules import Complexity
 from .strategies import Allowance, Strategy, likeliest
 
 if TYPE_CHECKING:
@@ -38,6 +37,8 @@ class Task:
     """Whether to find the chance of an open game, and score the `top` and `listed` moves."""
     top: int = 0
     listed: Sequence[Sequence[Slot]] = ((), ())
+    fixed: Sequence[Sequence[Slot]] = ((), ())
+    """Equally likely moves of one side. If given, all replies are scored and nothing is solved."""
     table_records: int = 0
 
 
@@ -61,6 +62,20 @@ class Equilibrium:
     def forced_win(self) -> Winner | None:
         """Bounds are rounded outwards, so only a win on every line reaches 0 or 1."""
         return Winner.WHITE if self.lower == 1 else Winner.BLACK if self.upper == 0 else None
+
+    @property
+    def likeliest_moves(self) -> list[Slot]:
+        return [likeliest(strategy) for strategy in self.strategies]
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            self.score, ("/".join(map(write_slot, self.likeliest_moves)),), self.horizon
+        )
+
+
+def horizons_up_to(deepest: int | None, turns_left: int) -> range:
+    return range(1, min(deepest or turns_left, turns_left) + 1)
 
 
 class Horizons:
@@ -93,22 +108,3 @@ class Horizons:
             [solver.move_intervals(side) if task.explained else {} for side in (0, 1)],
             solver.open_at_horizon(),
         )
-
-    def deepen(
-        self,
-        position: ComplexityPosition,
-        task: Task,
-        allowance: Allowance,
-        deepest: int | None,
-        payoffs: Payoffs,
-        side: Side = Side.WHITE,
-    ) -> Iterator[Equilibrium]:
-        """Solves horizons 1, 2... while the allowance lasts, with `payoffs` as those of `side`."""
-        for horizon in range(1, min(deepest or position.turns_left, position.turns_left) + 1):
-            task = replace(task, horizon=horizon, payoffs=payoffs.table(position, horizon, side))
-            if (solved := self.solve(task, allowance)) is None:
-                return
-            task = replace(task, first=[likeliest(strategy) for strategy in solved.strategies])
-            line = "/".join(map(write_slot, task.first))
-            allowance.control.snapshot = Snapshot(solved.score, (line,), horizon)
-            yield solved

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..engine import PLAY, Analysis, Certificate, Control, Focus, Limit
 from ..game import Position, Side, Winner
 from ..kinds import EngineKind
 from ..options import Integer, Option
-from .horizon import Equilibrium, Horizons, Task
+from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .notation import Slot, distinct_slots
 from .payoffs import NOT_LOSING, PLAIN
 from .rules import Complexity, ComplexityPosition, complexity_game, complexity_position
@@ -39,7 +40,12 @@ class RegretEngine(SamplingEngine):
             top=_EVERY_MOVE if focus.top is None else min(focus.top, _EVERY_MOVE),
             listed=[listed_slots(position, each, focus) for each in Side],
         )
-        for solved in self._horizons.deepen(position, task, allowance, asked, PLAIN):
+        for horizon in horizons_up_to(asked, position.turns_left):
+            task = replace(task, horizon=horizon, payoffs=PLAIN.table(position, horizon))
+            if (deeper := self._horizons.solve(task, allowance)) is None:
+                break
+            solved, control.snapshot = deeper, deeper.snapshot
+            task = replace(task, first=solved.likeliest_moves)
             winner = solved.forced_win or self._forced_draw(position, solved, allowance)
             if winner and not asked:
                 break

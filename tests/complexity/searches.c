@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "complexity/careless.h"
 #include "complexity/horizon.h"
 #include "complexity/tree.h"
 
@@ -33,6 +34,7 @@ static bool solve(const Rules *rules, const Lists *lists, int horizon, uint64_t 
     request.table_records = 1000;
     request.explained = true;
     request.top = 3;
+    request.fixed_side = NO_SIDE;
     SearchControl control = {0};
     Budget budget;
     budget_start(&budget, &control, INFINITY, nodes);
@@ -76,6 +78,8 @@ int main(void) {
         Lists lists = open_lists(&rules, LENGTHS[round], &random);
         int32_t totals[2][SLOT_ROOM];
         assert(replay_totals(&rules, &lists, &PAYOFFS, totals));
+        double odds[SLOT_ROOM];
+        assert(careless_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
         sample(&rules, &lists);
         for (int horizon = 1; horizon <= 4 && lists.length + horizon <= LONGEST_LIST; horizon++)
             ++*(solve(&rules, &lists, horizon, lists.length > 20 ? 20 : 2500) ? &finished

@@ -87,7 +87,7 @@ def test_a_search_stopped_before_it_starts_still_moves(spec):
     assert analysis.best in set(position.legal_moves(Side.WHITE))
 
 
-@pytest.mark.parametrize("spec", ["auto:contempt=0", "regret"])
+@pytest.mark.parametrize("spec", ["auto:contempt=0,punish=0", "regret"])
 @pytest.mark.parametrize("side", Side)
 def test_the_moves_played_are_mixed_so_that_no_reply_exploits_them(spec, side):
     position = position_of(MIXED, "complexity:turns=7")
@@ -133,7 +133,7 @@ def test_auto_takes_forced_wins_and_punishes_among_equal_moves():
         sure = max(map(min, rows.values()))
         if sure == 0 or sure != min(max(line.values()) for line in lines):
             continue
-        analysis = play(engine_for("auto:contempt=0", position), position, Side.WHITE)
+        analysis = play(engine_for("auto:contempt=0,punish=0", position), position, Side.WHITE)
         most = max(sum(row) for row in rows.values() if min(row) == sure)
         assert sum(rows[analysis.best]) >= most - 1
         assert (analysis.winner is Winner.WHITE) == (sure == 1) == (min(rows[analysis.best]) == 1)

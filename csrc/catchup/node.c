@@ -11,6 +11,8 @@ static const float RAVE_EQUIVALENCE = 250; /* visits at which they weigh as much
 static const float GUESS_WEIGHT = 12;      /* of a new node's first guess, in RAVE visits */
 static const float END_TURN_GUESS = 0.2f;
 
+enum { VISITS_A_REPEAT = 32, MOST_REPEATS = 15 };
+
 static const float CLOSED = -1e30f;
 static const float HEAVIEST = 1 << 22; /* well below where a float stops counting in ones */
 
@@ -31,6 +33,7 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], const 
     node->proof = PROOF_UNKNOWN;
     node->winning_move = NO_MOVE;
     node->awaits_sharing = false;
+    node->repeats = 0;
     node->weight = node->won = 0;
     for (int move = 0; move < SLOTS; move++) {
         node->visits[move] = node->wins[move] = 0;
@@ -52,7 +55,7 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], const 
     node->rave_wins[END_TURN] = 2 * END_TURN_GUESS;
 }
 
-int node_select(const Node *node) {
+static int most_appealing(const Node *node) {
     float exploration = EXPLORATION * sqrtf(node->weight + 1);
     int32_t best = INT32_MIN;
     for (int move = 0; move < SLOTS; move++) {
@@ -67,6 +70,19 @@ int node_select(const Node *node) {
         best = ranked > best ? ranked : best;
     }
     return best & (SLOTS - 1);
+}
+
+/* One more visit hardly changes a move that has many, so such a move is chosen several times in a
+ * row, and only the last of those feeds RAVE. That spares the top of the tree most of its work. */
+int node_select(Node *node) {
+    if (node->repeats) {
+        node->repeats--;
+    } else {
+        node->choice = (uint8_t)most_appealing(node);
+        int repeats = (int)node->visits[node->choice] / VISITS_A_REPEAT;
+        node->repeats = (uint8_t)(repeats < MOST_REPEATS ? repeats : MOST_REPEATS);
+    }
+    return node->choice;
 }
 
 static void scale_statistics(Node *node, float factor) {
@@ -96,7 +112,8 @@ static void update_rave(Node *node, float result, Bits stones) {
 }
 
 void node_update(Node *node, int move, float result, Bits stones) {
-    update_rave(node, result, stones);
+    if (!node->repeats)
+        update_rave(node, result, stones);
     node->visits[move] += 1;
     node->wins[move] += result;
     node->simulations++;
@@ -117,6 +134,7 @@ void node_prove_move(Node *node, int move, Proof proof) {
         node->winning_move = (uint8_t)move;
     } else {
         node->prior[move] = CLOSED;
+        node->repeats = 0;
         if (!(node->open &= ~bit(move)))
             node->proof = PROOF_LOSS;
     }

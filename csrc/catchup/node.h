@@ -13,6 +13,7 @@ typedef struct {
     int8_t proof;
     uint8_t winning_move; /* NO_MOVE unless a move of this node proves the win */
     bool awaits_sharing;
+    uint8_t choice, repeats; /* the move last chosen, and how many more times it will be */
     float weight; /* the sum of `visits`; it lags `simulations` once the counts have been halved */
     float won;    /* the sum of `wins` */
     _Alignas(64) float visits[SLOTS];
@@ -28,7 +29,7 @@ enum { NO_MOVE = 255 };
 void node_init(Node *node, const Board *board, const float priors[SLOTS], const Node *parent);
 
 /* The open move to try next. */
-int node_select(const Node *node);
+int node_select(Node *node);
 
 /* Counts a simulation that went through `move`, with the mover's result and final stones. */
 void node_update(Node *node, int move, float result, Bits stones);

@@ -23,6 +23,7 @@ typedef struct Frame {
     bool may_pass, shared;
     Canonical key;
     ProofBucket *bucket;
+    Lessons *lessons;
 
     Verdict verdict;
     Bits zone;      /* of all refutations so far */
@@ -200,24 +201,18 @@ static bool try_turns(Prover *prover, Frame *frame, const Standing *me, int left
 
 /* Tries every turn that matters, and leaves the verdict in the frame. */
 static void settle(Prover *prover, Frame *frame) {
-    const Endgame *endgame = prover->endgame;
     uint64_t nodes_before = prover->meter.nodes;
-    /* High in the tree the order is fixed, so that threads and resumed searches agree on it. */
-    Lessons *lessons =
-        count(frame->empty) < FIXED_ORDER_FROM ? &prover->lessons[frame->side] : NULL;
-    rate_for_turn(endgame->board, endgame->rings, &prover->cache, frame->me, frame->them,
-                  frame->empty, lessons, frame->rating);
     bool ended = try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL);
     for (int i = 0; i < frame->postponed_count && !ended; i++)
         ended = try_stones(prover, frame, frame->postponed[i]);
     if (!ended)
         frame->verdict = (Verdict){frame->zone, PROOF_LOSS, (uint8_t)frame->stones};
-    else if (frame->verdict.proof && frame->tries > 1 && lessons)
-        learn(lessons, frame->first_turn, frame->last_turn,
+    else if (frame->verdict.proof && frame->tries > 1 && frame->lessons)
+        learn(frame->lessons, frame->first_turn, frame->last_turn,
               frame->nodes_before_last - nodes_before);
 }
 
-static inline void open_frame(const Prover *prover, Frame *frame, const Frame *parent,
+static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
                               const Standing *me, const Standing *them, int stones) {
     const Endgame *endgame = prover->endgame;
     frame->parent = parent;
@@ -238,6 +233,11 @@ static inline void open_frame(const Prover *prover, Frame *frame, const Frame *p
     frame->bucket = empties >= TABLE_FROM
                         ? proofs_bucket(&endgame->table, frame->key.mine, frame->key.theirs)
                         : NULL;
+    __builtin_prefetch(frame->bucket, 1); /* it arrives while the cells are rated */
+    /* High in the tree the order is fixed, so that threads and resumed searches agree on it. */
+    frame->lessons = empties < FIXED_ORDER_FROM ? &prover->lessons[frame->side] : NULL;
+    rate_for_turn(endgame->board, endgame->rings, &prover->cache, me, them, frame->empty,
+                  frame->lessons, frame->rating);
 }
 
 static Verdict search(Prover *prover, const Frame *parent, const Standing *me, const Standing *them,

@@ -22,7 +22,7 @@ typedef struct {
     CellBytes rings;      /* known once any cell is rated */
 } CachedStanding;
 
-enum { STANDING_INDEX_BITS = 14 };
+enum { STANDING_INDEX_BITS = 13 };
 
 /* All zeros is an empty cache. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "catchup/tree.h"
 
 enum {
-    VISITS_TO_EXPAND = 6,
+    VISITS_TO_EXPAND = 14,
     NEW_NODE_EFFORT = 16,
     EMPTIES_PROVEN_AT_A_GLANCE = 10, /* and one more each time that the effort doubles */
     LONGEST_PATH = 2 * SLOTS,

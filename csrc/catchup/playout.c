@@ -1,7 +1,9 @@
 #include "catchup/playout.h"
 
 enum {
-    CELLS_COMPARED = 5, /* for each stone of an informed playout */
+    CELLS_COMPARED = 10, /* for each stone of an informed playout */
+    DRAW_BITS = 12,
+    DRAWS_A_WORD = 64 / DRAW_BITS,
     LEAST_URGENCY = 40, /* keeps every cell's prior above nothing */
 };
 
@@ -92,10 +94,11 @@ typedef struct {
 
 /* Takes the most urgent of a few random cells. */
 KERNEL int draw_urgent(const Rings *rings, Bag *bag, unsigned size, int side, Random *random) {
-    uint64_t entropy = random_next(random);
+    uint64_t entropy = 0;
     unsigned best = 0;
-    for (unsigned draw = 0; draw < CELLS_COMPARED; draw++, entropy >>= 10) {
-        unsigned index = (entropy & 0x3fff) * size >> 14;
+    for (unsigned draw = 0; draw < CELLS_COMPARED; draw++) {
+        entropy = draw % DRAWS_A_WORD ? entropy >> DRAW_BITS : random_next(random);
+        unsigned index = (entropy & ((1 << DRAW_BITS) - 1)) * size >> DRAW_BITS;
         unsigned urgency = urgency_at(rings, &bag->rings[0], &bag->rings[1], bag->cell[index]);
         unsigned ranked = urgency << 16 | draw << 8 | index;
         best = ranked > best ? ranked : best;

@@ -212,8 +212,8 @@ static void settle(Prover *prover, Frame *frame) {
               frame->nodes_before_last - nodes_before);
 }
 
-static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
-                              const Standing *me, const Standing *them, int stones) {
+static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent, const Standing *me,
+                              const Standing *them, int stones) {
     const Endgame *endgame = prover->endgame;
     frame->parent = parent;
     frame->me = me;

@@ -10,7 +10,8 @@ cdef class Endgame:
         self.shared = <c.CEndgame *>reserve(sizeof(c.CEndgame))
         self.provers = <c.Prover *>reserve(threads * sizeof(c.Prover))
         self.shared.board, self.shared.rings = &board.board, board.rings()
-        if not c.proofs_init(&self.shared.table, size - min(size, threads * sizeof(c.Prover))):
+        size -= min(size // 2, threads * sizeof(c.Prover))
+        if not c.proofs_init(&self.shared.table, size):
             raise MemoryError
         for thread in range(threads):
             self.provers[thread].endgame = self.shared

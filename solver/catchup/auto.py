@@ -14,9 +14,10 @@ from .inquiry import LOSS, Finding, Inquiry
 from .mcts import TreeEngine
 from .rules import Catchup
 
-_NODES_PER_SIMULATION = 8  # What the exact search gets through in the time of one simulation.
+_NODES_PER_SIMULATION = 6  # What the exact search gets through in the time of one simulation.
 _FIRST_SIMULATIONS = 256
 _SIMULATIONS_TO_RESIST = 20_000
+_TURNS_WORTH_TRYING = 200
 _AFTERTHOUGHT = 200_000  # Positions for what is only nice to know, once the root is proven.
 _LEAST_SHARE = 0.02
 _HOPELESS_FROM = 48  # Empty cells.
@@ -46,10 +47,8 @@ class AutoEngine(TreeEngine):
         effort = next_effort(self._root_nodes)
         if self._root_nodes + effort <= self._exact_allowance(inquiry):
             best = self._forest.likely_turn(inquiry.root)
-            progress = self._exact.prove_root(inquiry, effort, best)
+            self._show(inquiry, best, self._exact.prove_root(inquiry, effort, best))
             self._root_nodes += effort
-            visits, wins, _ = self._forest.tally(inquiry.root)
-            inquiry.show(best, wins / visits if visits else None, None, progress)
         else:
             self._exact.make_room(inquiry, 0)
             super()._advance(inquiry)
@@ -81,11 +80,10 @@ class AutoEngine(TreeEngine):
         step = inquiry.step(_SIMULATIONS_TO_RESIST, share=0.5)
         self._forest.search(0, inquiry.root, step)
         self._forest.prove_with(self._exact.endgame)
-        turns = chain(
-            self._forest.turns(inquiry.root, inquiry.turn_count)[0], inquiry.legal_turns()
-        )
+        tried, _ = self._forest.turns(inquiry.root, _TURNS_WORTH_TRYING)
+        turns = chain(tried, (turn for turn in inquiry.legal_turns() if turn not in tried))
         nodes = max(self._root_nodes, 5 * _AFTERTHOUGHT)
-        self._hardest_turn = self._exact.hardest_to_answer(inquiry, dict.fromkeys(turns), nodes)
+        self._hardest_turn = self._exact.hardest_to_answer(inquiry, turns, nodes)
 
     def _conclude(self, inquiry: Inquiry) -> Analysis:
         def likely_turn(state: tuple[int, int, int]) -> int:

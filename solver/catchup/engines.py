@@ -24,19 +24,29 @@ DEPTH: Option[int | None] = Option(
 )
 
 
+_BYTES_A_THREAD = 8 << 20
+_THREADS_IN_ANY_MEMORY = 8
+
+
+def _resources(spec: EngineSpec, threads: int) -> tuple[int, int]:
+    """Threads and bytes. Each thread has caches of its own, so the memory caps their number."""
+    most = max(spec.memory_bytes // _BYTES_A_THREAD, _THREADS_IN_ANY_MEMORY)
+    return min(threads, most), spec.memory_bytes
+
+
 def _auto(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return AutoEngine(game, threads, spec.memory_bytes)
+    return AutoEngine(game, *_resources(spec, threads))
 
 
 def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return TreeEngine(game, threads, spec.memory_bytes, PLAYOUTS.of(spec.values) == "informed")
+    return TreeEngine(game, *_resources(spec, threads), PLAYOUTS.of(spec.values) == "informed")
 
 
 def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return AlphaBetaEngine(game, threads, spec.memory_bytes, DEPTH.of(spec.values))
+    return AlphaBetaEngine(game, *_resources(spec, threads), DEPTH.of(spec.values))
 
 
 ENGINES = (

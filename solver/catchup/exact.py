@@ -91,10 +91,10 @@ class ExactSearch:
         replies. No stones if they suffice for none."""
         last_node = self.endgame.nodes + nodes
         hardest, least_share = 0, Fraction(1)
-        self.make_room(inquiry, nodes)
         for turn in turns:
             if not inquiry.going or self.endgame.nodes >= last_node:
                 break
+            self.make_room(inquiry, 0)
             state = inquiry.after(turn)
             replies = inquiry.count_turns(state)
             too_many = math.ceil(least_share * replies)

@@ -118,9 +118,11 @@ class Inquiry:
         return LOSS if self.proof == LOSS else self.turn_proofs.get(turn, UNKNOWN)
 
     def unproven_of_interest(self) -> list[int]:
-        """The turns that must be proven too, once the position is."""
+        """The turns that must be proven too, once the position is, if the limits allow."""
+        if self.proof == LOSS or not self.going:
+            return []
         turns = self.legal_turns() if self.lists_all else self.asked
-        return [] if self.proof == LOSS else [turn for turn in turns if not self.proof_of(turn)]
+        return [turn for turn in turns if turn not in self.turn_proofs]
 
     def show(self, turn: int, chance: float | None, depth: int | None, activity: str = "") -> None:
         score = None if chance is None else self.side.share(chance)

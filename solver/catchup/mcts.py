@@ -50,8 +50,11 @@ class TreeEngine(Engine):
             self._search_turn(inquiry, turn, step)
         else:
             inquiry.prove_root(self._simulate(inquiry, inquiry.root, step))
+        self._show(inquiry, best)
+
+    def _show(self, inquiry: Inquiry, best: int, activity: str = "") -> None:
         visits, wins, _ = self._forest.tally(inquiry.root)
-        inquiry.show(best, wins / visits if visits else None, None)
+        inquiry.show(best, wins / visits if visits else None, None, activity)
 
     def _neglected_turn(self, inquiry: Inquiry, best: int) -> int:
         def visits(turn: int) -> float:
@@ -81,7 +84,7 @@ class TreeEngine(Engine):
     def _follow_up(self, inquiry: Inquiry) -> None:
         """Once the position is proven, proves the other turns of interest."""
         simulations = _SHORTEST_STEP
-        while inquiry.going and (turns := inquiry.unproven_of_interest()):
+        while turns := inquiry.unproven_of_interest():
             for turn in turns:
                 if inquiry.going:
                     self._search_turn(inquiry, turn, simulations)

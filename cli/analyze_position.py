@@ -15,14 +15,17 @@ import click
 from solver.engine import Analysis, Engine, Focus, Limit
 from solver.errors import BadInput, located
 from solver.files import read_text
-from solver.game import Game, Position
+from solver.game import Game, Move, Position, Side
 from solver.kinds import EngineSpec
+from solver.movelist import play_moves
 from solver.options import Integer
-from solver.positions import read_position, read_positions
+from solver.positions import read_position
 from solver.registry import GAMES, GameSpec, create_engine, read_engine
+from solver.review.reading import Selection, may_be_one_game, positions_or_none
 from solver.tables import CsvWriter
 
 from . import options
+from .games import ChosenGames, choice_options, turn_option
 from .output import results_to, wants_colour, warn
 from .searching import default_threads, seed_or_drawn, watched_search
 
@@ -43,7 +46,11 @@ def _read_top(text: str) -> int | None:
 @click.command(cls=options.TakesPosition)
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
-@click.option("--file", metavar="FILE", help="Analyse each line of this file (- for stdin).")
+@click.option(
+    "--file", metavar="FILE", help="A game record, or positions, one a line (- for stdin)."
+)
+@turn_option
+@choice_options
 @options.game_option
 @options.engine_option
 @options.time_option(
@@ -69,10 +76,20 @@ def _read_top(text: str) -> int | None:
 )
 @options.format_option("text", "json", "csv")
 @options.output_option
+@click.option(
+    "--picture",
+    metavar="F.svg",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also draw the board with the candidates, or the replay.",
+)
 def command(
     words: tuple[str, ...],
     moves: str,
     file: str | None,
+    turn: int | None,
+    select: Selection | None,
+    player: str | None,
+    only_list: bool,
     game: GameSpec,
     engine: str,
     time: float | None,
@@ -83,44 +100,94 @@ def command(
     candidates: tuple[str, ...],
     form: str,
     output: Path | None,
+    picture: Path | None,
 ) -> None:
     """Find the best moves in POSITION: a position, a move list, or start (the default).
 
     \b
     solver analyze position e5 c4,g4 d6,f3
     solver analyze position "B.W/..BB/WWBB./BWWB/B.W w 3" --top all
+    solver analyze position --file game.json --turn 12 --picture turn12.svg
     """
+    wants_record = bool(turn or select or player is not None or only_list)
+    found = _read_input(words, file, game, moves, wants_record)
+    games = None
+    if isinstance(found, str):
+        games = ChosenGames.read(found, str(file), game, select, player)
+        if only_list:
+            with results_to(output, source=file) as stream:
+                games.write_list(stream, form)
+            return
+        starts = list(_at_turn(games, turn, moves))
+    else:
+        starts = [(position, {}) for position in found]
     questions = [
-        Question(position, read_engine(engine, position.game), _focus(position, top, candidates))
-        for position in _read_input(words, file, game, moves)
+        Question(at, read_engine(engine, at.game), _focus(at, top, played, candidates))
+        for at, played in starts
     ]
+    if picture:
+        _check_picture(picture, output, len(questions))
     if form == "csv" and len({question.position.game.name for question in questions}) > 1:
         raise BadInput("one CSV cannot hold different games; use --format json")
     interrupted = False
-    with results_to(output, source=file) as stream:
+    with results_to(output, source=file) as stream, ExitStack() as files:
+        drawing = picture and files.enter_context(results_to(picture, source=file))
         write = _writer(stream, form)
         for analysis, cut_short in _answers(questions, Limit(time, nodes), threads, seed):
             write(analysis)
             stream.flush()
+            if drawing:
+                drawing.write(GAMES[analysis.position.game.name].guide.picture(analysis))
             interrupted = cut_short
     if interrupted:
         raise KeyboardInterrupt
+    if games:
+        games.fail_if_broken()
 
 
 def _read_input(
-    words: Sequence[str], file: str | None, game: GameSpec, moves: str
-) -> list[Position]:
+    words: Sequence[str], file: str | None, game: GameSpec, moves: str, wants_record: bool
+) -> list[Position] | str:
+    """The positions, or the text of a game record."""
     if file is None:
+        if wants_record:
+            raise BadInput("--turn, --select, --player and --list need a game record in --file")
         return [read_position(" ".join(words), game, moves)]
     if words:
         raise BadInput("give a position or --file, not both")
     with located(file):
-        return read_positions(read_text(file), game, moves)
+        text = read_text(file)
+        positions = None if wants_record else positions_or_none(text, game, moves)
+    if positions and may_be_one_game(text, game):
+        warn(f"{file}: each line is taken as a position; if they are one game, add --select 1")
+    return positions or text
 
 
-def _focus(position: Position, top: int | None, candidates: Sequence[str]) -> Focus:
+def _at_turn(
+    games: ChosenGames, turn: int | None, moves: str
+) -> Iterator[tuple[Position, dict[Side, Move]]]:
+    """In each game the position, and the moves that were played in it."""
+    for record in games.records():
+        with located(games.name(record)):
+            position, played = record.at_turn(turn)
+        later = play_moves(position, moves)
+        yield later, played if later is position else {}
+
+
+def _focus(
+    position: Position, top: int | None, played: dict[Side, Move], candidates: Sequence[str]
+) -> Focus:
     with located("--candidate"):
-        return Focus(top, tuple(map(position.read_turn, candidates)))
+        return Focus(top, tuple(filter(None, [played, *map(position.read_turn, candidates)])))
+
+
+def _check_picture(picture: Path, output: Path | None, positions: int) -> None:
+    if picture.suffix.lower() != ".svg":
+        raise BadInput(f"--picture draws SVG, so name the file like {picture.stem or 'board'}.svg")
+    if positions > 1:
+        raise BadInput(f"--picture draws one position, but there are {positions:,}")
+    if output and output.resolve() == picture.resolve():
+        raise BadInput("--picture and -o name the same file")
 
 
 def _answers(

@@ -48,6 +48,7 @@ class LazyGroup(click.Group):
 @click.group(
     cls=LazyGroup,
     modules={
+        "play": ("play", "Play against an engine, or against each other."),
         "tournament": ("tournament", "Play engines against each other, and rate them."),
         "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),
         "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),
@@ -65,6 +66,7 @@ def solver() -> None:
     cls=LazyGroup,
     modules={
         "position": ("analyze_position", "Find the best moves in a position."),
+        "game": ("analyze_game", "Review a game: where it turned, why, and what was better."),
     },
 )
 def analyze() -> None:

@@ -28,8 +28,18 @@ def default_threads(threads: int | None, spec: EngineSpec, limit: Limit) -> int:
     return spec.threads(threads or (usable_cores() if limit.nodes is None else 1))
 
 
-def watched_search(search: Callable[[Control], Analysis], limit: Limit) -> tuple[Analysis, bool]:
-    """The analysis, and whether Ctrl-C cut it short."""
+def interruptible_search(search: Callable[[Control], Analysis]) -> Analysis:
+    """For a search that is of no use once it is cut short. It shows no progress."""
+    analysis, interrupted = watched_search(search, None)
+    if interrupted:
+        raise KeyboardInterrupt
+    return analysis
+
+
+def watched_search(
+    search: Callable[[Control], Analysis], limit: Limit | None
+) -> tuple[Analysis, bool]:
+    """The analysis, and whether Ctrl-C cut it short. A bar shows the progress towards `limit`."""
     control = Control()
     result: Future[Analysis] = Future()
 
@@ -63,8 +73,8 @@ def _stopping_on_interrupt(control: Control) -> Iterator[None]:
 
 
 @contextmanager
-def _progress(control: Control, limit: Limit) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
+def _progress(control: Control, limit: Limit | None) -> Iterator[Callable[[], None]]:
+    if limit is None or not sys.stderr.isatty():
         yield lambda: None
         return
     from tqdm import tqdm

@@ -5,10 +5,11 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -17,24 +18,31 @@ from .errors import BadInput
 LARGEST_FILE = 256 << 20
 _SNIFFED_BYTES = 4096
 _LONGEST_LINE = 1_000_000
+_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1a]")
 
 
 def read_text(name: str, largest: int = LARGEST_FILE) -> str:
     """The file's text, or stdin's for `-`, with `\\n` for every line end."""
     try:
-        if name == "-":
-            data = sys.stdin.buffer.read(largest + 1)
-        else:
-            with open(name, "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > largest
-                data = b"" if too_large else file.read(largest + 1)
-                if too_large:
-                    raise _too_large(largest)
+        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
+            if name != "-" and os.fstat(file.fileno()).st_size > largest:
+                raise _too_large(largest)
+            data = file.read(_SNIFFED_BYTES)
+            _refuse_binary(data)
+            data += file.read(max(largest + 1 - len(data), 0))
     except OSError as error:
         raise BadInput(f"cannot read it: {error.strerror}") from None
     if len(data) > largest:
         raise _too_large(largest)
     return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _refuse_binary(head: bytes) -> None:
+    text = head.decode(_sniff_encoding(head), errors="replace")
+    if head.startswith((b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"{\\rtf")):
+        raise BadInput("it is a document or an archive, not plain text; unpack it or save as text")
+    if "\0" in text or len(_CONTROL_CHARACTER.findall(text)) > 8 + len(text) // 20:
+        raise BadInput("it is a binary file, not text")
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -67,7 +75,7 @@ def decode(data: bytes) -> str:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise BadInput("it is a binary file, not text")
-    return text.replace("\ufeff", "")
+    return text.replace("\ufeff", "").removesuffix("\x1a")  # DOS marks the end of a file.
 
 
 def _sniff_encoding(head: bytes) -> str:

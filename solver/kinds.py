@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from .engine import Analysis, Engine, Limit
 from .game import Game
+from .guide import Guide
 from .options import Duration, Integer, Option, Text
 
 NODE_COUNT = Integer(1, 10**15)
@@ -101,6 +102,7 @@ class GameKind:
     """Makes the game from typed values of `options`."""
     engines: tuple[EngineKind, ...]
     report: Report
+    guide: Guide
     shown_by_position: Callable[[str], Mapping[str, Any] | None]
     """The option values that a text shows if it looks like a position of this game, or None."""
     looks_like_moves: Callable[[str], bool]

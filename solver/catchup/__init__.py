@@ -7,6 +7,7 @@ import re
 from ..kinds import GameKind
 from .benchmarks import benchmarks
 from .engines import ENGINES
+from .guide import CatchupGuide
 from .notation import size_shown
 from .report import CatchupReport
 from .rules import RULES, SIZE, Catchup
@@ -28,6 +29,7 @@ CATCHUP = GameKind(
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
     engines=ENGINES,
     report=CatchupReport(),
+    guide=CatchupGuide(),
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
     benchmarks=benchmarks,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from string import ascii_lowercase
 
 from ..errors import BadInput, quoted
@@ -43,6 +43,20 @@ class Cells:
             bit: (rank, name) for rank, (name, bit) in enumerate(self.bit.items())
         }
         self.full = sum(self.bit.values())
+
+    @cached_property
+    def neighbours(self) -> dict[str, list[str]]:
+        # Counted in half cells across, a neighbour is 2 away in its row, or 1 away in the next.
+        at = {
+            (2 * place - len(row), depth): name
+            for depth, row in enumerate(self.rows)
+            for place, name in enumerate(row)
+        }
+        steps = ((2, 0), (-2, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+        return {
+            name: [at[x + dx, y + dy] for dx, dy in steps if (x + dx, y + dy) in at]
+            for (x, y), name in at.items()
+        }
 
     def names(self, cells: int) -> list[str]:
         return [name for _, name in sorted(map(self._ranked_names.__getitem__, _bits(cells)))]

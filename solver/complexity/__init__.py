@@ -7,6 +7,7 @@ from ..kinds import GameKind
 from .auto import AUTO
 from .bench import benchmarks
 from .greedy import GREEDY
+from .guide import ComplexityGuide
 from .mcts import MCTS
 from .notation import looks_like_position
 from .regret import REGRET
@@ -20,6 +21,7 @@ COMPLEXITY = GameKind(
     create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
     engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
     report=ComplexityReport(),
+    guide=ComplexityGuide(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
     benchmarks=benchmarks,

@@ -1,0 +1,182 @@
+"""`solver analyze game`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import TextIO
+
+import click
+from tqdm import tqdm
+
+from solver.engine import Limit
+from solver.errors import BadInput, located
+from solver.files import read_text
+from solver.kinds import EngineSpec
+from solver.registry import GameSpec, create_engine, read_engine
+from solver.review import data
+from solver.review.html import write_page
+from solver.review.judge import Judge
+from solver.review.reading import Selection
+from solver.review.records import Record
+from solver.review.text import review_as_text
+from solver.review.verdicts import Review
+from solver.tables import CsvWriter
+
+from . import options
+from .games import ChosenGames, choice_options
+from .output import results_to, wants_colour, warn
+from .searching import default_threads, interruptible_search, seed_or_drawn
+
+DEFAULT_SECONDS = 0.4
+_FORMATS = ("text", "json", "csv", "html")
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--moves", help='Review this move list, like "e5 c4,g4 d6,f3", in place of a file.')
+@choice_options
+@options.game_option
+@options.engine_option
+@options.time_option(
+    f"Per turn; a suspected mistake gets more. Default: {DEFAULT_SECONDS} s, but none with --nodes."
+)
+@options.nodes_option("Nodes per turn.")
+@options.threads_option
+@options.seed_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="Default: what the ending of -o names, or text.",
+)
+@options.output_option
+def command(
+    file: str | None,
+    moves: str | None,
+    select: Selection | None,
+    player: str | None,
+    only_list: bool,
+    game: GameSpec,
+    engine: str,
+    time: float | None,
+    nodes: int | None,
+    threads: int | None,
+    seed: int | None,
+    form: str | None,
+    output: Path | None,
+) -> None:
+    """Review every turn of the games in FILE (- for stdin): where they turned, and why.
+
+    FILE holds a typed or pasted move list, Abstract Play's record, bulk list or saved state, or
+    a tournament's games.csv.
+
+    \b
+    solver analyze game game.json -o review.html
+    solver analyze game all-my-games.json --player Anna --select last
+    """
+    form = form or _format_named_by(output)
+    games = _read_input(file, moves, game, select, player)
+    if only_list:
+        with results_to(output, source=file) as stream:
+            games.write_list(stream, form)
+        return
+    records = games.records()
+    specs = [read_engine(engine, record.positions[0].game) for record in records]
+    reviews: list[Review] = []
+    with results_to(output, source=file) as stream:
+        try:
+            reviews.extend(_reviews(records, specs, Limit(time, nodes), threads, seed))
+        except KeyboardInterrupt:
+            warn(f"interrupted after {len(reviews)} of {len(records)} reviews")
+            if not reviews and (stream is not sys.stdout or form == "html"):
+                raise
+        _write(reviews, stream, form, games, file)
+    if len(reviews) < len(records):
+        raise KeyboardInterrupt
+    games.fail_if_broken()
+
+
+def _format_named_by(output: Path | None) -> str:
+    ending = output.suffix.lower()[1:] if output else ""
+    return "html" if ending == "htm" else ending if ending in _FORMATS else "text"
+
+
+def _read_input(
+    file: str | None,
+    moves: str | None,
+    game: GameSpec,
+    select: Selection | None,
+    player: str | None,
+) -> ChosenGames:
+    if file is None:
+        if moves is None:
+            raise BadInput('name a file of games, or give the moves as --moves "e5 c4,g4"')
+        return ChosenGames.read(moves, "--moves", game, select, player)
+    if moves is not None:
+        raise BadInput("give a file or --moves, not both; put the moves in quotes")
+    with located(file):
+        text = read_text(file)
+    return ChosenGames.read(text, file, game, select, player)
+
+
+def _reviews(
+    records: Sequence[Record],
+    specs: Sequence[EngineSpec],
+    flags: Limit,
+    threads: int | None,
+    seed: int | None,
+) -> Iterator[Review]:
+    spec = specs[0]
+    limit = spec.limit(flags, DEFAULT_SECONDS)
+    limits = [f"{limit.time:g} s"] if limit.time else []
+    limits += [f"{limit.nodes:,} nodes"] if limit.nodes else []
+    method = f"{spec.name}, {' or '.join(limits)} a turn"
+    total = sum(len(record.turns) for record in records)
+    with tqdm(total=total, desc="Reviewing", unit="turn", leave=False, disable=None) as bar:
+        pairs = zip(records, specs, strict=True)
+        for (game, spec), alike in groupby(
+            pairs, lambda pair: (pair[0].positions[0].game, pair[1])
+        ):
+            with closing(
+                create_engine(spec, game, default_threads(threads, spec, limit))
+            ) as engine:
+                for record, _ in alike:
+                    engine.new_game(seed_or_drawn(seed))
+                    yield Judge(engine, limit, interruptible_search, bar.update).review(
+                        record, method
+                    )
+
+
+def _write(
+    reviews: Sequence[Review], stream: TextIO, form: str, games: ChosenGames, file: str | None
+) -> None:
+    if form == "html":
+        write_page(reviews, stream)
+    elif form == "json":
+        print(json.dumps(list(map(data.review_as_json, reviews))), file=stream)
+    elif form == "csv":
+        rows = CsvWriter(stream)
+        rows.write_header(data.COLUMNS)
+        rows.write(row for review in reviews for row in data.review_as_rows(review))
+    else:
+        for index, review in enumerate(reviews):
+            source = _source_flags(review.record, games, file)
+            text = review_as_text(review, source, games.is_one_of_many, wants_colour(stream))
+            print("\n\n" * bool(index) + text, file=stream)
+
+
+def _source_flags(record: Record, games: ChosenGames, file: str | None) -> list[str]:
+    """The flags that find this game again. There are none if its file cannot be read twice."""
+    if file in (None, "-") or not str(file).isprintable() or not Path(str(file)).is_file():
+        return []
+    flags = ["--file", str(file)]
+    if games.is_one_of_many:
+        flags += ["--select", str(record.number)]
+    if games.given.name:
+        flags += ["--game", record.positions[0].game.spec]
+    return [] if flags[1].startswith("/dev/") else flags

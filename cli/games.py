@@ -1,0 +1,133 @@
+"""The games of a file, as the commands that read one let a user choose them."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TextIO, TypeVar
+
+import click
+
+from solver.errors import BadInput, located
+from solver.game import Side
+from solver.options import Integer
+from solver.registry import GameSpec
+from solver.review.data import listing
+from solver.review.reading import Selection, count_games, played_by, read_games
+from solver.review.records import Entry, Record, shown_name
+from solver.review.text import listing_as_text
+from solver.tables import CsvWriter
+from solver.terminal import printable
+
+from .options import Read
+from .output import warn
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MOST_WITHOUT_ASKING = 5
+
+turn_option = click.option(
+    "--turn",
+    type=Read("n", Integer(1, 10**6).read),
+    help="In a game record, go to where this turn was played. Default: its end.",
+)
+
+
+def choice_options(command: F) -> F:
+    """`--select`, `--player` and `--list`, the last passed as `only_list`."""
+    for option in (
+        click.option("--list", "only_list", is_flag=True, help="Only list the file's games."),
+        click.option("--player", metavar="NAME", help="Only the games of this player."),
+        click.option(
+            "--select",
+            type=Read("n|a-b|last|all", Selection.read),
+            help="Which games of the file, by their numbers in --list.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@dataclass
+class ChosenGames:
+    place: str
+    """What to call the input in a message."""
+    given: GameSpec
+    entries: Sequence[Entry]
+    is_one_of_many: bool
+    is_selected: bool
+    broken: int = 0
+
+    @staticmethod
+    def read(
+        text: str, place: str, given: GameSpec, select: Selection | None, player: str | None
+    ) -> ChosenGames:
+        with located(place):
+            games = read_games(text, given)
+            entries = games.entries if player is None else played_by(games.entries, player)
+            entries = select.of(entries) if select else entries
+        if games.skipped:
+            warn(f"{place}: skipped {count_games(games.skipped)} of another kind")
+        return ChosenGames(place, given, entries, len(games.entries) > 1, select is not None)
+
+    def write_list(self, stream: TextIO, form: str = "text") -> None:
+        rows = [listing(entry, self.given) for entry in self.entries]
+        if len(rows) == 1 and rows[0]["fault"] and not self.is_one_of_many:
+            raise BadInput(f"{self.place}: {rows[0]['fault']}")
+        if form == "json":
+            print(json.dumps(rows), file=stream)
+        elif form == "csv":
+            CsvWriter(stream).write(
+                row | {side.value: printable(row[side.value]) for side in Side} for row in rows
+            )
+        else:
+            print(listing_as_text(rows), file=stream)
+
+    def records(self) -> list[Record]:
+        """The games that are legal. The others are named, and counted in `broken`."""
+        if len(self.entries) > MOST_WITHOUT_ASKING and not self.is_selected:
+            self._ask("--select N, A-B, last or all")
+        records = []
+        for entry in self.entries:
+            try:
+                records.append(self._record(entry))
+            except BadInput as error:
+                if len(self.entries) == 1:
+                    raise
+                print(f"error: {printable(str(error))}", file=sys.stderr)
+                self.broken += 1
+        if not records:
+            self.fail_if_broken()
+        return records
+
+    def only_record(self) -> Record:
+        if len(self.entries) > 1:
+            self._ask("--select N or last")
+        return self._record(self.entries[0])
+
+    def fail_if_broken(self) -> None:
+        if self.broken:
+            raise BadInput(f"{self.place}: {count_games(self.broken)} could not be read")
+
+    def name(self, game: Entry | Record) -> str:
+        """The place of one game, for a message."""
+        if not self.is_one_of_many:
+            return self.place
+        white, black = (shown_name(game.players[side]) for side in Side)
+        return f"{self.place}: game {game.number} ({white} against {black})"
+
+    def _record(self, entry: Entry) -> Record:
+        with located(self.name(entry)):
+            record = entry.replay(self.given)
+        for note in record.notes:
+            warn(f"{self.name(entry)}: {note}")
+        return record
+
+    def _ask(self, flags: str) -> None:
+        self.write_list(sys.stdout)
+        sys.stdout.flush()
+        raise BadInput(
+            f"{self.place}: there are {count_games(len(self.entries))}; choose with {flags}"
+        )

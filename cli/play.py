@@ -1,0 +1,151 @@
+"""`solver play`"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, closing
+
+import click
+
+from solver.engine import Limit
+from solver.errors import BadInput, located
+from solver.files import read_text
+from solver.game import Game, Position, Side
+from solver.movelist import play_moves
+from solver.options import Integer
+from solver.play.sitting import Sitting
+from solver.positions import read_position
+from solver.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
+from solver.review.reading import Selection
+
+from . import options
+from .games import ChosenGames, choice_options, turn_option
+from .output import results_to
+from .play_dialogue import Dialogue, Thinker
+from .searching import default_threads, seed_or_drawn
+
+DEFAULT_LEVEL = 4
+DEFAULT_SECONDS = 1.0
+_LEVELS = Integer(1, 8)
+
+
+@click.command(cls=options.TakesPosition)
+@click.argument("words", metavar="[POSITION]", nargs=-1)
+@click.option(
+    "--side",
+    type=click.Choice(("white", "black", "both"), case_sensitive=False),
+    help="Your side; both is two people at one keyboard. Default: the side to move.",
+)
+@click.option(
+    "--level",
+    type=options.Read("1-8", _LEVELS.read),
+    help=f"From 1, which a beginner can beat, to 8. Default: {DEFAULT_LEVEL}.",
+)
+@click.option("--engine", metavar="SPEC", help="An engine from `solver list`, in place of a level.")
+@options.time_option(f"The engine's time per turn. Default with --engine: {DEFAULT_SECONDS:g} s.")
+@options.nodes_option("The engine's nodes per turn.")
+@click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
+@click.option("--file", metavar="FILE", help="Go on from a game record.")
+@turn_option
+@choice_options
+@options.game_option
+@options.threads_option
+@options.seed_option
+def command(
+    words: tuple[str, ...],
+    side: str | None,
+    level: int | None,
+    engine: str | None,
+    time: float | None,
+    nodes: int | None,
+    moves: str,
+    file: str | None,
+    turn: int | None,
+    select: Selection | None,
+    player: str | None,
+    only_list: bool,
+    game: GameSpec,
+    threads: int | None,
+    seed: int | None,
+) -> None:
+    """Play against an engine, or against each other, from POSITION (default: the start).
+
+    Type a move, or hint, undo, save, resign, help or quit.
+
+    \b
+    solver play --level 2
+    solver play --game complexity --side both
+    solver play --file game.json --turn 12
+    """
+    if level is not None and engine is not None:
+        raise BadInput("give --level or --engine, not both")
+    if file is None:
+        if turn or select or player is not None or only_list:
+            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+        position = _typed_position(" ".join(words), moves, game)
+    else:
+        games = _games_in(file, words, game, select, player)
+        if only_list:
+            with results_to(None) as stream:
+                games.write_list(stream)
+            return
+        record = games.only_record()
+        with located(games.name(record)):
+            start, _ = record.at_turn(turn)
+        position = play_moves(start, moves)
+    people = tuple(Side) if side == "both" else (Side(side or (*position.movers, "white")[0]),)
+    flags = Limit(time, nodes)
+    if level is None and engine is None and flags == Limit():
+        level = DEFAULT_LEVEL
+    spec = GAMES[position.game.name].guide.levels[level - 1] if level else engine or DEFAULT_ENGINE
+    with ExitStack() as engines:
+
+        def thinker(text: str, name: str, flags: Limit) -> Thinker:
+            return _thinker(engines, position.game, text, name, flags, threads, seed)
+
+        opponent = None
+        if len(people) == 1:
+            opponent = thinker(spec, f"Level {level}" if level else "", flags)
+        adviser = thinker(DEFAULT_ENGINE, "", flags if level is None else Limit())
+        Dialogue(Sitting(position, people), opponent, adviser).run()
+
+
+def _typed_position(text: str, moves: str, game: GameSpec) -> Position:
+    """`--moves` alone may also be a whole record, as `play` prints it."""
+    if text or not moves.lstrip().lower().startswith(("game:", "position:")):
+        return read_position(text, game, moves)
+    return ChosenGames.read(moves, "--moves", game, None, None).only_record().positions[-1]
+
+
+def _games_in(
+    file: str, words: tuple[str, ...], game: GameSpec, select: Selection | None, player: str | None
+) -> ChosenGames:
+    if words:
+        raise BadInput("give a position or --file, not both")
+    if file == "-":
+        raise BadInput("--file cannot be stdin, which is where you type your moves; use --moves")
+    with located(file):
+        text = read_text(file)
+    return ChosenGames.read(text, file, game, select, player)
+
+
+def _thinker(
+    engines: ExitStack,
+    game: Game,
+    text: str,
+    name: str,
+    flags: Limit,
+    threads: int | None,
+    seed: int | None,
+) -> Thinker:
+    spec = read_engine(text, game)
+    limit = spec.limit(flags, DEFAULT_SECONDS)
+    if name:  # A level's own limits are upper bounds, which flags may lower.
+        times, counts = (
+            filter(None, (flags.time, limit.time)),
+            filter(None, (flags.nodes, limit.nodes)),
+        )
+        limit = Limit(min(times, default=None), min(counts, default=None))
+    engine = create_engine(spec, game, default_threads(threads, spec, limit))
+    engines.enter_context(closing(engine))
+    engine.new_game(seed_or_drawn(seed))
+    return Thinker(name or spec.name, engine, limit)

@@ -1,0 +1,210 @@
+"""What `solver play` says and asks, turn by turn."""
+
+from __future__ import annotations
+
+import getpass
+import shlex
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+
+from solver.engine import PLAY, Analysis, Candidate, Engine, Focus, Limit
+from solver.errors import BadInput
+from solver.files import replacing
+from solver.game import Move, Position, Side, Winner
+from solver.guide import percent
+from solver.play.sitting import Sitting
+from solver.review.wording import chance
+from solver.terminal import Style, paint, printable
+
+from .output import wants_colour
+from .searching import interruptible_search
+
+_COMMANDS = {
+    "hint": "the engine's advice",
+    "undo": "take back your last move",
+    "save": "write the game to a file; save NAME chooses the file",
+    "board": "show the position again",
+    "resign": "give up",
+    "quit": "stop, and print the moves so far",
+    "help": "this list",
+}
+_OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
+_HINTS = 3
+_LONGEST_LINE = 10_000
+
+
+@dataclass(frozen=True)
+class Thinker:
+    name: str
+    engine: Engine
+    limit: Limit
+
+    def think(self, position: Position, side: Side, focus: Focus = PLAY) -> Analysis:
+        """Shows no progress, which would give away a secret move."""
+        search = partial(self.engine.search, position, side, self.limit, focus=focus)
+        return interruptible_search(search)
+
+
+class Dialogue:
+    def __init__(self, sitting: Sitting, opponent: Thinker | None, adviser: Thinker) -> None:
+        self._sitting, self._opponent, self._adviser = sitting, opponent, adviser
+        self._colour = wants_colour(sys.stdout)
+        self._saved: set[Path] = set()
+
+    def run(self) -> None:
+        """However the game stops, the moves so far are the last thing printed."""
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401 (gives `input` its line editing)
+        try:
+            self._greet()
+            with suppress(EOFError):
+                while self._sitting.winner is None:
+                    self._play_turn()
+                self._announce_result()
+        finally:
+            self._print_record()
+
+    def _names(self) -> dict[Side, str]:
+        if self._opponent is None:
+            return {}
+        engine = printable(self._opponent.name)
+        return {side: "You" if side in self._sitting.people else engine for side in Side}
+
+    def _greet(self) -> None:
+        print(paint(self._sitting.game.title, Style.BOLD, self._colour))
+        names = [f"{side.label}: {name}." for side, name in self._names().items()]
+        print(*names or ["Two people at one keyboard."], f"Commands: {', '.join(_COMMANDS)}.")
+
+    def _show_board(self) -> None:
+        print("", *self._sitting.guide.as_text(self._sitting.position, self._colour), "", sep="\n")
+
+    def _play_turn(self) -> None:
+        position, people = self._sitting.position, self._sitting.people
+        moves: dict[Side, Move] = {}
+        if asked := [side for side in position.movers if side in people]:
+            self._show_board()
+        for side in position.movers:
+            if self._opponent and side not in people:
+                best = self._opponent.think(position, side).best
+                assert best is not None
+                moves[side] = best
+                if asked:
+                    print(f"{side.label} has chosen its move.")
+        for side in asked:
+            if (move := self._ask(side, unseen=len(asked) > 1)) is None:
+                return
+            moves[side] = move
+        told = " ".join(f"{side.label} plays {moves[side]}." for side in position.movers)
+        print(paint(f"Turn {len(position.history) + 1}: {told}", Style.BOLD, self._colour))
+        self._sitting.play(moves)
+
+    def _ask(self, side: Side, unseen: bool) -> Move | None:
+        """The person's move, or None if a command has ended the turn."""
+        sitting = self._sitting
+        print(f"{side.label} to move: {sitting.guide.task(sitting.position, side)}.")
+        while True:
+            line = _read_line(f"{side.label}{' (unseen)' * unseen}> ", unseen)
+            word, _, rest = line.partition(" ")
+            word = _OTHER_NAMES.get(word.lower(), word.lower())
+            try:
+                if word in _COMMANDS:
+                    if self._obey(word, rest.strip(), side):
+                        return None
+                elif line:
+                    return sitting.read_move(side, line)
+            except BadInput as error:
+                print(_complaint(word, error, unseen))
+
+    def _obey(self, command: str, argument: str, side: Side) -> bool:
+        """Whether the command ends the turn."""
+        if command == "quit":
+            raise EOFError
+        if command == "resign":
+            self._sitting.resigned = side
+            return True
+        if command == "undo":
+            undone = self._sitting.undo()
+            print("Taken back." if undone else "There is no move to take back.")
+            return undone
+        if command == "hint":
+            self._hint(side)
+        elif command == "save":
+            self._save(argument)
+        elif command == "board":
+            self._show_board()
+        else:
+            print(*(f"  {name:8}{help}" for name, help in _COMMANDS.items()), sep="\n")
+        return False
+
+    def _hint(self, side: Side) -> None:
+        analysis = self._adviser.think(self._sitting.position, side, Focus(_HINTS))
+        assert analysis.best is not None
+        strategy = analysis.strategies.get(side, {})
+        if len(strategy) > 1:
+            mix = ", ".join(f"{move} ({percent(odds)})" for move, odds in strategy.items())
+            print(f"Hint: choose by chance among {mix}.")
+            return
+        whole = Candidate(analysis.best, analysis.score, analysis.winner)
+        others = [each for each in analysis.candidates.get(side, ()) if each.move != whole.move]
+        also = ", ".join(f"{each.move} ({chance(each, side)})" for each in others[: _HINTS - 1])
+        print(f"Hint: {whole.move} ({side.label}'s chance: {chance(whole, side)}).", end="")
+        print(f" Next best: {also}." if also else "")
+
+    def _save(self, name: str) -> None:
+        name = name.strip("\"'") or f"{self._sitting.game.name}-{datetime.now():%Y%m%d-%H%M%S}.txt"
+        try:
+            path = Path(name).expanduser()
+            if path.exists() and path not in self._saved:
+                raise BadInput(f"{name} exists already; save under another name")
+            with replacing(path) as stream:
+                print(self._sitting.record(self._names()), file=stream)
+        except BadInput:
+            raise
+        except (OSError, ValueError, RuntimeError) as error:
+            raise BadInput(f"cannot write {name}: {error}") from None
+        self._saved.add(path)
+        quoted = printable(shlex.quote(str(path)))
+        print(f"Saved. Go on with `solver play --file {quoted}`,", end=" ")
+        print(f"or review it with `solver analyze game {quoted}`.")
+
+    def _announce_result(self) -> None:
+        sitting, winner = self._sitting, self._sitting.winner
+        assert winner is not None
+        if sitting.resigned:
+            result = f"{sitting.resigned.label} resigns. {sitting.resigned.other.label} wins."
+        else:
+            self._show_board()
+            result = "A draw" if winner is Winner.DRAW else f"{winner.value.capitalize()} wins"
+            result += f" ({sitting.position.ending})." if sitting.position.ending else "."
+        print(paint(result, Style.BOLD, self._colour))
+
+    def _print_record(self) -> None:
+        print("\nThe game, as `solver analyze game` and `solver play --moves` read it:")
+        print(self._sitting.record(), flush=True)
+
+
+def _read_line(prompt: str, unseen: bool) -> str:
+    if not sys.stdin.isatty():
+        print(prompt, flush=True)
+        if not (line := sys.stdin.buffer.readline(_LONGEST_LINE)):
+            raise EOFError
+        return line.decode(errors="replace").lstrip("\ufeff").strip()
+    sys.stdout.flush()
+    try:
+        return (getpass.getpass(prompt) if unseen else input(prompt)).strip()
+    except UnicodeDecodeError:
+        return ""
+
+
+def _complaint(word: str, error: BadInput, unseen: bool) -> str:
+    if word not in _COMMANDS and (meant := get_close_matches(word[:20], _COMMANDS, n=1)):
+        return f"Did you mean {meant[0]}?"
+    if unseen and word not in _COMMANDS:  # The cause would quote the move to the other person.
+        return "That is not a legal move. Try again."
+    return f"{printable(str(error))}. Try again."

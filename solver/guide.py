@@ -1,0 +1,89 @@
+"""What a game brings so that people can review and play it: drawings, facts and levels."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from .engine import Analysis, Candidate
+from .game import Game, Move, Position, Side
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The move that a side played, beside the best one. Both have a score."""
+
+    side: Side
+    played: Candidate
+    best: Candidate
+    analysis: Analysis
+    """Of the position in which the move was played."""
+    replies: Mapping[Move, float]
+    """In a simultaneous turn, the opponent's strategy that the move was judged against."""
+
+    @property
+    def differs(self) -> bool:
+        return self.played.move != self.best.move
+
+
+@dataclass(frozen=True)
+class Scene:
+    """SVG elements that go over a game's backdrop. They hold no user's text."""
+
+    markup: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to look at a turn: scenes to step through, of which the last is shown first."""
+
+    label: str
+    scenes: Sequence[Scene]
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """The empty board, as SVG elements."""
+
+    width: int
+    height: int
+    markup: str
+
+
+class Guide(Protocol):
+    levels: Sequence[str]
+    """Engine specs with their limits, from one that a beginner can beat to the strongest."""
+    joiner: str
+    """What joins the parts of a move, for which a person may type a space."""
+    legend: Sequence[str]
+    """What the marks in the scenes mean."""
+
+    def shown_by_turns(self, turns: Sequence[str]) -> Mapping[str, Any]:
+        """The option values that the words of a move list leave no doubt about."""
+
+    def facts(self, position: Position) -> dict[str, str]:
+        """What a player would count on the board, by label."""
+
+    def as_text(self, position: Position, colour: bool) -> list[str]:
+        """The position, for someone who is to move in it."""
+
+    def task(self, position: Position, side: Side) -> str:
+        """What a mover may do, with an example to type."""
+
+    def reasons(self, comparison: Comparison) -> list[str]:
+        """Sentences that say what the move gave away, and what the best one does instead."""
+
+    def backdrop(self, game: Game) -> Backdrop: ...
+
+    def views(self, position: Position, comparisons: Sequence[Comparison]) -> list[View]:
+        """The turn that led to `position`, and then whatever else explains its moves."""
+
+    def picture(self, analysis: Analysis) -> str:
+        """A whole SVG document."""
+
+
+def percent(chance: float) -> str:
+    """An estimate, which never reads as a certainty."""
+    return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"

@@ -1,0 +1,1 @@
+"""A game between people, or between a person and an engine."""

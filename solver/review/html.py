@@ -1,0 +1,68 @@
+"""Reviews as one HTML page that needs no network. Its parts are in `page/`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import TextIO
+
+from ..engine import Candidate
+from ..game import Side
+from ..guide import Comparison, percent
+from ..registry import GAMES
+from ..svg import FONT
+from ..terminal import printable
+from .records import shown_name
+from .verdicts import FAULTS, Outlook, Review
+from .wording import Commands, chance, swing
+
+
+@dataclass(frozen=True)
+class _Row:
+    """A move in the table of what the search considered."""
+
+    candidate: Candidate
+    is_played: bool
+
+
+def write_page(reviews: Sequence[Review], stream: TextIO) -> None:
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    def read(name: str) -> str:
+        return files("solver.review").joinpath("page").joinpath(name).read_text(encoding="utf-8")
+
+    environment = Environment(
+        loader=FunctionLoader(read),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = (chance, swing, percent, printable, shown_name, Commands, considered, standing)
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    environment.globals |= {"GAMES": GAMES, "Side": Side, "FAULTS": FAULTS, "FONT": FONT}
+    page = environment.get_template("report.html")
+    stream.writelines(page.generate(reviews=reviews, css=read("report.css"), js=read("report.js")))
+
+
+def considered(comparison: Comparison) -> list[_Row]:
+    """The side's whole mixed strategy if it has one, and else its candidates; and the move."""
+    analysis, played = comparison.analysis, comparison.played
+    listed = {each.move: each for each in analysis.candidates.get(comparison.side, ())}
+    if strategy := analysis.strategies.get(comparison.side):
+        listed = {
+            move: replace(listed.get(move, Candidate(move)), probability=odds)
+            for move, odds in strategy.items()
+        }
+    best = comparison.best
+    moves = {best.move: best} | listed | {best.move: best, played.move: played}
+    return [_Row(candidate, move == played.move) for move, candidate in moves.items()]
+
+
+def standing(outlook: Outlook) -> str:
+    if outlook.winner is None:
+        return f"White {percent(outlook.score)} · Black {percent(1 - outlook.score)}"
+    if outlook.winner.value == "draw":
+        return "A draw (proven)"
+    return f"{outlook.winner.value.capitalize()} wins (proven)"

@@ -1,0 +1,215 @@
+"""Searches a game from its end to its start, and compares each move with the best one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from ..engine import Analysis, Candidate, Control, Engine, Focus, Limit
+from ..errors import BadInput
+from ..game import Move, Position, Side, Winner
+from ..guide import Comparison
+from .records import Record
+from .verdicts import Judgement, Outlook, Review, loss_of
+
+Search = Callable[[Control], Analysis]
+
+_CANDIDATES = 5
+_SUSPECT_LOSS = 0.08  # Below a mistake's, since the first search may err either way.
+_SECOND_LOOK = 3  # Times the limit of a turn.
+_RESERVE = 30  # In limits of a turn. Past it, second looks are no longer than first ones.
+_ALTERNATIVES_TRIED = 3
+_ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
+_ROUNDING = 1e-6
+
+
+class Judge:
+    """Reviews one game. Going backwards, each search inherits what the later ones proved."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        limit: Limit,
+        run: Callable[[Search], Analysis] = lambda search: search(Control()),
+        on_turn: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`run` carries out each search, and `on_turn` hears of each turn that is judged."""
+        self._engine, self._limit, self._run, self._on_turn = engine, limit, run, on_turn
+        self._reserve = _RESERVE
+
+    def review(self, record: Record, method: str) -> Review:
+        following = self._outlook(record.positions[-1])
+        turns: list[list[Judgement]] = []
+        outlooks: list[Outlook] = []
+        for index in reversed(range(len(record.turns))):
+            judgements, before = self._judge_turn(record, index, following)
+            played = judgements[0].comparison.played
+            outlooks.append(_outlook_of(played) if len(judgements) == 1 else following)
+            turns.append(judgements)
+            following = before
+            self._on_turn()
+        return Review(record, turns[::-1], [following, *outlooks[::-1]], method)
+
+    def _search(self, position: Position, focus: Focus, effort: int = 1) -> Analysis:
+        time, nodes = self._limit.time, self._limit.nodes
+        limit = Limit(time and time * effort, nodes and nodes * effort)
+        search = partial(self._engine.search, position, position.movers[0], limit, focus=focus)
+        return self._run(search)
+
+    def _outlook(self, position: Position) -> Outlook:
+        if position.winner:
+            return Outlook(position.winner.score, position.winner)
+        return _outlook_of_analysis(self._search(position, Focus(1)))
+
+    def _judge_turn(
+        self, record: Record, index: int, following: Outlook
+    ) -> tuple[list[Judgement], Outlook]:
+        """The judgement on each mover, and how the position stood before the turn."""
+        position, moves = record.positions[index], record.moves(index)
+        is_opening = index < record.opening_turns
+        focus = Focus(_CANDIDATES, (moves,))
+
+        def compare(analysis: Analysis) -> list[Comparison]:
+            return [_compare(analysis, side, move, following) for side, move in moves.items()]
+
+        comparisons = compare(self._search(position, focus))
+        if not is_opening and any(map(_is_suspect, comparisons)):
+            effort = _SECOND_LOOK if self._reserve > 0 else 1
+            self._reserve -= effort
+            comparisons = compare(self._search(position, focus, effort))
+        if len(moves) == 1:
+            comparison = self._with_tested_alternative(comparisons[0])
+            gave_up_win = _can_win(comparison) and comparison.played.winner is _loss(comparison)
+            judgement = Judgement(index + 1, comparison, is_opening, gave_up_win)
+            return [judgement], _outlook_before(comparison)
+        judgements = []
+        for comparison in comparisons:
+            escape = self._escape(comparison, moves[comparison.side.other], following)
+            judgements.append(Judgement(index + 1, escape or comparison, is_opening, bool(escape)))
+        return judgements, _outlook_of_analysis(comparisons[0].analysis)
+
+    def _with_tested_alternative(self, comparison: Comparison) -> Comparison:
+        """A move proven lost was searched from the position after it. So must its betters be,
+        or a position that was already lost would be blamed on it."""
+        if comparison.played.winner is not _loss(comparison) or comparison.best.winner:
+            return comparison
+        position, side = comparison.analysis.position, comparison.side
+        for candidate in _alternatives(comparison)[:_ALTERNATIVES_TRIED]:
+            self._reserve -= 1
+            after = self._outlook(position.after({side: candidate.move}))
+            if after.winner is not _loss(comparison):
+                return replace(comparison, best=_with_outlook(candidate, after))
+        return replace(comparison, best=comparison.played)
+
+    def _escape(self, comparison: Comparison, reply: Move, actual: Outlook) -> Comparison | None:
+        """In a simultaneous turn, a proven win is kept only if it stands against every reply.
+        Gives the comparison against a reply that escapes, if there is one."""
+        analysis, side, played = comparison.analysis, comparison.side, comparison.played
+        win = Winner.of(side)
+        if analysis.winner is not win or played.probability >= _ENGINES_OWN_ODDS:
+            return None
+
+        def outlooks() -> Iterator[tuple[Move, Outlook]]:
+            yield reply, actual
+            for other in analysis.position.legal_moves(side.other):
+                turn = {side: played.move, side.other: other}
+                yield other, self._outlook(analysis.position.after(turn))
+
+        for other, outlook in outlooks():
+            if outlook.winner is not win:
+                best = max(analysis.candidates[side], key=lambda each: each.probability)
+                return replace(
+                    comparison,
+                    played=replace(played, score=outlook.score, winner=None),
+                    best=replace(best, score=win.score, winner=win),
+                    replies={other: 1.0},
+                )
+        return None
+
+
+def _compare(analysis: Analysis, side: Side, move: Move, following: Outlook) -> Comparison:
+    if len(analysis.position.movers) == 1:
+        played, best = _sequential_pair(analysis, side, move, following)
+    else:
+        played, best = _simultaneous_pair(analysis, side, move)
+    comparison = Comparison(side, played, best, analysis, analysis.strategies.get(side.other, {}))
+    is_as_good = best.move == move or loss_of(comparison) < _ROUNDING
+    return replace(comparison, best=played) if is_as_good else comparison
+
+
+def _sequential_pair(
+    analysis: Analysis, side: Side, move: Move, following: Outlook
+) -> tuple[Candidate, Candidate]:
+    assert analysis.best is not None
+    whole = _outlook_of_analysis(analysis)
+    listed = [each for each in analysis.candidates.get(side, ()) if each.score is not None]
+    listed = listed or [Candidate(analysis.best, whole.score, whole.winner)]
+    played = next((each for each in listed if each.move == move), Candidate(move))
+    if analysis.winner is Winner.of(side.other):
+        following = replace(following, score=whole.score, winner=whole.winner)
+    if following.winner or played.score is None:
+        played = _with_outlook(played, following)
+    elif following.line:  # The later search knows the reply better.
+        played = replace(played, line=(move, *following.line))
+    if played.winner is Winner.of(side.other) and not analysis.winner:
+        return played, next((each for each in listed if each.move != move), played)
+    return played, listed[0]
+
+
+def _simultaneous_pair(analysis: Analysis, side: Side, move: Move) -> tuple[Candidate, Candidate]:
+    listed = [each for each in analysis.candidates.get(side, ()) if each.score is not None]
+    played = next((each for each in listed if each.move == move), None)
+    if played is None:
+        raise _no_scores()
+    if analysis.winner in (Winner.WHITE, Winner.BLACK):  # `Judge._escape` looks closer.
+        played = replace(played, score=analysis.winner.score, winner=analysis.winner)
+        return played, played
+    return played, played if played.probability >= _ENGINES_OWN_ODDS else listed[0]
+
+
+def _is_suspect(comparison: Comparison) -> bool:
+    if comparison.played.winner and comparison.best.winner:
+        return False
+    return loss_of(comparison) >= _SUSPECT_LOSS or (comparison.differs and _can_win(comparison))
+
+
+def _can_win(comparison: Comparison) -> bool:
+    return comparison.best.winner is Winner.of(comparison.side)
+
+
+def _loss(comparison: Comparison) -> Winner:
+    return Winner.of(comparison.side.other)
+
+
+def _alternatives(comparison: Comparison) -> list[Candidate]:
+    listed = comparison.analysis.candidates.get(comparison.side) or (comparison.best,)
+    return [each for each in listed if each.move != comparison.played.move and not each.winner]
+
+
+def _with_outlook(candidate: Candidate, after: Outlook) -> Candidate:
+    line = (candidate.move, *after.line)
+    return replace(candidate, score=after.score, winner=after.winner, line=line)
+
+
+def _outlook_of(candidate: Candidate) -> Outlook:
+    assert candidate.score is not None
+    return Outlook(candidate.score, candidate.winner, candidate.line)
+
+
+def _outlook_before(comparison: Comparison) -> Outlook:
+    """That the best move found is lost does not prove the position lost."""
+    outlook = _outlook_of(comparison.best)
+    return outlook if _can_win(comparison) else replace(outlook, winner=comparison.analysis.winner)
+
+
+def _outlook_of_analysis(analysis: Analysis) -> Outlook:
+    if analysis.score is None:
+        raise _no_scores()
+    movers = analysis.position.movers
+    listed = analysis.candidates.get(movers[0], ()) if len(movers) == 1 else ()
+    return Outlook(analysis.score, analysis.winner, listed[0].line if listed else ())
+
+
+def _no_scores() -> BadInput:
+    return BadInput("--engine: this engine does not score moves, so it cannot review; use auto")

@@ -55,9 +55,12 @@ build: .venv/built
 	@test -z "$$(find $^ -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
+# Every extra, under its markers. OpenSpiel is left out where it has no wheel, and its tests skip.
 .venv/dev-installed: .venv/installed
-	$(BIN)/pip install --quiet $$($(BIN)/python -c 'from importlib.metadata import requires; \
-	    print(*(r.split(";")[0] for r in requires("catchup-complexity-solver")))')
+	@$(BIN)/python -c 'import importlib.metadata as m; print(*m.requires("catchup-complexity-solver"), \
+	    sep="\n")' | sed 's/extra == "[a-z]*"/python_version >= "3"/' > .venv/extras.txt
+	$(BIN)/pip install --quiet --only-binary open_spiel -r .venv/extras.txt || \
+	    grep -v '^open.spiel' .venv/extras.txt | $(BIN)/pip install --quiet -r /dev/stdin
 	@touch $@
 
 clean:

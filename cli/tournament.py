@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,11 @@ from solver.clock import Clock
 from solver.errors import BadInput
 from solver.options import Duration
 from solver.registry import GameSpec
+from solver.searching import seed_or_drawn
 from solver.tournament import advice, report, store
 from solver.tournament.openings import read_openings
-from solver.tournament.pool import JOB_COUNT, LocalPool, Pool
-from solver.tournament.run import Outcome, resume_tournament, run_tournament
+from solver.tournament.pool import JOB_COUNT
+from solver.tournament.run import Outcome, open_pool, resume_tournament, run_tournament
 from solver.tournament.settings import (
     DEFAULT_ENGINES,
     DEFAULT_GAMES,
@@ -34,7 +36,6 @@ from solver.tournament.sprt import MODELS, Sprt, read_bounds
 from . import options
 from .options import Read
 from .output import wants_colour, warn
-from .searching import seed_or_drawn
 from .tournament_progress import Progress
 
 _FREE_ON_RESUME = ("resume", "games", "jobs", "log", "force", "scheduler")
@@ -124,15 +125,16 @@ def command(
     else:
         _refuse_new_settings()
         manifest = store.read_manifest(resume)
-        settings = manifest.settings
+        settings = replace(manifest.settings, games=flags["games"] or manifest.settings.games)
         resume = _enter(manifest.directory, resume)
     if log:
         _check_log(log)
-    with closing(_pool(settings, jobs, scheduler)) as pool, closing(Progress()) as progress:
+    pool = open_pool(settings, jobs, scheduler, warn)
+    with closing(pool), closing(Progress()) as progress:
         if resume is None:
             outcome = run_tournament(settings, pool, out, log, progress)
         else:
-            outcome = resume_tournament(resume, pool, flags["games"], force, log, progress)
+            outcome = resume_tournament(resume, settings, pool, force, log, progress)
     _show(outcome)
 
 
@@ -182,17 +184,6 @@ def _check_log(path: Path) -> None:
         path.open("ab").close()
     except OSError as error:
         raise BadInput(f"--log: cannot write {path}: {error.strerror}") from None
-
-
-def _pool(settings: Settings, jobs: int | None, scheduler: str | None) -> Pool:
-    local_jobs = (jobs or advice.default_jobs(settings)) if scheduler is None else None
-    for warning in advice.warnings_before(settings, local_jobs):
-        warn(warning)
-    if local_jobs:
-        return LocalPool(local_jobs)
-    from solver.tournament.cluster import ClusterPool
-
-    return ClusterPool(scheduler or "", jobs, warn)
 
 
 def _show(outcome: Outcome) -> None:

@@ -1,4 +1,46 @@
-"""Engines and analysis for the board games Catchup and Complexity."""
+"""Engines and analysis for the board games Catchup and Complexity.
+
+The names in `__all__` are the public API, and docs/api.md describes them. Each is loaded when it
+is first used, which keeps the command's start quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .errors import BadInput, Failure
 
 __version__ = "0.1.0"
-__all__ = ["__version__"]
+__all__ = [
+    "Analysis",
+    "BadInput",
+    "Candidate",
+    "Failure",
+    "Game",
+    "Player",
+    "Position",
+    "Request",
+    "Side",
+    "Tournament",
+    "Winner",
+    "__version__",
+    "analyze",
+    "run_tournament",
+]
+
+if TYPE_CHECKING:
+    from .api.analysis import Analysis, Candidate, analyze
+    from .api.games import Game, Position, Side, Winner
+    from .api.players import Player, Request
+    from .api.tournaments import Tournament, run_tournament
+else:
+
+    def __getattr__(name):
+        if name in __all__:
+            for module in ("games", "analysis", "players", "tournaments"):
+                offered = import_module(f".api.{module}", __name__)
+                if name in offered.__all__:
+                    return globals().setdefault(name, getattr(offered, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from ._core import Control
 from .clock import Clock
+from .errors import Failure
 from .game import Move, Position, Side, Winner
 
 __all__ = [
@@ -17,9 +18,12 @@ __all__ = [
     "Certificate",
     "Control",
     "Engine",
+    "EngineFault",
     "Focus",
     "Limit",
+    "Patience",
     "Snapshot",
+    "SupervisedEngine",
 ]
 
 
@@ -135,3 +139,41 @@ class Engine(ABC):
 
     def close(self) -> None:  # noqa: B027 (most engines hold nothing that needs it)
         """Release processes and files."""
+
+
+class EngineFault(Failure):
+    """The engine failed to give a legal move. `reason` is `time`, `illegal` or `crash`."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[type[EngineFault], tuple[str, str]]:
+        return EngineFault, (self.reason, str(self))
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How long to wait for an engine before giving it up."""
+
+    margin: float = 5.0
+    """Seconds past its time."""
+    timeout: float = 60.0
+    """Seconds of silence, when it has no time to keep to."""
+
+
+class SupervisedEngine(Engine):
+    """Someone else's code. It may crash or hang, which raises `EngineFault`."""
+
+    def __init__(self) -> None:
+        self.patience = Patience()
+        self.identity = ""
+        """Tells its versions apart, once it has started."""
+
+    def files(self) -> list[str]:
+        """The files that it consists of."""
+        return []
+
+    def warnings(self) -> list[str]:
+        """What the user should be told, once it has started."""
+        return []

@@ -36,7 +36,7 @@ def warnings_before(settings: Settings, local_jobs: int | None) -> Iterator[str]
         counting = {
             (node, COMMAND.of(spec.values) if spec.kind == UGI.name else None): entrant.name
             for entrant, spec, limit in zip(settings.entrants, specs, limits, strict=True)
-            if limit.nodes is not None and (node := kinds[spec.kind].node)
+            if limit.nodes is not None and spec.kind in kinds and (node := kinds[spec.kind].node)
         }
         if len(counting) > 1:
             units = "; ".join(f"a {node} in {name}" for (node, _), name in counting.items())

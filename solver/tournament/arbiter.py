@@ -8,11 +8,11 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from ..engine import Engine
+from ..engine import Engine, EngineFault, Patience, SupervisedEngine
 from ..errors import Failure, located
 from ..game import Game, Side
-from ..registry import create_engine, read_engine
-from ..ugi.client import EngineFault, Patience, UgiEngine
+from ..registry import create_engine
+from ..ugi.client import UgiEngine
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
 from .play import Halt, Played, Player, play_game
 from .schedule import Schedule
@@ -43,14 +43,15 @@ class _Host:
         self._activity = "start"
 
     def _seat(self, seat: _Seat) -> Player:
-        spec = read_engine(seat.entrant.spec, seat.game)
-        control = self._settings.control
+        entrant, control = seat.entrant, self._settings.control
+        spec = entrant.read_spec(seat.game)
         limit = control.limit(spec)
-        player = Player(create_engine(spec, seat.game), limit, control.margin_under(limit))
-        if isinstance(player.engine, UgiEngine):
-            player.engine.patience = Patience(player.margin, control.timeout)
-            if self._log_path:
-                player.engine.log = partial(self._log, seat.entrant.name + " #2" * seat.second)
+        engine = entrant.player() if entrant.player else create_engine(spec, seat.game)
+        player = Player(engine, limit, control.margin_under(limit))
+        if isinstance(engine, SupervisedEngine):
+            engine.patience = Patience(player.margin, control.timeout)
+        if isinstance(engine, UgiEngine) and self._log_path:
+            engine.log = partial(self._log, entrant.name + " #2" * seat.second)
         return player
 
     def _log(self, name: str, direction: str, lines: Sequence[str]) -> None:
@@ -81,14 +82,14 @@ class Inspector(_Host):
                 raise Failure(f"the engine {entrant.name} cannot start: {fault}") from None
             finally:
                 engine.close()
-            if isinstance(engine, UgiEngine):
+            if isinstance(engine, SupervisedEngine):
                 warnings = [f"{entrant.name}: {warning}" for warning in engine.warnings()]
         return Inspection(entrant.name, fingerprint, warnings)
 
     def _try(self, engine: Engine, entrant: Entrant, game: Game) -> Fingerprint:
-        if not isinstance(engine, UgiEngine):
+        if not isinstance(engine, SupervisedEngine):
             engine.new_game(0)
-            return own_fingerprint(read_engine(entrant.spec, game), game)
+            return own_fingerprint(entrant.read_spec(game), game)
         before = file_digests(engine.files())
         stamps = {path: os.stat(path).st_mtime_ns for path in before}
         engine.new_game(0)
@@ -137,7 +138,7 @@ class Arbiter(_Host):
     def _dismiss_all_but(self, needed: list[_Seat]) -> None:
         """Ours start at once and hold much memory. A program may be slow to start, so some stay."""
         idle = [seat for seat in self._seated if seat not in needed]
-        programs = [seat for seat in idle if isinstance(self._seated[seat].engine, UgiEngine)]
+        programs = [s for s in idle if isinstance(self._seated[s].engine, SupervisedEngine)]
         for seat in idle:
             if seat not in programs[-_MOST_IDLE_PROGRAMS:]:
                 self._seated.pop(seat).engine.close()

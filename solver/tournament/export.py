@@ -15,7 +15,8 @@ from . import derived, store
 from .derived import Table
 from .records import GameRecord, Reason, game_of_spec
 from .schedule import Schedule
-from .tally import Tallies
+from .sprt import SprtProgress
+from .tally import Tallies, Tally
 
 _FROM_TALLIES = {
     "standings": derived.standings_table,
@@ -40,10 +41,11 @@ class Archive:
         if not path.exists():
             raise BadInput(f"there is no {path}")
         self.path = path / store.GAMES_FILE if path.is_dir() else path
-        self._schedule, self.started = None, None
+        self._schedule, self._sprt, self.started = None, None, None
         if self.path.name == store.GAMES_FILE and self.path.with_name(store.SETTINGS_FILE).exists():
             manifest = store.read_manifest(self.path.parent)
             self._schedule, self.started = Schedule(manifest.settings), manifest.started
+            self._sprt = manifest.settings.sprt
         elif not self.path.exists():
             raise BadInput(f"{path} holds no tournament: it has no {store.GAMES_FILE}")
         self._ids: set[int] = set()
@@ -74,7 +76,19 @@ class Archive:
             return derived.games_table(self.games())
         if name == "turns":
             return derived.turns_table(self.games(), self.variants)
-        return _FROM_TALLIES[name](Tallies(self._unordered()).in_order())
+        return _FROM_TALLIES[name](self.tallies())
+
+    def tallies(self) -> list[Tally]:
+        return Tallies(self._unordered()).in_order()
+
+    def test(self) -> SprtProgress | None:
+        """Where its SPRT stands, if it has one."""
+        if self._sprt is None:
+            return None
+        test = SprtProgress(self._sprt)
+        for record in self._unordered():
+            test.add(record.game_id, record.winner.score)
+        return test
 
 
 def write_csv(table: Table, stream: TextIO) -> None:

@@ -44,11 +44,12 @@ def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings
             openings = Openings(_RANDOM_TURNS.read(count))
     else:
         with located("stdin" if text == "-" else text):
-            return _read_file(read_text(text, _LARGEST_FILE), specs)
+            return read_opening_lines(read_text(text, _LARGEST_FILE), specs)
     return openings, tuple(spec.create() for spec in specs)
 
 
-def _read_file(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
+def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
+    """The same, from the text of a file."""
     games = []
     for given in specs:
         spec, lines = content_lines(text, given)

@@ -8,10 +8,9 @@ from time import perf_counter
 from typing import NamedTuple
 
 from ..clock import Clock
-from ..engine import Control, Engine, Limit
+from ..engine import Control, Engine, EngineFault, Limit
 from ..errors import BadInput, Failure
 from ..game import Move, Position, Side, Winner
-from ..ugi.client import EngineFault
 from .records import UNKNOWN, GameRecord, Reason
 from .schedule import Fixture, derive_seed
 

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
 import select
-import signal
 import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Generator, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
-from threading import Thread
 from typing import Any, Protocol, TypeVar, cast
 
 from ..errors import Failure
 from ..options import Integer
+from .pool_worker import Outcome, WorkerProcess
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,9 +27,6 @@ _SECONDS_TO_CLOSE = 5.0
 _QUICK_SECONDS = 0.01
 _QUICK_TASKS_PER_STEP = 4  # A worker's queue grows by one after this many quick tasks in a row.
 _DEEPEST_QUEUE = 64
-
-_Outcome = tuple[Any, Exception | None, float]
-"""A task's result, its exception, and the seconds that it took."""
 
 
 class Job(Protocol[T_contra, R_co]):
@@ -119,18 +112,13 @@ class _Attempt:
     failures: int = 0
 
 
-class _Worker:
+class _Worker(WorkerProcess):
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        super().__init__()
         self._job: object = None
         self.queue: deque[_Attempt] = deque()
         self._poll = select.poll()
         self._poll.register(self.connection, select.POLLIN)
-        resource_tracker.ensure_running()  # Starting it would unblock the signal.
-        with closing(theirs), _interrupts_blocked():
-            self._process.start()
 
     def give(self, job: object, attempts: list[_Attempt]) -> None:
         if not attempts:
@@ -141,61 +129,11 @@ class _Worker:
             self.connection.send((None if job is self._job else job, tasks))
         self._job = job
 
-    def collect(self) -> list[_Outcome]:
+    def collect(self) -> list[Outcome]:
         """What has arrived, once the connection is readable. Nothing means that the worker died."""
-        outcomes: list[_Outcome] = []
+        outcomes: list[Outcome] = []
         with suppress(EOFError, OSError):
             while self.queue and self._poll.poll(0):
                 outcomes.append(self.connection.recv())
                 self.queue.popleft()
         return outcomes
-
-    def kill(self, after: float = 0.0) -> int | None:
-        self._process.join(after)
-        self._process.kill()
-        self._process.join()
-        self.connection.close()
-        return self._process.exitcode
-
-
-@contextmanager
-def _interrupts_blocked() -> Iterator[None]:
-    """A child inherits this, so Ctrl-C cannot reach it before it has chosen to ignore it."""
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, lambda *_: None)  # The parent decides what Ctrl-C does.
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
-    Thread(target=_exit_with_parent, daemon=True).start()
-    job: Any = None
-    with suppress(EOFError, ConnectionError):
-        while True:
-            new_job, tasks = connection.recv()
-            if new_job is not None:
-                if job is not None:
-                    job.close()
-                job = new_job
-            for task in tasks:
-                connection.send(_outcome(job, task))
-    if job is not None:
-        job.close()
-
-
-def _outcome(job: Job[Any, Any], task: object) -> _Outcome:
-    started = time.perf_counter()
-    try:
-        return job(task), None, time.perf_counter() - started
-    except Exception as error:
-        return None, error, 0.0
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

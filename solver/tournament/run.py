@@ -13,16 +13,16 @@ from pathlib import Path
 from ..errors import BadInput, Failure
 from ..files import replacing
 from ..terminal import printable
-from . import store
+from . import advice, store
 from .arbiter import Arbiter, Inspector
 from .derived import standings_table
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
 from .play import Played
-from .pool import Pool
+from .pool import LocalPool, Pool
 from .records import GameRecord
 from .schedule import Schedule
-from .settings import Settings
+from .settings import PYTHON_PLAYER, Settings
 from .sprt import SprtProgress
 from .tally import Tallies, Tally
 
@@ -52,6 +52,20 @@ class Outcome:
     """Ctrl-C ended the run. The games that had finished are all recorded."""
 
 
+def open_pool(
+    settings: Settings, jobs: int | None, scheduler: str | None, warn: store.Warn
+) -> Pool:
+    """Local processes, or the Dask cluster at `scheduler`."""
+    local_jobs = (jobs or advice.default_jobs(settings)) if scheduler is None else None
+    for warning in advice.warnings_before(settings, local_jobs):
+        warn(warning)
+    if local_jobs:
+        return LocalPool(local_jobs)
+    from .cluster import ClusterPool
+
+    return ClusterPool(scheduler or "", jobs, warn)
+
+
 def run_tournament(
     settings: Settings,
     pool: Pool,
@@ -77,21 +91,16 @@ def run_tournament(
 
 def resume_tournament(
     folder: Path,
+    settings: Settings,
     pool: Pool,
-    games: int | None = None,
     force: bool = False,
     log: Path | None = None,
     observer: Observer | None = None,
 ) -> Outcome:
-    """Plays the games that `folder` lacks, up to `games` for each pairing if that is given."""
-    store.read_manifest(folder)  # Names a wrong folder better than the lock would.
+    """Plays the games that `folder` lacks. `settings` are its own, but may have more games."""
     with store.locked(folder):
         manifest = store.read_manifest(folder)
-        settings = manifest.settings
-        if games is not None:
-            if settings.games is not None and games + games % 2 < settings.games:
-                raise BadInput(f"--games can only be raised; it was {settings.games}")
-            settings = replace(settings, games=games)
+        _check_continues(manifest.settings, settings, folder)
         run = _Run(settings, pool, log, observer or Observer())
         run.load(folder)
         fingerprints = run.inspect_engines()
@@ -105,6 +114,20 @@ def resume_tournament(
         if changed or settings != manifest.settings:
             store.write_manifest(folder, replace(manifest, settings=settings))
         return run.play(folder)
+
+
+def _check_continues(stored: Settings, settings: Settings, folder: Path) -> None:
+    before, now = ({"seed": each.seed, **each.as_json()} for each in (stored, settings))
+    if others := [key for key in now if key != "games" and now[key] != before[key]]:
+        raise BadInput(f"the tournament in {folder} differs in its {' and '.join(others)}")
+    if stored.games and settings.games and settings.games + settings.games % 2 < stored.games:
+        raise BadInput(f"--games can only be raised; it was {stored.games}")
+    for entrant in settings.entrants:
+        if entrant.spec == PYTHON_PLAYER and entrant.player is None:
+            raise BadInput(
+                f"{entrant.name} is a player written in Python, "
+                "so resume with solver.run_tournament(..., resume=True)"
+            )
 
 
 def _refuse_if_taken(folder: Path) -> None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..clock import Clock
-from ..engine import Limit
+from ..engine import Engine, Limit
 from ..errors import BadInput, located
 from ..game import Game, Side
 from ..kinds import NODE_COUNT, SEED, EngineSpec
@@ -23,6 +23,7 @@ DEFAULT_TIME = 0.1
 DEFAULT_TIMEOUT = 60.0
 GAME_COUNT = Integer(1, 10**9)
 MOST_ENGINES = 100
+PYTHON_PLAYER = "python"  # The stored spec of a player that the API entered.
 _TURN_MARGIN, _CLOCK_MARGIN = 1.0, 0.05
 
 
@@ -30,19 +31,30 @@ _TURN_MARGIN, _CLOCK_MARGIN = 1.0, 0.05
 class Entrant:
     name: str
     spec: str
+    player: Callable[[], Engine] | None = field(default=None, compare=False)
+    """Makes the engine of a player written in Python, which no spec can name."""
+
+    def read_spec(self, game: Game) -> EngineSpec:
+        if self.spec == PYTHON_PLAYER:
+            return EngineSpec(self.name, PYTHON_PLAYER, {})
+        return read_engine(self.spec, game)
 
 
 def name_entrants(specs: Sequence[str], game: Game) -> tuple[Entrant, ...]:
-    """An entrant for each spec. A name that is taken gets a number."""
-    wanted = [read_engine(spec, game).name.strip() for spec in specs]
-    names: list[str] = []
-    for base in wanted:
+    return named_apart([Entrant(read_engine(spec, game).name, spec) for spec in specs])
+
+
+def named_apart(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+    """A name that is taken gets a number."""
+    wanted = [entrant.name.strip() for entrant in entrants]
+    named: dict[str, Entrant] = {}
+    for base, entrant in zip(wanted, entrants, strict=True):
         name, number = base, 1
-        while name in names or (number > 1 and name in wanted):
+        while name in named or (number > 1 and name in wanted):
             number += 1
             name = f"{base} #{number}"
-        names.append(name)
-    return tuple(map(Entrant, names, specs))
+        named[name] = replace(entrant, name=name)
+    return tuple(named.values())
 
 
 @dataclass(frozen=True)
@@ -111,12 +123,12 @@ class Settings:
         return len(self.entrants) == 1
 
     def specs(self, game: Game) -> list[EngineSpec]:
-        return [read_engine(entrant.spec, game) for entrant in self.entrants]
+        return [entrant.read_spec(game) for entrant in self.entrants]
 
     def as_json(self) -> dict[str, Any]:
         control, clock = self.control, self.control.clock
         return {
-            "engines": [asdict(entrant) for entrant in self.entrants],
+            "engines": [{"name": each.name, "spec": each.spec} for each in self.entrants],
             "variants": [game.spec for game in self.variants],
             "games": self.games,
             "time": control.time,

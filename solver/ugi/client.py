@@ -10,8 +10,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
-from ..engine import PLAY, Analysis, Candidate, Control, Engine, Focus, Limit, Snapshot
-from ..errors import BadInput, Failure, quoted, unknown
+from ..engine import (
+    PLAY,
+    Analysis,
+    Candidate,
+    Control,
+    EngineFault,
+    Focus,
+    Limit,
+    Patience,
+    Snapshot,
+    SupervisedEngine,
+)
+from ..errors import BadInput, quoted, unknown
 from ..game import Game, Position, Side
 from ..kinds import MEMORY, THREADS, EngineSpec
 from . import protocol
@@ -26,37 +37,17 @@ _OPTION_LINE = re.compile(r"option\s+name\s+(\S.{0,200}?)\s+type\s(.*)", re.IGNO
 _MOST_OPTIONS = 1000
 
 
-class EngineFault(Failure):
-    """The engine failed to give a legal move. `reason` is `time`, `illegal` or `crash`."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
-
-    def __reduce__(self) -> tuple[type[EngineFault], tuple[str, str]]:
-        return EngineFault, (self.reason, str(self))
-
-
-@dataclass(frozen=True)
-class Patience:
-    """How long to wait for a program before giving it up."""
-
-    margin: float = 5.0
-    """Seconds past its time."""
-    timeout: float = 60.0
-    """Seconds of silence, when it has no time to keep to."""
-
-
 @dataclass(frozen=True)
 class _Declared:
     name: str
     largest: int | None
 
 
-class UgiEngine(Engine):
+class UgiEngine(SupervisedEngine):
     """Starts its program in `new_game`, and again there after any fault."""
 
     def __init__(self, game: Game, spec: EngineSpec, threads: int) -> None:
+        super().__init__()
         command = COMMAND.of(spec.values)
         if command is None:
             raise BadInput("ugi: cmd is missing; write it like ugi:cmd=./engine")
@@ -72,10 +63,7 @@ class UgiEngine(Engine):
         self._declared: dict[str, _Declared] = {}
         self._process: LineProcess | None = None
         self._complaint = ""
-        self.patience = Patience()
         self.log: Log | None = None
-        self.identity = ""
-        """Its `id name`, once it has started."""
 
     def files(self) -> list[str]:
         """The program, and whichever of its arguments and options name files."""

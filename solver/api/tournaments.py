@@ -1,0 +1,199 @@
+"""Tournaments, as the public API shows them."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from .. import game as inner
+from ..clock import Clock
+from ..errors import BadInput, located, quoted
+from ..kinds import NODE_COUNT, SEED
+from ..options import Choice, Duration
+from ..registry import read_engine
+from ..searching import seed_or_drawn
+from ..tournament import advice, report, run, store
+from ..tournament.export import TABLES, Archive
+from ..tournament.openings import Openings, read_opening_lines, read_openings
+from ..tournament.pool import JOB_COUNT
+from ..tournament.settings import (
+    DEFAULT_GAMES,
+    DEFAULT_TIMEOUT,
+    GAME_COUNT,
+    PYTHON_PLAYER,
+    Entrant,
+    Settings,
+    TimeControl,
+    named_apart,
+)
+from ..tournament.sprt import Sprt, read_bounds
+from .arguments import checked, text
+from .games import Game, game_spec
+from .players import PackedPlayer, Player
+
+__all__ = ["Tournament", "run_tournament"]
+
+_Engines = Iterable[str | Player] | Mapping[str, str | Player]
+
+
+class Tournament:
+    """The games in a tournament's folder or `games.csv`. `str` gives the standings and summary."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._archive = Archive(Path(path), _warn)
+
+    @property
+    def folder(self) -> Path:
+        """Where its files are."""
+        return self._archive.path.parent
+
+    @property
+    def accepted(self) -> str | None:
+        """`H0` or `H1` if it is an SPRT that has decided, or else None."""
+        test = self._archive.test()
+        return test.accepted if test else None
+
+    def table(
+        self, name: Literal["games", "standings", "pairings", "turns", "summary"] = "games"
+    ) -> list[dict[str, Any]]:
+        """The rows that `solver export --table NAME --format json` prints."""
+        with located("table"):
+            return list(self._archive.table(Choice(TABLES).read(text("name", name))).rows)
+
+    def __str__(self) -> str:
+        return report.as_text(self._archive.tallies(), self._archive.test())
+
+    def __repr__(self) -> str:
+        return f"Tournament({str(self._archive.path)!r})"
+
+
+def run_tournament(
+    engines: _Engines,
+    game: Game | str | Iterable[Game | str] | None = None,
+    *,
+    games: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    clock: str | None = None,
+    margin: float | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    openings: str | os.PathLike[str] | Sequence[str] | None = None,
+    gauntlet: bool = False,
+    sprt: tuple[float, float] | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    force: bool = False,
+) -> Tournament:
+    """Play engine specs and Python players against each other, as `solver tournament` does.
+
+    A mapping gives them names. Without `out`, the files last only as long as the result. With
+    `resume`, a tournament with these settings that `out` already holds is completed.
+    """
+    if resume and out is None:
+        raise BadInput("resume needs out, the tournament's folder")
+    book, variants = _openings_and_variants(openings, game)
+    settings = Settings(
+        _entrants(engines, variants[0]),
+        variants,
+        seed_or_drawn(checked("seed", seed, SEED)),
+        checked("games", games, GAME_COUNT) or (None if sprt else DEFAULT_GAMES),
+        TimeControl(
+            checked("time", time, Duration()),
+            checked("nodes", nodes, NODE_COUNT),
+            checked("clock", clock, Clock),
+            checked("margin", margin, Duration(allow_zero=True)),
+            checked("timeout", timeout, Duration()) or DEFAULT_TIMEOUT,
+        ),
+        book,
+        bool(gauntlet),
+        None if sprt is None else Sprt(*read_bounds(",".join(map(str, sprt)))),
+    )
+    jobs = checked("jobs", jobs, JOB_COUNT)
+    if out is not None:
+        resume = resume and store.holds_tournament(Path(out))
+        if resume and seed is None:
+            settings = replace(settings, seed=store.read_manifest(Path(out)).settings.seed)
+        return _play(settings, Path(out).absolute(), jobs, scheduler, resume, force)
+    folder = Path(tempfile.mkdtemp(prefix="solver-"))
+    try:
+        tournament = _play(settings, folder, jobs, scheduler, False, False)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    weakref.finalize(tournament, shutil.rmtree, folder, ignore_errors=True)
+    return tournament
+
+
+def _play(
+    settings: Settings,
+    folder: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    resume: bool,
+    force: bool,
+) -> Tournament:
+    with closing(run.open_pool(settings, jobs, scheduler, _warn)) as pool:
+        if resume:
+            outcome = run.resume_tournament(folder, settings, pool, force, observer=_Warner())
+        else:
+            outcome = run.run_tournament(settings, pool, folder, observer=_Warner())
+    if outcome.interrupted:
+        raise KeyboardInterrupt
+    for warning in advice.warnings_after(outcome.tallies):
+        _warn(warning)
+    return Tournament(folder)
+
+
+def _openings_and_variants(
+    openings: str | os.PathLike[str] | Sequence[str] | None,
+    game: Game | str | Iterable[Game | str] | None,
+) -> tuple[Openings, tuple[inner.Game, ...]]:
+    several = isinstance(game, Iterable) and not isinstance(game, str)
+    given: Any = game if several else [game]
+    specs = [game_spec(each) for each in given] or [game_spec(None)]
+    if openings is None or isinstance(openings, str | os.PathLike):
+        return read_openings(None if openings is None else os.fspath(openings), specs)
+    with located("openings"):
+        lines = [" ".join(text("each", line).split()) or "start" for line in openings]
+        return read_opening_lines("\n".join(lines), specs)
+
+
+def _entrants(engines: _Engines, game: inner.Game) -> tuple[Entrant, ...]:
+    if isinstance(engines, Mapping):
+        return named_apart([_entrant(each, game, name) for name, each in engines.items()])
+    if isinstance(engines, str) or not isinstance(engines, Iterable):
+        raise BadInput("engines must be a list or a mapping, like ['auto', 'greedy']")
+    return named_apart([_entrant(each, game, None) for each in engines])
+
+
+def _entrant(engine: str | Player, game: inner.Game, name: str | None) -> Entrant:
+    if name is not None and not (text("a name", name).strip() and name.isprintable()):
+        raise BadInput(f"the name {quoted(name)} is blank, or holds a control character")
+    if isinstance(engine, str):
+        spec = read_engine(engine, game)
+        return Entrant(name or spec.name, engine)
+    if not callable(engine):
+        raise BadInput(f"an engine is a spec or a function, not {type(engine).__name__}")
+    name = name or getattr(engine, "__name__", None) or type(engine).__name__
+    with located(name):
+        return Entrant(name, PYTHON_PLAYER, PackedPlayer(engine))
+
+
+class _Warner(run.Observer):
+    def warn(self, message: str) -> None:
+        _warn(message)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)

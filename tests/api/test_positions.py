@@ -1,0 +1,104 @@
+import pickle
+import signal
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+import solver
+from solver import BadInput, Game, Position
+from tests.commands import analyze
+
+GAMES = ("catchup:size=3", "catchup:size=6,rules=lead", "complexity:turns=6,walls=b2")
+
+
+@pytest.mark.parametrize("spec", GAMES)
+def test_a_random_game_reads_back_from_its_history_and_notation(spec):
+    game, random = Game(spec), Random(1)
+    position = game.start()
+    while position.movers:
+        assert position.winner is None
+        moves = {side: position.random_move(side, random) for side in position.movers}
+        position = position.play(moves)
+        twins = [game.start().play(" ".join(position.history)), Position(str(position), game)]
+        twins += [pickle.loads(pickle.dumps(position)), eval(repr(position))]
+        assert {position, *twins} == {position}
+    assert position.winner in ("white", "black", "draw")
+    assert position.game == game == pickle.loads(pickle.dumps(game))
+    assert position.legal_moves() == position.legal_moves("white") == []
+    assert solver.analyze(position).winner == position.winner
+
+
+def test_each_side_gets_its_own_moves():
+    assert Position().legal_moves("black") == []
+    assert len(Position().legal_moves("white")) == 61
+    position = Position("1U/2D")
+    for side, own, other in (("white", "1U", "2D"), ("black", "2D", "1U")):
+        moves = position.legal_moves(side)
+        assert len(moves) == 15  # An order before or after its own twin is one move.
+        assert [sum(move[:2] == order for move in moves) for order in (own, other)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Game("chess"), "unknown game"),
+        (lambda: Game(5), "spec must be a str, not int"),
+        (lambda: Position("1U/1D", "catchup"), "the input is complexity"),
+        (lambda: Position().play("e5,e6"), "turn 1: .* too many stones"),
+        (lambda: Position().play(["e5"]), "moves must be a str"),
+        (lambda: Position().play({"black": "e5"}), "not Black's turn"),
+        (lambda: Position().play({}), "a move for each side"),
+        (lambda: Position("1U/1D").play({"white": "1U@1"}), "turn 1: give a move for each side"),
+        (lambda: Position("1U/1D").legal_moves(), "name one"),
+        (lambda: Position().random_move("red"), "side: unknown value 'red'"),
+        (lambda: solver.analyze(time=0), "time: a time must be above 0"),
+        (lambda: solver.analyze(time=float("nan")), "not a time"),
+        (lambda: solver.analyze(nodes=2.5), "nodes: .* not a whole number"),
+        (lambda: solver.analyze(top=0), "top: 0 is out of range"),
+        (lambda: solver.analyze(side="black"), "not Black's turn"),
+        (lambda: solver.analyze("e5", candidates=["e5"]), "candidates: e5 is occupied"),
+        (lambda: solver.analyze(engine="regret"), "plays complexity"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(BadInput, match=message):
+        call()
+
+
+@pytest.mark.parametrize(("text", "candidate"), [("e5 c4,g4", "a1"), ("1U,2U/1D,2L", "1L@1/1L@1")])
+def test_an_analysis_is_the_command_s(text, candidate):
+    analysis = solver.analyze(text, nodes=2e3, seed=5, top=2, candidates=[candidate])
+    printed = analyze(text, "--nodes", 2000, "--seed", 5, "--top", 2, "--candidate", candidate)
+    assert analysis.as_json() | {"seconds": 0} == printed | {"seconds": 0}
+    assert (analysis.score, analysis.nodes) == (printed["score"], printed["nodes"])
+    first = analysis.candidates[analysis.position.movers[0]]
+    assert candidate.split("/")[0] in [each.move for each in first]
+    assert str(analysis.position) in str(analysis)
+
+
+def test_best_is_the_move_of_the_side_that_was_asked():
+    position = "1D,1R,2U,1U,1R/2R,2D,2R,1U,1D"
+    for side in ("white", "black"):
+        analysis = solver.analyze(position, "regret:horizon=1", side=side, seed=1, threads=1)
+        assert analysis.best in analysis.strategies[side]
+
+
+def test_ctrl_c_ends_an_endless_search():
+    program = (
+        "import solver, threading, time\n"
+        "def announce():\n"
+        "    while threading.active_count() < 3: time.sleep(0.01)\n"
+        "    print(flush=True)\n"
+        "threading.Thread(target=announce).start()\n"
+        "try: solver.analyze(time=float('inf'), threads=1)\n"
+        "except KeyboardInterrupt: print('stopped')\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[0] == b"stopped\n"
+        finally:
+            process.kill()

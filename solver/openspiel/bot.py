@@ -1,0 +1,90 @@
+"""Any of our engines as a bot of OpenSpiel's."""
+
+from __future__ import annotations
+
+import weakref
+from functools import partial
+from random import Random
+from typing import Any
+
+import pyspiel
+
+from ..api.arguments import checked, text
+from ..engine import PLAY, Control, Focus, Limit
+from ..errors import BadInput
+from ..game import Move, Position
+from ..kinds import NODE_COUNT, SEED
+from ..options import Duration, Integer
+from ..registry import DEFAULT_ENGINE, create_engine, read_engine
+from ..searching import search_on_thread, seed_or_drawn
+from ..tournament.settings import DEFAULT_TIME
+from .games import first_node
+from .nodes import PLAYERS, Node
+
+
+class Bot(pyspiel.Bot):  # type: ignore[misc]
+    """Plays `player` (0 is White) with an engine's spec. `time` and `nodes` are for each turn."""
+
+    def __init__(
+        self,
+        game: Any,
+        player: int,
+        engine: str = DEFAULT_ENGINE,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__()
+        self._root = first_node(game.get_type().short_name, game.get_parameters())
+        self._side = PLAYERS[checked("player", player, Integer(0, len(PLAYERS) - 1)) or 0]
+        rules = self._root.position.game
+        spec = read_engine(text("engine", engine), rules)
+        flags = Limit(checked("time", time, Duration()), checked("nodes", nodes, NODE_COUNT))
+        self._limit = spec.limit(flags, DEFAULT_TIME)
+        self._random = Random(seed_or_drawn(checked("seed", seed, SEED)))
+        self._engine = create_engine(spec, rules)
+        weakref.finalize(self, self._engine.close)
+        self._plan: tuple[Position, Move] | None = None
+        self.restart()
+
+    def player_id(self) -> int:
+        return PLAYERS.index(self._side)
+
+    def restart(self) -> None:
+        self._plan = None
+        self._engine.new_game(self._random.randrange(SEED.high))
+
+    def restart_at(self, state: Any) -> None:
+        self.restart()
+
+    def step(self, state: Any) -> int:
+        node = self._node_after(state.history())
+        if self._side not in node.position.movers:
+            raise BadInput(f"it is not {self._side.label}'s turn")
+        action = None
+        if self._plan and self._plan[0] == node.position and node.ways_to_finish():
+            action = node.next_action(self._side, self._plan[1])
+        if action is None:
+            self._plan = node.position, self._choose(node)
+            action = node.next_action(self._side, self._plan[1])
+        assert action is not None
+        return action
+
+    def _node_after(self, actions: list[int]) -> Node:
+        """In a turn-based game, White's half of a simultaneous turn is left out: it is a secret."""
+        node, width = self._root, len(self._root.position.movers)
+        for start in range(0, len(actions) - width + 1, width):
+            node = node.after(actions[start : start + width])
+        return node
+
+    def _choose(self, node: Node) -> Move:
+        """The engine's move, or its best among those that finish a turn that another has begun."""
+        allowed = node.ways_to_finish()
+        focus = Focus(1, tuple({self._side: move} for move in allowed)) if allowed else PLAY
+        search = partial(self._engine.search, node.position, self._side, self._limit, focus=focus)
+        analysis = search_on_thread(search, Control())
+        assert analysis.best is not None
+        ranked = [analysis.best, *(each.move for each in analysis.candidates.get(self._side, ()))]
+        fitting = (move for move in ranked if node.next_action(self._side, move) is not None)
+        return next(fitting, None) or self._random.choice(allowed)

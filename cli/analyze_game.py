@@ -32,7 +32,7 @@ from .games import ChosenGames, choice_options
 from .output import results_to, wants_colour, warn
 from .searching import default_threads, interruptible_search, seed_or_drawn
 
-DEFAULT_SECONDS = 0.4
+DEFAULT_SECONDS = 0.25
 _FORMATS = ("text", "json", "csv", "html")
 
 

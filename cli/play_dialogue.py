@@ -185,6 +185,8 @@ class Dialogue:
         print(paint(result, Style.BOLD, self._colour))
 
     def _print_record(self) -> None:
+        if self._sitting.winner and self._sitting.position.history:
+            print(f"\nTo review it: {self._sitting.review_command}")
         print("\nThe game, as `solver analyze game` and `solver play --moves` read it:")
         print(self._sitting.record(), flush=True)
 

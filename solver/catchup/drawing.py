@@ -20,9 +20,11 @@ def draw_board(position: CatchupPosition, colour: bool, marked: Move | None = No
         elif bit & position.layout.black:
             text, style = "B", Style.BLACK_PIECE
         elif bit & marked_cells:
-            text, style = f"[{name}]", Style.GOOD
+            text, style = name, Style.GOOD
         else:
             text, style = name, Style.DIM
+        if bit & marked_cells:
+            text = f"[{text}]"
         return text.center(width).replace(text, paint(text, style, colour))
 
     lines = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..engine import Analysis
-from ..game import Game, Position, Side
+from ..game import Game, Move, Position, Side
 from ..guide import Backdrop, Comparison, Scene, View
 from .cells import SIZES, cells_of_size
 from .drawing import draw_board
@@ -57,7 +57,8 @@ class CatchupGuide:
     def as_text(self, position: Position, colour: bool) -> list[str]:
         position = _catchup(position)
         groups = [f"{label}: {fact}" for label, fact in self.facts(position).items()][: len(Side)]
-        return [*draw_board(position, colour), "", *groups]
+        last = Move(position.history[-1]) if position.history else None
+        return [*draw_board(position, colour, last), "", *groups]
 
     def task(self, position: Position, side: Side) -> str:
         position = _catchup(position)
@@ -83,7 +84,7 @@ class CatchupGuide:
         caption = f"{side.label} played {played.move}."
         if comparison.differs:
             markup += board.better(best.move)
-            caption += f" Better was {best.move}."
+            caption += f" The engine prefers {best.move}."
         views = [View("Played", [Scene(heat + markup, caption)])]
         if comparison.differs:
             before = board.stones(_catchup(comparison.analysis.position)) + board.better(best.move)

@@ -15,8 +15,7 @@ from .cells import Cells
 from .rules import CatchupPosition
 
 _PITCH = 48
-_ROW = _PITCH * math.sqrt(3) / 2
-_CORNER = _PITCH / math.sqrt(3)
+_ROW, _CORNER = 42, 28  # Nearly regular hexagons, whose corners meet on whole numbers.
 _STONE = 18
 _MARGIN = 3
 _HEAT_SHOWN, _HEAT_WRITTEN = 0.02, 0.08
@@ -32,11 +31,11 @@ class BoardPicture:
         self._cells = cells
         across = len(cells.rows)
         self.width = across * _PITCH + 2 * _MARGIN
-        self.height = round((across - 1) * _ROW + 2 * _CORNER) + 2 * _MARGIN
+        self.height = (across - 1) * _ROW + 2 * _CORNER + 2 * _MARGIN
         self._centres = {
             name: (
                 _MARGIN + _PITCH * (place + (across - len(row) + 1) / 2),
-                round(_MARGIN + _CORNER + _ROW * depth),
+                _MARGIN + _CORNER + _ROW * depth,
             )
             for depth, row in enumerate(cells.rows)
             for place, name in enumerate(row)
@@ -49,7 +48,7 @@ class BoardPicture:
         return Backdrop(self.width, self.height, grid + element("g", *names, fill=svg.FAINT_INK))
 
     def _hexagon(self, name: str) -> str:
-        (x, y), half, tip = self._centres[name], _PITCH // 2, round(_CORNER / 2)
+        (x, y), half, tip = self._centres[name], _PITCH // 2, _CORNER // 2
         return (
             f"M{x:g} {y - 2 * tip}l{half} {tip}v{2 * tip}l-{half} {tip}l-{half} -{tip}v-{2 * tip}z"
         )
@@ -78,11 +77,12 @@ class BoardPicture:
     def heat(self, heat: Mapping[str, float], empty: int) -> str:
         marks = []
         for name in self._cells.names(empty):
+            x, y = self._centres[name]
             if (share := heat.get(name, 0)) >= _HEAT_SHOWN:
                 opacity = 0.1 + 0.45 * math.sqrt(share)
                 marks.append(element("path", d=self._hexagon(name), fill=_HEAT, opacity=opacity))
+                marks.append(svg.text(name, x, y, 13))
             if share >= _HEAT_WRITTEN:
-                x, y = self._centres[name]
                 marks.append(svg.text(f"{share:.0%}", x, y + 12, 10, font_weight="bold"))
         return element("g", *marks, class_="heat", fill=svg.INK) if marks else ""
 

@@ -27,6 +27,7 @@ class ComplexityGuide:
     joiner = "@"
     legend: Sequence[str] = (
         "A dashed track shows where a tank came from in this step, and a cross that it was hit.",
+        "Risk replays a move against the reply that punishes it, and Better the engine's move.",
         "A move is judged against the opponent's strategy, not against the move that was made.",
     )
 
@@ -64,9 +65,10 @@ class ComplexityGuide:
         for each in comparisons:
             if each.differs and each.replies:
                 reply = _telling_reply(each)
-                for move in (each.played.move, each.best.move):
-                    label = f"{each.side.label} {move} v {reply}"
-                    views.append(View(label, picture.scenes(_after(each, move, reply))))
+                for label, move in (("Risk", each.played.move), ("Better", each.best.move)):
+                    after = _after(each, move, reply)
+                    if after.history != position.history:
+                        views.append(View(f"{label}: {after.history[-1]}", picture.scenes(after)))
         return views
 
     def picture(self, analysis: Analysis) -> str:

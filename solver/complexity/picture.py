@@ -104,7 +104,8 @@ def _scene(game: Complexity, before: Frame, frame: Frame, steps: int) -> Scene:
 
 
 def _track(origin: str, target: str) -> str:
-    path = "M{:g} {:g}L{:g} {:g}".format(*_centre(origin), *_centre(target))
+    (x, y), (to_x, to_y) = _centre(origin), _centre(target)
+    path = f"M{x:g} {y:g}l{0.7 * (to_x - x):g} {0.7 * (to_y - y):g}"  # Up to the tank's back.
     return element("path", d=path, stroke=svg.BETTER, stroke_width=7, stroke_dasharray="9 6")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Collection
 
 from ..game import Move, Position, Side, Winner
@@ -50,6 +51,13 @@ class Sitting:
     def move_list(self) -> str:
         ending = [f"{self.resigned.value} resigns"] if self.resigned else []
         return " ".join([*self.position.history, *ending])
+
+    @property
+    def review_command(self) -> str:
+        moves = ["--game", self.game.spec, "--moves", self.move_list]
+        if self.position.origin:
+            moves = ["--moves", self.record()]
+        return shlex.join(["solver", "analyze", "game", *moves])
 
     def record(self, names: dict[Side, str] | None = None) -> str:
         """The game as a typed record, with the moves on its last line."""

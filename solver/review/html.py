@@ -14,8 +14,8 @@ from ..registry import GAMES
 from ..svg import FONT
 from ..terminal import printable
 from .records import shown_name
-from .verdicts import FAULTS, Outlook, Review
-from .wording import Commands, chance, swing
+from .verdicts import FAULTS, Review
+from .wording import Commands, chance, standing, story, swing
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def write_page(reviews: Sequence[Review], stream: TextIO) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (chance, swing, percent, printable, shown_name, Commands, considered, standing)
+    helpers = (chance, standing, story, swing, percent, printable, shown_name, Commands, considered)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"GAMES": GAMES, "Side": Side, "FAULTS": FAULTS, "FONT": FONT}
     page = environment.get_template("report.html")
@@ -57,12 +57,12 @@ def considered(comparison: Comparison) -> list[_Row]:
         }
     best = comparison.best
     moves = {best.move: best} | listed | {best.move: best, played.move: played}
-    return [_Row(candidate, move == played.move) for move, candidate in moves.items()]
+    rows = [_Row(candidate, move == played.move) for move, candidate in moves.items()]
 
+    def worth(row: _Row) -> tuple[float, float]:
+        score = row.candidate.score
+        return row.candidate.probability, -1 if score is None else comparison.side.share(score)
 
-def standing(outlook: Outlook) -> str:
-    if outlook.winner is None:
-        return f"White {percent(outlook.score)} · Black {percent(1 - outlook.score)}"
-    if outlook.winner.value == "draw":
-        return "A draw (proven)"
-    return f"{outlook.winner.value.capitalize()} wins (proven)"
+    # An option that seems to beat the best one has had too few visits to be believed.
+    believed = [row for row in rows if strategy or worth(row) <= worth(rows[0])]
+    return sorted(believed, key=worth, reverse=True)

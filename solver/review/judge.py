@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -16,9 +17,10 @@ from .verdicts import Judgement, Outlook, Review, loss_of
 Search = Callable[[Control], Analysis]
 
 _CANDIDATES = 5
-_SUSPECT_LOSS = 0.08  # Below a mistake's, since the first search may err either way.
-_SECOND_LOOK = 3  # Times the limit of a turn.
-_RESERVE = 30  # In limits of a turn. Past it, second looks are no longer than first ones.
+_SUSPECT_LOSS = 0.05
+_RESERVE = 45.0  # For searching again, in limits of a turn. Past it, those searches are shorter.
+_SHORTER = 1 / 3
+_TRUSTED_VISITS = 0.25  # Of the most that any alternative got.
 _ALTERNATIVES_TRIED = 3
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
 _ROUNDING = 1e-6
@@ -51,16 +53,20 @@ class Judge:
             self._on_turn()
         return Review(record, turns[::-1], [following, *outlooks[::-1]], method)
 
-    def _search(self, position: Position, focus: Focus, effort: int = 1) -> Analysis:
+    def _search(self, position: Position, focus: Focus, effort: float = 1) -> Analysis:
         time, nodes = self._limit.time, self._limit.nodes
-        limit = Limit(time and time * effort, nodes and nodes * effort)
+        limit = Limit(time and time * effort, nodes and math.ceil(nodes * effort))
         search = partial(self._engine.search, position, position.movers[0], limit, focus=focus)
         return self._run(search)
 
-    def _outlook(self, position: Position) -> Outlook:
+    def _from_reserve(self, effort: float) -> float:
+        self._reserve -= effort
+        return effort if self._reserve >= 0 else effort * _SHORTER
+
+    def _outlook(self, position: Position, effort: float = 1) -> Outlook:
         if position.winner:
             return Outlook(position.winner.score, position.winner)
-        return _outlook_of_analysis(self._search(position, Focus(1)))
+        return _outlook_of_analysis(self._search(position, Focus(1), effort))
 
     def _judge_turn(
         self, record: Record, index: int, following: Outlook
@@ -68,16 +74,17 @@ class Judge:
         """The judgement on each mover, and how the position stood before the turn."""
         position, moves = record.positions[index], record.moves(index)
         is_opening = index < record.opening_turns
-        focus = Focus(_CANDIDATES, (moves,))
 
-        def compare(analysis: Analysis) -> list[Comparison]:
+        def compare(effort: float, *rivals: dict[Side, Move]) -> list[Comparison]:
+            analysis = self._search(position, Focus(_CANDIDATES, (moves, *rivals)), effort)
             return [_compare(analysis, side, move, following) for side, move in moves.items()]
 
-        comparisons = compare(self._search(position, focus))
+        comparisons = compare(1)
         if not is_opening and any(map(_is_suspect, comparisons)):
-            effort = _SECOND_LOOK if self._reserve > 0 else 1
-            self._reserve -= effort
-            comparisons = compare(self._search(position, focus, effort))
+            rivals = [{each.side: each.best.move} for each in comparisons if len(moves) == 1]
+            for rival in rivals:  # The move played has had a search from the position after it.
+                self._outlook(position.after(rival), self._from_reserve(1))
+            comparisons = compare(self._from_reserve(3 - len(rivals)), *rivals)
         if len(moves) == 1:
             comparison = self._with_tested_alternative(comparisons[0])
             gave_up_win = _can_win(comparison) and comparison.played.winner is _loss(comparison)
@@ -96,8 +103,7 @@ class Judge:
             return comparison
         position, side = comparison.analysis.position, comparison.side
         for candidate in _alternatives(comparison)[:_ALTERNATIVES_TRIED]:
-            self._reserve -= 1
-            after = self._outlook(position.after({side: candidate.move}))
+            after = self._outlook(position.after({side: candidate.move}), self._from_reserve(1))
             if after.winner is not _loss(comparison):
                 return replace(comparison, best=_with_outlook(candidate, after))
         return replace(comparison, best=comparison.played)
@@ -152,9 +158,22 @@ def _sequential_pair(
         played = _with_outlook(played, following)
     elif following.line:  # The later search knows the reply better.
         played = replace(played, line=(move, *following.line))
-    if played.winner is Winner.of(side.other) and not analysis.winner:
-        return played, next((each for each in listed if each.move != move), played)
-    return played, listed[0]
+    rival = _strongest([each for each in listed if each.move != move], side) or played
+    is_close = _chance(rival, side) - _chance(played, side) < _SUSPECT_LOSS
+    return played, played if analysis.best == move and is_close and not played.winner else rival
+
+
+def _strongest(candidates: list[Candidate], side: Side) -> Candidate | None:
+    """Not simply the engine's choice: that leans to the move played, which has the visits of the
+    next turn's search as well."""
+    hopeful = [each for each in candidates if each.winner is not Winner.of(side.other)]
+    enough = _TRUSTED_VISITS * max((each.visits for each in hopeful), default=0)
+    trusted = [each for each in hopeful if each.winner or each.visits >= enough]
+    return max(trusted, key=lambda each: _chance(each, side), default=None)
+
+
+def _chance(candidate: Candidate, side: Side) -> float:
+    return side.share(_outlook_of(candidate).score)
 
 
 def _simultaneous_pair(analysis: Analysis, side: Side, move: Move) -> tuple[Candidate, Candidate]:
@@ -184,7 +203,8 @@ def _loss(comparison: Comparison) -> Winner:
 
 def _alternatives(comparison: Comparison) -> list[Candidate]:
     listed = comparison.analysis.candidates.get(comparison.side) or (comparison.best,)
-    return [each for each in listed if each.move != comparison.played.move and not each.winner]
+    others = [each for each in listed if each.move != comparison.played.move and not each.winner]
+    return sorted(others, key=lambda each: each.move != comparison.best.move)
 
 
 def _with_outlook(candidate: Candidate, after: Outlook) -> Candidate:

@@ -6,11 +6,13 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..engine import Candidate
 from ..game import Side
+from ..guide import percent
 from ..terminal import Style, paint, printable, table
 from .records import shown_name
 from .verdicts import FAULTS, Judgement, Review, Verdict
-from .wording import Commands, chance, swing
+from .wording import Commands, story, swing
 
 _WIDTH = 96
 _STYLES = {Verdict.MISTAKE: Style.WHITE_PIECE, Verdict.BLUNDER: Style.BAD}
@@ -30,8 +32,8 @@ def review_as_text(review: Review, source: Sequence[str], numbered: bool, colour
     commands = Commands(record, tuple(source))
     for judgement in review.turning_points:
         lines += [*_turning_point(judgement, commands, colour), ""]
-    if not review.turning_points:
-        lines += ["  None: the search found no move that gave much away.", ""]
+    if told := story(review):
+        lines += [*textwrap.wrap(told, _WIDTH, initial_indent="  ", subsequent_indent="  "), ""]
     if review.turns:
         lines += [*_summary(review), "", *_turn_table(review, colour), ""]
     method = f"Searched with {printable(review.method)}. Chances are estimates unless proven."
@@ -74,13 +76,18 @@ def _turn_table(review: Review, colour: bool) -> list[str]:
                 str(each.number),
                 each.side.label,
                 comparison.played.move,
-                chance(comparison.played, Side.WHITE),
+                _whites_chance(comparison.played),
                 f"{each.loss:.0%}" if each.loss >= 0.005 else "",
                 _verdict(each, colour),
                 comparison.best.move if comparison.differs else "",
             )
         )
     return table(rows, "><<>><<")
+
+
+def _whites_chance(played: Candidate) -> str:
+    assert played.score is not None
+    return f"proven {played.score:.0%}" if played.winner else percent(played.score)
 
 
 def listing_as_text(games: Iterable[Mapping[str, Any]]) -> str:

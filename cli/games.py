@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TextIO, TypeVar
 
 import click
@@ -27,6 +27,7 @@ from .output import warn
 F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_WITHOUT_ASKING = 5
+_MOST_OFFERED = 200
 
 turn_option = click.option(
     "--turn",
@@ -126,8 +127,9 @@ class ChosenGames:
         return record
 
     def _ask(self, flags: str) -> None:
-        self.write_list(sys.stdout)
+        replace(self, entries=self.entries[-_MOST_OFFERED:]).write_list(sys.stdout)
         sys.stdout.flush()
-        raise BadInput(
-            f"{self.place}: there are {count_games(len(self.entries))}; choose with {flags}"
-        )
+        games = count_games(len(self.entries))
+        if len(self.entries) > _MOST_OFFERED:
+            games += f" (these are the last {_MOST_OFFERED}; --list shows all)"
+        raise BadInput(f"{self.place}: there are {games}; choose with {flags}")

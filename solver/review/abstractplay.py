@@ -16,7 +16,9 @@ from .jsontext import as_list, fields
 from .records import Entry
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
-_SIDES_BY_NUMBER = {"1": Side.WHITE, "2": Side.BLACK}
+_NO_ENDING = Ending()
+_PLAIN_TURN = re.compile(r"(?:[a-z][0-9]{1,2},?){1,3}")  # A bulk list has a million of these.
+_SIDES_BY_NUMBER = {1.0: Side.WHITE, 2.0: Side.BLACK}
 
 
 def read_record(record: Mapping[str, Any]) -> Entry | None:
@@ -48,7 +50,7 @@ def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> Entry |
     if stack and not stack[0].get("lastmove"):
         del stack[0]
     moves = [{"move": step.get("lastmove"), "result": step.get("_results")} for step in stack]
-    numbers = [str(number) for number in as_list(state.get("winner"))]
+    numbers = [_figure(number) for number in as_list(state.get("winner"))]
     winner = _winner_by_results([float(number in numbers) for number in _SIDES_BY_NUMBER])
     has_stack = isinstance(state.get("stack"), list)
     return _with_moves(Entry(), name, state.get("variants"), moves if has_stack else None, winner)
@@ -73,7 +75,7 @@ def _with_moves(
 
 
 def _game_name(name: object) -> str:
-    return re.sub(r"[\W_]", "", name.lower()) if isinstance(name, str) else ""
+    return re.sub(r"[\W_]", "", plain_text(name[:100]).lower()) if isinstance(name, str) else ""
 
 
 def _name(player: Mapping[str, Any]) -> str:
@@ -116,20 +118,21 @@ def _read_moves(moves: object) -> tuple[list[str], Ending]:
     if not isinstance(moves, list):
         raise BadInput("the record has no list of moves")
     turns: list[str] = []
-    ending = Ending()
+    ending = _NO_ENDING
     for round_ in moves:
         slots = round_ if isinstance(round_, list) else [round_]
         for place, slot in enumerate(slots):
-            move = fields(slot).get("move", slot)
+            move = slot if isinstance(slot, str) else fields(slot).get("move", slot)
             if move is None or move == "":
                 continue
             where = f"turn {len(turns) + 1}"
             if not isinstance(move, str):
                 raise BadInput(f"{where} is not a move in quotes")
-            if ending != Ending():
+            if ending != _NO_ENDING:
                 raise BadInput(f"{where} comes after the end of the game ({ending.cause})")
-            move, ending = split_ending(plain_text(move))
-            if ending != Ending():
+            if not _PLAIN_TURN.fullmatch(move):
+                move, ending = split_ending(plain_text(move))
+            if ending != _NO_ENDING:
                 ending = Ending(ending.cause, ending.winner or _winner_by_events(slot))
             elif len(slots) == 2 and "/" not in move and place != len(turns) % 2:
                 raise BadInput(f"{where} is missing")
@@ -140,7 +143,7 @@ def _read_moves(moves: object) -> tuple[list[str], Ending]:
 
 def _winner_by_events(slot: object) -> Winner | None:
     for event in map(fields, as_list(fields(slot).get("result"))):
-        loser = _SIDES_BY_NUMBER.get(str(event.get("player")))
+        loser = _SIDES_BY_NUMBER.get(_figure(event.get("player")) or 0)
         if loser and event.get("type") in ("resigned", "timeout"):
             return Winner.of(loser.other)
     return None

@@ -25,6 +25,7 @@ def find_json(text: str) -> int | None:
 def read_values(text: str, start: int = 0) -> list[Any]:
     """The JSON values in `text`, which may hold several, one after another."""
     _check_nesting(text[start:])
+    text = text.replace("\xa0", " ")  # A web page indents with these.
     decoder = json.JSONDecoder(strict=False)
     values = []
     while (start := _skip(text, start)) < len(text):

@@ -16,7 +16,7 @@ from ..registry import GAMES, GameSpec
 from . import abstractplay, tabular
 from .jsontext import as_list, fields, find_json, read_values
 from .records import Entry, shown_name
-from .typed import read_typed
+from .typed import LONGEST_GAME, read_typed
 
 _MOST_WRAPPINGS = 3
 _NAMES_OFFERED = 8
@@ -54,10 +54,12 @@ def positions_or_none(text: str, given: GameSpec, moves: str) -> list[Position] 
 
 def may_be_one_game(text: str, given: GameSpec) -> bool:
     """Whether the lines of a file of positions would also be the turns of a game."""
-    return len(content_lines(text, given)[1]) > 1 and _is_one_game(text, given)
+    return _is_one_game(text, given) and len(content_lines(text, given)[1]) > 1
 
 
 def _is_one_game(text: str, given: GameSpec) -> bool:
+    if len(text) > LONGEST_GAME:
+        return False
     lines = text.lower().split("\n")
     if any(line.strip() in ("start", "startpos") for line in lines):
         return False
@@ -70,7 +72,7 @@ def _is_one_game(text: str, given: GameSpec) -> bool:
 
 
 def _starts_with_positions(text: str, given: GameSpec) -> bool:
-    spec, lines = content_lines(text, given)
+    spec, lines = content_lines(text[:LONGEST_GAME], given)
     sample = [line for _, line in lines[:_LINES_SAMPLED]]
     valid = 0
     for line in sample:

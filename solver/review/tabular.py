@@ -17,6 +17,7 @@ from ..tables import read_csv
 from .records import Entry
 
 _SNIFFED = 20_000
+_CELL = re.compile(r"[a-z@][0-9]", re.IGNORECASE)
 _CAUSES = {"time": "timeout", "illegal": "forfeit", "crash": "forfeit"}
 _read_spec = lru_cache(maxsize=256)(GameSpec.read)
 
@@ -31,7 +32,9 @@ def find_header(text: str) -> str | None:
 
 
 def read_table(text: str, key: str) -> list[Entry]:
-    return numbered([read_row(row) for _, row in read_csv(io.StringIO(text), (key, "moves"))])
+    entries = (read_row(row) for _, row in read_csv(io.StringIO(text), (key, "moves")))
+    # A row with neither an id nor a cell's name, such as a total, is no game.
+    return numbered([each for each in entries if each.number or _CELL.search(" ".join(each.turns))])
 
 
 def numbered(entries: Sequence[Entry]) -> list[Entry]:

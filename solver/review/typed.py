@@ -129,8 +129,8 @@ def _move_lines(lines: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     """The lines from the first move to the result, and a note on any text after them."""
     lines = [_LABEL.sub(" ", line).strip() for line in lines if not _RULE.fullmatch(line)]
     moves = [index for index, line in enumerate(lines) if _holds_moves(_without_title(line))]
-    if not moves:
-        return [], ()
+    if not moves:  # A line with a slip in it is worth a message that names the slip.
+        return [line for line in lines if any(map(_MOVE_PART.fullmatch, _WORD.findall(line)))], ()
     first, last = moves[0], moves[-1]
     if first and re.match(r"1(?:[.)]|\s*$)\s*\S{0,8}$", lines[first - 1]):
         first -= 1  # The first move's number on a line of its own, or a first move with a typo.

@@ -6,7 +6,6 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
 from pathlib import Path
 from typing import TextIO
 
@@ -131,25 +130,21 @@ def _reviews(
     threads: int | None,
     seed: int | None,
 ) -> Iterator[Review]:
-    spec = specs[0]
-    limit = spec.limit(flags, DEFAULT_SECONDS)
-    limits = [f"{limit.time:g} s"] if limit.time else []
-    limits += [f"{limit.nodes:,} nodes"] if limit.nodes else []
-    method = f"{spec.name}, {' or '.join(limits)} a turn"
     total = sum(len(record.turns) for record in records)
     with tqdm(total=total, desc="Reviewing", unit="turn", leave=False, disable=None) as bar:
-        pairs = zip(records, specs, strict=True)
-        for (game, spec), alike in groupby(
-            pairs, lambda pair: (pair[0].positions[0].game, pair[1])
-        ):
-            with closing(
-                create_engine(spec, game, default_threads(threads, spec, limit))
-            ) as engine:
-                for record, _ in alike:
-                    engine.new_game(seed_or_drawn(seed))
-                    yield Judge(engine, limit, interruptible_search, bar.update).review(
-                        record, method
-                    )
+        for record, spec in zip(records, specs, strict=True):
+            game, limit = record.positions[0].game, spec.limit(flags, DEFAULT_SECONDS)
+            engine = create_engine(spec, game, default_threads(threads, spec, limit))
+            with closing(engine):
+                engine.new_game(seed_or_drawn(seed))
+                judge = Judge(engine, limit, interruptible_search, bar.update)
+                yield judge.review(record, _method(spec, limit))
+
+
+def _method(spec: EngineSpec, limit: Limit) -> str:
+    limits = [f"{limit.time:g} s"] if limit.time else []
+    limits += [f"{limit.nodes:,} nodes"] if limit.nodes else []
+    return f"{spec.name}, {' or '.join(limits)} a turn"
 
 
 def _write(

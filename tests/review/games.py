@@ -1,0 +1,42 @@
+"""Sample games, and short ways to read and review them."""
+
+from pathlib import Path
+from random import Random
+
+from solver.engine import Limit
+from solver.files import read_text
+from solver.registry import GameSpec, create_engine, read_engine, read_game
+from solver.review.judge import Judge
+from solver.review.reading import read_games
+
+DATA = Path(__file__).parent / "data"
+AWKWARD_NAME = "</script><img src=x onerror=\"alert(1)\"> 'بازیکن' \x1b[31m\n=1+1"
+
+
+def records_in(text, game=None):
+    given = GameSpec.read(game)
+    return [entry.replay(given) for entry in read_games(text, given).entries]
+
+
+def record_of(text, game=None):
+    (record,) = records_in(text, game)
+    return record
+
+
+def sample(name):
+    return read_text(str(DATA / name))
+
+
+def reviewed(record, engine="auto", nodes=200, seed=1):
+    if isinstance(engine, str):
+        game = record.positions[0].game
+        engine = create_engine(read_engine(engine, game), game)
+    engine.new_game(seed)
+    return Judge(engine, Limit(nodes=nodes)).review(record, "a test")
+
+
+def random_game(spec, seed):
+    position, random = read_game(spec).start(), Random(seed)
+    while movers := position.movers:
+        position = position.after({side: position.random_move(side, random) for side in movers})
+    return position

@@ -1,0 +1,121 @@
+"""`solver analyze game`, and game records in `solver analyze position`."""
+
+import csv
+import io
+import json
+import shlex
+import signal
+import time
+
+import pytest
+
+from tests.commands import SOLVER, analyze, output, refusal, run
+from tests.review.games import AWKWARD_NAME, DATA, sample
+from tests.terminals import Terminal
+
+QUICK = ("--nodes", 30, "--seed", 1)
+THROWN_WIN = "game: catchup:size=3\nposition: B.W/..BB/WWBB./BWWB/B.W w 3\n1. a2\n"
+
+
+def review(*arguments, **options):
+    text = output("analyze", "game", *arguments, *QUICK, "--format", "json", **options)
+    return json.loads(text)
+
+
+def test_json_has_the_promised_fields_and_repeats():
+    (game,) = review(DATA / "record.json")
+    assert review("-", input=sample("record.json")) == [game]
+    assert (game["game"], game["winner"]) == ("catchup:size=5,rules=standard", "black")
+    assert game["players"] == {"white": "Player 1", "black": "Player 2"}
+    assert [turn["number"] for turn in game["turns"]] == list(range(1, 32))
+    for turn in game["turns"]:
+        gain = turn["best_score"] - turn["score"]
+        assert turn["loss"] == pytest.approx(gain if turn["player"] == "white" else -gain)
+        assert turn["loss"] >= 0
+        assert (turn["verdict"] == "best") == (turn["move"] == turn["best"])
+        assert bool(turn["why"]) == (turn["verdict"] not in ("best", "good"))
+
+
+@pytest.mark.parametrize("from_file", [True, False])
+def test_the_commands_of_a_turning_point_run(tmp_path, from_file):
+    path = tmp_path / "my 'game'.txt"
+    path.write_text(THROWN_WIN)
+    text = output("analyze", "game", path if from_file else "-", input=THROWN_WIN)
+    assert text.index("Turn 1, White played a2: blunder") < text.index("Verdict")
+    explore, retry = (
+        shlex.split(line.partition(": ")[2])[1:] for line in text.split("\n") if " solver " in line
+    )
+    answer = json.loads(output(*explore, "--format", "json"))
+    assert answer["winner"] == "white"
+    assert [each["winner"] for each in answer["candidates"] if each["move"] == "a2"] == ["black"]
+    assert "White to move: place up to 3" in output(*retry, input="")
+
+
+def test_a_position_is_taken_from_a_record():
+    answer = analyze("--file", DATA / "bulk.json", "--select", "last", "--turn", 2, *QUICK)
+    assert (answer["game"], answer["to_move"]) == ("catchup:size=6,rules=standard", "black")
+    assert "e5,g6" in [candidate["move"] for candidate in answer["candidates"]]
+    assert analyze("--file", DATA / "typed.txt")["over"]
+    message = refusal("analyze", "position", "--file", DATA / "typed.txt", "--turn", 28)
+    assert "no turn 28; the game has 27" in message
+
+
+def test_a_broken_game_is_named_and_the_rest_are_reviewed(tmp_path):
+    games = json.loads(sample("bulk.json"))
+    games[1]["moves"][1][0] = "e5"
+    path = tmp_path / "reviews.json"
+    done = run("analyze", "game", "-", *QUICK, "-o", path, input=json.dumps(games))
+    assert done.returncode == 2
+    assert "skipped 1 game of another kind" in done.stderr
+    assert "game 1 (Player 1 against Player 2): turn 3: e5 is occupied" in done.stderr
+    assert [game["winner"] for game in json.loads(path.read_text())] == ["black", "draw"]
+
+
+def test_a_tournaments_games(tmp_path):
+    games = ("--game", "catchup:size=3", "--game", "complexity:turns=3", "--games", 4)
+    output("tournament", "random", *games, "--openings", "random:1", "--jobs", 1, "--out", tmp_path)
+    asked = run("analyze", "game", tmp_path / "games.csv")
+    assert (asked.returncode, len(asked.stdout.splitlines())) == (2, 9)
+    assert "there are 8 games; choose with --select" in asked.stderr
+    with (tmp_path / "games.csv").open() as file:
+        rows = sorted(csv.DictReader(file), key=lambda row: int(row["game_id"]))
+    for row, game in zip(rows, review(tmp_path / "games.csv", "--select", "all"), strict=True):
+        assert (game["game"], game["winner"]) == (row["game"], row["winner"])
+        assert [turn["move"] for turn in game["turns"]] == row["moves"].replace("/", " ").split()
+        assert all(
+            (turn["verdict"] == "opening") == (turn["number"] == 1) for turn in game["turns"]
+        )
+
+
+@pytest.mark.parametrize("form", ["text", "csv"])
+@pytest.mark.parametrize("listing", [(), ("--list",)])
+def test_names_stay_text(form, listing):
+    record = {"header": {"players": [{"name": AWKWARD_NAME}, {"name": "=1+1"}]}, "moves": [["e5"]]}
+    text = output(
+        "analyze", "game", "-", *QUICK, *listing, "--format", form, input=json.dumps(record)
+    )
+    assert "\x1b" not in text
+    assert "بازیکن" in text
+    if form == "csv":
+        (row,) = csv.DictReader(io.StringIO(text))
+        assert row["black"] == "'=1+1"
+
+
+def test_the_input_is_never_overwritten(tmp_path):
+    path = tmp_path / "game.txt"
+    path.write_text("e5")
+    assert "is the input" in refusal("analyze", "game", path, "-o", path)
+    assert path.read_text() == "e5"
+
+
+def test_ctrl_c_writes_the_finished_reviews(tmp_path):
+    games = tmp_path / "games.csv"
+    games.write_text('game,moves\ncatchup:size=2,"b2 a1,c1"\ncatchup,e5\n')
+    command = [*SOLVER, "analyze", "game", games, "--time", "100", "-o", tmp_path / "out.json"]
+    with Terminal(command, {"TQDM_MININTERVAL": "0"}) as terminal:
+        terminal.read_until("2/3")  # The progress bar: the first game has been judged.
+        time.sleep(0.5)  # Into the second one, which takes minutes.
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.read_until("interrupted after 1 of 2")
+        assert terminal.process.wait(60) == 130
+    assert len(json.loads((tmp_path / "out.json").read_text())) == 1

@@ -16,7 +16,7 @@ from .rules import Complexity, ComplexityPosition, complexity_position
 class ComplexityGuide:
     levels: Sequence[str] = (
         "random",
-        "mcts:nodes=100",
+        "mcts:nodes=15",
         "greedy",
         "regret:horizon=1,time=1",
         "regret:horizon=2,time=1",

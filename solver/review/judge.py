@@ -87,6 +87,10 @@ class Judge:
             comparisons = compare(self._from_reserve(3 - len(rivals)), *rivals)
         if len(moves) == 1:
             comparison = self._with_tested_alternative(comparisons[0])
+            if comparison is None:  # The position looks lost, which is worth proving.
+                (comparison,) = compare(self._from_reserve(2))
+                if not comparison.analysis.winner:
+                    comparison = replace(comparison, best=comparison.played)
             gave_up_win = _can_win(comparison) and comparison.played.winner is _loss(comparison)
             judgement = Judgement(index + 1, comparison, is_opening, gave_up_win)
             return [judgement], _outlook_before(comparison)
@@ -96,9 +100,9 @@ class Judge:
             judgements.append(Judgement(index + 1, escape or comparison, is_opening, bool(escape)))
         return judgements, _outlook_of_analysis(comparisons[0].analysis)
 
-    def _with_tested_alternative(self, comparison: Comparison) -> Comparison:
+    def _with_tested_alternative(self, comparison: Comparison) -> Comparison | None:
         """A move proven lost was searched from the position after it. So must its betters be,
-        or a position that was already lost would be blamed on it."""
+        or a position that was already lost would be blamed on it. None if they all lose."""
         if comparison.played.winner is not _loss(comparison) or comparison.best.winner:
             return comparison
         position, side = comparison.analysis.position, comparison.side
@@ -106,7 +110,7 @@ class Judge:
             after = self._outlook(position.after({side: candidate.move}), self._from_reserve(1))
             if after.winner is not _loss(comparison):
                 return replace(comparison, best=_with_outlook(candidate, after))
-        return replace(comparison, best=comparison.played)
+        return None
 
     def _escape(self, comparison: Comparison, reply: Move, actual: Outlook) -> Comparison | None:
         """In a simultaneous turn, a proven win is kept only if it stands against every reply.
@@ -154,7 +158,8 @@ def _sequential_pair(
     played = next((each for each in listed if each.move == move), Candidate(move))
     if analysis.winner is Winner.of(side.other):
         following = replace(following, score=whole.score, winner=whole.winner)
-    if following.winner or played.score is None:
+    # Without a winner, 0 or 1 says that every reply that was tried is proven to lose.
+    if following.winner or following.score in (0, 1) or played.score is None:
         played = _with_outlook(played, following)
     elif following.line:  # The later search knows the reply better.
         played = replace(played, line=(move, *following.line))

@@ -119,6 +119,18 @@ def test_a_move_is_not_blamed_for_a_loss_that_its_rival_shares():
     assert "proven win" not in judgement.why
 
 
+def test_a_move_is_not_blamed_when_every_reply_that_was_tried_loses():
+    won = [[Candidate("i1", 1.0, Winner.WHITE)]]
+    script = {
+        "": [[Candidate("d4", 0.6), Candidate("e5", 0.3)]],
+        "e5": [[Candidate("a2", 0.3), Candidate("a1", 0.4)]],
+    }
+    engine = Scripted(script | {"e5 a1": won, "e5 a2": won})
+    first, second = reviewed(record_of("e5 a1"), engine).judgements
+    assert (first.verdict, second.verdict) == (Verdict.BEST, Verdict.BEST)
+    assert first.comparison.played.winner is None
+
+
 def test_a_win_that_is_only_unproven_is_not_called_lost():
     judgement, _ = first_turn([Candidate("d4", 1.0, Winner.WHITE), Candidate("e5", 0.97)])
     assert judgement.verdict is Verdict.GOOD

@@ -24,12 +24,13 @@ from solver.review.reading import Selection
 from solver.review.records import Record
 from solver.review.text import review_as_text
 from solver.review.verdicts import Review
+from solver.searching import default_threads, seed_or_drawn
 from solver.tables import CsvWriter
 
 from . import options
 from .games import ChosenGames, choice_options
 from .output import results_to, wants_colour, warn
-from .searching import default_threads, interruptible_search, seed_or_drawn
+from .searching import interruptible_search
 
 DEFAULT_SECONDS = 0.25
 _FORMATS = ("text", "json", "csv", "html")

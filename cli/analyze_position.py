@@ -18,16 +18,16 @@ from solver.files import read_text
 from solver.game import Game, Move, Position, Side
 from solver.kinds import EngineSpec
 from solver.movelist import play_moves
-from solver.options import Integer
 from solver.positions import read_position
 from solver.registry import GAMES, GameSpec, create_engine, read_engine
 from solver.review.reading import Selection, may_be_one_game, positions_or_none
+from solver.searching import TOP, default_threads, seed_or_drawn
 from solver.tables import CsvWriter
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
 from .output import results_to, wants_colour, warn
-from .searching import default_threads, seed_or_drawn, watched_search
+from .searching import watched_search
 
 DEFAULT_SECONDS = 2.0
 
@@ -37,10 +37,6 @@ class Question:
     position: Position
     engine: EngineSpec
     focus: Focus
-
-
-def _read_top(text: str) -> int | None:
-    return None if text.strip().lower() == "all" else Integer(1, 10**9).read(text)
 
 
 @click.command(cls=options.TakesPosition)
@@ -62,7 +58,7 @@ def _read_top(text: str) -> int | None:
 @options.seed_option
 @click.option(
     "--top",
-    type=options.Read("n|all", _read_top),
+    type=options.Read("n|all", TOP.read),
     default=5,
     show_default=True,
     help="Candidates to show. all lists every legal move, and tries to prove each.",

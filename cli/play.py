@@ -16,12 +16,12 @@ from solver.play.sitting import Sitting
 from solver.positions import read_position
 from solver.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
 from solver.review.reading import Selection
+from solver.searching import default_threads, seed_or_drawn
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
 from .output import results_to
 from .play_dialogue import Dialogue, Thinker
-from .searching import default_threads, seed_or_drawn
 
 DEFAULT_LEVEL = 4
 DEFAULT_SECONDS = 1.0

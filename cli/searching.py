@@ -3,29 +3,16 @@
 from __future__ import annotations
 
 import math
-import secrets
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from threading import Thread
 
 from solver.engine import Analysis, Control, Limit
-from solver.kinds import SEED, EngineSpec
-from solver.workers import usable_cores
+from solver.searching import search_on_thread
 
-_POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.5  # A quick search shows no bar.
-
-
-def seed_or_drawn(seed: int | None) -> int:
-    return secrets.randbelow(SEED.high + 1) if seed is None else seed
-
-
-def default_threads(threads: int | None, spec: EngineSpec, limit: Limit) -> int:
-    return spec.threads(threads or (usable_cores() if limit.nodes is None else 1))
 
 
 def interruptible_search(search: Callable[[Control], Analysis]) -> Analysis:
@@ -41,19 +28,9 @@ def watched_search(
 ) -> tuple[Analysis, bool]:
     """The analysis, and whether Ctrl-C cut it short. A bar shows the progress towards `limit`."""
     control = Control()
-    result: Future[Analysis] = Future()
-
-    def work() -> None:
-        try:
-            result.set_result(search(control))
-        except BaseException as error:
-            result.set_exception(error)
-
     with _stopping_on_interrupt(control), _progress(control, limit) as refresh:
-        Thread(target=work, daemon=True).start()
-        while not wait([result], _POLL_SECONDS).done:
-            refresh()
-    return result.result(), control.stopped
+        analysis = search_on_thread(search, control, refresh)
+    return analysis, control.stopped
 
 
 @contextmanager

@@ -110,7 +110,7 @@ def _reasons(comparison: Comparison) -> Iterator[str]:
         for each in (comparison.played, comparison.best)
     )
     odds = comparison.replies[reply]
-    often = f" (played {percent(odds)} of the time in equilibrium)" if odds < 0.995 else ""
+    often = f" (the engine's choice {percent(odds)} of the time)" if odds < 0.995 else ""
     against = f"Against {side.other.label}'s {reply}{often}"
     if played != best:
         yield f"{against} it {played}, where {comparison.best.move} {best}."

@@ -5,7 +5,7 @@ CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
 STRICT_CC = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -Icsrc -c -o /dev/null
 ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mpopcnt")
 
-.PHONY: demo test lint format build clean
+.PHONY: demo test fuzz lint format build clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -28,6 +28,15 @@ lint: build .venv/dev-installed
 	    for file in csrc/*/*.c; do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
 	    for file in csrc/catchup/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \
 	done
+
+# Every reader of outside input under atheris, with the C built for gcc's sanitizers.
+FUZZ_SECONDS ?= 20
+fuzz: build .venv/dev-installed
+	$(BIN)/pip install --quiet atheris
+	CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all" \
+	    $(BIN)/python setup.py --quiet build --build-base build/fuzz --build-lib build/fuzz/lib
+	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
+	    PYTHONPATH=build/fuzz/lib $(BIN)/python tests/fuzzing/fuzz.py build/fuzz $(FUZZ_SECONDS) $(READERS)
 
 format: .venv/dev-installed
 	$(BIN)/ruff check --fix-only --quiet .

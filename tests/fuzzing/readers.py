@@ -1,0 +1,227 @@
+"""Every reader of outside input, with valid samples to mutate.
+
+Given any bytes, a reader must raise BadInput or return something that can be used.
+"""
+
+import io
+import json
+from collections import deque
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+from solver.engine import Control, EngineFault, Focus, Limit
+from solver.errors import BadInput
+from solver.files import decode
+from solver.positions import read_position
+from solver.registry import GAMES, GameSpec, create_engine, read_engine, read_game
+from solver.review.reading import positions_or_none, read_games
+from solver.tournament import export, report, store
+from solver.tournament.openings import read_opening_lines
+from solver.tournament.schedule import Schedule
+from solver.ugi.server import Server
+
+TESTS = Path(__file__).parents[1]
+TOURNAMENT = TESTS / "tournament" / "format-1"
+READERS = {}
+
+
+def reader(*samples):
+    def register(read):
+        seeds = [each.read_bytes() if isinstance(each, Path) else each.encode() for each in samples]
+        READERS[read.__name__] = read, seeds
+        return read
+
+    return register
+
+
+def attempt(name, data, folder):
+    """Whether the reader accepted `data`. It may write in `folder`."""
+    try:
+        READERS[name][0](data, folder)
+    except BadInput as error:
+        message = str(error)
+    else:
+        return True
+    assert 0 < len(message) < 1000, message
+    return False
+
+
+def text_of(data):
+    return data.decode(errors="surrogateescape")  # As Python decodes a command's arguments.
+
+
+@lru_cache(maxsize=8)
+def engine_for(game, text):
+    spec = read_engine(text, game)
+    engine = create_engine(spec, game)
+    engine.new_game(0)
+    return engine
+
+
+def use(position, engine="auto:memory=4"):
+    """Takes a position through its notation, the C and the reports."""
+    assert str(position.game.read_position(str(position))) == str(position)
+    position.counts()
+    if position.movers:
+        side, limit = position.movers[-1], Limit(time=0.005, nodes=4)
+        searcher = engine_for(position.game, engine)
+        analysis = searcher.search(position, side, limit, Control(), Focus(2))
+        assert position.read_move(side, analysis.best) == analysis.best
+        renderer = GAMES[position.game.name].report
+        json.dumps(renderer.as_json(analysis), allow_nan=False)
+        renderer.as_text(analysis, False)
+
+
+@reader(
+    "B.W/..BB/WWBB./BWWB/B.W w 3",
+    "WB/W../BW b 2",
+    "....../......./......../....W..../....BB..../.........../........../........./......../"
+    "......./...... w 3",
+    "1D,1R,2U,1U,1R/2R,2D,2R,1U,1D",
+    "-/-",
+)
+def position(data, folder):
+    use(read_position(text_of(data), GameSpec()))
+
+
+@reader("e5 c4,g4 d6,f3", "1. e5 c4, g4 2. D6,F3 a1", "1) 1U@1/2D@1; 2) 2L@1 / 1D@2")
+def moves(data, folder):
+    reached = read_position(text_of(data), GameSpec())
+    if reached.origin is None:
+        again = read_position(" ".join(reached.history), GameSpec.read(reached.game.spec))
+        assert str(again) == str(reached)
+    use(reached)
+
+
+@reader(
+    "catchup:size=6,rules=lead",
+    'complexity:start=a2L+a1D+c3R+c1L,walls="b2+d3",turns=3',
+    "complexity:pivot=yes,follow=no,mutual=continue,headon=neither",
+)
+def game_spec(data, folder):
+    game = read_game(text_of(data))
+    assert read_game(game.spec) == game
+    reached, random = game.start(), Random(0)
+    for _ in range(3):
+        if reached.movers:
+            reached = reached.after({s: reached.random_move(s, random) for s in reached.movers})
+    use(reached)
+
+
+@reader(
+    'mcts:time=200ms,nodes=1e3,name="a,b",playouts=uniform',
+    "alphabeta:depth=3,memory=2",
+    "regret:horizon=2",
+    "ugi:option.Hash=1,dir=.,cmd='./my engine' --quiet",
+)
+def engine_spec(data, folder):
+    text = text_of(data)
+    game = read_game("complexity" if "regret" in text else "catchup:size=3")
+    spec = read_engine(text, game)
+    if spec.kind != "ugi" and "model" not in spec.values:  # Those would open whatever it names.
+        with suppress(MemoryError):
+            use(game.start(), text)
+
+
+@reader(*sorted((TESTS / "review" / "data").iterdir()), TOURNAMENT / "games.csv")
+def record(data, folder):
+    text = decode(data)
+    with suppress(BadInput):
+        positions_or_none(text, GameSpec(), "")
+    for entry in read_games(text, GameSpec()).entries[:3]:
+        game = entry.replay(GameSpec())
+        assert len(game.positions) == len(game.turns) + 1
+        use(game.positions[-1], "greedy")
+
+
+@reader("game: catchup:size=4\n# two\nd4 c3,c4\r\n1. a1 2. b1, b2\n", '"1U@1/2D@1"\n1R@1/1L@1')
+def openings(data, folder):
+    book, (game,) = read_opening_lines(decode(data), [GameSpec()])
+    assert all(read_position(line, GameSpec.read(game.spec)).movers for line in book.lines)
+
+
+@reader(
+    TOURNAMENT / "games.csv",
+    "Game ID;Game;White;Black;Winner;Reason;Moves;White seconds\r\n"
+    "1;complexity:turns=1;'=a;b;draw;rules;1U@1/2D@1;0,5\r\n2;complexity;b;a;black;time;;1.000,5\r\n",
+)
+def games_csv(data, folder):
+    path = folder / "saved.csv"
+    path.write_bytes(data)
+    archive = export.Archive(path, lambda _: None)
+    report.as_text(archive.tallies(), None)
+    export.write_pgn(archive.games(), None, io.StringIO())
+    for name in export.TABLES:
+        json.dumps(list(archive.table(name).rows), allow_nan=False)
+
+
+@reader(TOURNAMENT / "tournament.json")
+def tournament_json(data, folder):
+    (folder / store.SETTINGS_FILE).write_bytes(data)
+    manifest = store.read_manifest(folder)
+    json.dumps(manifest.settings.as_json(), allow_nan=False)
+    schedule = Schedule(manifest.settings)
+    schedule.opening(schedule.fixture(3))
+
+
+@reader(
+    "ugi\nsetoption name Game value catchup:size=3\nsetoption name Hash value 2\nisready\n"
+    "uginewgame\nposition startpos moves c3 b2,b3\ngo p1time 90 p2time 90 p1inc 1 depth 1\n",
+    "setoption name Game value complexity\nsetoption name Engine value regret:horizon=1\n"
+    "position fen 1U/2D moves 2L@1/1D@2\ngo player p2 movetime 5 nodes 9\nquery result\nquit",
+)
+def ugi_commands(data, folder):
+    lines = data.decode(errors="replace").split("\n")
+    if "model" in "".join(lines).lower():
+        raise BadInput("it would open whatever file it names")
+    said = []
+    server = Server("auto:memory=4", GameSpec(), 1, said.append)
+    server.serve(command for line in lines for command in (line, "stop"))
+    words = ["".join(line.lower().split()[:1]) for line in lines]
+    words = words[: [*words, "quit"].index("quit")]
+    assert words.count("go") == sum(line.startswith("bestmove ") for line in said)
+    assert words.count("isready") == said.count("readyok")
+    assert all(line.isprintable() for line in said)
+
+
+class Recording:
+    """Stands in for an engine's process. It gives a line for each exchange, and then ends."""
+
+    stderr_tail = ""
+
+    def __init__(self, data):
+        self.lines, self.ended = deque(), False
+        self._script = map(str.strip, data.decode(errors="replace").split("\n"))
+
+    def exchange(self, seconds):
+        line = next(self._script, None)
+        self.ended = line is None
+        self.lines.extend(filter(None, [line]))
+
+    def send(self, *lines):
+        pass
+
+    def end(self, grace):
+        return 0
+
+
+@reader(
+    "id name x\noption name Seed type spin default 0 min 0 max 9\nugiok\nreadyok\nreadyok\n\n"
+    "info depth 2 multipv 1 score cp -14 nodes 520 pv e5\ninfo score mate 3\ninfo wdl 1 2 3\n"
+    "bestmove e5 ponder a1\n"
+)
+def ugi_answers(data, folder):
+    game = read_game()
+    engine = create_engine(read_engine("ugi:cmd=unused", game), game)
+    start = game.start()
+    with patch("solver.ugi.client.LineProcess", lambda *_: Recording(data)):
+        try:
+            engine.new_game(5)
+            analysis = engine.search(start, start.movers[0], Limit(nodes=1), Control())
+        except EngineFault as fault:
+            raise BadInput(str(fault)) from None
+    assert analysis.best in start.legal_moves(start.movers[0])
+    assert analysis.score is None or 0 <= analysis.score <= 1

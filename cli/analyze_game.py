@@ -33,11 +33,10 @@ from .output import results_to, wants_colour, warn
 from .searching import interruptible_search
 
 DEFAULT_SECONDS = 0.25
-_FORMATS = ("text", "json", "csv", "html")
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", required=False, type=options.INPUT_FILE)
 @click.option("--moves", help='Review this move list, like "e5 c4,g4 d6,f3", in place of a file.')
 @choice_options
 @options.game_option
@@ -48,12 +47,7 @@ _FORMATS = ("text", "json", "csv", "html")
 @options.nodes_option("Nodes per turn.")
 @options.threads_option
 @options.seed_option
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(_FORMATS, case_sensitive=False),
-    help="Default: what the ending of -o names, or text.",
-)
+@options.format_option("text", "json", "csv", "html")
 @options.output_option
 def command(
     file: str | None,
@@ -67,7 +61,7 @@ def command(
     nodes: int | None,
     threads: int | None,
     seed: int | None,
-    form: str | None,
+    form: str,
     output: Path | None,
 ) -> None:
     """Review every turn of the games in FILE (- for stdin): where they turned, and why.
@@ -79,7 +73,6 @@ def command(
     solver analyze game game.json -o review.html
     solver analyze game all-my-games.json --player Anna --select last
     """
-    form = form or _format_named_by(output)
     games = _read_input(file, moves, game, select, player)
     if only_list:
         with results_to(output, source=file) as stream:
@@ -99,11 +92,6 @@ def command(
     if len(reviews) < len(records):
         raise KeyboardInterrupt
     games.fail_if_broken()
-
-
-def _format_named_by(output: Path | None) -> str:
-    ending = output.suffix.lower()[1:] if output else ""
-    return "html" if ending == "htm" else ending if ending in _FORMATS else "text"
 
 
 def _read_input(

@@ -21,15 +21,13 @@ from solver.movelist import play_moves
 from solver.positions import read_position
 from solver.registry import GAMES, GameSpec, create_engine, read_engine
 from solver.review.reading import Selection, may_be_one_game, positions_or_none
-from solver.searching import TOP, default_threads, seed_or_drawn
+from solver.searching import DEFAULT_SECONDS, DEFAULT_TOP, TOP, default_threads, seed_or_drawn
 from solver.tables import CsvWriter
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
 from .output import results_to, wants_colour, warn
 from .searching import watched_search
-
-DEFAULT_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,10 @@ class Question:
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
 @click.option(
-    "--file", metavar="FILE", help="A game record, or positions, one a line (- for stdin)."
+    "--file",
+    metavar="FILE",
+    type=options.INPUT_FILE,
+    help="A game record, or positions, one a line (- for stdin).",
 )
 @turn_option
 @choice_options
@@ -59,7 +60,7 @@ class Question:
 @click.option(
     "--top",
     type=options.Read("n|all", TOP.read),
-    default=5,
+    default=DEFAULT_TOP,
     show_default=True,
     help="Candidates to show. all lists every legal move, and tries to prove each.",
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from pathlib import Path
 
 import click
@@ -38,6 +40,8 @@ def command(
     archive = export.Archive(folder or store.newest_folder(), warn, game)
     if output and output.name in (store.GAMES_FILE, store.SETTINGS_FILE):
         _refuse_to_overwrite_a_tournament(output)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # It is data, in any locale.
     with results_to(output, str(archive.path)) as stream:
         if form == "pgn":
             if len(archive.variants) > 1:

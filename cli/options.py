@@ -11,9 +11,12 @@ import click
 from solver.errors import located
 from solver.kinds import NODE_COUNT, SEED, THREAD_COUNT
 from solver.options import Duration
-from solver.registry import DEFAULT_ENGINE, GameSpec
+from solver.registry import DEFAULT_ENGINE, GAMES, GameSpec
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+INPUT_FILE = click.Path(readable=False, allow_dash=True)
+"""Only makes a shell complete file names: the readers word the errors."""
 
 
 class Read(click.ParamType):  # type: ignore[type-arg]  # Generic only in newer click.
@@ -37,16 +40,27 @@ class TakesPosition(click.Command):
         return super().parse_args(ctx, [f" {arg}" if arg[:2] == "-/" else arg for arg in args])
 
 
+def complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    return [name for name in GAMES if name.startswith(typed)]
+
+
+def complete_engine(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    names = {engine.name for game in GAMES.values() for engine in game.engines}
+    return sorted(name for name in names if name.startswith(typed))
+
+
 game_option = click.option(
     "--game",
     type=Read("spec", GameSpec.read),
     default=GameSpec(),
+    shell_complete=complete_game,
     help="The game and its rules, like catchup:size=6. Default: what the input shows, or catchup.",
 )
 engine_option = click.option(
     "--engine",
     metavar="SPEC",
     default=DEFAULT_ENGINE,
+    shell_complete=complete_engine,
     show_default=True,
     help="An engine from `solver list`, like mcts:memory=1024.",
 )
@@ -62,6 +76,7 @@ output_option = click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    is_eager=True,  # --format looks at it.
     help="Write to this file, whole or not at all.",
 )
 
@@ -76,6 +91,18 @@ def nodes_option(help: str) -> Callable[[F], F]:
 
 
 def format_option(*formats: str) -> Callable[[F], F]:
-    """`--format`, passed as `form`. The first format is the default."""
-    choice = click.Choice(formats, case_sensitive=False)
-    return click.option("--format", "form", type=choice, default=formats[0], show_default=True)
+    """`--format`, passed as `form`. It needs `output_option`."""
+
+    def given_or_implied(context: click.Context, _: click.Parameter, form: str | None) -> str:
+        output = context.params.get("output")
+        ending = output.suffix.lower()[1:] if isinstance(output, Path) else ""
+        ending = "html" if ending == "htm" else ending
+        return form or (ending if ending in formats else formats[0])
+
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(formats, case_sensitive=False),
+        callback=given_or_implied,
+        help=f"Default: what the ending of -o names, or {formats[0]}.",
+    )

@@ -44,7 +44,7 @@ _LEVELS = Integer(1, 8)
 @options.time_option(f"The engine's time per turn. Default with --engine: {DEFAULT_SECONDS:g} s.")
 @options.nodes_option("The engine's nodes per turn.")
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
-@click.option("--file", metavar="FILE", help="Go on from a game record.")
+@click.option("--file", metavar="FILE", type=options.INPUT_FILE, help="Go on from a game record.")
 @turn_option
 @choice_options
 @options.game_option

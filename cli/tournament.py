@@ -16,7 +16,7 @@ from click.core import ParameterSource
 from solver.clock import Clock
 from solver.errors import BadInput
 from solver.options import Duration
-from solver.registry import GameSpec
+from solver.registry import GameSpec, game_of_engines
 from solver.searching import seed_or_drawn
 from solver.tournament import advice, report, store
 from solver.tournament.openings import read_openings
@@ -43,7 +43,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("engines", nargs=-1, metavar="[ENGINE]...")
+@click.argument("engines", nargs=-1, metavar="[ENGINE]...", shell_complete=options.complete_engine)
 @click.option(
     "--games",
     type=Read("n", GAME_COUNT.read),
@@ -57,11 +57,14 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     "variants",
     type=Read("spec", GameSpec.read),
     multiple=True,
-    help="The game and its rules. Repeat it to compare variants. Default: catchup.",
+    help="The game and its rules. Repeat it to compare variants. "
+    "Default: what the engines or the openings show, or catchup.",
+    shell_complete=options.complete_game,
 )
 @click.option(
     "--openings",
     metavar="FILE|random:N|none",
+    type=options.INPUT_FILE,
     help="Move lists, one a line, or N random turns. "
     "Default: random:2 in Catchup, but none in self-play and in Complexity.",
 )
@@ -144,7 +147,8 @@ def _new_settings(flags: dict[str, Any]) -> Settings:
     if details and not flags["sprt"]:
         raise BadInput("--sprt-model, --alpha and --beta go only with --sprt")
     sprt = Sprt(*flags["sprt"], **details) if flags["sprt"] else None
-    openings, variants = read_openings(flags["openings"], flags["variants"])
+    specs = flags["variants"] or [GameSpec(game_of_engines(flags["engines"]))]
+    openings, variants = read_openings(flags["openings"], specs)
     return Settings(
         name_entrants(flags["engines"] or DEFAULT_ENGINES, variants[0]),
         variants,

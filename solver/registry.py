@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from .catchup import CATCHUP
 from .complexity import COMPLEXITY
 from .engine import Engine
-from .errors import BadInput, located, unknown
+from .errors import BadInput, located, quoted, unknown
 from .game import Game
 from .kinds import COMMON_OPTIONS, EngineKind, EngineSpec, GameKind
 from .options import read_options
@@ -60,6 +60,15 @@ def engine_kinds(game: Game) -> dict[str, EngineKind]:
     return {kind.name: kind for kind in GAMES[game.name].engines + ENGINES_FOR_ANY_GAME}
 
 
+def game_of_engines(texts: Iterable[str]) -> str | None:
+    """The game of the first of these engines that plays only one."""
+    for name, _ in map(split_spec, texts):
+        games = [game.name for game in GAMES.values() if any(k.name == name for k in game.engines)]
+        if len(games) == 1:
+            return games[0]
+    return None
+
+
 def read_engine(text: str, game: Game) -> EngineSpec:
     name, texts = split_spec(text)
     kinds = engine_kinds(game)
@@ -67,6 +76,8 @@ def read_engine(text: str, game: Game) -> EngineSpec:
         for other in GAMES.values():
             if any(kind.name == name for kind in other.engines):
                 raise BadInput(f"the engine {name} plays {other.name}, not {game.name}")
+        if "/" in name:
+            raise BadInput(f"name an outside program like {quoted('ugi:cmd=' + text.strip())}")
         raise unknown("engine", name, kinds)
     with located(name):
         values = read_options(kinds[name].options + COMMON_OPTIONS, texts)

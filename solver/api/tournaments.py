@@ -18,7 +18,7 @@ from ..clock import Clock
 from ..errors import BadInput, located, quoted
 from ..kinds import NODE_COUNT, SEED
 from ..options import Choice, Duration
-from ..registry import read_engine
+from ..registry import GameSpec, game_of_engines, read_engine
 from ..searching import seed_or_drawn
 from ..tournament import advice, report, run, store
 from ..tournament.export import TABLES, Archive
@@ -102,9 +102,11 @@ def run_tournament(
     """
     if resume and out is None:
         raise BadInput("resume needs out, the tournament's folder")
-    book, variants = _openings_and_variants(openings, game)
+    named = _named(engines)
+    shown = GameSpec(game_of_engines(each for _, each in named if isinstance(each, str)))
+    book, variants = _openings_and_variants(openings, _game_specs(game) or [shown])
     settings = Settings(
-        _entrants(engines, variants[0]),
+        named_apart([_entrant(each, variants[0], name) for name, each in named]),
         variants,
         seed_or_drawn(checked("seed", seed, SEED)),
         checked("games", games, GAME_COUNT) or (None if sprt else DEFAULT_GAMES),
@@ -155,26 +157,28 @@ def _play(
     return Tournament(folder)
 
 
+def _named(engines: _Engines) -> list[tuple[str | None, str | Player]]:
+    if isinstance(engines, Mapping):
+        return list(engines.items())
+    if isinstance(engines, str) or not isinstance(engines, Iterable):
+        raise BadInput("engines must be a list or a mapping, like ['auto', 'greedy']")
+    return [(None, each) for each in engines]
+
+
+def _game_specs(game: Game | str | Iterable[Game | str] | None) -> list[GameSpec]:
+    if isinstance(game, Iterable) and not isinstance(game, str):
+        return list(map(game_spec, game))
+    return [] if game is None else [game_spec(game)]
+
+
 def _openings_and_variants(
-    openings: str | os.PathLike[str] | Sequence[str] | None,
-    game: Game | str | Iterable[Game | str] | None,
+    openings: str | os.PathLike[str] | Sequence[str] | None, specs: list[GameSpec]
 ) -> tuple[Openings, tuple[inner.Game, ...]]:
-    several = isinstance(game, Iterable) and not isinstance(game, str)
-    given: Any = game if several else [game]
-    specs = [game_spec(each) for each in given] or [game_spec(None)]
     if openings is None or isinstance(openings, str | os.PathLike):
         return read_openings(None if openings is None else os.fspath(openings), specs)
     with located("openings"):
         lines = [" ".join(text("each", line).split()) or "start" for line in openings]
         return read_opening_lines("\n".join(lines), specs)
-
-
-def _entrants(engines: _Engines, game: inner.Game) -> tuple[Entrant, ...]:
-    if isinstance(engines, Mapping):
-        return named_apart([_entrant(each, game, name) for name, each in engines.items()])
-    if isinstance(engines, str) or not isinstance(engines, Iterable):
-        raise BadInput("engines must be a list or a mapping, like ['auto', 'greedy']")
-    return named_apart([_entrant(each, game, None) for each in engines])
 
 
 def _entrant(engine: str | Player, game: inner.Game, name: str | None) -> Entrant:

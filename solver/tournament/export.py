@@ -47,7 +47,7 @@ class Archive:
             self._schedule, self.started = Schedule(manifest.settings), manifest.started
             self._sprt = manifest.settings.sprt
         elif not self.path.exists():
-            raise BadInput(f"{path} holds no tournament: it has no {store.GAMES_FILE}")
+            raise store.no_tournament(path, store.GAMES_FILE)
         self._ids: set[int] = set()
         specs = set()
         for record in store.stored_games(self.path, self._schedule, warn):

@@ -33,7 +33,6 @@ class Openings:
 
 def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
     """The openings that `FILE`, `random:N` or `none` names, and the games that they are for."""
-    specs = specs or [GameSpec()]
     kind, colon, count = (text or "").strip().lower().partition(":")
     if text is None:
         openings = Openings()

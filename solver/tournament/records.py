@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -78,11 +77,6 @@ class GameRecord(NamedTuple):
             for turn in self.moves.split():
                 positions.append(play_turn(positions[-1], turn))
         return positions
-
-
-def parse_games(text: str) -> list[GameRecord]:
-    """The games in the text of a games.csv, by id. A torn last line is left out."""
-    return sorted(read_games(io.StringIO(text, newline=None)), key=lambda game: game.game_id)
 
 
 def read_games(

@@ -76,10 +76,20 @@ def make_folder(folder: Path) -> bool:
 
 
 def newest_folder() -> Path:
-    files = list(RESULTS.glob(f"*/{GAMES_FILE}"))
-    if not files:
+    if (folder := _newest_in(RESULTS)) is None:
         raise BadInput(f"there is no tournament in {RESULTS}/; name its folder")
-    return max(files, key=lambda file: (file.stat().st_mtime_ns, file)).parent
+    return folder
+
+
+def no_tournament(folder: Path, missing: str) -> BadInput:
+    inside = _newest_in(folder)
+    advice = f"; did you mean {inside}?" if inside else ""
+    return BadInput(f"{folder} holds no tournament: it has no {missing}{advice}")
+
+
+def _newest_in(parent: Path) -> Path | None:
+    files = [(file.stat().st_mtime_ns, file.parent) for file in parent.glob(f"*/{GAMES_FILE}")]
+    return max(files)[1] if files else None
 
 
 @contextmanager
@@ -116,7 +126,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / SETTINGS_FILE
     if not path.exists():
-        raise BadInput(f"{folder} holds no tournament: it has no {SETTINGS_FILE}")
+        raise no_tournament(folder, SETTINGS_FILE)
     with located(str(path)):
         text = read_text(str(path))
         try:
@@ -131,6 +141,10 @@ def read_manifest(folder: Path) -> Manifest:
             )
         except json.JSONDecodeError as error:
             raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
+        except BadInput:
+            raise
+        except (ValueError, OverflowError):
+            raise BadInput("a number in it is too large") from None
         except KeyError as error:
             raise BadInput(f"the field {error} is missing") from None
         except (TypeError, AttributeError, RecursionError):

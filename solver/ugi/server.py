@@ -16,13 +16,20 @@ from ..game import Game, Position, Side, Winner
 from ..kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
 from ..options import Choice, Integer, Option
 from ..positions import read_position
-from ..registry import GAMES, GameSpec, create_engine, engine_kinds, read_engine, read_game
-from ..specs import split_spec
+from ..registry import (
+    GameSpec,
+    create_engine,
+    engine_kinds,
+    game_of_engines,
+    read_engine,
+    read_game,
+)
+from ..searching import DEFAULT_SECONDS
 from ..terminal import printable
+from .kind import UGI
 from .protocol import PLAYERS, read_go
 from .search import NO_MOVE, BackgroundSearch
 
-_DEFAULT_SECONDS = 2.0
 _NODES_AT_DEPTH_ONE = 1000  # For engines that have no depth, and would never stop.
 _LARGEST_SPIN = 2**31 - 1
 _SETOPTION = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
@@ -37,7 +44,7 @@ class Server:
     def __init__(
         self, engine: str, game: GameSpec, seed: int | None, write: Callable[[str], object]
     ) -> None:
-        self._game_spec = game if game.name else GameSpec(_game_of(engine))
+        self._game_spec = game if game.name else GameSpec(game_of_engines([engine]))
         self._engine_text, self._seed = engine, seed
         self._write, self._write_lock = write, Lock()
         self._overrides: dict[str, Any] = {}
@@ -123,7 +130,9 @@ class Server:
                 self._game = self._game_spec.create()
                 self._position = self._game.start()
             elif name == "engine":
-                read_engine(value, read_game(_game_of(value) or self._game.spec))
+                spec = read_engine(value, read_game(game_of_engines([value]) or self._game.spec))
+                if spec.kind == UGI.name:  # Whoever sends commands may not start programs.
+                    raise BadInput("an outside program can be named only by --engine")
                 self._engine_text = value
                 shared = [option.name for option in _SHARED_OPTIONS.values()]
                 self._overrides = {k: v for k, v in self._overrides.items() if k in shared}
@@ -189,7 +198,7 @@ class Server:
         if limit.depth and not limit.nodes and "depth" not in self._engine_options():
             limit = replace(limit, nodes=_NODES_AT_DEPTH_ONE * limit.depth**2)
         if not request.infinite:
-            limit = self._spec().limit(limit, _DEFAULT_SECONDS)
+            limit = self._spec().limit(limit, DEFAULT_SECONDS)
         self._search = BackgroundSearch(
             self._ready_engine(), position, side, limit, request.infinite, self._say
         )
@@ -210,13 +219,6 @@ class Server:
         if question.lower() not in answers:
             raise unknown("question", question, answers)
         self._say(f"response {answers[question.lower()]}")
-
-
-def _game_of(engine: str) -> str | None:
-    """The game of an engine that plays only one."""
-    name, _ = split_spec(engine)
-    games = [game.name for game in GAMES.values() if any(k.name == name for k in game.engines)]
-    return games[0] if len(games) == 1 else None
 
 
 def _declaration(option: Option[Any], spec: EngineSpec) -> str:

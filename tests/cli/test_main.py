@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -42,3 +43,18 @@ def test_bench_reports_the_contracted_figures():
     assert figures["catchup_simulations_per_second"] > 0
     assert figures["isa"] in ("portable", "avx2")
     assert figures["signature"] > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("solver analyze p", "plain,position"),
+        ("solver tournament auto al", "plain,alphabeta"),
+        ("solver play --game co", "plain,complexity"),
+        ("solver export --format p", "plain,pgn"),
+        ("solver analyze game rec", "file,rec"),
+    ],
+)
+def test_a_shell_is_offered_completions(words, offered):
+    asked = {"COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert output(env=os.environ | asked | {"_SOLVER_COMPLETE": "bash_complete"}) == f"{offered}\n"

@@ -1,6 +1,7 @@
 """Small tournaments through the command, and what they leave behind."""
 
 import csv
+import io
 import shlex
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from solver.tournament.records import read_games
 from tests.commands import SOLVER, run
 
 FAKE_ENGINE = Path(__file__).parents[1] / "ugi" / "fake_engine.py"
@@ -34,6 +36,10 @@ def resume(folder, *arguments, **options):
 def rows(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def parse_games(text):
+    return sorted(read_games(io.StringIO(text, newline=None)), key=lambda game: game.game_id)
 
 
 def games(folder):

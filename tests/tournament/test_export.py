@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import re
 import shutil
 
@@ -112,3 +113,12 @@ def test_bad_requests(folder, tmp_path):
     assert "only games" in refusal("export", folder, "--format", "pgn", "--table", "turns")
     assert "no tournament" in refusal("export", cwd=tmp_path)
     assert "no tournament" in refusal("export", tmp_path)
+
+
+def test_the_output_s_ending_names_the_format_and_stdout_is_utf8_in_any_locale(tmp_path):
+    folder = tmp_path / "cup"
+    play(folder, "random:name=Zoë", *SMALL, "--games", 2, "--jobs", 1)
+    output("export", folder, "-o", tmp_path / "games.JSON")
+    assert json.loads((tmp_path / "games.JSON").read_text())[0]["white"] == "Zoë"
+    assert "Zoë" in output("export", folder, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert f"did you mean {folder}?" in refusal("export", tmp_path)

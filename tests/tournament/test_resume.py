@@ -9,7 +9,6 @@ from random import Random
 import pytest
 
 from solver.errors import BadInput
-from solver.tournament.records import parse_games
 from tests.commands import output, refusal, run
 from tests.tournament.helpers import (
     FAKE_ENGINE,
@@ -17,6 +16,7 @@ from tests.tournament.helpers import (
     TINY,
     fake,
     games,
+    parse_games,
     play,
     resume,
     running,

@@ -9,13 +9,22 @@ from solver.errors import BadInput
 from solver.registry import GameSpec, read_game
 from solver.tournament.advice import warnings_before
 from solver.tournament.openings import Openings, read_openings
-from solver.tournament.records import parse_games
 from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Settings, TimeControl, name_entrants
 from solver.tournament.sprt import Sprt
 from solver.workers import usable_cores
 from tests.commands import refusal
-from tests.tournament.helpers import SMALL, TINY, fake, games, play, resume, rows, timeless
+from tests.tournament.helpers import (
+    SMALL,
+    TINY,
+    fake,
+    games,
+    parse_games,
+    play,
+    resume,
+    rows,
+    timeless,
+)
 
 HEADER = (
     "game_id,game,white,black,winner,reason,turns,moves,seed,white_seconds,black_seconds,"
@@ -138,7 +147,7 @@ def test_an_opening_file_as_people_save_it(tmp_path):
     path = tmp_path / "my openings.txt"
     text = "# Centre\r\ngame: catchup:size=4\r\n\r\n1. D4 2. c3, B2  # sharp\r\na1\r\n"
     path.write_bytes(text.encode("utf-8-sig"))
-    openings, (game,) = read_openings(str(path), [])
+    openings, (game,) = read_openings(str(path), [GameSpec()])
     assert (openings.lines, game.spec) == (("d4 b2,c3", "a1"), "catchup:size=4,rules=standard")
     schedule = Schedule(settings("random", game=game.spec, openings=openings))
     starts = [schedule.opening(schedule.fixture(game_id)).history[0] for game_id in range(1, 7)]
@@ -201,3 +210,9 @@ def test_settings_come_back_from_their_stored_form():
 def test_bad_input_leaves_nothing_behind(tmp_path, arguments, message):
     assert message in refusal("tournament", *arguments.split(), cwd=tmp_path)
     assert not os.listdir(tmp_path)
+
+
+def test_engines_of_one_game_show_it_and_a_bare_path_gets_advice(tmp_path):
+    play(tmp_path, "random", "regret", "--nodes", 1, "--games", 2, "--jobs", 1)
+    assert {row["game"] for row in games(tmp_path)} == {"complexity"}
+    assert "like 'ugi:cmd=./Engine'" in refusal("tournament", "./Engine", "random")

@@ -176,3 +176,10 @@ def test_go_lines():
 )
 def test_blacks_scores_become_whites(info, score):
     assert protocol.read_score(info, Side.BLACK) == pytest.approx(score)
+
+
+def test_a_command_cannot_start_a_program(tmp_path):
+    mark = tmp_path / "started"
+    said = output("ugi", input=f"setoption name Engine value ugi:cmd=touch {mark}\nisready\n")
+    assert "only by --engine" in said
+    assert not mark.exists()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..baselines import RANDOM
 from ..kinds import GameKind
 from .auto import AUTO
-from .bench import benchmarks
+from .benchmarks import benchmarks
 from .greedy import GREEDY
 from .guide import ComplexityGuide
 from .mcts import MCTS

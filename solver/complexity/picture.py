@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from .. import svg
 from ..engine import Analysis
@@ -98,7 +98,8 @@ def _scene(game: Complexity, before: Frame, frame: Frame, steps: int) -> Scene:
         elif label in ordered:
             events.append(f"{label} is blocked.")
         bodies.append(_wreck(label, tank) if label in frame.lost else _tank(label, tank))
-    events += [f"{label} is destroyed." for label in frame.lost]
+    if frame.lost:
+        events.append(f"Destroyed: {', '.join(frame.lost)}.")
     orders = f"Step {frame.step} of {steps}: White {frame.orders[0]}, Black {frame.orders[1]}."
     return Scene("".join(tracks + bodies), " ".join([orders, *events]))
 
@@ -125,7 +126,10 @@ def _tank(label: str, tank: Tank) -> str:
 
 
 def _wreck(label: str, tank: Tank) -> str:
-    cross = "M{:g} {:g}m-30 -30l60 60m0 -60l-60 60".format(*_centre(tank.cell))
+    """The cross is open in the middle, where the label is."""
+    x, y = _centre(tank.cell)
+    corners = product((-1, 1), repeat=2)
+    cross = "".join(f"M{x + 17 * dx:g} {y + 17 * dy:g}l{16 * dx} {16 * dy}" for dx, dy in corners)
     return element("g", _tank(label, tank), opacity=0.5) + element(
         "path", d=cross, stroke=svg.PLAYED, stroke_width=6, stroke_linecap="round", class_="wreck"
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from threading import Lock
@@ -24,7 +23,7 @@ from ..registry import (
     read_engine,
     read_game,
 )
-from ..searching import DEFAULT_SECONDS
+from ..searching import DEFAULT_SECONDS, seed_or_drawn
 from ..terminal import printable
 from .kind import UGI
 from .protocol import PLAYERS, read_go
@@ -163,7 +162,7 @@ class Server:
             self._engine = create_engine(wanted[1], self._game)
             self._made_from, self._in_game = wanted, False
         if not self._in_game:
-            self._engine.new_game(secrets.randbits(48) if self._seed is None else self._seed)
+            self._engine.new_game(seed_or_drawn(self._seed))
             self._in_game = True
         return self._engine
 

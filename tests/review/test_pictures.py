@@ -73,7 +73,7 @@ def test_tanks_are_drawn_where_the_replay_has_them(spec):
 
 def test_a_step_is_told_in_words():
     last = scenes(position_of("2U,1L/1D,2D"))[-1]
-    assert scenes(position_of("2U/1D"))[-1].caption.endswith("W2 is destroyed. B1 is destroyed.")
+    assert scenes(position_of("2U/1D"))[-1].caption.endswith("Destroyed: W2, B1.")
     assert last.caption == "Step 2 of 2: White 1L, Black 2D. W1 is blocked."
 
 

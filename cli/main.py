@@ -52,6 +52,7 @@ class LazyGroup(click.Group):
         "tournament": ("tournament", "Play engines against each other, and rate them."),
         "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),
         "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),
+        "train": ("train", "Train Catchup's learned evaluator by self-play."),
         "bench": ("bench", "Measure speed and memory on this machine."),
         "list": ("listing", "Show the games, the engines and their options."),
     },

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "catchup/labels.h"
+#include "catchup/evaluator.h"
 
 /* These were tuned in matches. */
 static const float EXPLORATION = 0.1f;
@@ -11,7 +11,11 @@ static const float RAVE_EQUIVALENCE = 250; /* visits at which they weigh as much
 static const float GUESS_WEIGHT = 12;      /* of a new node's first guess, in RAVE visits */
 static const float END_TURN_GUESS = 0.2f;
 
-enum { VISITS_A_REPEAT = 32, MOST_REPEATS = 15 };
+static const float GUIDED_EXPLORATION = 0.6f;
+static const float UNTRIED_PENALTY = 0.1f; /* an untried move is taken as this far below its node */
+static const float UNTRIED_WEIGHT = 0.01f; /* of that guess, in visits */
+
+enum { VISITS_A_REPEAT = 32, MOST_REPEATS = 15, SIMULATIONS_BETWEEN_RECOUNTS = 256 };
 
 static const float CLOSED = -1e30f;
 static const float HEAVIEST = 1 << 22; /* well below where a float stops counting in ones */
@@ -26,7 +30,7 @@ static void inherit_rave(Node *restrict node, const Node *restrict parent) {
     }
 }
 
-void node_init(Node *node, const Board *board, const float priors[SLOTS], const Node *parent) {
+void node_init(Node *node, const Board *board, const float priors[SLOTS], float judged) {
     Bits open = empty_cells(board, &node->state) | (node->state.placed ? bit(END_TURN) : 0);
     node->open = open;
     node->simulations = 0;
@@ -35,15 +39,22 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], const 
     node->awaits_sharing = false;
     node->repeats = 0;
     node->weight = node->won = 0;
+    node->judged = judged;
+    node->errands = 0;
     for (int move = 0; move < SLOTS; move++) {
-        node->visits[move] = node->wins[move] = 0;
-        node->rave_visits[move] = GUESS_WEIGHT;
-        node->rave_wins[move] = GUESS_WEIGHT / 2;
+        node->visits[move] = node->wins[move] = node->pending[move] = 0;
         node->prior[move] = CLOSED;
     }
     while (open) {
         int move = take_lowest(&open);
         node->prior[move] = priors[move];
+    }
+}
+
+void node_start_rave(Node *node, const float priors[SLOTS], const Node *parent) {
+    for (int move = 0; move < SLOTS; move++) {
+        node->rave_visits[move] = GUESS_WEIGHT;
+        node->rave_wins[move] = GUESS_WEIGHT / 2;
     }
     if (parent)
         inherit_rave(node, parent);
@@ -55,6 +66,11 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], const 
     node->rave_wins[END_TURN] = 2 * END_TURN_GUESS;
 }
 
+static inline int32_t higher_ranked(int32_t best, float appeal, int move) {
+    int32_t ranked = ranked_move(appeal, move);
+    return ranked > best ? ranked : best;
+}
+
 static int most_appealing(const Node *node) {
     float exploration = EXPLORATION * sqrtf(node->weight + 1);
     int32_t best = INT32_MIN;
@@ -63,18 +79,14 @@ static int most_appealing(const Node *node) {
         float mean = (node->rave_wins[move] + trust * node->wins[move]) /
                      (node->rave_visits[move] + trust * node->visits[move]);
         float appeal = 2 + mean + exploration * node->prior[move] / (1 + node->visits[move]);
-        /* Positive floats order like their bits, and the lowest of those can carry the move. */
-        int32_t ranked;
-        memcpy(&ranked, &appeal, sizeof ranked);
-        ranked = (ranked & -SLOTS) | move;
-        best = ranked > best ? ranked : best;
+        best = higher_ranked(best, appeal, move);
     }
     return best & (SLOTS - 1);
 }
 
 /* One more visit hardly changes a move that has many, so such a move is chosen several times in a
  * row, and only the last of those feeds RAVE. That spares the top of the tree most of its work. */
-int node_select(Node *node) {
+int node_select_by_rave(Node *node) {
     if (node->repeats) {
         node->repeats--;
     } else {
@@ -111,7 +123,7 @@ static void update_rave(Node *node, float result, Bits stones) {
     }
 }
 
-void node_update(Node *node, int move, float result, Bits stones) {
+void node_count_playout(Node *node, int move, float result, Bits stones) {
     if (!node->repeats)
         update_rave(node, result, stones);
     node->visits[move] += 1;
@@ -125,6 +137,38 @@ void node_update(Node *node, int move, float result, Bits stones) {
                 node->rave_visits[cell] *= 0.5f;
                 node->rave_wins[cell] *= 0.5f;
             }
+    }
+}
+
+int node_select_by_prior(Node *node) {
+    float exploration = GUIDED_EXPLORATION * sqrtf(node->weight + node->errands + 1);
+    float untried = UNTRIED_WEIGHT * (node_value(node) - UNTRIED_PENALTY);
+    int32_t best = INT32_MIN;
+    for (int move = 0; move < SLOTS; move++) {
+        float visits = node->visits[move] + node->pending[move];
+        float mean = (node->wins[move] + untried) / (visits + UNTRIED_WEIGHT);
+        best = higher_ranked(best, 2 + mean + exploration * node->prior[move] / (1 + visits), move);
+    }
+    best &= SLOTS - 1;
+    node->pending[best] += 1;
+    node->errands++;
+    return best;
+}
+
+void node_count_value(Node *node, int move, float value) {
+    node->pending[move] -= 1;
+    node->errands--;
+    node->simulations++;
+    node->visits[move] += 1;
+    float wins = node->visits[move] * value;
+    node->won += wins - node->wins[move];
+    node->wins[move] = wins;
+    if ((node->weight += 1) > HEAVIEST)
+        scale_statistics(node, 0.5f);
+    if (node->simulations % SIMULATIONS_BETWEEN_RECOUNTS == 0) { /* rounding errors pile up */
+        node->won = 0;
+        for (int other = 0; other < SLOTS; other++)
+            node->won += node->wins[other];
     }
 }
 

@@ -16,23 +16,37 @@ typedef struct {
     uint8_t choice, repeats; /* the move last chosen, and how many more times it will be */
     float weight; /* the sum of `visits`; it lags `simulations` once the counts have been halved */
     float won;    /* the sum of `wins` */
+    float judged; /* the evaluator's own opinion of the state */
+    uint16_t errands; /* simulations under way through this node, which keep it in the store */
     _Alignas(64) float visits[SLOTS];
     float wins[SLOTS];
-    float rave_visits[SLOTS]; /* simulations in which the mover came to hold the cell */
-    float rave_wins[SLOTS];
     float prior[SLOTS]; /* far below zero for a move that is not open */
+    union {
+        float rave_visits[SLOTS]; /* simulations in which the mover came to hold the cell */
+        float pending[SLOTS];     /* in a guided search, simulations under way */
+    };
+    float rave_wins[SLOTS];
 } Node;
 
 enum { NO_MOVE = 255 };
 
-/* Sets up a node that the store has just made. `parent` may be NULL. */
-void node_init(Node *node, const Board *board, const float priors[SLOTS], const Node *parent);
+/* Sets up a node that the store has just made. */
+void node_init(Node *node, const Board *board, const float priors[SLOTS], float judged);
 
-/* The open move to try next. */
-int node_select(Node *node);
+/* For a search by playouts: the first guesses of RAVE (`parent` may be NULL), the open move to try
+ * next, and a simulation through `move` with the mover's result and final stones. */
+void node_start_rave(Node *node, const float priors[SLOTS], const Node *parent);
+int node_select_by_rave(Node *node);
+void node_count_playout(Node *node, int move, float result, Bits stones);
 
-/* Counts a simulation that went through `move`, with the mover's result and final stones. */
-void node_update(Node *node, int move, float result, Bits stones);
+/* For a guided search: the open move to try next, which looks worse until its simulation is
+ * counted. `value` is then all that is known of the move, also through other ways to its state. */
+int node_select_by_prior(Node *node);
+void node_count_value(Node *node, int move, float value);
+
+static inline float node_value(const Node *node) {
+    return (node->won + node->judged) / (node->weight + 1);
+}
 
 /* Records what `move` is proven to give the mover, which may prove the node. */
 void node_prove_move(Node *node, int move, Proof proof);

@@ -21,13 +21,13 @@ KERNEL void place(const Board *board, Player *player, int cell) {
     player->score = group_size > player->score ? group_size : player->score;
 }
 
-KERNEL Evaluation count_up(const Board *board, const Player *me, const Player *them, int mover) {
+KERNEL Outcome count_up(const Board *board, const Player *me, const Player *them, int mover) {
     bool won = me->score != them->score ? me->score > them->score
                                         : outranks(board, me->stones, them->stones);
-    Evaluation evaluation = {.value = (float)(won != mover)};
-    evaluation.stones[mover] = me->stones;
-    evaluation.stones[!mover] = them->stones;
-    return evaluation;
+    Outcome outcome = {.value = (float)(won != mover)};
+    outcome.stones[mover] = me->stones;
+    outcome.stones[!mover] = them->stones;
+    return outcome;
 }
 
 /* The empty cells, shuffled. */
@@ -66,7 +66,7 @@ KERNEL bool deal_turn(const Board *board, Deck *deck, Player *player, int their_
     return earns_bonus(board->rules, player->score > before, player->score, their_score);
 }
 
-static Evaluation evaluate_uniform(const Evaluator *self, LabelledState *position, Random *random) {
+static Outcome play_uniform(const Evaluator *self, LabelledState *position, Random *random) {
     const Board *board = ((const Playouts *)self)->board;
     const State *state = &position->state;
     Player me = {&position->labels[position->mover], state->mine, state->my_score};
@@ -123,8 +123,8 @@ KERNEL bool draw_turn(const Playouts *playouts, Bag *bag, unsigned *size, int si
     return earns_bonus(board->rules, grew | (player->score > before), player->score, their_score);
 }
 
-static Evaluation evaluate_informed(const Evaluator *self, LabelledState *position,
-                                    Random *shared_random) {
+static Outcome play_informed(const Evaluator *self, LabelledState *position,
+                             Random *shared_random) {
     const Playouts *playouts = (const Playouts *)self;
     const State *state = &position->state;
     Player me = {&position->labels[position->mover], state->mine, state->my_score};
@@ -145,18 +145,16 @@ static Evaluation evaluate_informed(const Evaluator *self, LabelledState *positi
     return count_up(playouts->board, &me, &them, position->mover);
 }
 
-static void uniform_priors(const Evaluator *self, const LabelledState *position,
-                           float priors[SLOTS]) {
+static float uniform_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
     const Playouts *playouts = (const Playouts *)self;
-    float each = 1.0f / (float)count(empty_cells(playouts->board, &position->state));
+    float each = 1.0f / (float)count(empty_cells(playouts->board, state));
     for (int move = 0; move < SLOTS; move++)
         priors[move] = each;
+    return 0.5f;
 }
 
-static void informed_priors(const Evaluator *self, const LabelledState *position,
-                            float priors[SLOTS]) {
+static float informed_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
     const Playouts *playouts = (const Playouts *)self;
-    const State *state = &position->state;
     CellBytes mine = rings_of(playouts->rings, state->mine);
     CellBytes theirs = rings_of(playouts->rings, state->theirs);
     Bits empty = empty_cells(playouts->board, state);
@@ -172,11 +170,12 @@ static void informed_priors(const Evaluator *self, const LabelledState *position
     for (int move = 0; move < SLOTS; move++)
         priors[move] *= scale;
     priors[END_TURN] = 1.0f / (float)count(empty);
+    return 0.5f;
 }
 
 Playouts playouts_create(const Board *board, const Rings *rings) {
-    Evaluator informed = {informed_priors, evaluate_informed};
-    Evaluator uniform = {uniform_priors, evaluate_uniform};
+    Evaluator informed = {informed_priors, play_informed};
+    Evaluator uniform = {uniform_priors, play_uniform};
     return (Playouts){rings ? informed : uniform, board, rings};
 }
 
@@ -186,7 +185,7 @@ uint64_t playouts_won(const Playouts *playouts, State state, uint64_t games, uin
     uint64_t won = 0;
     while (games--) {
         LabelledState position = start;
-        won += playouts->evaluator.evaluate(&playouts->evaluator, &position, &random).value > 0;
+        won += playouts->evaluator.play_out(&playouts->evaluator, &position, &random).value > 0;
     }
     return won;
 }

@@ -63,7 +63,7 @@ static uint32_t evict(Store *store, Node *const path[], int length) {
         store->next_victim = store->next_victim + 1 < store->capacity ? store->next_victim + 1 : 1;
         const Node *node = &store->nodes[store->next_victim];
         uint64_t value = seen < store->capacity ? worth(store, node) : 0;
-        if (value < least && !on_path(node, path, length)) {
+        if (value < least && !node->errands && !on_path(node, path, length)) {
             least = value;
             victim = store->next_victim;
         }

@@ -4,20 +4,15 @@ enum {
     VISITS_TO_EXPAND = 14,
     NEW_NODE_EFFORT = 16,
     EMPTIES_PROVEN_AT_A_GLANCE = 10, /* and one more each time that the effort doubles */
-    LONGEST_PATH = 2 * SLOTS,
-    SIMULATIONS_BETWEEN_CHECKS = 64,
+    PLAYOUTS_BETWEEN_CHECKS = 64,
+    JUDGEMENTS_BETWEEN_CHECKS = 16,
+    ERRANDS_A_HELPER = 4,
     SIMULATIONS_TO_BE_BUSY = 64,
 };
 
-/* The way down from the root. */
-typedef struct {
-    Node *node[LONGEST_PATH];
-    uint8_t move[LONGEST_PATH], mover[LONGEST_PATH];
-    int length;
-} Path;
-
 bool tree_init(Tree *tree, const Board *board, const Evaluator *evaluator, size_t bytes) {
-    *tree = (Tree){.board = board, .evaluator = evaluator};
+    tree->board = board;
+    tree->evaluator = evaluator;
     return store_init(&tree->store, bytes);
 }
 
@@ -29,12 +24,25 @@ void tree_reset(Tree *tree, Random random) {
     tree->busy_count = 0;
 }
 
-static Node *expand(Tree *tree, const LabelledState *position, const Path *path) {
-    float priors[SLOTS];
-    tree->evaluator->priors(tree->evaluator, position, priors);
-    Node *node = store_add(&tree->store, &position->state, path->node, path->length);
-    node_init(node, tree->board, priors, path->length ? path->node[path->length - 1] : NULL);
+static bool is_guided(const Tree *tree) { return !tree->evaluator->play_out; }
+
+static Node *add_node(Tree *tree, const State *state, const Path *path, const float priors[SLOTS],
+                      float value) {
+    Node *node = store_add(&tree->store, state, path->node, path->length);
+    node_init(node, tree->board, priors, value);
+    if (!is_guided(tree))
+        node_start_rave(node, priors, path->length ? path->node[path->length - 1] : NULL);
     return node;
+}
+
+static Node *expand(Tree *tree, const State *state, const Path *path) {
+    float priors[SLOTS], value = tree->evaluator->judge(tree->evaluator, state, priors);
+    return add_node(tree, state, path, priors, value);
+}
+
+Node *tree_node(Tree *tree, const State *state) {
+    Node *node = store_find(&tree->store, state);
+    return node ? node : expand(tree, state, &(Path){.length = 0});
 }
 
 static bool is_power_of_four(uint64_t n) { return !(n & (n - 1)) && n & 0x5555555555555555; }
@@ -58,12 +66,14 @@ static Proof try_to_prove(Tree *tree, const Node *node, Budget *budget) {
 /* Walks down to a leaf, leaves its position in `position`, and returns what is proven there. */
 static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path, Budget *budget) {
     const Board *board = tree->board;
+    bool guided = is_guided(tree);
+    path->length = path->mover[0] = 0;
     for (bool in_first_turn = true;;) {
-        int move = node_select(node);
+        int move = guided ? node_select_by_prior(node) : node_select_by_rave(node);
         path->node[path->length] = node;
         path->move[path->length] = (uint8_t)move;
-        path->mover[path->length++] = (uint8_t)position->mover;
         play_labelled(board, position, move);
+        path->mover[++path->length] = (uint8_t)position->mover;
         const State *state = &position->state;
         if (!empty_cells(board, state))
             return outranks(board, state->mine, state->theirs) ? PROOF_WIN : PROOF_LOSS;
@@ -71,10 +81,13 @@ static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path
         /* Every simulation finishes the first turn in the tree, so that it counts for a whole turn.
          */
         in_first_turn &= state->placed;
-        if (!in_first_turn && node->visits[move] < VISITS_TO_EXPAND)
+        if (!in_first_turn && !guided && node->visits[move] < VISITS_TO_EXPAND)
             return PROOF_UNKNOWN;
-        if (!(node = store_find(&tree->store, state)))
-            node = expand(tree, position, path);
+        node = store_find(&tree->store, state);
+        if (!node && guided && !in_first_turn)
+            return PROOF_UNKNOWN;
+        if (!node)
+            node = expand(tree, state, path);
         if (!node->proof && !state->placed)
             node->proof = (int8_t)try_to_prove(tree, node, budget);
         if (node->proof)
@@ -82,42 +95,92 @@ static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path
     }
 }
 
-/* Carries a proof about the leaf, whose mover is `mover`, as far up the path as it holds. */
-static void back_up_proof(const Path *path, Proof proof, int mover) {
+/* Carries a proof about the leaf as far up the path as it holds. */
+static void back_up_proof(const Path *path, Proof proof) {
     for (int depth = path->length - 1; depth >= 0 && proof; depth--) {
         Node *node = path->node[depth];
-        node_prove_move(node, path->move[depth], path->mover[depth] == mover ? proof : -proof);
+        bool same_mover = path->mover[depth] == path->mover[depth + 1];
+        node_prove_move(node, path->move[depth], same_mover ? proof : -proof);
         proof = (Proof)node->proof;
-        mover = path->mover[depth];
     }
 }
 
-static Evaluation proven_evaluation(const LabelledState *position, Proof proof) {
-    Evaluation evaluation = {.value = (float)((proof == PROOF_WIN) != position->mover)};
-    evaluation.stones[position->mover] = position->state.mine;
-    evaluation.stones[!position->mover] = position->state.theirs;
-    return evaluation;
+static Outcome proven_outcome(const LabelledState *position, Proof proof) {
+    Outcome outcome = {.value = (float)((proof == PROOF_WIN) != position->mover)};
+    outcome.stones[position->mover] = position->state.mine;
+    outcome.stones[!position->mover] = position->state.theirs;
+    return outcome;
 }
 
-static void simulate(Tree *tree, Node *root, const LabelledState *start, Budget *budget) {
+static void simulate_by_playout(Tree *tree, Node *root, const LabelledState *start,
+                                Budget *budget) {
     LabelledState position = *start;
     Path path;
-    path.length = 0;
     Proof proof = descend(tree, root, &position, &path, budget);
-    back_up_proof(&path, proof, position.mover);
-    Evaluation leaf = proof ? proven_evaluation(&position, proof)
-                            : tree->evaluator->evaluate(tree->evaluator, &position, &tree->random);
+    back_up_proof(&path, proof);
+    Outcome leaf = proof ? proven_outcome(&position, proof)
+                         : tree->evaluator->play_out(tree->evaluator, &position, &tree->random);
     float result[2] = {leaf.value, 1 - leaf.value};
     for (int depth = 0; depth < path.length; depth++) {
         Node *node = path.node[depth];
         int mover = path.mover[depth];
-        node_update(node, path.move[depth], result[mover], leaf.stones[mover]);
+        node_count_playout(node, path.move[depth], result[mover], leaf.stones[mover]);
         if (node->simulations % SIMULATIONS_TO_BE_BUSY == 0 && !node->awaits_sharing &&
             tree->busy_count < MOST_BUSY_NODES) {
             node->awaits_sharing = true;
             tree->busy[tree->busy_count++] = node;
         }
     }
+}
+
+/* `value` is for the leaf's mover, unless there is a proof. */
+static void back_up_value(const Path *path, Proof proof, float value) {
+    back_up_proof(path, proof);
+    value = proof ? proof == PROOF_WIN : value;
+    for (int depth = path->length - 1; depth >= 0; depth--) {
+        Node *node = path->node[depth];
+        bool same_mover = path->mover[depth] == path->mover[depth + 1];
+        node_count_value(node, path->move[depth], same_mover ? value : 1 - value);
+        value = node->proof ? node->proof == PROOF_WIN : node_value(node);
+    }
+}
+
+static uint64_t errands_out(Tree *tree) {
+    return atomic_load_explicit(&tree->errands.posted, memory_order_relaxed) - tree->collected;
+}
+
+static void finish_errand(Tree *tree, Budget *budget) {
+    const Path *path = &tree->errand_paths[tree->collected % MOST_ERRANDS];
+    const Errand *errand = errands_collect(&tree->errands, tree->collected++, tree->evaluator);
+    Node *leaf = store_find(&tree->store, &errand->state);
+    if (!leaf) {
+        leaf = add_node(tree, &errand->state, path, errand->priors, errand->value);
+        if (!errand->state.placed)
+            leaf->proof = (int8_t)try_to_prove(tree, leaf, budget);
+    }
+    back_up_value(path, (Proof)leaf->proof, node_value(leaf));
+}
+
+/* Starts a simulation, and finishes the oldest one if that makes `at_once` under way. */
+static void simulate_guided(Tree *tree, Node *root, const LabelledState *start, unsigned at_once,
+                            Budget *budget) {
+    LabelledState position = *start;
+    Path *path = &tree->errand_paths[(tree->collected + errands_out(tree)) % MOST_ERRANDS];
+    Proof proof = descend(tree, root, &position, path, budget);
+    if (proof)
+        back_up_value(path, proof, 0);
+    else
+        errands_post(&tree->errands, position.state);
+    if (errands_out(tree) >= at_once)
+        finish_errand(tree, budget);
+}
+
+/* Enough to keep the helpers busy, but never so many that their paths could fill the store. */
+static unsigned simulations_at_once(const Tree *tree, int helpers) {
+    unsigned wanted = 1 + ERRANDS_A_HELPER * (unsigned)helpers;
+    unsigned room = tree->store.capacity / (LONGEST_PATH + 2);
+    room = room < MOST_ERRANDS ? room : MOST_ERRANDS;
+    return wanted < room ? wanted : room;
 }
 
 /* A root must show its winning turn. Takes back a win whose stones are not all in the tree, as
@@ -136,25 +199,35 @@ static bool keep_win_if_shown(Tree *tree, Node *node) {
     return shown;
 }
 
-Proof tree_search(Tree *tree, State root_state, Budget *budget) {
+Proof tree_search(Tree *tree, State root_state, int helpers, Budget *budget) {
     LabelledState start = labelled(tree->board, root_state);
-    Node *root = store_find(&tree->store, &root_state);
-    if (!root)
-        root = expand(tree, &start, &(Path){.length = 0});
+    Node *root = tree_node(tree, &root_state);
+    bool guided = is_guided(tree);
+    unsigned at_once = simulations_at_once(tree, helpers);
+    uint64_t between_checks = guided ? JUDGEMENTS_BETWEEN_CHECKS : PLAYOUTS_BETWEEN_CHECKS;
     for (bool going = true; going;) {
         uint64_t allowed = budget_nodes_left(budget), done = 0;
         keep_win_if_shown(tree, root);
         if (root->proof)
             break;
-        do
-            simulate(tree, root, &start, budget);
-        while (++done < SIMULATIONS_BETWEEN_CHECKS && done < allowed && !root->proof);
+        do {
+            if (guided)
+                simulate_guided(tree, root, &start, at_once, budget);
+            else
+                simulate_by_playout(tree, root, &start, budget);
+        } while (++done < between_checks && done < allowed && !root->proof);
         going = budget_spend(budget, done);
     }
+    while (errands_out(tree))
+        finish_errand(tree, budget);
     keep_win_if_shown(tree, root);
-    if (root->proof)
+    if (root->proof || helpers)
         budget_end(budget);
     return (Proof)root->proof;
+}
+
+void tree_help(Tree *tree, Budget *budget) {
+    errands_serve(&tree->errands, tree->evaluator, &budget->ended);
 }
 
 void trees_pool(Tree trees[], int count) {

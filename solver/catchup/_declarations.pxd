@@ -1,6 +1,6 @@
 # The parts of csrc/catchup that the wrappers use.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
 from solver._core cimport Budget
 
@@ -22,6 +22,8 @@ cdef extern from "catchup/state.h" nogil:
 
     ctypedef struct State:
         uint8_t left
+        bint placed
+        bint grew
 
     ctypedef struct Random:
         pass
@@ -44,7 +46,7 @@ cdef extern from "catchup/playout.h" nogil:
         pass
 
     ctypedef struct Evaluator:
-        pass
+        float (*judge)(const Evaluator *evaluator, const State *state, float *priors)
 
     ctypedef struct Playouts:
         Evaluator evaluator
@@ -100,6 +102,7 @@ cdef extern from "catchup/resistance.h" nogil:
 cdef extern from "catchup/readout.h" nogil:
     enum:
         MOST_TREES
+        MOST_HELPERS
 
     ctypedef struct Store:
         State anchor
@@ -126,7 +129,8 @@ cdef extern from "catchup/readout.h" nogil:
     bint tree_init(Tree *tree, const CBoard *board, const Evaluator *evaluator, size_t size)
     void tree_free(Tree *tree)
     void tree_reset(Tree *tree, Random random)
-    int tree_search(Tree *tree, State root, Budget *budget)
+    int tree_search(Tree *tree, State root, int helpers, Budget *budget)
+    void tree_help(Tree *tree, Budget *budget)
     void trees_pool(Tree *trees, int count)
     bint read_turns(const Tree *trees, int count, State root, TurnList *turns)
     Tally read_tally(const Tree *trees, int count, State state)
@@ -168,3 +172,57 @@ cdef extern from "catchup/alphabeta.h" nogil:
 cdef extern from "catchup/estimate.h":
     enum:
         C_ESTIMATE_PER_LOGIT "ESTIMATE_PER_LOGIT"
+
+
+cdef extern from "catchup/net.h" nogil:
+    enum:
+        C_FEATURES "FEATURES"
+        C_MOST_ROUNDS "MOST_ROUNDS"
+        NODE_KINDS
+
+    ctypedef struct Atlas:
+        pass
+
+    ctypedef struct Graph:
+        int first[NODE_KINDS + 1]
+
+    ctypedef struct CNet "Net":
+        Evaluator evaluator
+
+    void atlas_init(Atlas *atlas, const CBoard *board, const Rings *rings)
+    size_t net_parameter_count(int rounds)
+    void net_init(
+        CNet *net, const CBoard *board, const Rings *rings, int rounds, const int16_t *parameters
+    )
+
+
+cdef extern from "catchup/batch.h" nogil:
+    enum:
+        MOST_SAMPLES
+        MOST_LINKS_A_CELL
+
+    ctypedef struct Sample:
+        uint8_t size
+        uint8_t rules
+
+    ctypedef struct SelfPlayEffort:
+        uint64_t cheap_simulations
+        uint64_t full_simulations
+        double full_share
+
+    ctypedef struct Batch:
+        float *overall
+        int32_t *first_node
+        float *features
+        int32_t *ring_shape
+        float *policy
+        float *ends_largest
+        int32_t *first_link
+        int32_t *links
+
+    int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
+    bint sample_graph(Graph *graph, const Atlas *atlas, const Sample *sample)
+    void batch_write(
+        const Batch *batch, const Atlas **atlases, const Graph *graphs, const Sample *samples,
+        int length
+    )

@@ -2,6 +2,7 @@
 wins, -1 if the mover loses and 0 if unknown. Calls that take `thread` may run at once, each with
 its own; no other call on that object may run beside them."""
 
+from array import array
 from typing import TypeAlias
 
 from ..engine import Control
@@ -12,9 +13,11 @@ Tally: TypeAlias = tuple[float, float, int]
 """Visits, the mover's wins and the proof."""
 
 WON: int
+MOST_ROUNDS: int
 ESTIMATE_PER_LOGIT: int
 
 def merit(visits: float, wins: float, most_visits: float) -> float: ...
+def parameter_count(rounds: int) -> int: ...
 
 class Step:
     def __init__(self, control: Control, seconds: float, nodes: int) -> None: ...
@@ -49,14 +52,30 @@ class Endgame:
     def count_winning_turns(self, state: State, enough: int, step: Step, nodes: int) -> int | None:
         """No further than `enough`. None if `nodes` or the step did not suffice."""
 
+class Net:
+    def __init__(self, board: Board, rounds: int, parameters: array[int]) -> None: ...
+    def judge(
+        self, state: State, placed: bool = False, grew: bool = False
+    ) -> tuple[float, list[float], float]:
+        """The mover's expected result, the prior of each bit, and that of ending the turn."""
+
+class Encoder:
+    def encode(self, data: bytes) -> dict[str, bytearray]:
+        """The arrays of batch.h, for samples as selfplay.h lays them out."""
+
 class Forest:
     threads: int
-    def __init__(self, board: Board, threads: int, size: int, informed: bool) -> None: ...
+    def __init__(
+        self, board: Board, threads: int, size: int, informed: bool, net: Net | None
+    ) -> None: ...
     def reset(self, seed: int) -> None: ...
     def prove_with(self, endgame: Endgame | None) -> None:
         """Lets the trees hand their late nodes to the exact search."""
     def anchor(self, state: State) -> None: ...
-    def search(self, thread: int, state: State, step: Step) -> int: ...
+    def search(self, thread: int, threads: int, state: State, step: Step) -> int:
+        """Each of the first `threads` threads must call this with the same step."""
+    def play_oneself(self, endgame: Endgame, cheap: int, full: int, share: float) -> bytes:
+        """A game's samples. A `share` of its searches get `full` simulations."""
     def pool(self) -> None: ...
     def tally(self, state: State) -> Tally: ...
     def likely_turn(self, state: State) -> int: ...

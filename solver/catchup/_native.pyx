@@ -1,7 +1,7 @@
 """Catchup's C, checked and wrapped. `_native.pyi` says what each call means."""
 
-from libc.stdint cimport uint8_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
 
 from solver._core cimport Budget, Control, budget_start
 from solver.catchup cimport _declarations as c
@@ -103,6 +103,14 @@ cdef class Board:
         return games
 
 
+cdef int check_board(Board given, Board wanted) except -1:
+    if given is not wanted:
+        raise ValueError("it was made for another board")
+    return 0
+
+
 include "_endgame.pxi"
+include "_net.pxi"
+include "_batches.pxi"
 include "_forest.pxi"
 include "_alphabeta.pxi"

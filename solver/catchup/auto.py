@@ -1,4 +1,4 @@
-"""The `auto` engine: the tree search, joined by the exact search when a proof is in reach."""
+"""The `auto` engine: the learned tree search, and the exact search when a proof is in reach."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from ..game import Position, Side
 from .exact import ExactSearch, next_effort, typical_proof_nodes
 from .inquiry import LOSS, Finding, Inquiry
 from .mcts import TreeEngine
+from .model import shipped_model
 from .rules import Catchup
 
-_NODES_PER_SIMULATION = 6  # What the exact search gets through in the time of one simulation.
-_FIRST_SIMULATIONS = 256
-_SIMULATIONS_TO_RESIST = 20_000
+_NODES_PER_SIMULATION = 30  # What the exact search gets through in the time of one simulation.
+_FIRST_SIMULATIONS = 128
+_SIMULATIONS_TO_RESIST = 4000
 _TURNS_WORTH_TRYING = 200
 _AFTERTHOUGHT = 200_000  # Positions for what is only nice to know, once the root is proven.
 _LEAST_SHARE = 0.02
@@ -25,7 +26,7 @@ _HOPELESS_FROM = 48  # Empty cells.
 
 class AutoEngine(TreeEngine):
     def __init__(self, game: Catchup, threads: int, memory: int) -> None:
-        super().__init__(game, threads, memory * 2 // 3)
+        super().__init__(game, threads, memory * 2 // 3, model=shipped_model())
         self._exact = ExactSearch(game, threads, memory // 3, counted=False)
         self._forest.prove_with(self._exact.endgame)
         self._random = Random(0)
@@ -78,7 +79,7 @@ class AutoEngine(TreeEngine):
         self._forest.reset(self._random.getrandbits(64))
         self._forest.prove_with(None)
         step = inquiry.step(_SIMULATIONS_TO_RESIST, share=0.5)
-        self._forest.search(0, inquiry.root, step)
+        self._forest.search(0, 1, inquiry.root, step)
         self._forest.prove_with(self._exact.endgame)
         tried, _ = self._forest.turns(inquiry.root, _TURNS_WORTH_TRYING)
         turns = chain(tried, (turn for turn in inquiry.legal_turns() if turn not in tried))

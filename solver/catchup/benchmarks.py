@@ -12,6 +12,7 @@ from ..kinds import MEMORY, Measurement
 from .alphabeta import AlphaBetaEngine
 from .auto import AutoEngine
 from .mcts import TreeEngine
+from .model import Model, shipped_model
 from .rules import Catchup
 
 _Suite = Sequence[tuple[Position, Winner]]
@@ -39,8 +40,9 @@ _ENDGAMES = (
 def benchmarks() -> Iterator[Measurement]:
     yield from _playouts()
     yield _simulations("simulations", "uniform", Catchup(), 500_000, informed=False)
-    yield _simulations("informed_simulations", "informed", Catchup(), 300_000, informed=True)
-    yield _simulations("size_7_simulations", "size 7", Catchup(size=7), 100_000, informed=True)
+    yield _simulations("informed_simulations", "informed", Catchup(), 300_000)
+    yield _simulations("size_7_simulations", "size 7", Catchup(size=7), 100_000)
+    yield _simulations("net_simulations", "net", Catchup(), 40_000, model=shipped_model())
     game, small = Catchup(), Catchup(size=3)
     suite = [(game.read_position(text), winner) for text, winner in _ENDGAMES]
     yield _proofs("endgames", "endgame suite", AlphaBetaEngine(game, 1, _MEMORY, None), suite)
@@ -63,8 +65,15 @@ def _search(engine: Engine, position: Position, nodes: int | None = None) -> Ana
     return engine.search(position, position.movers[0], Limit(nodes=nodes), Control())
 
 
-def _simulations(key: str, label: str, game: Catchup, nodes: int, informed: bool) -> Measurement:
-    analysis = _search(TreeEngine(game, 1, _MEMORY, informed), game.start(), nodes)
+def _simulations(
+    key: str,
+    label: str,
+    game: Catchup,
+    nodes: int,
+    informed: bool = True,
+    model: Model | None = None,
+) -> Measurement:
+    analysis = _search(TreeEngine(game, 1, _MEMORY, informed, model), game.start(), nodes)
     ((best,),) = analysis.candidates.values()
     return Measurement(
         f"catchup_{key}_per_second",

@@ -6,11 +6,12 @@ from ..baselines import RANDOM
 from ..engine import Engine
 from ..game import Game
 from ..kinds import EngineKind, EngineSpec
-from ..options import Choice, Integer, Option
+from ..options import Choice, Integer, Option, Text
 from .alphabeta import AlphaBetaEngine
 from .auto import AutoEngine
 from .greedy import GreedyEngine
 from .mcts import TreeEngine
+from .model import read_model, shipped_model
 from .rules import Catchup
 
 PLAYOUTS = Option(
@@ -22,7 +23,9 @@ PLAYOUTS = Option(
 DEPTH: Option[int | None] = Option(
     "depth", Integer(1, 1000), None, "Look this many turns ahead, and no further"
 )
-
+MODEL: Option[str | None] = Option(
+    "model", Text("file"), None, "A model from `solver train` (default: the one in the package)"
+)
 
 _BYTES_A_THREAD = 8 << 20
 _THREADS_IN_ANY_MEMORY = 8
@@ -44,14 +47,22 @@ def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
     return TreeEngine(game, *_resources(spec, threads), PLAYOUTS.of(spec.values) == "informed")
 
 
+def _net(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    path = MODEL.of(spec.values)
+    model = read_model(path) if path else shipped_model()
+    return TreeEngine(game, *_resources(spec, threads), model=model)
+
+
 def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
     return AlphaBetaEngine(game, *_resources(spec, threads), DEPTH.of(spec.values))
 
 
 ENGINES = (
-    EngineKind("auto", "The strongest: tree search, exact when it can be", _auto, (), "simulation"),
+    EngineKind("auto", "The strongest: net, and exact when it can be", _auto, (), "simulation"),
     EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation"),
+    EngineKind("net", "Tree search, guided by a learned model", _net, (MODEL,), "simulation"),
     EngineKind(
         "alphabeta",
         "Iterative deepening; with enough time, an exact solver",

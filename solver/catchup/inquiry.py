@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 WIN, UNKNOWN, LOSS = 1, 0, -1
 _UNLIMITED = 2**53
-_SLOWEST_SIMULATION_RATE = 50_000
+_SLOWEST_SIMULATION_RATE = 15_000
 _LINES_FOR = 50  # Candidates further down show only their own move.
 
 

@@ -1,4 +1,4 @@
-"""The `mcts` engine: runs the tree search in steps, and spreads them over what was asked."""
+"""The `mcts` and `net` engines: the tree search in steps, spread over what was asked."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from ..engine import PLAY, Analysis, Control, Engine, Focus, Limit
 from ..game import Position, Side
 from ..workers import run_workers
 from .inquiry import UNKNOWN, Finding, Inquiry
+from .model import Model
 from .native import native_module
 from .rules import Catchup
 
@@ -22,9 +23,19 @@ _SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven l
 
 
 class TreeEngine(Engine):
-    def __init__(self, game: Catchup, threads: int, memory: int, informed: bool = True) -> None:
+    """Guided by `model` if there is one, and otherwise by playouts."""
+
+    def __init__(
+        self,
+        game: Catchup,
+        threads: int,
+        memory: int,
+        informed: bool = True,
+        model: Model | None = None,
+    ) -> None:
         self._native = native_module(game.size)
-        self._forest: Forest = self._native.Forest(game.board, threads, memory, informed)
+        net = model and model.net(game)
+        self._forest: Forest = self._native.Forest(game.board, threads, memory, informed, net)
 
     def new_game(self, seed: int) -> None:
         self._forest.reset(seed % 2**64)
@@ -74,7 +85,7 @@ class TreeEngine(Engine):
         step, proofs = inquiry.step(simulations), [UNKNOWN] * threads
 
         def work(thread: int) -> None:
-            proofs[thread] = self._forest.search(thread, state, step)
+            proofs[thread] = self._forest.search(thread, threads, state, step)
 
         run_workers(threads, work)
         if threads > 1 and inquiry.going:

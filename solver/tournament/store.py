@@ -54,9 +54,9 @@ def holds_tournament(folder: Path) -> bool:
     return (folder / SETTINGS_FILE).exists() or (folder / GAMES_FILE).exists()
 
 
-def new_folder() -> Path:
-    """Makes `results/tournament-DATE-TIME`, with a number if that is taken."""
-    name = f"tournament-{datetime.now():%Y%m%d-%H%M%S}"
+def new_folder(kind: str = "tournament") -> Path:
+    """Makes `results/KIND-DATE-TIME`, with a number if that is taken."""
+    name = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
     for number in count(1):
         folder = RESULTS / (name if number == 1 else f"{name}-{number}")
         if make_folder(folder):
@@ -100,7 +100,7 @@ def locked(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise BadInput(f"another tournament is running in {folder}") from None
+            raise BadInput(f"another run is under way in {folder}") from None
         except OSError:
             pass  # Some network file systems cannot lock a folder.
         yield

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "catchup/alphabeta.h"
+#include "catchup/batch.h"
+#include "catchup/net.h"
 #include "catchup/playout.h"
 #include "catchup/prover.h"
 #include "catchup/readout.h"
@@ -130,11 +132,11 @@ static void check_prover(State state) {
     }
 }
 
-static void check_searches(State state, Tree *tree, AlphaBeta *search) {
+static void check_tree(State state, Tree *tree, uint64_t simulations) {
     bool wins = mover_wins(state);
     tree->store.anchor = state;
-    start_budget(3000);
-    Proof proof = tree_search(tree, state, &budget);
+    start_budget(simulations);
+    Proof proof = tree_search(tree, state, 0, &budget);
     assert(!proof || (proof == PROOF_WIN) == wins);
     TurnList list;
     assert(read_turns(tree, 1, state, &list));
@@ -144,12 +146,43 @@ static void check_searches(State state, Tree *tree, AlphaBeta *search) {
             assert((turn->tally.proof == PROOF_WIN) !=
                    mover_wins(play_turn(&board, state, turn->stones)));
     free(list.turns);
+}
 
+static void check_alphabeta(State state, AlphaBeta *search) {
+    bool wins = mover_wins(state);
     ValuedTurn best;
     Shortlist shortlist = {&best, 1, 0, BELOW_ANY_VALUE};
     start_budget(3000);
     if (alphabeta_list(search, state, 3, &budget, 0, 1, &shortlist) && abs(best.value) == WON)
         assert((best.value == WON) == wins);
+}
+
+/* Random weights, over their whole range: no file may break the search or a proof. */
+static const Evaluator *wild_net(void) {
+    static Net net;
+    int16_t *parameters = malloc(net_parameter_count(1) * sizeof *parameters);
+    for (size_t i = 0; i < net_parameter_count(1); i++)
+        parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
+    net_init(&net, &board, &rings, 1, parameters);
+    free(parameters);
+    assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
+    return &net.evaluator;
+}
+
+static void check_guided(void) {
+    static Tree tree;
+    static Sample samples[MOST_SAMPLES];
+    assert(tree_init(&tree, &board, wild_net(), 0));
+    tree.prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
+    for (int empties = 1; empties <= MOST_EMPTIES && empties <= board.cells; empties += 2)
+        check_tree(random_state(empties), &tree, 300);
+    int length = play_oneself(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
+    for (Sample *sample = samples; sample < samples + length; sample++) {
+        Graph graph;
+        assert(sample_graph(&graph, &((const Net *)tree.evaluator)->atlas, sample));
+        assert(sample->value >= 0 && sample->value <= 1);
+    }
+    tree_free(&tree);
 }
 
 static void check_alone(void) {
@@ -164,14 +197,15 @@ static void check_alone(void) {
         for (int empties = 1; empties <= MOST_EMPTIES && empties <= board.cells; empties++) {
             State state = random_state(empties);
             check_prover(state);
-            check_searches(state, &tree, &search);
+            check_tree(state, &tree, 3000);
+            check_alphabeta(state, &search);
             proofs_grow(&endgame.table, 500);
         }
     }
     State start = state_at_turn_start(&board, 0, 0, 1);
     start_budget(5000);
     tree.store.anchor = start;
-    tree_search(&tree, start, &budget);
+    tree_search(&tree, start, 0, &budget);
     tree_free(&tree);
     alphabeta_free(&search);
 }
@@ -191,7 +225,7 @@ static void *prove(void *argument) {
 
 static void *simulate(void *argument) {
     Task *task = argument;
-    task->proof = tree_search(task->tree, task->state, &budget);
+    task->proof = tree_search(task->tree, task->state, 0, &budget);
     return NULL;
 }
 
@@ -236,6 +270,28 @@ static void check_in_company(void) {
         tree_free(&trees[i]);
 }
 
+static void *help(void *tree) {
+    tree_help(tree, &budget);
+    return NULL;
+}
+
+static void check_helpers(void) {
+    static Tree tree;
+    assert(tree_init(&tree, &board, wild_net(), 2 << 20));
+    State state = random_state(board.size > 2 ? 16 : 6);
+    start_budget(UINT64_MAX);
+    Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
+    start_budget(300);
+    pthread_t helpers[THREADS - 1];
+    for (int i = 0; i < THREADS - 1; i++)
+        assert(!pthread_create(&helpers[i], NULL, help, &tree));
+    assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
+    for (int i = 0; i < THREADS - 1; i++)
+        assert(!pthread_join(helpers[i], NULL));
+    assert(!store_find(&tree.store, &state)->errands);
+    tree_free(&tree);
+}
+
 int main(void) {
     assert(proofs_init(&endgame.table, 1 << 20));
     int boards = 0;
@@ -251,10 +307,12 @@ int main(void) {
             }
 #ifdef IN_COMPANY
             check_in_company();
-            (void)check_alone;
+            check_helpers();
+            (void)check_alone, (void)check_guided;
 #else
             check_alone();
-            (void)check_in_company;
+            check_guided();
+            (void)check_in_company, (void)check_helpers;
 #endif
         }
     proofs_free(&endgame.table);

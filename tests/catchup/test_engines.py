@@ -9,7 +9,7 @@ from solver.movelist import play_moves
 from tests.catchup import reference
 from tests.catchup.searching import RULES, candidates, engine_for, position_of, search
 
-SEARCHERS = ["auto", "mcts", "mcts:playouts=uniform", "alphabeta"]
+SEARCHERS = ["auto", "mcts", "mcts:playouts=uniform", "net", "alphabeta"]
 MIDDLE_GAME = "e5 d6,f5 e6,f4 d4,e3,e7 c4,d5 f7,g3,g4"
 
 
@@ -51,9 +51,10 @@ def test_candidates_are_distinct_legal_turns_with_legal_lines(engine, nodes):
         assert candidate.score is None or 0 < candidate.score < 1
 
 
-def test_visits_and_heat_account_for_every_simulation():
+@pytest.mark.parametrize("engine", ["mcts", "net", "net:threads=2"])
+def test_visits_and_heat_account_for_every_simulation(engine):
     position = position_of("e5 c4,g4")
-    analysis = search(position, "mcts", 3000, top=None)
+    analysis = search(position, engine, 3000, top=None)
     assert {c.move for c in candidates(analysis)} == set(position.legal_moves(Side.WHITE))
     assert sum(c.visits for c in candidates(analysis)) == 3000
     assert all((c.score is None) == (c.visits == 0) for c in candidates(analysis))
@@ -62,12 +63,13 @@ def test_visits_and_heat_account_for_every_simulation():
         assert heat == pytest.approx(visits / 3000)
 
 
-def test_a_turn_that_is_asked_about_is_searched_like_the_best():
-    analysis = search(position_of(MIDDLE_GAME), "mcts", 30_000, top=1, asked=["A1"])
+@pytest.mark.parametrize("engine", ["mcts", "auto"])
+def test_a_turn_that_is_asked_about_is_searched_like_the_best(engine):
+    analysis = search(position_of(MIDDLE_GAME), engine, 30_000, top=1, asked=["A1"])
     best, asked = candidates(analysis)
     assert asked.move == "a1"
     assert asked.visits > best.visits / 2
-    assert asked.score < best.score - 0.1  # A lone stone in the corner wastes White's turn.
+    assert asked.score < 0.8 * best.score  # A lone stone in the corner wastes White's turn.
 
 
 def test_the_tree_is_reused_on_the_next_turn():
@@ -78,8 +80,9 @@ def test_the_tree_is_reused_on_the_next_turn():
     assert sum(candidate.visits for candidate in candidates(later)) > 1000
 
 
-def test_a_full_tree_keeps_searching():
-    analysis = search(position_of(MIDDLE_GAME), "mcts:memory=1", 60_000)
+@pytest.mark.parametrize("engine", ["mcts:memory=1", "net:memory=1,threads=2"])
+def test_a_full_tree_keeps_searching(engine):
+    analysis = search(position_of(MIDDLE_GAME), engine, 60_000)
     assert analysis.nodes == 60_000
     assert candidates(analysis)[0].visits > 3000
     assert len(candidates(analysis)[0].line) > 1

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from solver.catchup.model import shipped_model
 from solver.catchup.native import native_module
+from solver.catchup.rules import Catchup
 from solver.engine import Control
 from solver.isa import available_isas
 from tests.sanitizers import ISA_FLAGS, MEMORY, THREADS, run_sanitized
@@ -32,7 +34,8 @@ def test_a_state_that_breaks_the_rules_never_reaches_the_c(state):
     board, step = native.Board(3, 0), native.Step(Control(), 1, 1)
     calls = [
         lambda: board.stones_after(state, 2),
-        lambda: native.Forest(board, 1, 0, True).search(0, state, step),
+        lambda: native.Forest(board, 1, 0, True, None).search(0, 1, state, step),
+        lambda: shipped_model().net(Catchup(size=3)).judge(state),
         lambda: native.Endgame(board, 1, 0).solve(0, state, 0, step, 1, True, False),
         lambda: native.AlphaBeta(board, 1, 0).value(state, 2, 1, step),
     ]

@@ -43,7 +43,7 @@ def test_interrupts_and_kills_lose_and_repeat_nothing(tmp_path):
     folder = tmp_path / "broken"
     with running(*MATCH, "--games", 10**6, "--out", folder) as process:
         wait_for_games(process, folder, 20)
-        assert "another tournament is running" in refusal("tournament", "--resume", folder)
+        assert "another run is under way" in refusal("tournament", "--resume", folder)
         os.killpg(process.pid, signal.SIGINT)
         shown, errors = process.communicate(timeout=60)
     assert process.returncode == 130

@@ -1,0 +1,130 @@
+"""`solver train`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from solver.errors import BadInput, Failure
+from solver.searching import seed_or_drawn
+from solver.tournament import store
+from solver.tournament.pool import JOB_COUNT, LocalPool, Pool
+from solver.tournament.statistics import share_estimate
+from solver.training.plan import COUNTS, Plan, read_variant
+from solver.workers import usable_cores
+
+from .options import F, Read
+from .output import warn
+
+if TYPE_CHECKING:
+    from solver.training.folder import Folder, Generation
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FIXED = {"seed": "--seed", "rounds": "--rounds", "variants": "--game"}
+_MOST_FITTING_THREADS = 4  # The network is too small to use more.
+
+
+def _count_option(name: str, help: str) -> Callable[[F], F]:
+    default = f" Default: {getattr(Plan, name)}." if hasattr(Plan, name) else ""
+    flag = "--" + name.replace("_", "-")
+    return click.option(flag, type=Read("n", COUNTS[name].read), help=help + default)
+
+
+@click.command("train")
+@click.option("--out", type=_FOLDER, help="Default: results/training-DATE-TIME.")
+@click.option("--resume", type=_FOLDER, help="Go on with the run in this folder.")
+@_count_option("generations", "Stop when the run has this many.")
+@_count_option("games", "Self-play games in a generation.")
+@_count_option("nodes", "Simulations in a full search.")
+@_count_option("gate_games", "Games in which a new model must hold its own against the best.")
+@_count_option("rounds", "How often the network passes news between neighbours.")
+@click.option(
+    "--game",
+    "variants",
+    type=Read("spec", read_variant),
+    multiple=True,
+    help="Train only on this variant; repeatable. Default: every size and rule.",
+)
+@_count_option("seed", "By default it is drawn and recorded.")
+@click.option("--jobs", type=Read("n", JOB_COUNT.read), help="Default: all usable cores.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
+def command(
+    out: Path | None, resume: Path | None, jobs: int | None, scheduler: str | None, **flags: Any
+) -> None:
+    """Train a Catchup model from nothing, by self-play.
+
+    Play with the result as net:model=FOLDER/best.net.
+    """
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
+    for flag in [*(_FIXED[name] for name in given if name in _FIXED), *(["--out"] if out else [])]:
+        if resume:
+            raise BadInput(f"--resume goes on with the stored settings; leave out {flag}")
+    if not (find_spec("torch") and find_spec("numpy")):
+        raise Failure(
+            'training needs PyTorch; in the project\'s folder, run: pip install ".[train]"'
+        )
+    from solver.training.loop import train
+
+    threads = min(jobs or usable_cores(), usable_cores(), _MOST_FITTING_THREADS)
+    with closing(_pool(jobs, scheduler)) as pool, _opened(out, resume, given) as folder:
+        try:
+            for generation in train(folder, pool, threads, _progress):
+                print(_described(generation), flush=True)
+        except KeyboardInterrupt:
+            warn(f"interrupted; go on with: solver train --resume {shlex.quote(str(folder.path))}")
+            raise
+    print(f"Best model: {folder.best_file} (generation {folder.best})")
+
+
+def _pool(jobs: int | None, scheduler: str | None) -> Pool:
+    if scheduler is None:
+        return LocalPool(jobs or usable_cores())
+    from solver.tournament.cluster import ClusterPool
+
+    return ClusterPool(scheduler, jobs, warn)
+
+
+@contextmanager
+def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Iterator[Folder]:
+    from solver.training.folder import Folder
+
+    if resume:
+        Folder.read(resume)  # Names a wrong folder better than the lock would.
+    path = resume or out or store.new_folder("training")
+    store.make_folder(path)
+    with store.locked(path):
+        if resume:
+            folder = Folder.read(path)
+            folder.plan = replace(folder.plan, **given)
+        else:
+            folder = Folder(path, Plan(**{**given, "seed": seed_or_drawn(given.get("seed"))}))
+            folder.refuse_if_taken()
+        yield folder
+
+
+@contextmanager
+def _progress(phase: str, steps: int) -> Iterator[Callable[[], object]]:
+    from tqdm import tqdm
+
+    with tqdm(desc=phase, total=steps, leave=False, disable=not sys.stderr.isatty()) as bar:
+        yield bar.update
+
+
+def _described(row: Generation) -> str:
+    score = share_estimate(row.gate_wins / row.gate_games, row.gate_games)
+    seconds = row.play_seconds + row.fit_seconds + row.gate_seconds
+    return (
+        f"Generation {row.generation}: {row.samples:,} samples, "
+        f"value loss {row.value_loss:.3f}, policy loss {row.policy_loss:.3f}; "
+        f"won {row.gate_wins} of {row.gate_games} against the best "
+        f"({score.low:.0%} to {score.high:.0%}): {'promoted' if row.promoted else 'held back'}; "
+        f"{seconds:.0f} s"
+    )

@@ -1,0 +1,167 @@
+"""A training run's folder. training.json names the generations that are complete, and is written
+last, so a run can be killed at any moment."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+from zlib import error as ZlibError
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from ..catchup.model import Model, read_model
+from ..errors import BadInput, located
+from ..files import read_text, replacing
+from ..tables import CsvWriter
+from .batches import SAMPLE, Samples
+from .network import Network
+from .plan import Plan
+
+FORMAT = 1
+STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A row of progress.csv. The losses are on games that the fit has not seen."""
+
+    generation: int
+    games: int
+    nodes: int
+    samples: int
+    value_loss: float
+    policy_loss: float
+    gate_games: int
+    gate_wins: int
+    promoted: bool
+    play_seconds: float
+    fit_seconds: float
+    gate_seconds: float
+
+
+@dataclass
+class Folder:
+    path: Path
+    plan: Plan
+    history: list[Generation] = field(default_factory=list)
+
+    @staticmethod
+    def read(path: Path) -> Folder:
+        file = path / STATE_FILE
+        if not file.exists():
+            raise BadInput(f"{path} holds no training run: it has no {STATE_FILE}")
+        with located(str(file)):
+            text = read_text(str(file))
+            try:
+                stored = json.loads(text)
+                if stored["format"] > FORMAT:
+                    raise BadInput(
+                        f"it is from a later release (format {stored['format']}); upgrade"
+                    )
+                history = [_generation(row) for row in stored["generations"]]
+                folder = Folder(path, Plan.of_json(stored["plan"]), history)
+            except json.JSONDecodeError as error:
+                raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
+            except KeyError as error:
+                raise BadInput(f"the field {error} is missing") from None
+            except (TypeError, AttributeError, RecursionError):
+                raise BadInput("a field has the wrong type") from None
+            if [row.generation for row in history] != list(range(1, len(history) + 1)):
+                raise BadInput("its generations are not numbered from 1")
+        return folder
+
+    def write(self) -> None:
+        rows = [asdict(generation) for generation in self.history]
+        with replacing(self.path / STATE_FILE) as stream:
+            stored = {"format": FORMAT, "plan": self.plan.as_json(), "generations": rows}
+            print(json.dumps(stored, indent=2), file=stream)
+        with replacing(self.path / PROGRESS_FILE) as stream:
+            writer = CsvWriter(stream)
+            writer.write_header([column.name for column in fields(Generation)])
+            writer.write(rows)
+        if self.history:
+            with replacing(self.best_file) as stream:
+                stream.buffer.write(self.model(self.best).as_bytes())
+
+    @property
+    def best(self) -> int:
+        """The last generation that passed the gate. Generation 0 is untrained."""
+        return max((row.generation for row in self.history if row.promoted), default=0)
+
+    @property
+    def best_file(self) -> Path:
+        return self.path / BEST_FILE
+
+    def refuse_if_taken(self) -> None:
+        if (self.path / STATE_FILE).exists():
+            raise BadInput(f"{self.path} already holds a run; use --resume, or another folder")
+        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", "samples-*.npz", "weights-*.npz"):
+            for file in self.path.glob(pattern):
+                raise BadInput(f"{file} would be overwritten; use another folder")
+
+    def model(self, generation: int) -> Model:
+        return read_model(self._file("model", generation, "net"))
+
+    def write_network(self, generation: int, network: Network) -> None:
+        arrays = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+        _write_arrays(self._file("weights", generation), arrays)
+        with replacing(self._file("model", generation, "net")) as stream:
+            stream.buffer.write(network.as_model().as_bytes())
+
+    def network(self, generation: int) -> Network:
+        network, path = Network(self.plan.rounds), self._file("weights", generation)
+        arrays = _read_arrays(path)
+        try:
+            network.load_state_dict({name: torch.tensor(each) for name, each in arrays.items()})
+        except (RuntimeError, TypeError):
+            raise BadInput(f"{path}: these weights do not fit this run's network") from None
+        return network
+
+    def has_samples(self, generation: int) -> bool:
+        return self._file("samples", generation).exists()
+
+    def write_samples(
+        self, generation: int, games: list[bytes], nodes: int, seconds: float
+    ) -> None:
+        samples = np.frombuffer(b"".join(games), dtype=SAMPLE)
+        cost = np.array([len(games), nodes, seconds])
+        _write_arrays(self._file("samples", generation), {"samples": samples, "cost": cost})
+
+    def samples(self, generation: int) -> tuple[Samples, int, int, float]:
+        """With the games, the nodes and the seconds that they took."""
+        path = self._file("samples", generation)
+        arrays = _read_arrays(path)
+        if arrays.keys() != {"samples", "cost"} or arrays["samples"].dtype != SAMPLE:
+            raise BadInput(f"{path}: it holds no samples")
+        games, nodes, seconds = arrays["cost"].tolist()
+        return arrays["samples"], int(games), int(nodes), seconds
+
+    def _file(self, name: str, generation: int, ending: str = "npz") -> Path:
+        return self.path / f"{name}-{generation:04}.{ending}"
+
+
+def _generation(row: Mapping[str, Any]) -> Generation:
+    if not all(isinstance(value, int | float) for value in row.values()):
+        raise TypeError
+    return Generation(**row)
+
+
+def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    with replacing(path) as stream:
+        np.savez_compressed(stream.buffer, **arrays)
+
+
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    try:
+        with np.load(path, allow_pickle=False) as arrays:
+            return dict(arrays)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot read it: {error.strerror}") from None
+    except (BadZipFile, ZlibError, EOFError, TypeError, ValueError):
+        raise BadInput(f"{path}: the file is damaged") from None

@@ -1,0 +1,92 @@
+"""Training's jobs for a pool: games to learn from, and games that judge a new model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING
+
+from ..catchup.mcts import TreeEngine
+from ..catchup.model import Model
+from ..catchup.native import native_module
+from ..catchup.rules import Catchup
+from ..engine import Limit
+from ..game import Side, Winner
+from ..tournament.openings import random_opening
+from ..tournament.play import Player, play_game
+from ..tournament.schedule import Fixture, derive_seed
+from ..tournament.settings import Entrant
+
+if TYPE_CHECKING:
+    from ..catchup._native import Endgame, Forest
+
+_TREE_BYTES, _PROOF_BYTES = 24 << 20, 2 << 20
+_FULL_SHARE = 0.25  # Of the searches. The others get a fifth of the simulations.
+_CHEAPER = 5
+_PLAYOUTS_A_JUDGEMENT = 8  # What the first games, which have no model, spend instead.
+_OPENING_TURNS = 2
+
+
+@dataclass
+class _Job:
+    """Its tasks are seeds. A result depends on nothing else, and comes with its seed."""
+
+    mix: Mapping[Catchup, float]
+    nodes: int
+
+    def variant(self, seed: int) -> Catchup:
+        return Random(seed).choices(list(self.mix), list(self.mix.values()))[0]
+
+    def abort(self) -> None:
+        """A task is too short to be worth stopping."""
+
+    def close(self) -> None:
+        pass
+
+
+@dataclass
+class SelfPlay(_Job):
+    """Gives a game's samples. With no model, the search of `mcts` plays."""
+
+    model: Model | None
+    _searches: dict[Catchup, tuple[Forest, Endgame]] = field(default_factory=dict)
+
+    def __call__(self, seed: int) -> tuple[int, bytes]:
+        game = self.variant(seed)
+        if game not in self._searches:
+            native, net = native_module(game.size), self.model and self.model.net(game)
+            self._searches[game] = (
+                native.Forest(game.board, 1, _TREE_BYTES, True, net),
+                native.Endgame(game.board, 1, _PROOF_BYTES),
+            )
+        forest, endgame = self._searches[game]
+        forest.reset(seed)
+        endgame.clear()
+        nodes = self.nodes if self.model else self.nodes * _PLAYOUTS_A_JUDGEMENT
+        return seed, forest.play_oneself(endgame, nodes // _CHEAPER, nodes, _FULL_SHARE)
+
+
+@dataclass
+class Gate(_Job):
+    """Gives the challenger's wins in two games from one opening, with the colours swapped."""
+
+    challenger: Model
+    holder: Model
+    _players: dict[Catchup, list[Player]] = field(default_factory=dict)
+
+    def __call__(self, seed: int) -> tuple[int, int]:
+        game = self.variant(seed)
+        if game not in self._players:
+            self._players[game] = [
+                Player(TreeEngine(game, 1, _TREE_BYTES, model=model), Limit(nodes=self.nodes), 0)
+                for model in (self.challenger, self.holder)
+            ]
+        challenger, holder = self._players[game]
+        opening, nobody = random_opening(game, _OPENING_TURNS, seed), Entrant("", "")
+        wins = 0
+        for side in Side:
+            fixture = Fixture(1, 1, 0, game, nobody, nobody, derive_seed(seed, side.value))
+            played = play_game(fixture, opening, {side: challenger, side.other: holder})
+            wins += played.record.winner is Winner.of(side)
+        return seed, wins

@@ -1,0 +1,114 @@
+"""The training loop: self-play, a fit and a gating match make one generation."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from ..tournament.pool import Job, Pool
+from ..tournament.schedule import derive_seed
+from .batches import Samples
+from .fitting import BATCH_SIZE, fit, measure
+from .folder import Folder, Generation
+from .games import Gate, SelfPlay
+from .network import Network
+
+R = TypeVar("R")
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
+"""Opens a phase with a name and a number of steps, and gives what to call after each."""
+
+_USES_OF_A_SAMPLE = 6
+_FEWEST_STEPS = 40
+_HELD_OUT_SHARE = 0.04
+_LARGEST_WINDOW = 3_000_000  # Samples, of 208 bytes each.
+
+
+def train(folder: Folder, pool: Pool, threads: int, progress: Progress) -> Iterator[Generation]:
+    """Makes the generations that the folder lacks, and gives each once it is stored."""
+    torch.set_num_threads(threads)
+    folder.write()
+    if not folder.history:
+        torch.manual_seed(derive_seed(folder.plan.seed, "weights"))
+        folder.write_network(0, Network(folder.plan.rounds))
+    while len(folder.history) < folder.plan.generations:
+        folder.history.append(_Round(folder, pool, progress).run())
+        folder.write()
+        yield folder.history[-1]
+
+
+class _Round:
+    def __init__(self, folder: Folder, pool: Pool, progress: Progress) -> None:
+        self._folder, self._plan, self._pool, self._progress = folder, folder.plan, pool, progress
+        self._number = len(folder.history) + 1
+        self._holder = folder.model(folder.best)
+
+    def run(self) -> Generation:
+        network = self._folder.network(self._number - 1)
+        if not self._folder.has_samples(self._number):
+            self._play()
+        samples, games, nodes, play_seconds = self._folder.samples(self._number)
+        started = time.perf_counter()
+        unseen = math.ceil(_HELD_OUT_SHARE * len(samples))
+        self._fit(network, samples[unseen:])
+        losses = measure(network, samples[:unseen])
+        self._folder.write_network(self._number, network)
+        fitted = time.perf_counter()
+        gate = Gate(self._plan.mix(), self._plan.nodes, network.as_model(), self._holder)
+        pairs = self._results("gate", gate, math.ceil(self._plan.gate_games / 2))
+        return Generation(
+            self._number,
+            games,
+            nodes,
+            len(samples),
+            value_loss=round(float(losses.value), 4),
+            policy_loss=round(float(losses.policy), 4),
+            gate_games=2 * len(pairs),
+            gate_wins=sum(pairs),
+            promoted=sum(pairs) >= len(pairs),
+            play_seconds=round(play_seconds, 1),
+            fit_seconds=round(fitted - started, 1),
+            gate_seconds=round(time.perf_counter() - fitted, 1),
+        )
+
+    def _play(self) -> None:
+        started = time.perf_counter()
+        model = self._holder if self._folder.best else None
+        job = SelfPlay(self._plan.mix(), self._plan.nodes, model)
+        games = self._results("self-play", job, self._plan.games)
+        seconds = time.perf_counter() - started
+        self._folder.write_samples(self._number, games, self._plan.nodes, seconds)
+
+    def _results(self, phase: str, job: Job[int, tuple[int, R]], tasks: int) -> list[R]:
+        """In an order that does not depend on the pool."""
+        seeds = (derive_seed(self._plan.seed, self._number, phase, task) for task in range(tasks))
+        results = []
+        with (
+            self._progress(f"generation {self._number}: {phase}", tasks) as stepped,
+            closing(self._pool.map(job, seeds)) as finished,
+        ):
+            for seeded in finished:
+                results.append(seeded)
+                stepped()
+        return [result for _, result in sorted(results)]
+
+    def _fit(self, network: Network, new: Samples) -> None:
+        steps = max(_USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FEWEST_STEPS)
+        seed = derive_seed(self._plan.seed, self._number, "fit")
+        with self._progress(f"generation {self._number}: fit", steps) as stepped:
+            fit(network, self._window(new), steps, self._number**-0.5, seed, stepped)
+
+    def _window(self, new: Samples) -> Samples:
+        """The later two thirds of the generations: the earlier ones played too weakly."""
+        parts = [new]
+        for generation in range(self._number - 1, math.ceil(self._number / 3), -1):
+            if sum(map(len, parts)) >= _LARGEST_WINDOW:
+                break
+            if self._folder.has_samples(generation):
+                parts.append(self._folder.samples(generation)[0])
+        return np.concatenate(parts)

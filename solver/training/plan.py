@@ -1,0 +1,64 @@
+"""What a training run is asked to do. Reading this needs no PyTorch."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..catchup.rules import RULE_NAMES, Catchup
+from ..errors import BadInput, located
+from ..kinds import SEED
+from ..options import Integer
+from ..registry import read_game
+
+COUNTS = {
+    "seed": SEED,
+    "generations": Integer(1, 9999),
+    "games": Integer(2, 100_000),
+    "nodes": Integer(10, 20_000),
+    "gate_games": Integer(2, 100_000),
+    "rounds": Integer(0, 8),
+}
+_GAMES_BY_SIZE = {2: 0.5, 3: 2.5, 4: 8, 5: 65, 6: 15, 7: 9}
+_GAMES_BY_RULES = dict(zip(RULE_NAMES, (6, 2, 2), strict=True))
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    generations: int = 20
+    games: int = 1500
+    """Of self-play, in each generation."""
+    nodes: int = 400
+    """For a stone that gets a full search, and for a turn of the gating match."""
+    gate_games: int = 100
+    rounds: int = 3
+    variants: tuple[Catchup, ...] = ()
+    """Played equally often. With none, every size and rule is, the usual ones most."""
+
+    def mix(self) -> dict[Catchup, float]:
+        return dict.fromkeys(self.variants, 1.0) or {
+            Catchup(size, rules): by_size * by_rules
+            for size, by_size in _GAMES_BY_SIZE.items()
+            for rules, by_rules in _GAMES_BY_RULES.items()
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        return {**asdict(self), "variants": [game.spec for game in self.variants]}
+
+    @staticmethod
+    def of_json(stored: Mapping[str, Any]) -> Plan:
+        """Raises KeyError, TypeError or AttributeError if `stored` has another shape."""
+        counts = {}
+        for name, reader in COUNTS.items():
+            with located(name):
+                counts[name] = reader.read(str(stored[name]))
+        return Plan(**counts, variants=tuple(map(read_variant, stored["variants"])))
+
+
+def read_variant(spec: str) -> Catchup:
+    game = read_game(spec)
+    if not isinstance(game, Catchup):
+        raise BadInput(f"only Catchup has a model to train, not {game.name}")
+    return game

@@ -1,0 +1,92 @@
+"""`solver train`, in tiny runs."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.commands import SOLVER, analyze, output, refusal
+from tests.tournament.helpers import wait_until
+
+pytest.importorskip("torch", reason='training needs pip install ".[train]"')
+
+TINY = ("--game", "catchup:size=4", "--games", 30, "--nodes", 30, "--gate-games", 20)
+TINY += ("--rounds", 1, "--seed", 1, "--generations", 2, "--jobs", 1)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("train") / "a run"
+    assert f"Best model: {folder / 'best.net'}" in output("train", "--out", folder, *TINY)
+    return folder
+
+
+def progress(folder):
+    with (folder / "progress.csv").open() as file:
+        return [
+            {key: value for key, value in row.items() if "seconds" not in key}
+            for row in csv.DictReader(file)
+        ]
+
+
+def test_the_first_model_beats_an_untrained_one_and_plays(run):
+    first, _ = progress(run)
+    assert (first["gate_games"], first["promoted"]) == ("20", "true")
+    assert int(first["gate_wins"]) >= 16
+    assert analyze("e5", "--engine", f"net:model={run / 'best.net'}", "--nodes", 50)["nodes"] == 50
+
+
+def test_a_killed_run_resumes_to_the_same_models(run, tmp_path):
+    process = subprocess.Popen([*SOLVER, "train", "--out", tmp_path, *map(str, TINY)])
+    try:
+        wait_until((tmp_path / "samples-0001.npz").exists)
+    finally:
+        process.kill()
+        process.wait()
+    assert "Generation 2" in output("train", "--resume", tmp_path, "--jobs", 1)
+    assert progress(tmp_path) == progress(run)
+    assert (tmp_path / "model-0002.net").read_bytes() == (run / "model-0002.net").read_bytes()
+
+
+def test_a_run_is_never_overwritten(run):
+    assert "already holds a run" in refusal("train", "--out", run)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--game", "complexity"), "only Catchup"),
+        (("--games", "0"), "out of range"),
+        (("--resume", ".", "--rounds", "2"), "leave out --rounds"),
+    ],
+)
+def test_bad_flags_are_named(arguments, cause, tmp_path):
+    assert cause in refusal("train", *arguments, cwd=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_or_newer_folder_is_named(run, tmp_path):
+    from solver.errors import BadInput
+    from solver.training.folder import Folder
+
+    copy = shutil.copytree(run, tmp_path / "copy")
+    for name in ("weights-0002.npz", "samples-0002.npz"):
+        (copy / name).write_bytes((run / name).read_bytes()[:999])
+    with pytest.raises(BadInput, match=r"weights-0002\.npz: the file is damaged"):
+        Folder.read(copy).network(2)
+    with pytest.raises(BadInput, match=r"samples-0002\.npz: the file is damaged"):
+        Folder.read(copy).samples(2)
+    stored = json.loads((run / "training.json").read_text())
+    for change, cause in [({"format": 2}, "later release"), ({"generations": [{}]}, "wrong type")]:
+        (copy / "training.json").write_text(json.dumps(stored | change))
+        with pytest.raises(BadInput, match=cause):
+            Folder.read(copy)
+
+
+def test_playing_imports_neither_pytorch_nor_numpy():
+    code = "import sys, solver.cli.main as cli; sys.argv[1:] = 'analyze position --nodes 9'.split()"
+    code += "; cli._run(); assert not {'torch', 'numpy'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

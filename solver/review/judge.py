@@ -66,7 +66,7 @@ class Judge:
     def _outlook(self, position: Position, effort: float = 1) -> Outlook:
         if position.winner:
             return Outlook(position.winner.score, position.winner)
-        return _outlook_of_analysis(self._search(position, Focus(1), effort))
+        return _outlook_of_analysis(self._search(position, Focus(2), effort))
 
     def _judge_turn(
         self, record: Record, index: int, following: Outlook
@@ -229,12 +229,18 @@ def _outlook_before(comparison: Comparison) -> Outlook:
 
 
 def _outlook_of_analysis(analysis: Analysis) -> Outlook:
-    if analysis.score is None:
-        raise _no_scores()
     movers = analysis.position.movers
     listed = analysis.candidates.get(movers[0], ()) if len(movers) == 1 else ()
+    if analysis.score is None:
+        # Once every move that it tried is proven lost, an engine chooses one that it never scored.
+        if lost := next((each for each in listed if each.winner), None):
+            return Outlook(_outlook_of(lost).score)
+        raise _no_scores()
     return Outlook(analysis.score, analysis.winner, listed[0].line if listed else ())
 
 
 def _no_scores() -> BadInput:
-    return BadInput("--engine: this engine does not score moves, so it cannot review; use auto")
+    return BadInput(
+        "the engine does not score moves within this limit, so it cannot review; "
+        "use --engine auto, or a larger --time or --nodes"
+    )

@@ -13,7 +13,7 @@ from solver.review.wording import story
 from tests.catchup import reference
 from tests.complexity import reference as tanks
 from tests.complexity.positions import BLACK_CORNERED, MIXED, position_of
-from tests.review.games import record_of, reviewed
+from tests.review.games import record_of, reviewed, sample
 
 
 def random_endgame(seed, rules="standard"):
@@ -129,6 +129,18 @@ def test_a_move_is_not_blamed_when_every_reply_that_was_tried_loses():
     first, second = reviewed(record_of("e5 a1"), engine).judgements
     assert (first.verdict, second.verdict) == (Verdict.BEST, Verdict.BEST)
     assert first.comparison.played.winner is None
+
+
+def test_a_position_whose_tried_moves_all_lose_is_reviewed_and_not_called_proven():
+    replies = [Candidate("a1"), Candidate("a2", 1.0, Winner.WHITE)]
+    judgement, _ = first_turn([Candidate("d4", 0.6), Candidate("e5", 0.3)], e5=replies)
+    played = judgement.comparison.played
+    assert (judgement.verdict, played.score, played.winner) == (Verdict.BEST, 1, None)
+
+
+@pytest.mark.parametrize("nodes", [5, 50])
+def test_a_lost_endgame_is_reviewed_under_a_small_limit(nodes):
+    assert len(reviewed(record_of(sample("table.txt")), nodes=nodes).judgements) == 20
 
 
 def test_a_win_that_is_only_unproven_is_not_called_lost():

@@ -12,6 +12,8 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from solver.catchup.model import SHIPPED, Model
+from solver.catchup.native import native_module
 from solver.engine import Control, EngineFault, Focus, Limit
 from solver.errors import BadInput
 from solver.files import decode
@@ -28,10 +30,15 @@ TOURNAMENT = TESTS / "tournament" / "format-1"
 READERS = {}
 
 
+def bytes_of(sample):
+    if isinstance(sample, Path):
+        return sample.read_bytes()
+    return sample.encode() if isinstance(sample, str) else sample
+
+
 def reader(*samples):
     def register(read):
-        seeds = [each.read_bytes() if isinstance(each, Path) else each.encode() for each in samples]
-        READERS[read.__name__] = read, seeds
+        READERS[read.__name__] = read, list(map(bytes_of, samples))
         return read
 
     return register
@@ -156,6 +163,33 @@ def games_csv(data, folder):
     export.write_pgn(archive.games(), None, io.StringIO())
     for name in export.TABLES:
         json.dumps(list(archive.table(name).rows), allow_nan=False)
+
+
+def search_with_model(data, folder):
+    path = folder / "fuzzed.net"
+    path.write_bytes(data)
+    engine_for.cache_clear()  # The same spec now names another model.
+    size = 3 if sum(data[-1:]) % 2 else 6  # Each width of board has its own build.
+    position = read_position("c3 b2,b3", GameSpec.read(f"catchup:size={size}"))
+    use(position, f'net:memory=4,model="{path}"')
+
+
+def model_of_size(rounds, pattern):
+    size = 2 * native_module(5).parameter_count(rounds)
+    return Model(rounds, (pattern * (1 + size // len(pattern)))[:size]).as_bytes()
+
+
+@reader(model_of_size(0, b"model"))
+def model_file(data, folder):
+    search_with_model(data, folder)
+
+
+@reader(b"\x01\xff\x7f", b"\x02\x00\x80", b"\x00\x00\x00", SHIPPED.read_bytes()[1000:1200])
+def model_parameters(data, folder):
+    """No mutant of a file has the right checksum, so this one makes whole files of any numbers."""
+    if len(data) < 2:
+        raise BadInput("it needs the rounds and a parameter")
+    search_with_model(model_of_size(data[0] % 3, data[1:]), folder)
 
 
 @reader(TOURNAMENT / "tournament.json")

@@ -164,8 +164,10 @@ def _new_settings(flags: dict[str, Any]) -> Settings:
 def _refuse_new_settings() -> None:
     context = click.get_current_context()
     for parameter in context.command.params:
-        source = context.get_parameter_source(parameter.name or "")
-        if source is ParameterSource.COMMANDLINE and parameter.name not in _FREE_ON_RESUME:
+        name = parameter.name or ""
+        is_given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        # Click 8.2 also counts an empty list of arguments as given.
+        if is_given and context.params[name] != () and name not in _FREE_ON_RESUME:
             what = "the engines" if isinstance(parameter, click.Argument) else parameter.opts[0]
             raise BadInput(f"--resume goes on with the stored settings; leave out {what}")
 

@@ -5,7 +5,7 @@ CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
 STRICT_CC = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -Icsrc -c -o /dev/null
 ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mpopcnt")
 
-.PHONY: demo test fuzz lint format build clean
+.PHONY: demo test fuzz lint linters warnings format build clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -14,16 +14,21 @@ demo: build
 	@echo
 	$(BIN)/solver tournament auto greedy random --games 10 --time 0.05
 
-test: lint
-	$(BIN)/pytest
+test: build
+	@$(MAKE) --no-print-directory --jobs 2 lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-lint: build .venv/dev-installed
+lint: linters warnings
+
+linters: build .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy solver cli
 	$(BIN)/lint-imports
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+warnings:
 	@for isa in $(ISA_FLAGS); do \
 	    for file in csrc/*/*.c; do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
 	    for file in csrc/catchup/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import BadInput, Failure, located
+from ..isa import chosen_isa
 from .native import native_module
 from .rules import Catchup
 
@@ -66,6 +67,7 @@ class Model:
 
 
 def read_model(path: str | Path) -> Model:
+    chosen_isa()  # A wrong SOLVER_ISA is no fault of the file.
     with located(f"model {path}"):
         try:
             with open(Path(path).expanduser(), "rb") as file:
@@ -79,6 +81,7 @@ def read_model(path: str | Path) -> Model:
 
 @cache
 def shipped_model() -> Model:
+    chosen_isa()
     try:
         return read_model(SHIPPED)
     except BadInput as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..engine import Analysis, Candidate, Control, Engine, Focus, Limit
@@ -20,10 +20,32 @@ _CANDIDATES = 5
 _SUSPECT_LOSS = 0.05
 _RESERVE = 45.0  # For searching again, in limits of a turn. Past it, those searches are shorter.
 _SHORTER = 1 / 3
+_SECOND_LOOK = 5  # In limits of a turn.
 _TRUSTED_VISITS = 0.25  # Of the most that any alternative got.
 _ALTERNATIVES_TRIED = 3
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
 _ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class _Turn:
+    judgements: list[Judgement]
+    """One for each mover."""
+    before: Outlook
+    following: Outlook
+    """How the position after the turn stood in its own search."""
+
+    @property
+    def after(self) -> Outlook:
+        first, *others = self.judgements
+        return self.following if others else _outlook_of(first.comparison.played)
+
+    @property
+    def expects_more_of_the_reply(self) -> bool:
+        """Then the next turn's search may have missed a better move, and with it a mistake."""
+        replier = self.judgements[0].side.other
+        drop = replier.share(self.after.score) - replier.share(self.following.score)
+        return drop >= _SUSPECT_LOSS
 
 
 class Judge:
@@ -42,16 +64,19 @@ class Judge:
 
     def review(self, record: Record, method: str) -> Review:
         following = self._outlook(record.positions[-1])
-        turns: list[list[Judgement]] = []
-        outlooks: list[Outlook] = []
+        turns: list[_Turn] = []  # The last one first.
         for index in reversed(range(len(record.turns))):
-            judgements, before = self._judge_turn(record, index, following)
-            played = judgements[0].comparison.played
-            outlooks.append(_outlook_of(played) if len(judgements) == 1 else following)
-            turns.append(judgements)
-            following = before
+            turn = self._judge_turn(record, index, following)
+            if turns and turn.expects_more_of_the_reply:
+                effort = self._from_reserve(_SECOND_LOOK)
+                turns[-1] = self._judge_turn(record, index + 1, turns[-1].following, effort)
+                turn = self._judge_turn(record, index, turns[-1].before, self._from_reserve(1))
+            turns.append(turn)
+            following = turn.before
             self._on_turn()
-        return Review(record, turns[::-1], [following, *outlooks[::-1]], method)
+        turns.reverse()
+        outlooks = [following, *(turn.after for turn in turns)]
+        return Review(record, [turn.judgements for turn in turns], outlooks, method)
 
     def _search(self, position: Position, focus: Focus, effort: float = 1) -> Analysis:
         time, nodes = self._limit.time, self._limit.nodes
@@ -69,9 +94,8 @@ class Judge:
         return _outlook_of_analysis(self._search(position, Focus(2), effort))
 
     def _judge_turn(
-        self, record: Record, index: int, following: Outlook
-    ) -> tuple[list[Judgement], Outlook]:
-        """The judgement on each mover, and how the position stood before the turn."""
+        self, record: Record, index: int, following: Outlook, first_effort: float = 1
+    ) -> _Turn:
         position, moves = record.positions[index], record.moves(index)
         is_opening = index < record.opening_turns
 
@@ -79,7 +103,7 @@ class Judge:
             analysis = self._search(position, Focus(_CANDIDATES, (moves, *rivals)), effort)
             return [_compare(analysis, side, move, following) for side, move in moves.items()]
 
-        comparisons = compare(1)
+        comparisons = compare(first_effort)
         if not is_opening and any(map(_is_suspect, comparisons)):
             rivals = [{each.side: each.best.move} for each in comparisons if len(moves) == 1]
             for rival in rivals:  # The move played has had a search from the position after it.
@@ -93,12 +117,12 @@ class Judge:
                     comparison = replace(comparison, best=comparison.played)
             gave_up_win = _can_win(comparison) and comparison.played.winner is _loss(comparison)
             judgement = Judgement(index + 1, comparison, is_opening, gave_up_win)
-            return [judgement], _outlook_before(comparison)
+            return _Turn([judgement], _outlook_before(comparison), following)
         judgements = []
         for comparison in comparisons:
             escape = self._escape(comparison, moves[comparison.side.other], following)
             judgements.append(Judgement(index + 1, escape or comparison, is_opening, bool(escape)))
-        return judgements, _outlook_of_analysis(comparisons[0].analysis)
+        return _Turn(judgements, _outlook_of_analysis(comparisons[0].analysis), following)
 
     def _with_tested_alternative(self, comparison: Comparison) -> Comparison | None:
         """A move proven lost was searched from the position after it. So must its betters be,

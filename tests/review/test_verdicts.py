@@ -104,6 +104,16 @@ def test_a_suspected_mistake_is_searched_again_and_so_is_its_rival():
     assert searched == ["e5", "", "d4", ""]
 
 
+def test_a_drop_that_no_move_explains_gets_a_second_look():
+    blind = [Candidate("a1", 0.9), Candidate("a2", 0.9)]
+    script = {
+        "": [[Candidate("e5", 0.5)]],
+        "e5": [blind, [Candidate("d4", 0.5), Candidate("a1", 0.9)]],
+    }
+    reply = reviewed(record_of("e5 a1"), Scripted(script)).judgements[1]
+    assert (reply.verdict, reply.comparison.best.move) == (Verdict.BLUNDER, "d4")
+
+
 def test_visits_left_by_the_next_turns_search_do_not_hide_a_mistake():
     listed = [Candidate("e5", 0.35, visits=900), Candidate("d4", 0.5, visits=200)]
     judgement, _ = first_turn([*listed, Candidate("a1", 0.9, visits=2)])

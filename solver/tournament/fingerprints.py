@@ -33,11 +33,12 @@ def own_fingerprint(spec: EngineSpec, game: Game) -> Fingerprint:
     parts = sorted(
         path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts
     )
-    named = [
-        os.fspath(value)
+    texts = [
+        os.path.expanduser(value)  # No shell expands a ~ inside a spec, so the engines do.
         for key, value in spec.values.items()
-        if key != NAME.name and isinstance(value, str | Path) and os.path.isfile(value)
+        if key != NAME.name and isinstance(value, str | Path)
     ]
+    named = filter(os.path.isfile, texts)
     return {"version": __version__, f"{game.name} code": _digest(parts), **file_digests(named)}
 
 

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from solver.catchup.model import Model, shipped_model
 from solver.errors import BadInput
 from tests.commands import output, refusal, run
 from tests.tournament.helpers import (
@@ -160,6 +161,16 @@ def test_a_changed_engine_needs_force_and_relative_paths_still_hold(tmp_path):
     assert "fake (engine.py)" in refusal("tournament", "--resume", folder, "--games", 4)
     resume(folder, "--games", 4, "--force")
     assert [row["reason"] for row in games(folder)] == ["rules"] * 4
+
+
+@pytest.mark.parametrize("path", ["my.net", "~/my.net"])
+def test_a_changed_model_needs_force(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    model = shipped_model()
+    (tmp_path / "my.net").write_bytes(model.as_bytes())
+    play("out", f"net:model={path}", "random", *TINY, "--games", 2, cwd=tmp_path)
+    (tmp_path / "my.net").write_bytes(Model(model.rounds, model.parameters[::-1]).as_bytes())
+    assert "--force" in refusal("tournament", "--resume", tmp_path / "out", "--games", 4)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -118,10 +118,11 @@ class Inquiry:
         return LOSS if self.proof == LOSS else self.turn_proofs.get(turn, UNKNOWN)
 
     def unproven_of_interest(self) -> list[int]:
-        """The turns that must be proven too, once the position is, if the limits allow."""
+        """The turns that must be proven too, once the position is, if the limits allow. Those
+        that were asked about come first."""
         if self.proof == LOSS or not self.going:
             return []
-        turns = self.legal_turns() if self.lists_all else self.asked
+        turns = dict.fromkeys(chain(self.asked, self.legal_turns() if self.lists_all else ()))
         return [turn for turn in turns if turn not in self.turn_proofs]
 
     def show(self, turn: int, chance: float | None, depth: int | None, activity: str = "") -> None:

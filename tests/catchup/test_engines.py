@@ -72,6 +72,16 @@ def test_a_turn_that_is_asked_about_is_searched_like_the_best(engine):
     assert asked.score < 0.8 * best.score  # A lone stone in the corner wastes White's turn.
 
 
+@pytest.mark.parametrize("engine", ["mcts", "net"])
+def test_a_turn_that_is_asked_about_does_not_wait_behind_all_the_others(engine):
+    position = position_of(".WB/BB../..B../WWW./W.B b 3", "catchup:rules=classic")
+    player = engine_for(position, engine)
+    assert search(position, player).winner  # So the next search starts from a proof.
+    analysis = search(position, player, 200, top=None, asked=["c2"])
+    (asked,) = (candidate for candidate in candidates(analysis) if candidate.move == "c2")
+    assert asked.score is not None
+
+
 def test_the_tree_is_reused_on_the_next_turn():
     position = position_of(MIDDLE_GAME)
     engine = engine_for(position, "mcts")

@@ -75,12 +75,16 @@ def command(
 
     threads = min(jobs or usable_cores(), usable_cores(), _MOST_FITTING_THREADS)
     with closing(_pool(jobs, scheduler)) as pool, _opened(out, resume, given) as folder:
+        if (made := len(folder.history)) >= folder.plan.generations:
+            warn(f"the run is at generation {made}; to go on, give --generations above that")
         try:
             for generation in train(folder, pool, threads, _progress):
                 print(_described(generation), flush=True)
         except KeyboardInterrupt:
             warn(f"interrupted; go on with: solver train --resume {shlex.quote(str(folder.path))}")
             raise
+    if not folder.best:
+        warn("no model has passed the gate, so the best is untrained; try more --games")
     print(f"Best model: {folder.best_file} (generation {folder.best})")
 
 

@@ -1,5 +1,5 @@
 """A training run's folder. training.json names the generations that are complete, and is written
-last, so a run can be killed at any moment."""
+after their files, so a run can be killed at any moment."""
 
 from __future__ import annotations
 
@@ -68,6 +68,10 @@ class Folder:
                 folder = Folder(path, Plan.of_json(stored["plan"]), history)
             except json.JSONDecodeError as error:
                 raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
+            except BadInput:
+                raise
+            except ValueError:
+                raise BadInput("a number in it is too large") from None
             except KeyError as error:
                 raise BadInput(f"the field {error} is missing") from None
             except (TypeError, AttributeError, RecursionError):
@@ -148,6 +152,8 @@ class Folder:
 
 def _generation(row: Mapping[str, Any]) -> Generation:
     if not all(isinstance(value, int | float) for value in row.values()):
+        raise TypeError
+    if not isinstance(row.get("generation"), int):  # It names files.
         raise TypeError
     return Generation(**row)
 

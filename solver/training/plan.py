@@ -54,7 +54,8 @@ class Plan:
         for name, reader in COUNTS.items():
             with located(name):
                 counts[name] = reader.read(str(stored[name]))
-        return Plan(**counts, variants=tuple(map(read_variant, stored["variants"])))
+        variants = tuple(read_variant(str(spec)) for spec in stored["variants"])
+        return Plan(**counts, variants=variants)
 
 
 def read_variant(spec: str) -> Catchup:

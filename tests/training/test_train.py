@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests import commands
 from tests.commands import SOLVER, analyze, output, refusal
 from tests.tournament.helpers import wait_until
 
@@ -51,6 +52,15 @@ def test_a_killed_run_resumes_to_the_same_models(run, tmp_path):
     assert (tmp_path / "model-0002.net").read_bytes() == (run / "model-0002.net").read_bytes()
 
 
+def test_a_run_with_nothing_to_do_or_to_show_says_so(run, tmp_path):
+    copy = shutil.copytree(run, tmp_path / "copy")
+    state = copy / "training.json"
+    state.write_text(state.read_text().replace('"promoted": true', '"promoted": false'))
+    warnings = commands.run("train", "--resume", copy, "--generations", 1).stderr
+    assert "is at generation 2" in warnings
+    assert "the best is untrained" in warnings
+
+
 def test_a_run_is_never_overwritten(run):
     assert "already holds a run" in refusal("train", "--out", run)
 
@@ -80,8 +90,14 @@ def test_a_damaged_or_newer_folder_is_named(run, tmp_path):
     with pytest.raises(BadInput, match=r"samples-0002\.npz: the file is damaged"):
         Folder.read(copy).samples(2)
     stored = json.loads((run / "training.json").read_text())
-    for change, cause in [({"format": 2}, "later release"), ({"generations": [{}]}, "wrong type")]:
-        (copy / "training.json").write_text(json.dumps(stored | change))
+    for text, cause in [
+        (json.dumps(stored | {"format": 2}), "later release"),
+        (json.dumps(stored | {"generations": [{}]}), "wrong type"),
+        (json.dumps(stored).replace('"generation": 1,', '"generation": 1.0,'), "wrong type"),
+        (json.dumps(stored | {"plan": stored["plan"] | {"variants": [None]}}), "unknown game"),
+        ("9" * 5000, "too large"),
+    ]:
+        (copy / "training.json").write_text(text)
         with pytest.raises(BadInput, match=cause):
             Folder.read(copy)
 

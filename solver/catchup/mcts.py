@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..engine import PLAY, Analysis, Control, Engine, Focus, Limit
@@ -19,6 +20,7 @@ _SHORTEST_STEP = 32
 _LONGEST_STEP = 16_000  # Simulations a thread. Trees pool their results after each step.
 _WORTH_THREADS = 500
 _GUESS_VISITS = 4
+_LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 _SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven lost.
 
 
@@ -34,6 +36,7 @@ class TreeEngine(Engine):
         model: Model | None = None,
     ) -> None:
         self._native = native_module(game.size)
+        self._learned = model is not None
         net = model and model.net(game)
         self._forest: Forest = self._native.Forest(game.board, threads, memory, informed, net)
 
@@ -51,7 +54,10 @@ class TreeEngine(Engine):
         self._follow_up(inquiry)
         if inquiry.lists_all:
             inquiry.end_search()
-        return self._conclude(inquiry)
+        analysis = self._conclude(inquiry)
+        if analysis.score is None and inquiry.nodes:  # Every turn that was tried is proven lost.
+            return replace(analysis, score=side.share(self._chance(self._overall_mean(inquiry))))
+        return analysis
 
     def _advance(self, inquiry: Inquiry) -> None:
         """One step: at the root, unless a turn that was asked about has fallen behind the best."""
@@ -65,7 +71,7 @@ class TreeEngine(Engine):
 
     def _show(self, inquiry: Inquiry, best: int, activity: str = "") -> None:
         visits, wins, _ = self._forest.tally(inquiry.root)
-        inquiry.show(best, wins / visits if visits else None, None, activity)
+        inquiry.show(best, self._chance(wins / visits) if visits else None, None, activity)
 
     def _neglected_turn(self, inquiry: Inquiry, best: int) -> int:
         def visits(turn: int) -> float:
@@ -112,11 +118,10 @@ class TreeEngine(Engine):
             if visits > tallies.get(turn, (0,))[0]:
                 tallies[turn] = visits, visits - losses, tallies.get(turn, (0, 0, 0))[2] or -proof
         most_visits = max((visits for visits, _, _ in tallies.values()), default=0)
-        root_visits, root_wins, _ = self._forest.tally(inquiry.root)
-        overall = (root_wins + 0.5) / (root_visits + 1)
+        overall = self._overall_mean(inquiry)
         findings = {
             turn: Finding(
-                chance=_chance(visits, wins, overall),
+                chance=self._chance(_steadied(visits, wins, overall)) if visits else None,
                 visits=round(visits),
                 proof=proof,
                 merit=self._native.merit(visits, wins, most_visits),
@@ -125,9 +130,19 @@ class TreeEngine(Engine):
         }
         return findings, heat
 
+    def _overall_mean(self, inquiry: Inquiry) -> float:
+        visits, wins, _ = self._forest.tally(inquiry.root)
+        return (min(max(wins, 0), visits) + 0.5) / (visits + 1)
 
-def _chance(visits: float, wins: float, overall: float) -> float | None:
+    def _chance(self, mean: float) -> float:
+        """The model learns from games with noise, and a mean includes moves that were only tried,
+        so it is too near even. Squaring its odds fits the results of games played in earnest."""
+        if not self._learned:
+            return mean
+        chance = mean * mean / (mean * mean + (1 - mean) * (1 - mean))
+        return _LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * chance
+
+
+def _steadied(visits: float, wins: float, overall: float) -> float:
     """A turn's mean, drawn towards the position's while it has few visits. Never quite 0 or 1."""
-    if not visits:
-        return None
     return (min(max(wins, 0), visits) + _GUESS_VISITS * overall) / (visits + _GUESS_VISITS)

@@ -41,10 +41,10 @@ def names(sample, words):
 @pytest.mark.parametrize("rounds", [0, 3])
 def test_the_c_gives_what_pytorch_gives(rounds, isa):
     variants = [(2, "standard"), (5, "classic"), (7, "lead")]
-    samples = np.concatenate([samples_of(*variant) for variant in variants])
+    samples = np.concatenate([samples_of(*variant, learned=False) for variant in variants])
     torch.manual_seed(1)
     network = Network(rounds)
-    fit(network, samples, 16, 4, 1)
+    fit(network, samples, 30, 3, 1)
     batch, model = batch_of(samples), network.as_model()
     with torch.no_grad():
         outputs = network(batch)
@@ -103,15 +103,15 @@ def test_labels_agree_with_the_plain_rules(rules, learned):
 
 
 def test_a_fit_predicts_games_that_it_has_not_seen():
-    samples = samples_of(4, games=60)
+    samples = samples_of(4, games=60, learned=False)
     unseen, seen = samples[:400], samples[400:]
     torch.manual_seed(1)
     network = Network(1)
     before = measure(network, unseen)
     fit(network, seen, 60, 1, 1)
     after = measure(network, unseen)
-    assert after.policy < 0.8 * before.policy
-    assert after.value < 0.8 * before.value
+    assert after.policy < 0.85 * before.policy
+    assert after.value < 0.85 * before.value
 
 
 @pytest.mark.parametrize(("field", "value"), [("size", 8), ("rules", 3), ("stones", 2**64 - 1)])

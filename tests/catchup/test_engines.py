@@ -140,3 +140,13 @@ def test_search_beats_the_baselines(stronger, weaker):
             move = search(position, engines[mover], 2000, top=0, seed=seed).best
             position = position.after({mover: move})
         assert position.winner == side.value
+
+
+def test_a_position_has_a_score_even_if_every_turn_that_was_tried_is_lost():
+    random, unscored_turns = Random(1), 0
+    for _ in range(30):
+        state = reference.close_endgame(random, 3, "standard", 6)
+        analysis = search(position_of(state, state.spec), "auto:memory=1", 3, top=1)
+        unscored_turns += candidates(analysis)[0].score is None
+        assert analysis.score is not None
+    assert unscored_turns

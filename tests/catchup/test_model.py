@@ -8,11 +8,12 @@ from random import Random
 import pytest
 
 from solver.catchup.model import SHIPPED, Model, read_model, shipped_model
+from solver.engine import Control, Limit
 from solver.errors import BadInput
 from solver.game import Side
 from solver.isa import available_isas
 from tests.catchup import reference
-from tests.catchup.searching import RULES, candidates, position_of, search
+from tests.catchup.searching import RULES, candidates, engine_for, position_of, search
 from tests.commands import analyze, refusal
 
 FORMAT_1 = Path(__file__).with_name("format-1.net")
@@ -91,6 +92,28 @@ def test_the_shipped_model_beats_playouts_with_a_tenth_of_the_simulations():
             position = position.after({mover: move})
         wins += position.winner == side.value
     assert wins >= 8
+
+
+def test_the_chances_that_it_reports_come_true():
+    """Its favourites win about as often as it says. The raw means would be 12 points too modest."""
+    random, surprises = Random(1), []
+    for _ in range(100):
+        position, scores = position_of(reference.State(5, "standard"), "catchup"), []
+        engine = engine_for(position, "auto:memory=4")
+        while True:
+            (mover,) = position.movers
+            analysis = engine.search(position, mover, Limit(nodes=200), Control())
+            if analysis.winner:
+                break
+            scores.append(analysis.score)
+            move = position.random_move(mover, random) if len(scores) < 3 else analysis.best
+            position = position.after({mover: move})
+        surprises += [
+            (analysis.winner.score - score) * (1 if score > 0.5 else -1)
+            for score in scores[2:]
+            if 0.15 < abs(score - 0.5) < 0.4
+        ]
+    assert abs(sum(surprises) / len(surprises)) < 0.07
 
 
 def test_threads_that_help_to_judge_do_not_make_the_search_depend_on_timing():

@@ -31,7 +31,7 @@ RULES = Option(
     "(the designer's final rules, as on Abstract Play). "
     "classic: it grows it past the opponent's (the rules of 2011). "
     "lead: as standard, and also whenever the mover is ahead "
-    "(the Persian article that this project began from, read literally).",
+    "(a Persian article on the game, read literally).",
 )
 
 _STONES_PER_ROUND = 4.6

@@ -5,7 +5,7 @@ CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
 STRICT_CC = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -Icsrc -c -o /dev/null
 ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mpopcnt")
 
-.PHONY: demo test fuzz lint linters warnings format build clean
+.PHONY: demo results test fuzz lint linters warnings format build clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -13,6 +13,9 @@ demo: build
 	$(BIN)/solver analyze position 1D,1R,2U,1U,1R/2R,2D,2R,1U,1D --time 1
 	@echo
 	$(BIN)/solver tournament auto greedy random --games 10 --time 0.05
+
+results: build .venv/results-installed
+	$(BIN)/python -m findings $(ARGS)
 
 test: build
 	@$(MAKE) --no-print-directory --jobs 2 lint
@@ -23,7 +26,7 @@ lint: linters warnings
 linters: build .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy solver cli
+	$(BIN)/mypy solver cli findings
 	$(BIN)/lint-imports
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
@@ -75,6 +78,11 @@ build: .venv/built
 	    sep="\n")' | sed 's/extra == "[a-z]*"/python_version >= "3"/' > .venv/extras.txt
 	$(BIN)/pip install --quiet --only-binary open_spiel -r .venv/extras.txt || \
 	    grep -v '^open.spiel' .venv/extras.txt | $(BIN)/pip install --quiet -r /dev/stdin
+	@touch $@
+
+.venv/results-installed: .venv/installed
+	$(BIN)/pip install --quiet $$($(BIN)/python -c 'import importlib.metadata as m; \
+	    print(*(r.split(";")[0] for r in m.requires("catchup-complexity-solver") if "results" in r))')
 	@touch $@
 
 clean:

@@ -1,0 +1,154 @@
+"""How does the lead change hands under each bonus rule?"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from ..estimates import Estimate, by_sign, mean, share, share_of_turns
+from ..figures import Figures
+from ..lab import Lab
+from ..plots import Plot, curves
+from ..prose import Section, code, listed, number, percent, table
+from .games import IN_DOUBT, RULES, Record, Turn, self_play, strong_engine
+
+_LEADER_WINS, _DECLINES_BY_FILL = "the leader wins", "declines to grow"
+_CHANGES, _FIRST_LEAD, _LAST_LEAD = "Lead changes", "Winner first leads", "Winner leads for good"
+_PERCENTS = range(10, 100, 10)
+_HALF = 50
+
+
+def leaders(game: Record) -> list[int]:
+    """After each turn: 1 if the eventual winner's score is higher, -1 if lower, 0 if level."""
+    sign = 1 if game.white_won else -1
+    return [sign * ((turn.lead > 0) - (turn.lead < 0)) for turn in game.turns]
+
+
+def lead_changes(game: Record) -> int:
+    return sum(one != other for one, other in pairwise(filter(None, leaders(game))))
+
+
+def first_lead(game: Record) -> int:
+    """A winner who never leads wins on the tie-break, and so in the last turn."""
+    ahead = (number for number, each in enumerate(leaders(game), start=1) if each > 0)
+    return next(ahead, len(game.turns))
+
+
+def lasting_lead(game: Record) -> int:
+    not_ahead = [number for number, each in enumerate(leaders(game), start=1) if each <= 0]
+    return min(max(not_ahead, default=0) + 1, len(game.turns))
+
+
+def _leader_at(game: Record, percent_filled: int) -> int:
+    played = sum(turn.filled < percent_filled / 100 for turn in game.turns)
+    return leaders(game)[played - 1]
+
+
+def _of_turns(
+    games: Sequence[Record], counted: Callable[[Turn], bool], among: Callable[[Turn], bool]
+) -> Estimate:
+    return share_of_turns(
+        [counted(turn) for turn in game.turns if turn.in_doubt and among(turn)] for game in games
+    )
+
+
+def _declines(games: Sequence[Record], least: float = 0, most: float = 100) -> Estimate:
+    return _of_turns(
+        games,
+        lambda turn: not turn.grew,
+        lambda turn: turn.growth_gives_bonus is not None and least <= 100 * turn.filled < most,
+    )
+
+
+_ROWS: dict[str, Callable[[Sequence[Record]], Estimate]] = {
+    "White wins": lambda games: share(game.white_won for game in games),
+    "Turns": lambda games: mean(len(game.turns) for game in games),
+    _CHANGES: lambda games: mean(map(lead_changes, games)),
+    _FIRST_LEAD: lambda games: mean(map(first_lead, games)),
+    _LAST_LEAD: lambda games: mean(map(lasting_lead, games)),
+    "Turns with a third stone": lambda games: share_of_turns(
+        [turn.allowed == 3 for turn in game.turns] for game in games
+    ),
+    "Declines to grow": _declines,
+    "Places fewer stones than it may": lambda games: _of_turns(
+        games, lambda turn: turn.placed < turn.allowed, lambda turn: turn.allowed > 1
+    ),
+}
+_COUNTS = ("Turns", _CHANGES, _FIRST_LEAD, _LAST_LEAD)
+
+
+def measure(lab: Lab) -> Figures:
+    figures = Figures(strong_engine(lab))
+    for rules in RULES:
+        games = self_play(lab, rules)
+        for name, estimate in _ROWS.items():
+            figures.add(name, rules, estimate(games))
+        for at in _PERCENTS:
+            ahead = filter(None, (_leader_at(game, at) for game in games))
+            figures.add(_LEADER_WINS, rules, share(each > 0 for each in ahead), at)
+            figures.add(_DECLINES_BY_FILL, rules, _declines(games, at - 5, at + 5), at)
+    return figures
+
+
+def section(figures: Figures, plots: Path) -> Section:
+    halfway = figures.get(_LEADER_WINS, "standard", _HALF)
+    verdict = by_sign(
+        halfway.against(0.5), "In a minority of games", "In most games", "About half the time"
+    )
+    answer = (
+        f"**{verdict}.** The side that trails at half-time wins {1 - halfway.value:.0%} of games, "
+        f"and the lead changes hands {figures.get(_CHANGES, 'standard').value:.1f} times a game."
+    )
+    plot = Plot(2)
+    titles = {_LEADER_WINS: "The side that leads wins", _DECLINES_BY_FILL: "Declines to grow"}
+    for panel, (name, title) in zip(plot.panels, titles.items(), strict=True):
+        lines = {rules: figures.series(name, rules) for rules in RULES}
+        curves(panel, lines, title, "percent of the board filled", shares=True)
+        panel.set(xlim=(5, 95), ylim=(0, 1.03))
+    plot.panels[0].axhline(0.5, color="grey", linewidth=0.7)
+    blocks = [
+        "A side *leads* when its largest group is the larger. With half of the board filled, the "
+        f"leader goes on to win {percent(halfway)} under the standard rules. The games are played "
+        f"as above, by {code(figures.engine)}.",
+        plot.save(plots / "catchup-leads.png", "What a lead is worth, and declining to grow"),
+        table(
+            ("", *map(code, RULES)),
+            ((_label(name), *(_cell(figures, name, rules) for rules in RULES)) for name in _ROWS),
+        ),
+        "A turn *declines to grow* if one stone would have enlarged the mover's largest group, and "
+        "the turn did not. The last two rows count only turns at which the engine put White's "
+        f"chance between {IN_DOUBT:.0%} and {1 - IN_DOUBT:.0%}.",
+        "\n".join(_differences(figures, rules) for rules in RULES[1:]),
+        _edges(figures),
+    ]
+    return Section("Does the lead last?", "Does the trailing player catch up?", answer, blocks)
+
+
+def _label(name: str) -> str:
+    return f"{name}, turn" if name in (_FIRST_LEAD, _LAST_LEAD) else name
+
+
+def _cell(figures: Figures, name: str, rules: str) -> str:
+    return (number if name in _COUNTS else percent)(figures.get(name, rules))
+
+
+def _edges(figures: Figures) -> str:
+    signs = {rules: figures.get("White wins", rules).against(0.5) for rules in RULES}
+    white, black = (
+        listed((code(rules) for rules in RULES if signs[rules] == sign), "no rule")
+        for sign in (1, -1)
+    )
+    return f"White is measurably ahead under {white}, and Black under {black}."
+
+
+def _differences(figures: Figures, rules: str) -> str:
+    signs = {
+        name: figures.get(name, rules).against(figures.get(name, "standard")) for name in _ROWS
+    }
+    higher, lower = (
+        listed((f"*{name}*" for name in _ROWS if signs[name] == sign), "no row") for sign in (1, -1)
+    )
+    return (
+        f"- Against `standard`, {code(rules)} is measurably higher in {higher}; lower in {lower}."
+    )

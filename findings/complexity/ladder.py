@@ -1,0 +1,80 @@
+"""How far does skill go in Complexity?"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from pathlib import Path
+
+from ..estimates import by_sign, from_row, score_of
+from ..figures import Figures
+from ..lab import Lab
+from ..plots import Plot, dots
+from ..prose import Section, code, elo, percent, table
+from .games import GAME, strong_engine
+
+_LUCK = 0.75  # If the best player cannot score more against a random one, chance does rule.
+
+
+def measure(lab: Lab) -> Figures:
+    figures = Figures(strong_engine(lab))
+    engines = [
+        "random",
+        "greedy",
+        "regret:horizon=1",
+        f"mcts:nodes={lab.size(2000, 50)}",
+        *lab.size(["regret:horizon=2"], []),
+        figures.engine,
+    ]
+    played = lab.tournament(engines, GAME, lab.size(160, 4))
+    for row in played.table("standings"):
+        figures.add("rating", row["engine"], from_row(row, "elo"))
+    for row in played.table("pairings"):
+        lead, score = from_row(row, "elo"), row["score"]
+        figures.add("score against", row["engine"], score_of(lead, score), row["opponent"])
+        figures.add("score against", row["opponent"], score_of(-lead, 1 - score), row["engine"])
+    return figures
+
+
+def section(figures: Figures, plots: Path) -> Section:
+    ratings = {engine: figures.get("rating", engine) for engine in figures.subjects("rating")}
+    steps = {
+        upper: figures.get("score against", upper, lower) for upper, lower in pairwise(ratings)
+    }
+    over_chance, against_auto = (
+        {each: figures.get("score against", each, rival) for each in ratings if each != rival}
+        for rival in ("random", figures.engine)
+    )
+    best, simple = over_chance[figures.engine], against_auto["greedy"]
+    span = ratings[figures.engine].value - ratings["random"].value
+    clear = sum(step.against(0.5) > 0 for step in steps.values())
+    answer = (
+        f"**{by_sign(best.against(_LUCK), 'Contradicted', 'Holds', 'Unclear')}.** "
+        f"`auto` scores {best.value:.0%} against `random`, and is rated {span:,.0f} Elo above it. "
+        f"`greedy`, which looks one turn ahead, scores {simple.value:.0%} against `auto`."
+    )
+    plot = Plot(1, height=2.6)
+    dots(plot.panels[0], ratings, "Elo rating")
+    blocks = [
+        f"The engines played a round robin of {best.n} games a pairing. Ratings average 0. "
+        f"Chance would rule if the best of them could not score {_LUCK:.0%} against `random`.",
+        table(
+            ("Engine", "Rating", "Against the next down", "Against `random`", "Against `auto`"),
+            (
+                (
+                    code(engine),
+                    elo(rating),
+                    *(
+                        percent(scores[engine], sized=False) if engine in scores else ""
+                        for scores in (steps, over_chance, against_auto)
+                    ),
+                )
+                for engine, rating in ratings.items()
+            ),
+        ),
+        plot.save(plots / "complexity-ladder.png", "The rating ladder"),
+        f"Of the {len(steps)} steps between neighbours, {clear} are measurable in their own match. "
+        "One rating cannot fit every match: `greedy` is built to beat `random`, and an equilibrium "
+        "sets no traps. The ladder shows what engines that see about two turns ahead can do, not "
+        "perfect play, nor what a person can work out at the table.",
+    ]
+    return Section("How far does skill go?", "Chance rules, and it is unplayable", answer, blocks)

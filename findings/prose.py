@@ -1,0 +1,59 @@
+"""Figures as Markdown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from .estimates import Estimate
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    question: str
+    answer: str
+    """The verdict in a line, for the top of the page."""
+    blocks: Sequence[str]
+
+
+def number(estimate: Estimate, form: str = ".1f", sized: bool = True) -> str:
+    """The value, and then its interval and, unless a table's column gives it, the sample size."""
+    if math.isnan(estimate.value):
+        return "no data"
+    value, low, high = (
+        format(each, form).replace("-", "−")
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    if estimate.proven:
+        return f"{value} (proven)"
+    size = f"; {estimate.n:,} {estimate.unit}" if sized else ""
+    return f"{value} ({low} to {high}{size})"
+
+
+def percent(estimate: Estimate, sized: bool = True) -> str:
+    return number(estimate, ".1%", sized)
+
+
+def points(estimate: Estimate, sized: bool = True) -> str:
+    """A difference of two shares, in percentage points."""
+    return number(estimate, "+.1%", sized).replace("%", " points", 1).replace("%", "")
+
+
+def elo(estimate: Estimate, sized: bool = True) -> str:
+    return number(estimate, "+.0f", sized)
+
+
+def code(text: str) -> str:
+    return f"`{text}`"
+
+
+def listed(items: Iterable[str], none: str = "none") -> str:
+    *others, last = list(items) or [none]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

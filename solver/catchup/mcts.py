@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from math import sqrt
 from typing import TYPE_CHECKING
 
 from ..engine import PLAY, Analysis, Control, Engine, Focus, Limit
@@ -136,11 +137,12 @@ class TreeEngine(Engine):
 
     def _chance(self, mean: float) -> float:
         """The model learns from games with noise, and a mean includes moves that were only tried,
-        so it is too near even. Squaring its odds fits the results of games played in earnest."""
+        so it is too near even. Its odds to the power of 2¼ fit the results of self-play."""
         if not self._learned:
             return mean
-        chance = mean * mean / (mean * mean + (1 - mean) * (1 - mean))
-        return _LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * chance
+        # Square roots round alike on every machine, which powers need not.
+        won, lost = (part * part * sqrt(sqrt(max(part, 0))) for part in (mean, 1 - mean))
+        return _LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)
 
 
 def _steadied(visits: float, wins: float, overall: float) -> float:

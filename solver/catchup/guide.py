@@ -19,12 +19,12 @@ _TURNS_OF_A_LINE = 4
 class CatchupGuide:
     levels: Sequence[str] = (
         "random",
+        "mcts:nodes=1",
         "mcts:nodes=10",
         "mcts:nodes=60",
         "mcts:nodes=300",
         "mcts:nodes=2000",
-        "mcts:nodes=20000",
-        "auto:time=0.2",
+        "net:nodes=100",
         "auto:time=3",
     )
     joiner = ","

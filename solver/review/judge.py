@@ -21,6 +21,8 @@ _SUSPECT_LOSS = 0.05
 _RESERVE = 45.0  # For searching again, in limits of a turn. Past it, those searches are shorter.
 _SHORTER = 1 / 3
 _SECOND_LOOK = 5  # In limits of a turn.
+_CLOSE_CALLS, _CLOSE_LOOK = 5, 6  # How many get a long search, and its length in limits of a turn.
+_CLOSE_LOSSES = (0.12, 0.5)
 _TRUSTED_VISITS = 0.25  # Of the most that any alternative got.
 _ALTERNATIVES_TRIED = 3
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
@@ -60,7 +62,7 @@ class Judge:
     ) -> None:
         """`run` carries out each search, and `on_turn` hears of each turn that is judged."""
         self._engine, self._limit, self._run, self._on_turn = engine, limit, run, on_turn
-        self._reserve = _RESERVE
+        self._reserve, self._close_looks = _RESERVE, _CLOSE_CALLS
 
     def review(self, record: Record, method: str) -> Review:
         following = self._outlook(record.positions[-1])
@@ -110,6 +112,10 @@ class Judge:
                 self._outlook(position.after(rival), self._from_reserve(1))
             comparisons = compare(self._from_reserve(3 - len(rivals)), *rivals)
         if len(moves) == 1:
+            (first,) = comparisons
+            if self._close_looks and not is_opening and _is_close_call(first, following):
+                self._close_looks -= 1
+                comparisons = compare(_CLOSE_LOOK, {first.side: first.best.move})
             comparison = self._with_tested_alternative(comparisons[0])
             if comparison is None:  # The position looks lost, which is worth proving.
                 (comparison,) = compare(self._from_reserve(2))
@@ -220,6 +226,15 @@ def _is_suspect(comparison: Comparison) -> bool:
     if comparison.played.winner and comparison.best.winner:
         return False
     return loss_of(comparison) >= _SUSPECT_LOSS or (comparison.differs and _can_win(comparison))
+
+
+def _is_close_call(comparison: Comparison, following: Outlook) -> bool:
+    """A mistake that more search could undo, or a move that the next turn's search liked less."""
+    if comparison.played.winner and comparison.best.winner:
+        return False
+    least, most = _CLOSE_LOSSES
+    doubt = _chance(comparison.played, comparison.side) - comparison.side.share(following.score)
+    return doubt >= least or least <= loss_of(comparison) < most
 
 
 def _can_win(comparison: Comparison) -> bool:

@@ -104,6 +104,17 @@ def test_a_suspected_mistake_is_searched_again_and_so_is_its_rival():
     assert searched == ["e5", "", "d4", ""]
 
 
+def test_a_close_call_is_settled_by_a_long_search():
+    close, settled = ([Candidate("d4", best), Candidate("e5", 0.5)] for best in (0.8, 0.52))
+    assert first_turn(close, close, settled)[0].verdict is Verdict.GOOD
+
+
+def test_a_move_that_the_next_turn_liked_less_gets_a_long_search():
+    blind, wiser = [Candidate("e5", 0.5)], [Candidate("d4", 0.5), Candidate("e5", 0.1)]
+    judgement, _ = first_turn(blind, wiser, e5=[Candidate("a1", 0.1)])
+    assert judgement.verdict is Verdict.BLUNDER
+
+
 def test_a_drop_that_no_move_explains_gets_a_second_look():
     blind = [Candidate("a1", 0.9), Candidate("a2", 0.9)]
     script = {

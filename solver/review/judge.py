@@ -22,7 +22,7 @@ _RESERVE = 45.0  # For searching again, in limits of a turn. Past it, those sear
 _SHORTER = 1 / 3
 _SECOND_LOOK = 5  # In limits of a turn.
 _CLOSE_CALLS, _CLOSE_LOOK = 5, 6  # How many get a long search, and its length in limits of a turn.
-_CLOSE_LOSSES = (0.12, 0.5)
+_CLOSE_LOSSES = (0.09, 0.5)
 _TRUSTED_VISITS = 0.25  # Of the most that any alternative got.
 _ALTERNATIVES_TRIED = 3
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
@@ -229,12 +229,13 @@ def _is_suspect(comparison: Comparison) -> bool:
 
 
 def _is_close_call(comparison: Comparison, following: Outlook) -> bool:
-    """A mistake that more search could undo, or a move that the next turn's search liked less."""
+    """Whether more search could well change the verdict. The next turn's may see more loss."""
     if comparison.played.winner and comparison.best.winner:
         return False
     least, most = _CLOSE_LOSSES
     doubt = _chance(comparison.played, comparison.side) - comparison.side.share(following.score)
-    return doubt >= least or least <= loss_of(comparison) < most
+    loss = loss_of(comparison)
+    return loss + max(doubt, 0) >= least and loss < most
 
 
 def _can_win(comparison: Comparison) -> bool:

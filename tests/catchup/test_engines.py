@@ -65,7 +65,8 @@ def test_visits_and_heat_account_for_every_simulation(engine):
 
 @pytest.mark.parametrize("engine", ["mcts", "auto"])
 def test_a_turn_that_is_asked_about_is_searched_like_the_best(engine):
-    analysis = search(position_of(MIDDLE_GAME), engine, 30_000, top=1, asked=["A1"])
+    still_open = position_of("d4 c5,f4 e7,g3 c3,f6")
+    analysis = search(still_open, engine, 30_000, top=1, asked=["A1"])
     best, asked = candidates(analysis)
     assert asked.move == "a1"
     assert asked.visits > best.visits / 2

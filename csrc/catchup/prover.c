@@ -11,7 +11,7 @@ enum {
     SHARING_FROM = 12,
     FIXED_ORDER_FROM = 15
 };
-enum { MOST_POSTPONED = 32 };
+enum { TRIES_BEFORE_PARTING = 16, MOST_POSTPONED = 32 };
 
 /* The search of one turn. Functions that take one return true to end it: it is then won, or cut
  * short with a verdict that is still unknown. */
@@ -134,8 +134,8 @@ static bool try_unless_claimed(Prover *prover, Frame *frame, const Standing *me)
         atomic_store_explicit(claim, 0, memory_order_relaxed);
         return ended;
     }
-    /* The first turn usually wins, so the others are not worth starting before it has failed. */
-    if (!frame->tries || frame->postponed_count == MOST_POSTPONED)
+    /* A winning turn is usually among the first few, and work on the others is then wasted. */
+    if (frame->tries < TRIES_BEFORE_PARTING || frame->postponed_count == MOST_POSTPONED)
         return try_turn(prover, frame, me);
     frame->postponed[frame->postponed_count++] = me->stones ^ frame->me->stones;
     return false;
@@ -291,8 +291,8 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
     Proof proof = (Proof)frame.verdict.proof;
     if (proof && frame.bucket)
         remember(prover, &frame, frame.verdict, UINT64_MAX);
-    if (proof && effort.has_company)
-        budget_end(effort.budget);
+    if (effort.has_company)
+        budget_end(effort.budget); /* with or without a proof, so that no core waits */
     return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.tries - !proof};
 }
 

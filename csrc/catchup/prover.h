@@ -3,8 +3,9 @@
  * Every verdict comes with a zone, the empty cells that its proof needs. Once a turn is refuted, so
  * is each longer turn whose further stones all lie outside the refutation's zone.
  *
- * Threads search the same tree. Each leaves a costly turn that another is in until it has tried the
- * rest, and drops whatever it is doing under a position that another has settled. */
+ * Threads search the same tree. Where the first turns have all failed, each leaves a turn that
+ * another is in until it has tried the rest. It drops whatever it is doing under a position that
+ * another has settled. */
 #ifndef CATCHUP_PROVER_H
 #define CATCHUP_PROVER_H
 

@@ -20,7 +20,8 @@ Values = dict[int, tuple[int, int]]
 """Each turn's value and nodes."""
 
 _SHORTEST_STEP = 20_000
-_PROOF_NODES_PER_GUESS = 10  # Once a proof is near, the depth-limited search is only a fallback.
+# Once a proof is near, the depth-limited search is only a fallback, and gains less the longer it is.
+_PROOF_NODES_PER_GUESS, _IN_A_LONG_SEARCH = 10, 50
 
 
 class AlphaBetaEngine(Engine):
@@ -70,7 +71,8 @@ class AlphaBetaEngine(Engine):
         nearness = 1000 * (inquiry.nodes + _SHORTEST_STEP) / typical_proof_nodes(inquiry.empties)
         if nearness < 0.01:
             return 0
-        return (guessed + _SHORTEST_STEP) * min(nearness, _PROOF_NODES_PER_GUESS)
+        most = min(max(guessed / _SHORTEST_STEP, _PROOF_NODES_PER_GUESS), _IN_A_LONG_SEARCH)
+        return (guessed + _SHORTEST_STEP) * min(nearness, most)
 
     def _deepen(
         self, inquiry: Inquiry, depth: int, shallower: Values, nodes: int | None

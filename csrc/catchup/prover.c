@@ -11,7 +11,7 @@ enum {
     SHARING_FROM = 12,
     FIXED_ORDER_FROM = 15
 };
-enum { TRIES_BEFORE_PARTING = 16, MOST_POSTPONED = 32 };
+enum { TRIES_BEFORE_PARTING = 4, TRIES_APART = 3, MOST_POSTPONED = 32 };
 
 /* The search of one turn. Functions that take one return true to end it: it is then won, or cut
  * short with a verdict that is still unknown. */
@@ -30,7 +30,7 @@ typedef struct Frame {
     Bits last_zone; /* of the latest one */
     Bits first_turn, last_turn;
     uint64_t nodes_before_last;
-    int tries, postponed_count;
+    int tries, tries_at_parting, postponed_count;
     Bits postponed[MOST_POSTPONED];
     int rating[SLOTS];
 } Frame;
@@ -125,6 +125,13 @@ static bool try_stones(Prover *prover, Frame *frame, Bits turn) {
     return try_turn(prover, frame, &me);
 }
 
+static bool try_postponed(Prover *prover, Frame *frame) {
+    while (frame->postponed_count)
+        if (try_stones(prover, frame, frame->postponed[--frame->postponed_count]))
+            return true;
+    return false;
+}
+
 /* Like `try_turn`, but postpones a turn that another thread is in. It sets no `last_zone` then. */
 static bool try_unless_claimed(Prover *prover, Frame *frame, const Standing *me) {
     uint64_t hash = hash_state(&(State){.mine = frame->them->stones, .theirs = me->stones});
@@ -132,11 +139,15 @@ static bool try_unless_claimed(Prover *prover, Frame *frame, const Standing *me)
     if (atomic_exchange_explicit(claim, hash, memory_order_relaxed) != hash) {
         bool ended = try_turn(prover, frame, me);
         atomic_store_explicit(claim, 0, memory_order_relaxed);
-        return ended;
+        /* A turn that outlasts several refutations may well win, so it gets help. */
+        bool long_apart = frame->tries >= frame->tries_at_parting + TRIES_APART;
+        return ended || (long_apart && try_postponed(prover, frame));
     }
     /* A winning turn is usually among the first few, and work on the others is then wasted. */
     if (frame->tries < TRIES_BEFORE_PARTING || frame->postponed_count == MOST_POSTPONED)
         return try_turn(prover, frame, me);
+    if (!frame->postponed_count)
+        frame->tries_at_parting = frame->tries;
     frame->postponed[frame->postponed_count++] = me->stones ^ frame->me->stones;
     return false;
 }
@@ -202,9 +213,8 @@ static bool try_turns(Prover *prover, Frame *frame, const Standing *me, int left
 /* Tries every turn that matters, and leaves the verdict in the frame. */
 static void settle(Prover *prover, Frame *frame) {
     uint64_t nodes_before = prover->meter.nodes;
-    bool ended = try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL);
-    for (int i = 0; i < frame->postponed_count && !ended; i++)
-        ended = try_stones(prover, frame, frame->postponed[i]);
+    bool ended = try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL) ||
+                 try_postponed(prover, frame);
     if (!ended)
         frame->verdict = (Verdict){frame->zone, PROOF_LOSS, (uint8_t)frame->stones};
     else if (frame->verdict.proof && frame->tries > 1 && frame->lessons)
@@ -223,7 +233,7 @@ static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
     frame->side = parent ? !parent->side : 0;
     frame->verdict = (Verdict){0};
     frame->zone = frame->first_turn = 0;
-    frame->tries = frame->postponed_count = 0;
+    frame->tries = frame->tries_at_parting = frame->postponed_count = 0;
     int empties = count(frame->empty);
     frame->may_pass = true;
     frame->shared = prover->has_company && empties >= SHARING_FROM;

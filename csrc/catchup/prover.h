@@ -4,7 +4,7 @@
  * is each longer turn whose further stones all lie outside the refutation's zone.
  *
  * Threads search the same tree. Where the first turns have all failed, each leaves a turn that
- * another is in until it has tried the rest. It drops whatever it is doing under a position that
+ * another is in until it has tried a few more. It drops whatever it is doing under a position that
  * another has settled. */
 #ifndef CATCHUP_PROVER_H
 #define CATCHUP_PROVER_H

@@ -26,6 +26,7 @@ from solver.review.text import review_as_text
 from solver.review.verdicts import Review
 from solver.searching import default_threads, seed_or_drawn
 from solver.tables import CsvWriter
+from solver.terminal import counted
 
 from . import options
 from .games import ChosenGames, choice_options
@@ -132,7 +133,7 @@ def _reviews(
 
 def _method(spec: EngineSpec, limit: Limit) -> str:
     limits = [f"{limit.time:g} s"] if limit.time else []
-    limits += [f"{limit.nodes:,} nodes"] if limit.nodes else []
+    limits += [counted(limit.nodes, "node")] if limit.nodes else []
     return f"{spec.name}, {' or '.join(limits)} a turn"
 
 

@@ -32,6 +32,10 @@ def printable(text: str) -> str:
     )
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "") -> list[str]:
     """The lines of a table. `align` has `<` or `>` for each column."""
     widths = [max(_width(row[column]) for row in rows) for column in range(len(align))]

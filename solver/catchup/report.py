@@ -6,7 +6,7 @@ from typing import Any
 
 from ..engine import Analysis, Candidate
 from ..game import Side
-from ..terminal import Style, paint, table
+from ..terminal import Style, counted, paint, table
 from .drawing import draw_board
 from .rules import CatchupPosition
 
@@ -70,7 +70,8 @@ class CatchupReport:
         lines += [f"{side.label} to move, placing {allowance}.", ""]
         lines += [paint(_verdict(analysis, side), Style.BOLD, colour), ""]
         lines += [*_candidate_table(analysis, side), ""]
-        lines += [*analysis.notes, f"{analysis.nodes or 0:,} nodes in {analysis.seconds:.2f} s"]
+        work = counted(analysis.nodes or 0, "node")
+        lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
         return "\n".join(lines)
 
 

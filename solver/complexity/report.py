@@ -7,7 +7,7 @@ from typing import Any
 
 from ..engine import Analysis, Candidate, Certificate
 from ..game import Side, Winner
-from ..terminal import Style, paint, table
+from ..terminal import Style, counted, paint, table
 from .drawing import draw_lists, draw_replay
 from .rules import ComplexityPosition, complexity_position
 
@@ -80,7 +80,8 @@ class ComplexityReport:
         for side in Side:
             if moves := _moves_shown(analysis, side):
                 lines += [*_move_table(moves, side), ""]
-        lines += [*analysis.notes, f"{analysis.nodes or 0:,} nodes in {analysis.seconds:.2f} s"]
+        work = counted(analysis.nodes or 0, "node")
+        lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
         return "\n".join(lines)
 
 

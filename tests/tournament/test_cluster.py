@@ -10,7 +10,7 @@ import pytest
 
 from solver.errors import BadInput
 from solver.tournament.cluster import ClusterPool
-from tests.commands import run
+from tests.commands import output, run
 from tests.tournament.helpers import (
     TINY,
     descendants,
@@ -69,6 +69,16 @@ def test_a_cluster_that_loses_a_worker_plays_the_same_games(cluster, tmp_path):
     assert process.returncode == 0, errors
     play(tmp_path / "local", *match)
     assert timeless(remote) == timeless(tmp_path / "local")
+
+
+def test_training_on_a_cluster_gives_the_same_model(cluster, tmp_path):
+    pytest.importorskip("torch", reason='training needs pip install ".[train]"')
+    tiny = ("--game", "catchup:size=4", "--games", 8, "--nodes", 30, "--gate-games", 2)
+    tiny += ("--rounds", 1, "--seed", 1, "--generations", 1, "--jobs", 1)
+    output("train", "--out", tmp_path / "remote", *tiny, "--scheduler", cluster.address)
+    output("train", "--out", tmp_path / "local", *tiny)
+    remote, local = (tmp_path / name / "model-0001.net" for name in ("remote", "local"))
+    assert remote.read_bytes() == local.read_bytes()
 
 
 def test_an_engine_that_cannot_start_on_a_worker_stops_the_tournament(cluster, tmp_path):

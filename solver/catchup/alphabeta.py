@@ -20,7 +20,7 @@ Values = dict[int, tuple[int, int]]
 """Each turn's value and nodes."""
 
 _SHORTEST_STEP = 20_000
-# Once a proof is near, the depth-limited search is only a fallback, and gains less the longer it is.
+# Once a proof is near, the depth-limited search is only a fallback, and its gains dwindle.
 _PROOF_NODES_PER_GUESS, _IN_A_LONG_SEARCH = 10, 50
 
 

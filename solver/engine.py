@@ -57,6 +57,8 @@ class Focus:
     """How many candidates to list. None lists, and tries to prove, every legal move."""
     turns: tuple[Mapping[Side, Move], ...] = ()
     """Turns to search as seriously as the best one, and to list."""
+    broad: bool = False
+    """Whether overlooking a strong move is worse than searching the likely ones less deeply."""
 
 
 PLAY = Focus()

@@ -15,6 +15,10 @@ static const float GUIDED_EXPLORATION = 0.6f;
 static const float UNTRIED_PENALTY = 0.1f; /* an untried move is taken as this far below its node */
 static const float UNTRIED_WEIGHT = 0.01f; /* of that guess, in visits */
 
+/* These were tuned for finding, in game review, the strong turns that the priors overlook. */
+static const float BROAD_EXPLORATION = 1.5f;
+static const float BROAD_EXTRA_PRIOR = 0.02f;
+
 enum { VISITS_A_REPEAT = 32, MOST_REPEATS = 15, SIMULATIONS_BETWEEN_RECOUNTS = 256 };
 
 static const float CLOSED = -1e30f;
@@ -140,14 +144,17 @@ void node_count_playout(Node *node, int move, float result, Bits stones) {
     }
 }
 
-int node_select_by_prior(Node *node) {
-    float exploration = GUIDED_EXPLORATION * sqrtf(node->weight + node->errands + 1);
+int node_select_by_prior(Node *node, bool broadly) {
+    float exploration = (broadly ? BROAD_EXPLORATION : GUIDED_EXPLORATION) *
+                        sqrtf(node->weight + node->errands + 1);
+    float extra_prior = broadly ? BROAD_EXTRA_PRIOR : 0;
     float untried = UNTRIED_WEIGHT * (node_value(node) - UNTRIED_PENALTY);
     int32_t best = INT32_MIN;
     for (int move = 0; move < SLOTS; move++) {
         float visits = node->visits[move] + node->pending[move];
         float mean = (node->wins[move] + untried) / (visits + UNTRIED_WEIGHT);
-        best = higher_ranked(best, 2 + mean + exploration * node->prior[move] / (1 + visits), move);
+        float prior = node->prior[move] + extra_prior;
+        best = higher_ranked(best, 2 + mean + exploration * prior / (1 + visits), move);
     }
     best &= SLOTS - 1;
     node->pending[best] += 1;

@@ -41,7 +41,7 @@ void node_count_playout(Node *node, int move, float result, Bits stones);
 
 /* For a guided search: the open move to try next, which looks worse until its simulation is
  * counted. `value` is then all that is known of the move, also through other ways to its state. */
-int node_select_by_prior(Node *node);
+int node_select_by_prior(Node *node, bool broadly);
 void node_count_value(Node *node, int move, float value);
 
 static inline float node_value(const Node *node) {

@@ -69,7 +69,8 @@ static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path
     bool guided = is_guided(tree);
     path->length = path->mover[0] = 0;
     for (bool in_first_turn = true;;) {
-        int move = guided ? node_select_by_prior(node) : node_select_by_rave(node);
+        int move = guided ? node_select_by_prior(node, tree->broad && in_first_turn)
+                          : node_select_by_rave(node);
         path->node[path->length] = node;
         path->move[path->length] = (uint8_t)move;
         play_labelled(board, position, move);

@@ -26,6 +26,7 @@ typedef struct {
     _Alignas(64) const Board *board;
     const Evaluator *evaluator;
     Prover *prover; /* tries to settle nodes as they gather simulations; may be NULL */
+    bool broad;     /* whether a guided search doubts the priors of the root's turn */
     Store store;
     Random random;
     int busy_count;

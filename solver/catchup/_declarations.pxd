@@ -110,6 +110,7 @@ cdef extern from "catchup/readout.h" nogil:
     ctypedef struct Tree:
         Store store
         Prover *prover
+        bint broad
 
     ctypedef struct Tally:
         double visits

@@ -43,10 +43,11 @@ cdef class Forest:
         for index in range(self.count):
             self.trees[index].prover = NULL if endgame is None else &endgame.provers[index]
 
-    def anchor(self, tuple state not None):
+    def anchor(self, tuple state not None, bint broad=False):
         cdef State anchor = self.board.state(state)
         for index in range(self.count):
             self.trees[index].store.anchor = anchor
+            self.trees[index].broad = broad
 
     def search(self, int thread, int threads, tuple state not None, Step step not None):
         check_range(threads, 1, self.threads)

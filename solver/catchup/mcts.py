@@ -48,7 +48,7 @@ class TreeEngine(Engine):
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
         inquiry = Inquiry(position, side, limit, control, focus)
-        self._forest.anchor(inquiry.root)
+        self._forest.anchor(inquiry.root, broad=focus.broad or bool(focus.turns))
         self._advance(inquiry)
         while inquiry.going and not inquiry.proof:
             self._advance(inquiry)

@@ -83,6 +83,7 @@ class Judge:
     def _search(self, position: Position, focus: Focus, effort: float = 1) -> Analysis:
         time, nodes = self._limit.time, self._limit.nodes
         limit = Limit(time and time * effort, nodes and math.ceil(nodes * effort))
+        focus = replace(focus, broad=True)
         search = partial(self._engine.search, position, position.movers[0], limit, focus=focus)
         return self._run(search)
 

@@ -73,6 +73,15 @@ def test_a_turn_that_is_asked_about_is_searched_like_the_best(engine):
     assert asked.score < 0.8 * best.score  # A lone stone in the corner wastes White's turn.
 
 
+def test_comparing_turns_tries_stones_that_the_model_thinks_little_of():
+    position = position_of("d4 c5,f4 e7,g3 c3,f6")
+
+    def cells_tried(**focus):
+        return sum(heat > 0 for heat in search(position, "net", 4000, **focus).heat.values())
+
+    assert cells_tried(top=1) < cells_tried(top=1, asked=["c6,e3"]) == 61 - 7
+
+
 @pytest.mark.parametrize("engine", ["mcts", "net"])
 def test_a_turn_that_is_asked_about_does_not_wait_behind_all_the_others(engine):
     position = position_of(".WB/BB../..B../WWW./W.B b 3", "catchup:rules=classic")

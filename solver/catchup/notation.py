@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..errors import BadInput, quoted
 from ..game import Side
+from ..terminal import counted
 from .cells import SIZES, Cells, row_lengths
 
 _SIDES = {"w": Side.WHITE, "white": Side.WHITE, "b": Side.BLACK, "black": Side.BLACK}
@@ -43,7 +44,7 @@ def read_layout(text: str, cells: Cells) -> Layout:
         raise BadInput(f"the stones to place are 1 to 3, not {quoted(stones)}")
     empty = (cells.full ^ white ^ black).bit_count()
     if not min(empty, 1) <= int(stones) <= empty:
-        state = f"has {empty} empty cell{'s' * (empty > 1)}" if empty else "is full"
+        state = f"has {counted(empty, 'empty cell')}" if empty else "is full"
         raise BadInput(f"the stone count is {stones}, but the board {state}")
     return Layout(white, black, side, int(stones))
 

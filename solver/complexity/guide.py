@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..engine import Analysis
 from ..game import Game, Move, Position, Side, Winner
 from ..guide import Backdrop, Comparison, View, percent
+from ..terminal import counted
 from . import picture
 from .drawing import draw_lists, draw_replay
 from .notation import ORDERS
@@ -121,7 +122,7 @@ def _reasons(comparison: Comparison) -> Iterator[str]:
 def _outcome(position: ComplexityPosition, side: Side) -> str:
     if position.winner is None:
         mine, theirs = _tanks(position, side)
-        return f"ends the replay with {mine} tank{'s' * (mine != 1)} to {theirs}"
+        return f"ends the replay with {counted(mine, 'tank')} to {theirs}"
     if position.winner is Winner.DRAW:
         return f"draws ({position.ending})"
     verb = "wins" if position.winner is Winner.of(side) else "loses"

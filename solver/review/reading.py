@@ -13,6 +13,7 @@ from ..game import Position
 from ..movelist import plain_text
 from ..positions import content_lines, read_position, read_positions
 from ..registry import GAMES, GameSpec
+from ..terminal import counted
 from . import abstractplay, tabular
 from .jsontext import as_list, fields, find_json, read_values
 from .records import Entry, shown_name
@@ -101,7 +102,7 @@ def read_games(text: str, given: GameSpec) -> Collection:
 
 
 def count_games(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"
+    return counted(count, "game")
 
 
 def _read_value(value: Any, wrappings: int = 0, name: object = None) -> Iterator[Entry | None]:

@@ -9,7 +9,7 @@ from typing import Any
 from ..engine import Candidate
 from ..game import Side
 from ..guide import percent
-from ..terminal import Style, paint, printable, table
+from ..terminal import Style, counted, paint, printable, table
 from .records import shown_name
 from .verdicts import FAULTS, Judgement, Review, Verdict
 from .wording import Commands, story, swing
@@ -21,7 +21,7 @@ _STYLES = {Verdict.MISTAKE: Style.WHITE_PIECE, Verdict.BLUNDER: Style.BAD}
 def review_as_text(review: Review, source: Sequence[str], numbered: bool, colour: bool) -> str:
     record = review.record
     title = f"Game {record.number}: " * numbered + record.positions[0].game.title
-    length = f"{len(record.turns)} turn{'s' * (len(record.turns) != 1)}"
+    length = counted(len(record.turns), "turn")
     lines = [
         paint(title, Style.BOLD, colour),
         f"{record.player(Side.WHITE)} against {record.player(Side.BLACK)}. "

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..game import Side
 from ..registry import engine_kinds
+from ..terminal import counted
 from ..ugi.kind import COMMAND, UGI
 from ..workers import usable_cores
 from .settings import Settings
@@ -28,7 +29,7 @@ def warnings_before(settings: Settings, local_jobs: int | None) -> Iterator[str]
     threads, cores = (local_jobs or 0) * _threads_per_job(settings), usable_cores()
     if timed and threads > cores:
         yield (
-            f"the jobs run {threads} threads on {cores} usable core{'s' * (cores > 1)}, so timed "
+            f"the jobs run {threads} threads on {counted(cores, 'usable core')}, so timed "
             "engines get less than their time; lower --jobs, or use --nodes"
         )
     for game in settings.variants:

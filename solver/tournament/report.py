@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..terminal import Style, paint, printable, table
+from ..terminal import Style, counted, paint, printable, table
 from .derived import decisive_share, pairing_figures, standings
 from .sprt import SprtProgress
 from .statistics import Estimate
@@ -18,7 +18,7 @@ def as_text(tallies: Sequence[Tally], test: SprtProgress | None, colour: bool = 
     if len(tallies) > 1 and not any(tally.ratings for tally in tallies):
         blocks.append(_comparison(tallies))
     for tally in tallies:
-        title = f"{tally.game.title}: {_counted(tally.games, 'game')}"
+        title = f"{tally.game.title}: {counted(tally.games, 'game')}"
         if not tally.ratings:
             title += f" of {printable(next(iter(tally.engines)))} against itself"
         blocks.append([paint(title, Style.BOLD, colour)])
@@ -31,10 +31,6 @@ def as_text(tallies: Sequence[Tally], test: SprtProgress | None, colour: bool = 
     if tallies:
         blocks.append(["Ranges and ± are 95% intervals."])
     return "\n\n".join("\n".join(block) for block in blocks if block) or "No game has finished."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _share(estimate: Estimate) -> str:
@@ -124,9 +120,9 @@ def _verdict(test: SprtProgress, games: int) -> list[str]:
     state = f"{test.accepted} accepted" if test.accepted else "undecided"
     lines = [
         f"SPRT of H0 {sprt.elo0:g} against H1 {sprt.elo1:g} {sprt.model} Elo: "
-        f"{state} after {_counted(test.pairs, 'pair')}",
+        f"{state} after {counted(test.pairs, 'pair')}",
         f"  LLR {test.llr:.2f} (bounds {sprt.lower:.2f} and {sprt.upper:.2f})",
     ]
     if test.accepted and (later := games - 2 * test.pairs):
-        lines.append(f"  {_counted(later, 'game')} under way by then count only in the standings.")
+        lines.append(f"  {counted(later, 'game')} under way by then count only in the standings.")
     return lines

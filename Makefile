@@ -33,8 +33,8 @@ linters: build .venv/dev-installed
 
 warnings:
 	@for isa in $(ISA_FLAGS); do \
-	    for file in csrc/*/*.c; do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
-	    for file in csrc/catchup/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \
+	    for file in $$(find csrc -name "*.c"); do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
+	    for file in csrc/catchup/*/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \
 	done
 
 # Every reader of outside input under atheris, with the C built for gcc's sanitizers.

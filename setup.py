@@ -23,7 +23,7 @@ if platform.machine().lower() in ("x86_64", "amd64"):
 def extension(name, wrapper, folders, flags=()):
     def files(pattern):
         return sorted(
-            str(file) for folder in folders for file in Path("csrc", folder).glob(pattern)
+            str(file) for folder in folders for file in Path("csrc", folder).rglob(pattern)
         )
 
     # The module's name is written into the generated C, so each build needs its own copy.
@@ -39,18 +39,18 @@ def extension(name, wrapper, folders, flags=()):
 
 
 def extensions():
-    yield extension("solver._core", "solver/_core.pyx", ["core"])
+    yield extension("solver.core._control", "solver/core/_control.pyx", ["core"])
     for isa, flags in ISA_FLAGS.items():
         yield extension(
-            f"solver.complexity._native_{isa}",
-            "solver/complexity/_native.pyx",
+            f"solver.games.complexity.native._native_{isa}",
+            "solver/games/complexity/native/_native.pyx",
             ["core", "complexity"],
             flags,
         )
         for words in (1, 2):
             yield extension(
-                f"solver.catchup._native_{isa}_{words}",
-                "solver/catchup/_native.pyx",
+                f"solver.games.catchup.native._native_{isa}_{words}",
+                "solver/games/catchup/native/_native.pyx",
                 ["core", "catchup"],
                 [*flags, f"-DWORDS={words}"],
             )

@@ -12,21 +12,21 @@ from typing import TextIO
 import click
 from tqdm import tqdm
 
-from solver.engine import Limit
-from solver.errors import BadInput, located
-from solver.files import read_text
-from solver.kinds import EngineSpec
-from solver.registry import GameSpec, create_engine, read_engine
-from solver.review import data
-from solver.review.html import write_page
-from solver.review.judge import Judge
-from solver.review.reading import Selection
-from solver.review.records import Record
-from solver.review.text import review_as_text
-from solver.review.verdicts import Review
-from solver.searching import default_threads, seed_or_drawn
-from solver.tables import CsvWriter
-from solver.terminal import counted
+from solver.analysis.review import data
+from solver.analysis.review.reviewer import Judge
+from solver.analysis.review.text import review_as_text
+from solver.analysis.review.verdicts import Review
+from solver.analysis.running import default_threads, seed_or_drawn
+from solver.core.engine import Limit
+from solver.core.errors import BadInput, located
+from solver.core.kinds import EngineSpec
+from solver.games.registry import GameSpec, create_engine, read_engine
+from solver.io.csv_tables import CsvWriter
+from solver.io.files import read_text
+from solver.io.terminal import counted
+from solver.records.reading import Selection
+from solver.records.record import Record
+from solver.web.report import write_page
 
 from . import options
 from .games import ChosenGames, choice_options

@@ -12,17 +12,23 @@ from typing import TextIO
 
 import click
 
-from solver.engine import Analysis, Engine, Focus, Limit
-from solver.errors import BadInput, located
-from solver.files import read_text
-from solver.game import Game, Move, Position, Side
-from solver.kinds import EngineSpec
-from solver.movelist import play_moves
-from solver.positions import read_position
-from solver.registry import GAMES, GameSpec, create_engine, read_engine
-from solver.review.reading import Selection, may_be_one_game, positions_or_none
-from solver.searching import DEFAULT_SECONDS, DEFAULT_TOP, TOP, default_threads, seed_or_drawn
-from solver.tables import CsvWriter
+from solver.analysis.running import (
+    DEFAULT_SECONDS,
+    DEFAULT_TOP,
+    TOP,
+    default_threads,
+    seed_or_drawn,
+)
+from solver.core.engine import Analysis, Engine, Focus, Limit
+from solver.core.errors import BadInput, located
+from solver.core.game import Game, Move, Position, Side
+from solver.core.kinds import EngineSpec
+from solver.core.movelist import play_moves
+from solver.games.positions import read_position
+from solver.games.registry import GAMES, GameSpec, create_engine, read_engine
+from solver.io.csv_tables import CsvWriter
+from solver.io.files import read_text
+from solver.records.reading import Selection, may_be_one_game, positions_or_none
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option

@@ -11,9 +11,9 @@ import click
 from tqdm import tqdm
 
 from solver import __version__
-from solver.isa import chosen_isa
-from solver.registry import GAMES
-from solver.terminal import table
+from solver.core.isa import chosen_isa
+from solver.games.registry import GAMES
+from solver.io.terminal import table
 
 from . import options
 from .output import results_to

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from solver.errors import BadInput
-from solver.game import Game
-from solver.registry import read_game
+from solver.core.errors import BadInput
+from solver.core.game import Game
+from solver.games.registry import read_game
 from solver.tournament import export, store
 
 from . import options

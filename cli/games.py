@@ -10,24 +10,24 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from solver.errors import BadInput, located
-from solver.game import Side
-from solver.options import Integer
-from solver.registry import GameSpec
-from solver.review.data import listing
-from solver.review.reading import Selection, count_games, played_by, read_games
-from solver.review.records import Entry, Record, shown_name
-from solver.review.text import listing_as_text
-from solver.tables import CsvWriter
-from solver.terminal import printable
+from solver.analysis.review.data import listing
+from solver.analysis.review.text import listing_as_text
+from solver.core.errors import BadInput, located
+from solver.core.game import Side
+from solver.core.options import Integer
+from solver.games.registry import GameSpec
+from solver.io.csv_tables import CsvWriter
+from solver.io.terminal import printable
+from solver.records.reading import Selection, count_games, played_by, read_games
+from solver.records.record import Entry, Record, shown_name
 
 from .options import Read
 from .output import warn
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-MOST_WITHOUT_ASKING = 5
-_MOST_OFFERED = 200
+MAX_WITHOUT_ASKING = 5
+_MAX_OFFERED = 200
 
 turn_option = click.option(
     "--turn",
@@ -88,7 +88,7 @@ class ChosenGames:
 
     def records(self) -> list[Record]:
         """The games that are legal. The others are named, and counted in `broken`."""
-        if len(self.entries) > MOST_WITHOUT_ASKING and not self.is_selected:
+        if len(self.entries) > MAX_WITHOUT_ASKING and not self.is_selected:
             self._ask("--select N, A-B, last or all")
         records = []
         for entry in self.entries:
@@ -127,9 +127,9 @@ class ChosenGames:
         return record
 
     def _ask(self, flags: str) -> None:
-        replace(self, entries=self.entries[-_MOST_OFFERED:]).write_list(sys.stdout)
+        replace(self, entries=self.entries[-_MAX_OFFERED:]).write_list(sys.stdout)
         sys.stdout.flush()
         games = count_games(len(self.entries))
-        if len(self.entries) > _MOST_OFFERED:
-            games += f" (these are the last {_MOST_OFFERED}; --list shows all)"
+        if len(self.entries) > _MAX_OFFERED:
+            games += f" (these are the last {_MAX_OFFERED}; --list shows all)"
         raise BadInput(f"{self.place}: there are {games}; choose with {flags}")

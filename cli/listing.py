@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from solver.kinds import COMMON_OPTIONS
-from solver.options import Option
-from solver.registry import DEFAULT_ENGINE, DEFAULT_GAME, ENGINES_FOR_ANY_GAME, GAMES
+from solver.core.kinds import COMMON_OPTIONS
+from solver.core.options import Option
+from solver.games.registry import DEFAULT_ENGINE, DEFAULT_GAME, ENGINES_FOR_ANY_GAME, GAMES
 
 
 @click.command()

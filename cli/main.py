@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 import click
 
 from solver import __version__
-from solver.errors import BadInput, Failure, unknown
-from solver.terminal import printable
+from solver.core.errors import BadInput, Failure, unknown
+from solver.io.terminal import printable
 
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

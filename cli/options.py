@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import click
 
-from solver.errors import located
-from solver.kinds import NODE_COUNT, SEED, THREAD_COUNT
-from solver.options import Duration
-from solver.registry import DEFAULT_ENGINE, GAMES, GameSpec
+from solver.core.errors import located
+from solver.core.kinds import NODE_COUNT, SEED, THREAD_COUNT
+from solver.core.options import Duration
+from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from solver.errors import BadInput
-from solver.files import replacing
-from solver.terminal import printable
+from solver.core.errors import BadInput
+from solver.io.files import replacing
+from solver.io.terminal import printable
 
 
 @contextmanager

@@ -6,17 +6,17 @@ from contextlib import ExitStack, closing
 
 import click
 
-from solver.engine import Limit
-from solver.errors import BadInput, located
-from solver.files import read_text
-from solver.game import Game, Position, Side
-from solver.movelist import play_moves
-from solver.options import Integer
-from solver.play.sitting import Sitting
-from solver.positions import read_position
-from solver.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
-from solver.review.reading import Selection
-from solver.searching import default_threads, seed_or_drawn
+from solver.analysis.running import default_threads, seed_or_drawn
+from solver.core.engine import Limit
+from solver.core.errors import BadInput, located
+from solver.core.game import Game, Position, Side
+from solver.core.movelist import play_moves
+from solver.core.options import Integer
+from solver.games.positions import read_position
+from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
+from solver.io.files import read_text
+from solver.play.session import GameSession
+from solver.records.reading import Selection
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
@@ -106,7 +106,7 @@ def command(
         if len(people) == 1:
             opponent = thinker(spec, f"Level {level}" if level else "", flags)
         adviser = thinker(DEFAULT_ENGINE, "", flags if level is None else Limit())
-        Dialogue(Sitting(position, people), opponent, adviser).run()
+        Dialogue(GameSession(position, people), opponent, adviser).run()
 
 
 def _typed_position(text: str, moves: str, game: GameSpec) -> Position:

@@ -12,14 +12,14 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from solver.engine import PLAY, Analysis, Candidate, Engine, Focus, Limit
-from solver.errors import BadInput
-from solver.files import replacing
-from solver.game import Move, Position, Side, Winner
-from solver.guide import percent
-from solver.play.sitting import Sitting
-from solver.review.wording import chance
-from solver.terminal import Style, paint, printable
+from solver.analysis.review.wording import chance
+from solver.core.engine import PLAY, Analysis, Candidate, Engine, Focus, Limit
+from solver.core.errors import BadInput
+from solver.core.game import Move, Position, Side, Winner
+from solver.core.renderer import percent
+from solver.io.files import replacing
+from solver.io.terminal import Style, paint, printable
+from solver.play.session import GameSession
 
 from .output import wants_colour
 from .searching import interruptible_search
@@ -51,8 +51,8 @@ class Thinker:
 
 
 class Dialogue:
-    def __init__(self, sitting: Sitting, opponent: Thinker | None, adviser: Thinker) -> None:
-        self._sitting, self._opponent, self._adviser = sitting, opponent, adviser
+    def __init__(self, session: GameSession, opponent: Thinker | None, adviser: Thinker) -> None:
+        self._sitting, self._opponent, self._adviser = session, opponent, adviser
         self._colour = wants_colour(sys.stdout)
         self._saved: set[Path] = set()
 
@@ -106,8 +106,8 @@ class Dialogue:
 
     def _ask(self, side: Side, unseen: bool) -> Move | None:
         """The person's move, or None if a command has ended the turn."""
-        sitting = self._sitting
-        print(f"{side.label} to move: {sitting.guide.task(sitting.position, side)}.")
+        session = self._sitting
+        print(f"{side.label} to move: {session.guide.task(session.position, side)}.")
         while True:
             line = _read_line(f"{side.label}{' (unseen)' * unseen}> ", unseen)
             word, _, rest = line.partition(" ")
@@ -117,7 +117,7 @@ class Dialogue:
                     if self._obey(word, rest.strip(), side):
                         return None
                 elif line:
-                    return sitting.read_move(side, line)
+                    return session.read_move(side, line)
             except BadInput as error:
                 print(_complaint(word, error, unseen))
 
@@ -174,14 +174,14 @@ class Dialogue:
         print(f"or review it with `solver analyze game {quoted}`.")
 
     def _announce_result(self) -> None:
-        sitting, winner = self._sitting, self._sitting.winner
+        session, winner = self._sitting, self._sitting.winner
         assert winner is not None
-        if sitting.resigned:
-            result = f"{sitting.resigned.label} resigns. {sitting.resigned.other.label} wins."
+        if session.resigned:
+            result = f"{session.resigned.label} resigns. {session.resigned.other.label} wins."
         else:
             self._show_board()
             result = "A draw" if winner is Winner.DRAW else f"{winner.value.capitalize()} wins"
-            result += f" ({sitting.position.ending})." if sitting.position.ending else "."
+            result += f" ({session.position.ending})." if session.position.ending else "."
         print(paint(result, Style.BOLD, self._colour))
 
     def _print_record(self) -> None:

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from solver.engine import Analysis, Control, Limit
-from solver.searching import search_on_thread
+from solver.analysis.running import search_on_thread
+from solver.core.engine import Analysis, Control, Limit
 
 _QUIET_SECONDS = 0.5  # A quick search shows no bar.
 

@@ -13,14 +13,15 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from solver.clock import Clock
-from solver.errors import BadInput
-from solver.options import Duration
-from solver.registry import GameSpec, game_of_engines
-from solver.searching import seed_or_drawn
+from solver.analysis.running import seed_or_drawn
+from solver.core.clock import Clock
+from solver.core.errors import BadInput
+from solver.core.options import Duration
+from solver.games.registry import GameSpec, game_of_engines
+from solver.parallel.pool import JOB_COUNT
+from solver.stats.sprt import MODELS, Sprt, read_bounds
 from solver.tournament import advice, report, store
 from solver.tournament.openings import read_openings
-from solver.tournament.pool import JOB_COUNT
 from solver.tournament.run import Outcome, open_pool, resume_tournament, run_tournament
 from solver.tournament.settings import (
     DEFAULT_ENGINES,
@@ -31,7 +32,6 @@ from solver.tournament.settings import (
     TimeControl,
     name_entrants,
 )
-from solver.tournament.sprt import MODELS, Sprt, read_bounds
 
 from . import options
 from .options import Read

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from solver.stats.sprt import SprtProgress
 from solver.tournament.records import GameRecord
 from solver.tournament.run import Observer
-from solver.tournament.sprt import SprtProgress
 
 from .output import warn
 

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from solver.errors import BadInput, Failure
-from solver.searching import seed_or_drawn
+from solver.analysis.running import seed_or_drawn
+from solver.core.errors import BadInput, Failure
+from solver.core.threads import usable_cores
+from solver.parallel.pool import JOB_COUNT, LocalPool, Pool
+from solver.stats.match import share_estimate
 from solver.tournament import store
-from solver.tournament.pool import JOB_COUNT, LocalPool, Pool
-from solver.tournament.statistics import share_estimate
 from solver.training.plan import COUNTS, Plan, read_variant
-from solver.workers import usable_cores
 
 from .options import F, Read
 from .output import warn
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "rounds": "--rounds", "variants": "--game"}
-_MOST_FITTING_THREADS = 4  # The network is too small to use more.
+_MAX_FITTING_THREADS = 4  # The network is too small to use more.
 
 
 def _count_option(name: str, help: str) -> Callable[[F], F]:
@@ -73,7 +73,7 @@ def command(
         )
     from solver.training.loop import train
 
-    threads = min(jobs or usable_cores(), usable_cores(), _MOST_FITTING_THREADS)
+    threads = min(jobs or usable_cores(), usable_cores(), _MAX_FITTING_THREADS)
     with closing(_pool(jobs, scheduler)) as pool, _opened(out, resume, given) as folder:
         if (made := len(folder.history)) >= folder.plan.generations:
             warn(f"the run is at generation {made}; to go on, give --generations above that")
@@ -91,7 +91,7 @@ def command(
 def _pool(jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler is None:
         return LocalPool(jobs or usable_cores())
-    from solver.tournament.cluster import ClusterPool
+    from solver.parallel.cluster import ClusterPool
 
     return ClusterPool(scheduler, jobs, warn)
 

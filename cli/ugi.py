@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import click
 
-from solver.registry import GameSpec
+from solver.games.registry import GameSpec
 from solver.ugi.server import Server
 
 from . import options

@@ -7,7 +7,7 @@ is first used, which keeps the command's start quick.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .errors import BadInput, Failure
+from .core.errors import BadInput, Failure
 
 __version__ = "0.1.0"
 __all__ = [

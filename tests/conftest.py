@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from solver.isa import available_isas
+from solver.core.isa import available_isas
 
 # The tests start the command hundreds of times, and compiling it anew would double their time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

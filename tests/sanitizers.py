@@ -14,7 +14,7 @@ MEMORY, THREADS = "address,undefined", "thread"
 def run_sanitized(program, game, sanitizer, folder, flags=()):
     """The program's output. Any report from a sanitizer, or a failed assertion, fails the test."""
     binary = folder / "program"
-    sources = [program, *CSRC.glob("core/*.c"), *CSRC.glob(f"{game}/*.c")]
+    sources = [program, *CSRC.glob("core/*.c"), *CSRC.glob(f"{game}/*/*.c")]
     build = [os.environ.get("CC", "cc"), "-std=c11", "-O1", "-g", "-ffp-contract=off", "-pthread"]
     build += [f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all", "-Wall", "-Wextra", "-Werror"]
     subprocess.run([*build, *flags, f"-I{CSRC}", *sources, "-lm", "-o", binary], check=True)

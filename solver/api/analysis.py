@@ -8,12 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from .. import engine as inner
-from ..errors import located
-from ..kinds import NODE_COUNT, SEED, THREAD_COUNT
-from ..options import Duration
-from ..registry import DEFAULT_ENGINE, GAMES, create_engine, read_engine
-from ..searching import (
+from solver.analysis.running import (
     DEFAULT_SECONDS,
     DEFAULT_TOP,
     TOP,
@@ -21,6 +16,12 @@ from ..searching import (
     search_on_thread,
     seed_or_drawn,
 )
+from solver.core import engine as inner
+from solver.core.errors import located
+from solver.core.kinds import NODE_COUNT, SEED, THREAD_COUNT
+from solver.core.options import Duration
+from solver.games.registry import DEFAULT_ENGINE, GAMES, create_engine, read_engine
+
 from .arguments import checked, text
 from .games import Position, Side, Winner, mover_of, unwrap, winner_name, wrap
 

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from random import Random
 from typing import Literal
 
-from .. import game as inner
-from ..errors import BadInput, located
-from ..movelist import play_moves
-from ..options import Choice
-from ..positions import read_position
-from ..registry import DEFAULT_GAME, GameSpec, read_game
+from solver.core import game as inner
+from solver.core.errors import BadInput, located
+from solver.core.movelist import play_moves
+from solver.core.options import Choice
+from solver.games.positions import read_position
+from solver.games.registry import DEFAULT_GAME, GameSpec, read_game
+
 from .arguments import text
 
 __all__ = ["Game", "Position", "Side", "Winner"]

@@ -16,9 +16,10 @@ from random import Random
 
 import cloudpickle
 
-from .. import game as inner
-from ..engine import PLAY, Analysis, Control, EngineFault, Focus, Limit, SupervisedEngine
-from ..errors import BadInput
+from solver.core import game as inner
+from solver.core.engine import PLAY, Analysis, Control, EngineFault, Focus, Limit, SupervisedEngine
+from solver.core.errors import BadInput
+
 from .games import Position, Side, wrap
 
 __all__ = ["Player", "Request"]

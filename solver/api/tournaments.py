@@ -13,18 +13,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from .. import game as inner
-from ..clock import Clock
-from ..errors import BadInput, located, quoted
-from ..kinds import NODE_COUNT, SEED
-from ..options import Choice, Duration
-from ..registry import GameSpec, game_of_engines, read_engine
-from ..searching import seed_or_drawn
-from ..tournament import advice, report, run, store
-from ..tournament.export import TABLES, Archive
-from ..tournament.openings import Openings, read_opening_lines, read_openings
-from ..tournament.pool import JOB_COUNT
-from ..tournament.settings import (
+from solver.analysis.running import seed_or_drawn
+from solver.core import game as inner
+from solver.core.clock import Clock
+from solver.core.errors import BadInput, located, quoted
+from solver.core.kinds import NODE_COUNT, SEED
+from solver.core.options import Choice, Duration
+from solver.games.registry import GameSpec, game_of_engines, read_engine
+from solver.parallel.pool import JOB_COUNT
+from solver.stats.sprt import Sprt, read_bounds
+from solver.tournament import advice, report, run, store
+from solver.tournament.export import TABLES, Archive
+from solver.tournament.openings import Openings, read_opening_lines, read_openings
+from solver.tournament.settings import (
     DEFAULT_GAMES,
     DEFAULT_TIMEOUT,
     GAME_COUNT,
@@ -34,7 +35,7 @@ from ..tournament.settings import (
     TimeControl,
     named_apart,
 )
-from ..tournament.sprt import Sprt, read_bounds
+
 from .arguments import checked, text
 from .games import Game, game_spec
 from .players import PackedPlayer, Player

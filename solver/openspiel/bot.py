@@ -9,15 +9,16 @@ from typing import Any
 
 import pyspiel
 
-from ..api.arguments import checked, text
-from ..engine import PLAY, Control, Focus, Limit
-from ..errors import BadInput
-from ..game import Move, Position
-from ..kinds import NODE_COUNT, SEED
-from ..options import Duration, Integer
-from ..registry import DEFAULT_ENGINE, create_engine, read_engine
-from ..searching import search_on_thread, seed_or_drawn
-from ..tournament.settings import DEFAULT_TIME
+from solver.analysis.running import search_on_thread, seed_or_drawn
+from solver.api.arguments import checked, text
+from solver.core.engine import PLAY, Control, Focus, Limit
+from solver.core.errors import BadInput
+from solver.core.game import Move, Position
+from solver.core.kinds import NODE_COUNT, SEED
+from solver.core.options import Duration, Integer
+from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine
+from solver.tournament.settings import DEFAULT_TIME
+
 from .games import first_node
 from .nodes import PLAYERS, Node
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from ..errors import BadInput, located
-from ..options import read_options
-from ..positions import read_position
-from ..registry import GAMES, GameSpec
+from solver.core.errors import BadInput, located
+from solver.core.options import read_options
+from solver.games.positions import read_position
+from solver.games.registry import GAMES, GameSpec
+
 from .nodes import NODES, PLAYERS, Node
 
 _PREFIX = "python_"  # As OpenSpiel names its own games in Python.

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from ..catchup.cells import Cells
-from ..catchup.rules import CatchupPosition
-from ..complexity import notation
-from ..complexity.rules import ComplexityPosition
-from ..errors import BadInput
-from ..game import Move, Position, Side
+from solver.core.errors import BadInput
+from solver.core.game import Move, Position, Side
+from solver.games.catchup.cells import Cells
+from solver.games.catchup.rules import CatchupPosition
+from solver.games.complexity import notation
+from solver.games.complexity.rules import ComplexityPosition
 
 PLAYERS = tuple(Side)
 END_TURN = "end"

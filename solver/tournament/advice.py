@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from ..game import Side
-from ..registry import engine_kinds
-from ..terminal import counted
-from ..ugi.kind import COMMAND, UGI
-from ..workers import usable_cores
+from solver.core.game import Side
+from solver.core.threads import usable_cores
+from solver.games.registry import engine_kinds
+from solver.io.terminal import counted
+from solver.ugi.kind import COMMAND, UGI
+
 from .settings import Settings
 from .tally import Tally
 

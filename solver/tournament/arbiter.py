@@ -8,17 +8,18 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from ..engine import Engine, EngineFault, Patience, SupervisedEngine
-from ..errors import Failure, located
-from ..game import Game, Side
-from ..registry import create_engine
-from ..ugi.client import UgiEngine
+from solver.core.engine import Engine, EngineFault, Patience, SupervisedEngine
+from solver.core.errors import Failure, located
+from solver.core.game import Game, Side
+from solver.games.registry import create_engine
+from solver.ugi.client import UgiEngine
+
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
 from .play import Halt, Played, Player, play_game
 from .schedule import Schedule
 from .settings import Entrant, Settings
 
-_MOST_IDLE_PROGRAMS = 6
+_MAX_IDLE_PROGRAMS = 6
 
 
 class _Seat(NamedTuple):
@@ -140,7 +141,7 @@ class Arbiter(_Host):
         idle = [seat for seat in self._seated if seat not in needed]
         programs = [s for s in idle if isinstance(self._seated[s].engine, SupervisedEngine)]
         for seat in idle:
-            if seat not in programs[-_MOST_IDLE_PROGRAMS:]:
+            if seat not in programs[-_MAX_IDLE_PROGRAMS:]:
                 self._seated.pop(seat).engine.close()
 
     def abort(self) -> None:

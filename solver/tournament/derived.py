@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
 from typing import Any
 
-from ..game import Game
+from solver.core.game import Game
+from solver.stats.match import Estimate, MatchFigures, match_figures, share_estimate
+
 from .records import COLUMNS, GameRecord, read_figure
-from .statistics import Estimate, MatchFigures, match_figures, share_estimate
 from .tally import Tally
 
 Row = dict[str, Any]

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-from ..errors import BadInput
-from ..game import Game, Winner
-from ..tables import CsvWriter
+from solver.core.errors import BadInput
+from solver.core.game import Game, Winner
+from solver.io.csv_tables import CsvWriter
+from solver.stats.sprt import SprtProgress
+
 from . import derived, store
 from .derived import Table
 from .records import GameRecord, Reason, game_of_spec
 from .schedule import Schedule
-from .sprt import SprtProgress
 from .tally import Tallies, Tally
 
 _FROM_TALLIES = {

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from .. import __version__
-from ..game import Game
-from ..kinds import NAME, EngineSpec
+from solver import __version__
+from solver.core.game import Game
+from solver.core.kinds import NAME, EngineSpec
 
 Fingerprint = dict[str, str]
 """A digest for each part of an engine: its version, its program, its files."""

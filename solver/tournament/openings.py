@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from ..errors import BadInput, located
-from ..files import read_text
-from ..game import Game, Position
-from ..movelist import play_moves
-from ..options import Integer
-from ..positions import content_lines, read_position, shown_by_moves
-from ..registry import GameSpec
+from solver.core.errors import BadInput, located
+from solver.core.game import Game, Position
+from solver.core.movelist import play_moves
+from solver.core.options import Integer
+from solver.games.positions import content_lines, read_position, shown_by_moves
+from solver.games.registry import GameSpec
+from solver.io.files import read_text
 
 _RANDOM_TURNS = Integer(0, 200)
 _LARGEST_FILE = 32 << 20

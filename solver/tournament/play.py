@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
-from ..clock import Clock
-from ..engine import Control, Engine, EngineFault, Limit
-from ..errors import BadInput, Failure
-from ..game import Move, Position, Side, Winner
+from solver.core.clock import Clock
+from solver.core.engine import Control, Engine, EngineFault, Limit
+from solver.core.errors import BadInput, Failure
+from solver.core.game import Move, Position, Side, Winner
+
 from .records import UNKNOWN, GameRecord, Reason
 from .schedule import Fixture, derive_seed
 

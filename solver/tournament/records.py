@@ -9,11 +9,11 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from ..errors import BadInput, located, quoted, unknown
-from ..game import Position, Side, Winner
-from ..movelist import play_turn
-from ..registry import read_game
-from ..tables import read_csv
+from solver.core.errors import BadInput, located, quoted, unknown
+from solver.core.game import Position, Side, Winner
+from solver.core.movelist import play_turn
+from solver.games.registry import read_game
+from solver.io.csv_tables import read_csv
 
 UNKNOWN = "?"
 COLUMNS = (

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..terminal import Style, counted, paint, printable, table
+from solver.io.terminal import Style, counted, paint, printable, table
+from solver.stats.match import Estimate
+from solver.stats.sprt import SprtProgress
+
 from .derived import decisive_share, pairing_figures, standings
-from .sprt import SprtProgress
-from .statistics import Estimate
 from .tally import Tally
 
 _WIDEST_CROSSTABLE = 12

@@ -10,20 +10,21 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from ..errors import BadInput, Failure
-from ..files import replacing
-from ..terminal import printable
+from solver.core.errors import BadInput, Failure
+from solver.io.files import replacing
+from solver.io.terminal import printable
+from solver.parallel.pool import LocalPool, Pool
+from solver.stats.sprt import SprtProgress
+
 from . import advice, store
 from .arbiter import Arbiter, Inspector
 from .derived import standings_table
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
 from .play import Played
-from .pool import LocalPool, Pool
 from .records import GameRecord
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
-from .sprt import SprtProgress
 from .tally import Tallies, Tally
 
 _FAULTS_SHOWN = 10
@@ -61,7 +62,7 @@ def open_pool(
         warn(warning)
     if local_jobs:
         return LocalPool(local_jobs)
-    from .cluster import ClusterPool
+    from solver.parallel.cluster import ClusterPool
 
     return ClusterPool(scheduler or "", jobs, warn)
 

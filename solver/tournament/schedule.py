@@ -6,9 +6,10 @@ from hashlib import blake2b
 from itertools import combinations
 from typing import NamedTuple
 
-from ..errors import BadInput
-from ..game import Game, Position
-from ..registry import GAMES
+from solver.core.errors import BadInput
+from solver.core.game import Game, Position
+from solver.games.registry import GAMES
+
 from .openings import listed_opening, random_opening
 from .settings import Entrant, Settings
 

@@ -7,22 +7,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from ..clock import Clock
-from ..engine import Engine, Limit
-from ..errors import BadInput, located
-from ..game import Game, Side
-from ..kinds import NODE_COUNT, SEED, EngineSpec
-from ..options import Duration, Integer
-from ..registry import read_engine, read_game
+from solver.core.clock import Clock
+from solver.core.engine import Engine, Limit
+from solver.core.errors import BadInput, located
+from solver.core.game import Game, Side
+from solver.core.kinds import NODE_COUNT, SEED, EngineSpec
+from solver.core.options import Duration, Integer
+from solver.games.registry import read_engine, read_game
+from solver.stats.sprt import Sprt
+
 from .openings import Openings
-from .sprt import Sprt
 
 DEFAULT_ENGINES = ("auto", "greedy", "random")
 DEFAULT_GAMES = 20
 DEFAULT_TIME = 0.1
 DEFAULT_TIMEOUT = 60.0
 GAME_COUNT = Integer(1, 10**9)
-MOST_ENGINES = 100
+MAX_ENGINES = 100
 PYTHON_PLAYER = "python"  # The stored spec of a player that the API entered.
 _TURN_MARGIN, _CLOCK_MARGIN = 1.0, 0.05
 
@@ -95,8 +96,8 @@ class Settings:
     sprt: Sprt | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.entrants) <= MOST_ENGINES:
-            raise BadInput(f"a tournament has 1 to {MOST_ENGINES} engines")
+        if not 1 <= len(self.entrants) <= MAX_ENGINES:
+            raise BadInput(f"a tournament has 1 to {MAX_ENGINES} engines")
         if len({entrant.name for entrant in self.entrants}) < len(self.entrants):
             raise BadInput("two engines have the same name")
         if not self.variants:

@@ -16,12 +16,13 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from .. import __version__
-from ..errors import BadInput, Failure, located, quoted
-from ..files import read_lines, read_text, replacing
-from ..isa import chosen_isa
-from ..tables import CsvWriter
-from ..workers import usable_cores
+from solver import __version__
+from solver.core.errors import BadInput, Failure, located, quoted
+from solver.core.isa import chosen_isa
+from solver.core.threads import usable_cores
+from solver.io.csv_tables import CsvWriter
+from solver.io.files import read_lines, read_text, replacing
+
 from .fingerprints import Fingerprint
 from .records import COLUMNS, GameRecord, read_games
 from .schedule import Schedule

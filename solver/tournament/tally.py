@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..game import Game, Side, Winner
-from .ratings import Pair, Ratings, fit_ratings
+from solver.core.game import Game, Side, Winner
+from solver.stats.match import Estimate, share_estimate
+from solver.stats.ratings import Pair, Ratings, fit_ratings
+
 from .records import GameRecord, Reason, game_of_spec
-from .statistics import Estimate, share_estimate
 
 FORFEITED_DRAW = "double forfeit"
 

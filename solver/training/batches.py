@@ -11,11 +11,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..catchup.cells import SIZES
-from ..catchup.native import native_module
+from solver.games.catchup.cells import SIZES
+from solver.games.catchup.native import native_module
 
 if TYPE_CHECKING:
-    from ..catchup._native import Encoder
+    from solver.games.catchup.native._native import Encoder
 
 FEATURES, KINDS = 24, 3  # As in graph.h.
 SAMPLE = np.dtype(  # As in selfplay.h.

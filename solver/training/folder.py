@@ -15,10 +15,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..catchup.model import Model, read_model
-from ..errors import BadInput, located
-from ..files import read_text, replacing
-from ..tables import CsvWriter
+from solver.core.errors import BadInput, located
+from solver.games.catchup.model import Model, read_model
+from solver.io.csv_tables import CsvWriter
+from solver.io.files import read_text, replacing
+
 from .batches import SAMPLE, Samples
 from .network import Network
 from .plan import Plan

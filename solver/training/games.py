@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING
 
-from ..catchup.mcts import TreeEngine
-from ..catchup.model import Model
-from ..catchup.native import native_module
-from ..catchup.rules import Catchup
-from ..engine import Limit
-from ..game import Side, Winner
-from ..tournament.openings import random_opening
-from ..tournament.play import Player, play_game
-from ..tournament.schedule import Fixture, derive_seed
-from ..tournament.settings import Entrant
+from solver.core.engine import Limit
+from solver.core.game import Side, Winner
+from solver.games.catchup.engines.mcts import TreeEngine
+from solver.games.catchup.model import Model
+from solver.games.catchup.native import native_module
+from solver.games.catchup.rules import Catchup
+from solver.tournament.openings import random_opening
+from solver.tournament.play import Player, play_game
+from solver.tournament.schedule import Fixture, derive_seed
+from solver.tournament.settings import Entrant
 
 if TYPE_CHECKING:
-    from ..catchup._native import Endgame, Forest
+    from solver.games.catchup.native._native import Endgame, Forest
 
 _TREE_BYTES, _PROOF_BYTES = 24 << 20, 2 << 20
 _FULL_SHARE = 0.25  # Of the searches. The others get a fifth of the simulations.

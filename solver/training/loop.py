@@ -11,8 +11,9 @@ from typing import TypeVar
 import numpy as np
 import torch
 
-from ..tournament.pool import Job, Pool
-from ..tournament.schedule import derive_seed
+from solver.parallel.pool import Job, Pool
+from solver.tournament.schedule import derive_seed
+
 from .batches import Samples
 from .fitting import BATCH_SIZE, fit, measure
 from .folder import Folder, Generation

@@ -9,13 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..catchup.model import Model
+from solver.games.catchup.model import Model
+
 from .batches import FEATURES, KINDS, Batch
 
 WIDTH, RING_SHAPES = 32, 430
 _WEIGHT_UNIT = 1 << 12
 LARGEST_WEIGHT = (2**15 - 1) / _WEIGHT_UNIT
-_MOST_ACTIVATION = 255 / 128
+_MAX_ACTIVATION = 255 / 128
 # Sums are scaled to the size of one row, so that all weights learn at one pace.
 _NEIGHBOUR_SCALES = (1 / 4, 1 / 8, 1 / 8)
 _TOTAL_SCALES = (1 / 16, 1 / 4, 1 / 4)
@@ -83,7 +84,7 @@ def _applied(function: Any, rows: Tensor, batch: Batch) -> Tensor:
 
 
 def _activate(sums: Tensor) -> Tensor:
-    return functional.hardtanh(sums, 0, _MOST_ACTIVATION)
+    return functional.hardtanh(sums, 0, _MAX_ACTIVATION)
 
 
 def _matrix(*shape: int, scale: float = 1) -> nn.Parameter:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..catchup.rules import RULE_NAMES, Catchup
-from ..errors import BadInput, located
-from ..kinds import SEED
-from ..options import Integer
-from ..registry import read_game
+from solver.core.errors import BadInput, located
+from solver.core.kinds import SEED
+from solver.core.options import Integer
+from solver.games.catchup.rules import RULE_NAMES, Catchup
+from solver.games.registry import read_game
 
 COUNTS = {
     "seed": SEED,

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 
-from ..engine import (
+from solver.core.engine import (
     PLAY,
     Analysis,
     Candidate,
@@ -22,9 +22,10 @@ from ..engine import (
     Snapshot,
     SupervisedEngine,
 )
-from ..errors import BadInput, quoted, unknown
-from ..game import Game, Position, Side
-from ..kinds import MEMORY, THREADS, EngineSpec
+from solver.core.errors import BadInput, quoted, unknown
+from solver.core.game import Game, Position, Side
+from solver.core.kinds import MEMORY, THREADS, EngineSpec
+
 from . import protocol
 from .kind import COMMAND, FOLDER, OWN_OPTION, RESTART
 from .process import LineProcess, Log
@@ -34,7 +35,7 @@ _SHORTEST_HANDSHAKE = 5.0
 _GRACE = 1.0  # Seconds to obey `stop` or `quit`.
 _TIMEOUTS_WITHOUT_PROGRESS = 10
 _OPTION_LINE = re.compile(r"option\s+name\s+(\S.{0,200}?)\s+type\s(.*)", re.IGNORECASE)
-_MOST_OPTIONS = 1000
+_MAX_OPTIONS = 1000
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class UgiEngine(SupervisedEngine):
         for line in self._ask(process, "ugi", "ugiok", seconds):
             if line.startswith("id name"):
                 self.identity = line.removeprefix("id name").strip()[:200]
-            elif (option := _OPTION_LINE.match(line)) and len(self._declared) < _MOST_OPTIONS:
+            elif (option := _OPTION_LINE.match(line)) and len(self._declared) < _MAX_OPTIONS:
                 largest = re.search(r"\smax\s+([0-9]{1,20})\b", option[2])
                 declared = _Declared(option[1], int(largest[1]) if largest else None)
                 self._declared[option[1].lower()] = declared

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import shlex
 
-from ..engine import Engine
-from ..errors import BadInput, quoted
-from ..game import Game
-from ..kinds import EngineKind, EngineSpec
-from ..options import Choice, Option, Text
+from solver.core.engine import Engine
+from solver.core.errors import BadInput, quoted
+from solver.core.game import Game
+from solver.core.kinds import EngineKind, EngineSpec
+from solver.core.options import Choice, Option, Text
 
 
 class _CommandLine:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..clock import Clock
-from ..engine import Limit
-from ..errors import BadInput, located, unknown
-from ..game import Position, Side, Winner
-from ..kinds import NODE_COUNT
-from ..options import Choice, Integer
+from solver.core.clock import Clock
+from solver.core.engine import Limit
+from solver.core.errors import BadInput, located, unknown
+from solver.core.game import Position, Side, Winner
+from solver.core.kinds import NODE_COUNT
+from solver.core.options import Choice, Integer
 
 PLAYERS = {Side.WHITE: "p1", Side.BLACK: "p2"}
 PROVEN_CENTIPAWNS = 30_000

@@ -8,8 +8,9 @@ from contextlib import suppress
 from threading import Event, Thread
 from time import perf_counter
 
-from ..engine import Analysis, Control, Engine, Limit, Snapshot
-from ..game import Position, Side, Winner
+from solver.core.engine import Analysis, Control, Engine, Limit, Snapshot
+from solver.core.game import Position, Side, Winner
+
 from .protocol import write_score
 
 NO_MOVE = "bestmove none"

@@ -8,14 +8,15 @@ from dataclasses import replace
 from threading import Lock
 from typing import Any
 
-from .. import __version__
-from ..engine import Engine
-from ..errors import BadInput, Failure, located, unknown
-from ..game import Game, Position, Side, Winner
-from ..kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
-from ..options import Choice, Integer, Option
-from ..positions import read_position
-from ..registry import (
+from solver import __version__
+from solver.analysis.running import DEFAULT_SECONDS, seed_or_drawn
+from solver.core.engine import Engine
+from solver.core.errors import BadInput, Failure, located, unknown
+from solver.core.game import Game, Position, Side, Winner
+from solver.core.kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
+from solver.core.options import Choice, Integer, Option
+from solver.games.positions import read_position
+from solver.games.registry import (
     GameSpec,
     create_engine,
     engine_kinds,
@@ -23,8 +24,8 @@ from ..registry import (
     read_engine,
     read_game,
 )
-from ..searching import DEFAULT_SECONDS, seed_or_drawn
-from ..terminal import printable
+from solver.io.terminal import printable
+
 from .kind import UGI
 from .protocol import PLAYERS, read_go
 from .search import NO_MOVE, BackgroundSearch

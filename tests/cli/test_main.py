@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from solver import __version__
-from solver.registry import GAMES
+from solver.games.registry import GAMES
 from tests.commands import output, refusal
 
 

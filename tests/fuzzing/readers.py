@@ -12,14 +12,14 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from solver.catchup.model import SHIPPED, Model
-from solver.catchup.native import native_module
-from solver.engine import Control, EngineFault, Focus, Limit
-from solver.errors import BadInput
-from solver.files import decode
-from solver.positions import read_position
-from solver.registry import GAMES, GameSpec, create_engine, read_engine, read_game
-from solver.review.reading import positions_or_none, read_games
+from solver.core.engine import Control, EngineFault, Focus, Limit
+from solver.core.errors import BadInput
+from solver.games.catchup.model import SHIPPED, Model
+from solver.games.catchup.native import native_module
+from solver.games.positions import read_position
+from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
+from solver.io.files import decode
+from solver.records.reading import positions_or_none, read_games
 from solver.tournament import export, report, store
 from solver.tournament.openings import read_opening_lines
 from solver.tournament.schedule import Schedule

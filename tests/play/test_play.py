@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from solver.engine import Control, Limit
-from solver.registry import GAMES, create_engine, read_engine, read_game
+from solver.core.engine import Control, Limit
+from solver.games.registry import GAMES, create_engine, read_engine, read_game
 from tests.commands import SOLVER, output, refusal
 from tests.review.games import DATA, record_of
 from tests.terminals import Terminal

@@ -3,11 +3,11 @@
 from pathlib import Path
 from random import Random
 
-from solver.engine import Limit
-from solver.files import read_text
-from solver.registry import GameSpec, create_engine, read_engine, read_game
-from solver.review.judge import Judge
-from solver.review.reading import read_games
+from solver.analysis.review.reviewer import Judge
+from solver.core.engine import Limit
+from solver.games.registry import GameSpec, create_engine, read_engine, read_game
+from solver.io.files import read_text
+from solver.records.reading import read_games
 
 DATA = Path(__file__).parent / "data"
 AWKWARD_NAME = "</script><img src=x onerror=\"alert(1)\"> 'بازیکن' \x1b[31m\n=1+1"

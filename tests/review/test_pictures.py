@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from solver.complexity.drawing import frames
-from solver.complexity.picture import before_the_shots, scenes
-from tests.catchup import reference
+from solver.games.complexity.render.svg import before_the_shots, scenes
+from solver.games.complexity.render.text import frames
 from tests.commands import analyze, refusal
-from tests.complexity.positions import MIXED, VARIANTS, position_of
+from tests.games.catchup import reference
+from tests.games.complexity.positions import MIXED, VARIANTS, position_of
 from tests.review.games import random_game
 
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solver.errors import BadInput
-from solver.files import read_text
-from solver.game import Side, Winner
-from solver.registry import GameSpec
-from solver.review.reading import Selection, played_by, positions_or_none, read_games
+from solver.core.errors import BadInput
+from solver.core.game import Side, Winner
+from solver.games.registry import GameSpec
+from solver.io.files import read_text
+from solver.records.reading import Selection, played_by, positions_or_none, read_games
 from tests.review.games import random_game, record_of, records_in, sample
 
 TURNS = ("e4", "d4,e5", "e6,f4,f5", "d3,d6,f2", "c4,d5", "g3,g5,h3")

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from solver.engine import Analysis, Candidate, Engine
-from solver.errors import BadInput
-from solver.game import Side, Winner
-from solver.review.verdicts import Verdict
-from solver.review.wording import story
-from tests.catchup import reference
-from tests.complexity import reference as tanks
-from tests.complexity.positions import BLACK_CORNERED, MIXED, position_of
+from solver.analysis.review.verdicts import Verdict
+from solver.analysis.review.wording import story
+from solver.core.engine import Analysis, Candidate, Engine
+from solver.core.errors import BadInput
+from solver.core.game import Side, Winner
+from tests.games.catchup import reference
+from tests.games.complexity import reference as tanks
+from tests.games.complexity.positions import BLACK_CORNERED, MIXED, position_of
 from tests.review.games import record_of, reviewed, sample
 
 

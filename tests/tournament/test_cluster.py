@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from solver.errors import BadInput
-from solver.tournament.cluster import ClusterPool
+from solver.core.errors import BadInput
+from solver.parallel.cluster import ClusterPool
 from tests.commands import output, run
 from tests.tournament.helpers import (
     TINY,

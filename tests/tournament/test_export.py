@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solver.tables import CsvWriter, read_csv
+from solver.io.csv_tables import CsvWriter, read_csv
 from tests.commands import output, refusal
 from tests.tournament.helpers import SMALL, games, play, rows
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from solver.baselines import RandomEngine
-from solver.engine import Analysis, Limit
-from solver.game import Side, Winner
-from solver.registry import read_game
+from solver.core.engine import Analysis, Limit
+from solver.core.game import Side, Winner
+from solver.core.random_engine import RandomEngine
+from solver.games.registry import read_game
 from solver.tournament.arbiter import Arbiter
 from solver.tournament.play import Player, play_game
 from solver.tournament.records import Reason

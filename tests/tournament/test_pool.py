@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from solver.errors import BadInput, Failure
-from solver.tournament.pool import LocalPool
+from solver.core.errors import BadInput, Failure
+from solver.parallel.pool import LocalPool
 
 
 @pytest.fixture

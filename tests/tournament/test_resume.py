@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from solver.catchup.model import Model, shipped_model
-from solver.errors import BadInput
+from solver.core.errors import BadInput
+from solver.games.catchup.model import Model, shipped_model
 from tests.commands import output, refusal, run
 from tests.tournament.helpers import (
     FAKE_ENGINE,

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.stats import binomtest
 
-from solver.errors import BadInput
-from solver.tournament.ratings import Pair, fit_ratings
-from solver.tournament.sprt import MODELS, Sprt, SprtProgress
-from solver.tournament.statistics import match_figures, share_estimate
+from solver.core.errors import BadInput
+from solver.stats.match import match_figures, share_estimate
+from solver.stats.ratings import Pair, fit_ratings
+from solver.stats.sprt import MODELS, Sprt, SprtProgress
 
 KNOWN = json.loads(Path(__file__).with_name("statistics.json").read_text())
 PAIR_COUNTS = st.lists(st.sampled_from([0, 0, 1, 2, 30, 10**6]), min_size=5, max_size=5).filter(any)

@@ -4,15 +4,15 @@ from collections import Counter
 
 import pytest
 
-from solver.clock import Clock
-from solver.errors import BadInput
-from solver.registry import GameSpec, read_game
+from solver.core.clock import Clock
+from solver.core.errors import BadInput
+from solver.core.threads import usable_cores
+from solver.games.registry import GameSpec, read_game
+from solver.stats.sprt import Sprt
 from solver.tournament.advice import warnings_before
 from solver.tournament.openings import Openings, read_openings
 from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Settings, TimeControl, name_entrants
-from solver.tournament.sprt import Sprt
-from solver.workers import usable_cores
 from tests.commands import refusal
 from tests.tournament.helpers import (
     SMALL,

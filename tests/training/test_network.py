@@ -4,10 +4,10 @@ from functools import cache
 
 import pytest
 
-from solver.catchup.model import shipped_model
-from solver.catchup.rules import RULE_NAMES, Catchup
+from solver.games.catchup.model import shipped_model
+from solver.games.catchup.rules import RULE_NAMES, Catchup
 from solver.training.games import SelfPlay
-from tests.catchup import reference
+from tests.games.catchup import reference
 
 torch = pytest.importorskip("torch", reason='training needs pip install ".[train]"')
 
@@ -58,7 +58,7 @@ def test_the_c_gives_what_pytorch_gives(rounds, isa):
         empty = [bit for bit in range(len(game.cells.bit)) if not (mine | theirs) >> bit & 1]
         if sample["left"] <= len(empty):
             state = mine, theirs, int(sample["left"])
-            value, priors, end = nets[game].judge(state, sample["placed"], sample["grew"])
+            value, priors, end = nets[game].evaluate(state, sample["placed"], sample["grew"])
             wanted = cells[batch.cell_owner == index].tolist()
             moved = sum(abs(priors[bit] - prior) for bit, prior in zip(empty, wanted, strict=True))
             errors.append((abs(value - values[index]), moved + abs(end - ends[index])))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from solver.clock import Clock
-from solver.engine import Limit
-from solver.game import Side
-from solver.positions import read_position
-from solver.registry import GameSpec, read_game
+from solver.core.clock import Clock
+from solver.core.engine import Limit
+from solver.core.game import Side
+from solver.games.positions import read_position
+from solver.games.registry import GameSpec, read_game
 from solver.ugi import protocol
 from solver.ugi.server import Server
 from tests.commands import SOLVER, analyze, output

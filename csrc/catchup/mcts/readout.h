@@ -1,0 +1,40 @@
+/* Reads whole turns out of the trees of a search. No search may be running. */
+#ifndef CATCHUP_MCTS_READOUT_H
+#define CATCHUP_MCTS_READOUT_H
+
+#include "catchup/mcts/tree.h"
+
+/* For the mover. */
+typedef struct {
+    double visits, wins;
+    Proof proof;
+} Tally;
+
+typedef struct {
+    Bits stones;
+    Tally tally;
+    double merit;
+} TurnTally;
+
+typedef struct {
+    TurnTally *turns; /* best first; the caller frees it */
+    size_t count;
+    double most_visits;
+    double heat[SLOTS]; /* the share of the visits that went to turns with a stone on the cell */
+} TurnList;
+
+/* Every turn from `root` that was tried, in any order of its stones. False if there is no memory.
+ */
+bool read_turns(const Tree trees[], int count, State root, TurnList *list);
+
+Tally read_tally(const Tree trees[], int count, State state);
+
+/* The proven or else most visited turn, or no stones if the trees have too little to go by. */
+Bits read_likely_turn(const Tree trees[], int count, State state);
+
+/* Orders unproven turns: their mean, held back where visits are few beside `most_visits`. */
+static inline double merit(double visits, double wins, double most_visits) {
+    return wins / (visits + 0.1 * most_visits + 1);
+}
+
+#endif

@@ -1,0 +1,270 @@
+/* At a node both sides sample a move. One line of replays then scores every move of a side against
+ * the other's sample, with the estimates of the subtrees in place of the replays that have one.
+ * Those scores feed regret matching+. */
+#include "complexity/mcts/tree.h"
+
+#include <stdlib.h>
+
+#include "complexity/matrix/score.h"
+#include "core/pages.h"
+
+static const float EXPLORATION = 0.15f;
+enum { VISITS_TO_EXPAND = 6, PRIOR_WEIGHT = 200, SIMULATIONS_PER_REPORT = 16 };
+
+/* A place in the tree's memory, in units of 8 bytes. 0 is none. */
+typedef uint32_t Link;
+
+/* A joint move that leaves the game open. It is on a chain for each side's move. */
+typedef struct {
+    int16_t slot[2];
+    Link next[2], child;
+    uint32_t visits;
+    float value; /* White's */
+} Edge;
+
+typedef struct {
+    double average;
+    float regret;
+    Link edges;
+} Choice;
+
+/* Later visits weigh more, since they follow better strategies. */
+typedef struct {
+    double visits, weight, weighted_value;
+    Choice choices[]; /* White's slots, then Black's */
+} Node;
+
+struct Tree {
+    Rules rules;
+    Lists lists;
+    float payoffs[OUTCOMES], last_payoffs[OUTCOMES];
+    Random random;
+    uint64_t *memory;
+    size_t room, used;
+    Link root;
+};
+
+/* The scores of one side's slots. */
+typedef struct {
+    float of[SLOT_ROOM];
+    Outcome outcomes[SLOT_ROOM];
+} Scores;
+
+Tree *tree_new(const Rules *rules, size_t bytes) {
+    Tree *tree = calloc(1, sizeof *tree);
+    if (!tree)
+        return NULL;
+    tree->rules = *rules;
+    tree->room = (bytes >> LARGEST_TREE_BITS ? (size_t)1 << LARGEST_TREE_BITS : bytes) / 8;
+    if ((tree->memory = pages_reserve(tree->room * 8)))
+        return tree;
+    free(tree);
+    return NULL;
+}
+
+void tree_free(Tree *tree) {
+    if (tree)
+        pages_release(tree->memory, tree->room * 8);
+    free(tree);
+}
+
+static void *at(const Tree *tree, Link link) { return tree->memory + link; }
+
+static Link allocate(Tree *tree, size_t bytes) {
+    size_t words = (bytes + 7) / 8;
+    if (tree->used + words > tree->room)
+        return 0;
+    Link link = (Link)tree->used;
+    tree->used += words;
+    memset(at(tree, link), 0, bytes);
+    return link;
+}
+
+static Link new_node(Tree *tree, const Lists *lists) {
+    return allocate(tree, sizeof(Node) + 2 * (size_t)slot_count(lists) * sizeof(Choice));
+}
+
+static Choice *choices_of(Node *node, const Lists *lists, int side) {
+    return node->choices + side * slot_count(lists);
+}
+
+void tree_plant(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed) {
+    for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+        tree->payoffs[outcome] = (float)payoffs->of[outcome] / WIN;
+        tree->last_payoffs[outcome] =
+            tree->payoffs[ends_game(&tree->rules, outcome) ? outcome : BOTH_OUT];
+    }
+    tree->lists = *lists;
+    tree->random = random_seeded(seed, 0);
+    tree->used = 1;
+    tree->root = new_node(tree, lists);
+}
+
+static bool is_last_turn(const Tree *tree, const Lists *lists) {
+    return lists->length + 1 == tree->rules.options.turns;
+}
+
+/* White's score for each slot of `side` against the opponent's `reply`. */
+static void score_slots(const Tree *tree, Node *node, const Lists *lists, int side, Slot reply,
+                        Scores *scores) {
+    const float *payoffs = is_last_turn(tree, lists) ? tree->last_payoffs : tree->payoffs;
+    replay_line(&tree->rules, lists, !side, reply, &PLAIN_OUTCOMES, scores->outcomes);
+    for (Slot slot = 0; slot < slot_count(lists); slot++)
+        scores->of[slot] = payoffs[scores->outcomes[slot]];
+    for (Link link = choices_of(node, lists, !side)[reply].edges; link;) {
+        const Edge *edge = at(tree, link);
+        scores->of[edge->slot[side]] = edge->value;
+        link = edge->next[!side];
+    }
+}
+
+/* A side's present strategy, and the move that it drew from it or explored. */
+typedef struct {
+    float strategy[SLOT_ROOM];
+    Slot slot;
+    float importance; /* undoes the exploration, so that no strategy learns to exploit it */
+} Draw;
+
+static void draw_move(Tree *tree, const Choice *choices, const Lists *lists, int side, Draw *draw) {
+    int slots = slot_count(lists);
+    float total = 0, uniform = 1.0f / (float)(slots - lists->length);
+    for (Slot slot = 0; slot < slots; slot++)
+        total += choices[slot].regret;
+    float scale = total > 1e-20f ? 1 / total : 0;
+    for (Slot slot = 0; slot < slots; slot++)
+        draw->strategy[slot] =
+            scale ? choices[slot].regret * scale : uniform * (float)is_lowest(lists, side, slot);
+    if (random_fraction(&tree->random) < EXPLORATION) {
+        do
+            draw->slot = (Slot)random_below(&tree->random, (uint32_t)slots);
+        while (!is_lowest(lists, side, draw->slot));
+    } else {
+        float left = (float)random_fraction(&tree->random);
+        draw->slot = 0;
+        for (Slot slot = 0; slot < slots && left >= 0; slot++) {
+            left -= draw->strategy[slot];
+            draw->slot = draw->strategy[slot] > 0 ? slot : draw->slot;
+        }
+    }
+    float probability = draw->strategy[draw->slot];
+    draw->importance = probability / ((1 - EXPLORATION) * probability + EXPLORATION * uniform);
+}
+
+/* Returns what the side's strategy scored for White. */
+static float learn(Node *node, const Lists *lists, int side, const Draw *own, const Scores *scores,
+                   float importance) {
+    Choice *choices = choices_of(node, lists, side);
+    float earned = 0, step = side == WHITE ? importance : -importance;
+    for (Slot slot = 0; slot < slot_count(lists); slot++)
+        earned += own->strategy[slot] * scores->of[slot];
+    for (Slot slot = 0; slot < slot_count(lists); slot++) {
+        float regret = choices[slot].regret + step * (scores->of[slot] - earned);
+        choices[slot].regret = regret > 0 ? regret : 0;
+        choices[slot].average += node->visits * own->strategy[slot];
+    }
+    for (int place = 1; place <= lists->length; place++)
+        choices[ORDERS * place + lists->orders[side][place - 1]].regret = 0; /* not a lowest slot */
+    return earned;
+}
+
+/* NULL if it is new and the tree is full. */
+static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Draw *draws, float value) {
+    Link *chains[2];
+    for (int side = WHITE; side <= BLACK; side++)
+        chains[side] = &choices_of(node, lists, side)[draws[side].slot].edges;
+    for (Link link = *chains[WHITE]; link;) {
+        Edge *edge = at(tree, link);
+        if (edge->slot[BLACK] == draws[BLACK].slot)
+            return edge;
+        link = edge->next[WHITE];
+    }
+    Link link = allocate(tree, sizeof(Edge));
+    if (!link)
+        return NULL;
+    Edge *edge = at(tree, link);
+    *edge = (Edge){.slot = {(int16_t)draws[WHITE].slot, (int16_t)draws[BLACK].slot},
+                   .next = {*chains[WHITE], *chains[BLACK]},
+                   .value = value};
+    *chains[WHITE] = *chains[BLACK] = link;
+    return edge;
+}
+
+static void simulate(Tree *tree, Node *node, const Lists *lists);
+
+static void descend(Tree *tree, Edge *edge, const Lists *lists) {
+    if (!edge->child && ++edge->visits < VISITS_TO_EXPAND)
+        return;
+    Lists after;
+    play_turn(&after, lists, WHITE, edge->slot[WHITE], edge->slot[BLACK]);
+    if (!edge->child) {
+        if (!(edge->child = new_node(tree, &after)))
+            return;
+        Node *child = at(tree, edge->child);
+        child->weight = PRIOR_WEIGHT;
+        child->weighted_value = PRIOR_WEIGHT * edge->value;
+    }
+    Node *child = at(tree, edge->child);
+    simulate(tree, child, &after);
+    edge->value = (float)(child->weighted_value / child->weight);
+}
+
+static void simulate(Tree *tree, Node *node, const Lists *lists) {
+    Draw draws[2];
+    Scores scores[2];
+    for (int side = WHITE; side <= BLACK; side++)
+        draw_move(tree, choices_of(node, lists, side), lists, side, &draws[side]);
+    for (int side = WHITE; side <= BLACK; side++)
+        score_slots(tree, node, lists, side, draws[!side].slot, &scores[side]);
+
+    Slot white = draws[WHITE].slot;
+    if (!is_last_turn(tree, lists) && !ends_game(&tree->rules, scores[WHITE].outcomes[white])) {
+        Edge *edge = edge_for(tree, node, lists, draws, scores[WHITE].of[white]);
+        if (edge)
+            descend(tree, edge, lists);
+    }
+    node->visits++;
+    for (int side = WHITE; side <= BLACK; side++) {
+        float importance = draws[!side].importance;
+        double weight = node->visits * importance;
+        node->weight += weight;
+        node->weighted_value +=
+            weight * learn(node, lists, side, &draws[side], &scores[side], importance);
+    }
+}
+
+void tree_grow(Tree *tree, Budget *budget) {
+    uint64_t batch;
+    do {
+        uint64_t left = budget_nodes_left(budget);
+        batch = left > SIMULATIONS_PER_REPORT ? SIMULATIONS_PER_REPORT : left + !left;
+        for (uint64_t done = 0; done < batch; done++)
+            simulate(tree, at(tree, tree->root), &tree->lists);
+    } while (budget_spend(budget, batch));
+}
+
+double tree_value(const Tree *tree) {
+    const Node *root = at(tree, tree->root);
+    return root->weight ? root->weighted_value / root->weight : 0.5;
+}
+
+void tree_strategy(const Tree *tree, int side, double *probabilities) {
+    const Choice *choices = choices_of(at(tree, tree->root), &tree->lists, side);
+    double total = 0;
+    for (Slot slot = 0; slot < slot_count(&tree->lists); slot++)
+        total += choices[slot].average;
+    for (Slot slot = 0; slot < slot_count(&tree->lists); slot++)
+        probabilities[slot] = total ? choices[slot].average / total : 0;
+}
+
+void tree_scores(const Tree *tree, int side, const double *probabilities, double *scores) {
+    int slots = slot_count(&tree->lists);
+    memset(scores, 0, (size_t)slots * sizeof *scores);
+    for (Slot reply = 0; reply < slots; reply++) {
+        if (!probabilities[reply])
+            continue;
+        Scores line;
+        score_slots(tree, at(tree, tree->root), &tree->lists, side, reply, &line);
+        for (Slot slot = 0; slot < slots; slot++)
+            scores[slot] += probabilities[reply] * line.of[slot];
+    }
+}

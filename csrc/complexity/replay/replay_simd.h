@@ -1,0 +1,199 @@
+/* Many replays at once, one in each byte of a vector: `play_step` without branches. */
+#ifndef COMPLEXITY_REPLAY_REPLAY_SIMD_H
+#define COMPLEXITY_REPLAY_REPLAY_SIMD_H
+
+#include <string.h>
+
+#include "complexity/rules/rules.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#define LANES 32
+#else
+#define LANES 16
+#endif
+
+/* A comparison gives -1 in the lanes where it holds, and 0 elsewhere. */
+typedef signed char Lanes __attribute__((vector_size(LANES)));
+
+static inline Lanes all_lanes(int value) { return (Lanes){0} + (signed char)value; }
+
+static inline Lanes load_lanes(const void *bytes) {
+    Lanes lanes;
+    memcpy(&lanes, bytes, LANES);
+    return lanes;
+}
+
+static inline void store_lanes(void *bytes, Lanes lanes) { memcpy(bytes, &lanes, LANES); }
+
+static inline Lanes choose(Lanes mask, Lanes yes, Lanes no) {
+#ifdef __AVX2__
+    return (Lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+#else
+    return (mask & yes) | (~mask & no);
+#endif
+}
+
+/* `table[index % 16]`, or 0 for a negative index. */
+static inline Lanes look_up(const uint8_t table[16], Lanes index) {
+#if defined(__AVX2__)
+    __m256i twice = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
+    return (Lanes)_mm256_shuffle_epi8(twice, (__m256i)index);
+#else
+    uint8_t places[LANES], found[LANES];
+    store_lanes(places, index & 15);
+    for (int lane = 0; lane < LANES; lane++)
+        found[lane] = table[places[lane]];
+    return load_lanes(found) & (index >= 0);
+#endif
+}
+
+typedef struct {
+    Lanes at, aim;
+} TankLanes;
+
+typedef struct {
+    TankLanes tanks[TANKS];
+} Swarm;
+
+/* Field by field: gcc copies a whole struct in half vectors, which stalls the next load. */
+static inline void copy_tank(TankLanes *to, const TankLanes *from) {
+    to->at = from->at;
+    to->aim = from->aim;
+}
+
+static inline void swarm_fill(Swarm *swarm, const Tanks *tanks) {
+    for (int tank = 0; tank < TANKS; tank++) {
+        swarm->tanks[tank].at = all_lanes(tanks->at[tank]);
+        swarm->tanks[tank].aim = all_lanes(tanks->aim[tank]);
+    }
+}
+
+static inline Tanks swarm_lane(const Swarm *swarm, int lane) {
+    Tanks tanks;
+    for (int tank = 0; tank < TANKS; tank++) {
+        tanks.at[tank] = (uint8_t)swarm->tanks[tank].at[lane];
+        tanks.aim[tank] = (uint8_t)swarm->tanks[tank].aim[lane];
+    }
+    return tanks;
+}
+
+/* Each lane's `Outcome`. */
+static inline Lanes swarm_outcomes(const Swarm *swarm) {
+    const TankLanes *tanks = swarm->tanks;
+    Lanes white = ((tanks[0].at >= 0) & 3) + ((tanks[1].at >= 0) & 3);
+    return white - (tanks[2].at >= 0) - (tanks[3].at >= 0);
+}
+
+/* One side in a step. */
+typedef struct {
+    TankLanes ordered, idle;
+    Lanes target, beyond; /* one and two cells along the ordered way */
+} Team;
+
+static inline Lanes is_barred(const Team *team, const Team *enemy) {
+    return (team->target == NOWHERE) | (team->target == enemy->target) |
+           (team->target == team->idle.at) | (team->target == enemy->idle.at);
+}
+
+static inline void advance(const Rules *rules, Team *team, Lanes blocked) {
+    /* A destroyed tank has no target, so it stays destroyed and aims nowhere. */
+    Lanes blocked_aim = rules->options.pivot ? team->target : team->ordered.aim;
+    team->ordered.at = choose(blocked, team->ordered.at, team->target);
+    team->ordered.aim = choose(blocked, blocked_aim, team->beyond);
+}
+
+/* Adds the lanes in which each of two enemies is hit by the other. */
+static inline void duel(const Rules *rules, const TankLanes *one, const TankLanes *other,
+                        Lanes *one_hit, Lanes *other_hit) {
+    Lanes first = one->at == other->aim, second = other->at == one->aim;
+    *one_hit |= rules->options.head_on_harms ? first : first & ~second;
+    *other_hit |= rules->options.head_on_harms ? second : second & ~first;
+}
+
+static inline void destroy(TankLanes *tank, Lanes hit) {
+    tank->at |= hit;
+    tank->aim &= ~hit;
+}
+
+static inline __attribute__((always_inline)) void clash(const Rules *rules, Team *a, Team *b) {
+    Lanes a_barred = is_barred(a, b), b_barred = is_barred(b, a);
+    Lanes a_chases = a->target == b->ordered.at, b_chases = b->target == a->ordered.at;
+    if (rules->options.follow) {
+        advance(rules, a, a_barred | (a_chases & (b_barred | b_chases)));
+        advance(rules, b, b_barred | (b_chases & (a_barred | a_chases)));
+    } else {
+        advance(rules, a, a_barred | a_chases | b_chases);
+        advance(rules, b, b_barred | a_chases | b_chases);
+    }
+    /* The two idle tanks stand as they did, so neither can hit the other now. */
+    Lanes hit[TANKS] = {{0}};
+    duel(rules, &a->ordered, &b->ordered, &hit[0], &hit[2]);
+    duel(rules, &a->ordered, &b->idle, &hit[0], &hit[3]);
+    duel(rules, &a->idle, &b->ordered, &hit[1], &hit[2]);
+    destroy(&a->ordered, hit[0]);
+    destroy(&a->idle, hit[1]);
+    destroy(&b->ordered, hit[2]);
+    destroy(&b->idle, hit[3]);
+}
+
+static inline void take_team(Team *team, const Swarm *swarm, int ordered_tank) {
+    copy_tank(&team->ordered, &swarm->tanks[ordered_tank]);
+    copy_tank(&team->idle, &swarm->tanks[ordered_tank ^ 1]);
+}
+
+static inline void put_team(const Team *team, Swarm *swarm, int ordered_tank) {
+    copy_tank(&swarm->tanks[ordered_tank], &team->ordered);
+    copy_tank(&swarm->tanks[ordered_tank ^ 1], &team->idle);
+}
+
+static inline int tank_of(int side, Order order) { return 2 * side + order / WAYS; }
+
+static inline void give_order(const Rules *rules, Team *team, const Swarm *swarm, int side,
+                              Order order) {
+    take_team(team, swarm, tank_of(side, order));
+    team->target = look_up(rules->next[order % WAYS], team->ordered.at);
+    team->beyond = look_up(rules->second[order % WAYS], team->ordered.at);
+}
+
+/* A step with the same orders in every lane: `own` for `side`, and `other` for its opponent. */
+static inline __attribute__((always_inline)) void swarm_step(const Rules *rules, Swarm *swarm,
+                                                             int side, Order own, Order other) {
+    Team a, b;
+    give_order(rules, &a, swarm, side, own);
+    give_order(rules, &b, swarm, !side, other);
+    clash(rules, &a, &b);
+    put_team(&a, swarm, tank_of(side, own));
+    put_team(&b, swarm, tank_of(!side, other));
+}
+
+static inline void swap_where(Lanes mask, TankLanes *one, TankLanes *other) {
+    Lanes at = (one->at ^ other->at) & mask, aim = (one->aim ^ other->aim) & mask;
+    one->at ^= at;
+    other->at ^= at;
+    one->aim ^= aim;
+    other->aim ^= aim;
+}
+
+/* A step in which the opponent of `side` has its own order in each lane. */
+static inline __attribute__((always_inline)) void
+swarm_step_varied(const Rules *rules, Swarm *swarm, int side, Order own, Lanes others) {
+    static const uint8_t STRIDE[16] = {4, 252, 255, 1, 4, 252, 255, 1};
+    static const uint8_t WAY_BIT[16] = {1, 2, 4, 8, 1, 2, 4, 8};
+    Lanes second_tank = others >= WAYS;
+    Lanes stride = look_up(STRIDE, others), way = look_up(WAY_BIT, others);
+
+    Team a, b;
+    give_order(rules, &a, swarm, side, own);
+    take_team(&b, swarm, tank_of(!side, 0));
+    swap_where(second_tank, &b.ordered, &b.idle);
+    Lanes one_on = b.ordered.at + stride, two_on = one_on + stride;
+    b.target = one_on & ((look_up(rules->exits, b.ordered.at) & way) == way);
+    b.beyond = two_on & ((look_up(rules->exits, one_on) & way) == way);
+    clash(rules, &a, &b);
+    swap_where(second_tank, &b.ordered, &b.idle);
+    put_team(&a, swarm, tank_of(side, own));
+    put_team(&b, swarm, tank_of(!side, 0));
+}
+
+#endif

@@ -1,0 +1,83 @@
+#include "complexity/rules/rules.h"
+
+static uint8_t ahead(const Rules *rules, uint8_t at, int way) {
+    return at == DESTROYED ? NOWHERE : rules->next[way][at % CELLS];
+}
+
+void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned walls) {
+    static const int FILE_STEP[WAYS] = {0, 0, -1, 1}, RANK_STEP[WAYS] = {1, -1, 0, 0};
+    *rules = (Rules){.options = options};
+    for (int cell = 0; cell < CELLS; cell++)
+        for (int way = 0; way < WAYS; way++) {
+            int file = cell % 4 + FILE_STEP[way], rank = cell / 4 + RANK_STEP[way];
+            if (file < 0 || file > 3 || rank < 0 || rank > 3 || walls >> (4 * rank + file) & 1)
+                continue;
+            rules->next[way][cell] = ON_BOARD + 4 * rank + file;
+            rules->exits[cell] |= 1 << way;
+        }
+    for (int cell = 0; cell < CELLS; cell++)
+        for (int way = 0; way < WAYS; way++)
+            if (rules->next[way][cell] != NOWHERE)
+                rules->second[way][cell] = ahead(rules, rules->next[way][cell], way);
+    for (int tank = 0; tank < TANKS; tank++) {
+        rules->start.at[tank] = ON_BOARD + start[tank] / WAYS;
+        rules->start.aim[tank] = ahead(rules, rules->start.at[tank], start[tank] % WAYS);
+    }
+}
+
+static void fire(const Rules *rules, Tanks *tanks) {
+    unsigned hit = 0;
+    for (int white = 0; white < 2; white++)
+        for (int black = 2; black < TANKS; black++) {
+            bool white_hit = tanks->aim[black] == tanks->at[white];
+            bool black_hit = tanks->aim[white] == tanks->at[black];
+            if (rules->options.head_on_harms || white_hit != black_hit)
+                hit |= (unsigned)white_hit << white | (unsigned)black_hit << black;
+        }
+    for (; hit; hit &= hit - 1) {
+        tanks->at[__builtin_ctz(hit)] = DESTROYED;
+        tanks->aim[__builtin_ctz(hit)] = NOWHERE;
+    }
+}
+
+unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black) {
+    const int tank[2] = {white / WAYS, 2 + black / WAYS}, way[2] = {white % WAYS, black % WAYS};
+    uint8_t target[2];
+    bool barred[2], chases[2];
+    for (int side = WHITE; side <= BLACK; side++)
+        target[side] = ahead(rules, tanks->at[tank[side]], way[side]);
+    for (int side = WHITE; side <= BLACK; side++) {
+        barred[side] = (target[side] == NOWHERE) | (target[side] == target[!side]) |
+                       (target[side] == tanks->at[tank[WHITE] ^ 1]) |
+                       (target[side] == tanks->at[tank[BLACK] ^ 1]);
+        chases[side] = target[side] == tanks->at[tank[!side]];
+    }
+    bool jammed =
+        rules->options.follow ? chases[WHITE] & chases[BLACK] : chases[WHITE] | chases[BLACK];
+    unsigned turned = 0;
+    for (int side = WHITE; side <= BLACK; side++) {
+        bool blocked = jammed | barred[side] | (chases[side] & barred[!side]);
+        if (!blocked)
+            tanks->at[tank[side]] = target[side];
+        if (!blocked || rules->options.pivot) {
+            tanks->aim[tank[side]] = ahead(rules, tanks->at[tank[side]], way[side]);
+            turned |= 1u << side;
+        }
+    }
+    fire(rules, tanks);
+    return turned;
+}
+
+Outcome outcome_of(const Tanks *tanks) {
+    const uint8_t *at = tanks->at;
+    return 3 * ((at[0] != DESTROYED) + (at[1] != DESTROYED)) + (at[2] != DESTROYED) +
+           (at[3] != DESTROYED);
+}
+
+/* Nobody can be hit once a side is out, so playing on to the end changes nothing. */
+Outcome replay(const Rules *rules, const Lists *lists) {
+    Tanks tanks = rules->start;
+    for (int step = 0; step < lists->length; step++)
+        play_step(rules, &tanks, lists->orders[WHITE][step], lists->orders[BLACK][step]);
+    return outcome_of(&tanks);
+}

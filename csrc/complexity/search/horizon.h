@@ -1,0 +1,53 @@
+/* The equilibrium of the game cut at a horizon, with bounds that include every subgame's error. */
+#ifndef COMPLEXITY_SEARCH_HORIZON_H
+#define COMPLEXITY_SEARCH_HORIZON_H
+
+#include <stddef.h>
+
+#include "complexity/matrix/score.h"
+#include "complexity/matrix/simplex.h"
+#include "complexity/replay/replays.h"
+#include "core/control.h"
+
+typedef struct Solver Solver;
+
+enum { NO_SIDE = -1 };
+
+typedef struct {
+    Lists lists;
+    int horizon;               /* at least 1, and not past the turn limit */
+    Labels payoffs;            /* White's, for a game that ends or is cut with each outcome */
+    Hint first;                /* the moves to try first, which win ties */
+    Score bonus[2][SLOT_ROOM]; /* tilts a side towards some moves; the bounds leave it out */
+    uint64_t table_records;    /* at least 1; a small table stays in the cache */
+    bool explained;            /* whether to find the rest, and `open_at_horizon` */
+    int top;                   /* how many of each side's best moves to score */
+    bool listed[2][SLOT_ROOM]; /* moves to score as well */
+    /* With `fixed_side` a side, nothing is solved: it plays `fixed`, at most MAX_MOVES slots,
+     * and every reply is scored. */
+    int fixed_side;
+    Weight fixed[SLOT_ROOM];
+} Request;
+
+typedef struct {
+    Weight weights[2][SLOT_ROOM];
+    Bounds bounds;               /* against those strategies */
+    Bounds scores[2][SLOT_ROOM]; /* of each move against the opponent's; settled if asked for */
+    double open_at_horizon;      /* the chance of it */
+} Answer;
+
+/* NULL if memory ran out. */
+Solver *solver_new(const Rules *rules, size_t bytes, int threads);
+
+void solver_free(Solver *solver);
+
+/* Makes room for a search. Returns how many threads the memory allows it, or 0 for none. */
+int solver_prepare(Solver *solver, const Request *request, Budget *budget);
+
+/* For thread 0. False, with no answer, if the budget ran out first; horizon 1 always finishes. */
+bool solver_lead(Solver *solver, const Request *request, Answer *answer);
+
+/* For the other threads. Returns when `solver_lead` does. */
+void solver_help(Solver *solver, int thread);
+
+#endif

@@ -1,0 +1,24 @@
+/* The last turn before the horizon, where nearly all the time goes. */
+#ifndef COMPLEXITY_SEARCH_LAST_TURN_H
+#define COMPLEXITY_SEARCH_LAST_TURN_H
+
+#include "complexity/matrix/score.h"
+#include "complexity/matrix/simplex.h"
+#include "complexity/replay/replays.h"
+
+/* Room to work in. */
+typedef struct {
+    int lines_played; /* adds up, for the caller to measure work by */
+    int count[2];
+    Slot slots[2][MAX_MOVES];
+    Tableau tableau;
+    int32_t totals[2][SLOT_ROOM]; /* each slot's payoffs against all the opponent's moves so far */
+    uint8_t lines[2][MAX_MOVES * SLOT_ROOM]; /* for each move, the payoff of every reply */
+} LastTurn;
+
+/* Bounds that answer `question`. `payoffs` has each side's. The search starts from `hint`, and
+ * leaves the likeliest moves there. */
+Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[2],
+                       const Lists *lists, Question question, Hint *hint);
+
+#endif

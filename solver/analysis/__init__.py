@@ -1,0 +1,1 @@
+"""The running analysis of a position, and the review of a game."""

@@ -1,0 +1,1 @@
+"""What a game and an engine are: positions, limits, analyses, options and specs."""

@@ -1,0 +1,181 @@
+"""The interface that every engine offers: one search call, what goes in and what comes out."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ._control import Control
+from .clock import Clock
+from .errors import Failure
+from .game import Move, Position, Side, Winner
+
+__all__ = [
+    "PLAY",
+    "Analysis",
+    "Candidate",
+    "Certificate",
+    "Control",
+    "Engine",
+    "EngineFault",
+    "Focus",
+    "Limit",
+    "Patience",
+    "Snapshot",
+    "SupervisedEngine",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """A search stops at the first of these that it reaches. None sets no limit."""
+
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clocks: Mapping[Side, Clock] | None = None
+
+    def seconds(self, position: Position, side: Side) -> float:
+        """How long `side` should think now. Infinite without a time or a clock."""
+        seconds = float("inf") if self.time is None else self.time
+        if self.clocks is not None:
+            seconds = min(seconds, self.clocks[side].allot(position.expected_moves))
+        return seconds
+
+    def allowed(self, side: Side) -> float:
+        """The most that `side` may take without overrunning."""
+        seconds = float("inf") if self.time is None else self.time
+        return seconds if self.clocks is None else min(seconds, self.clocks[side].remaining)
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """What the caller wants to learn, beyond a move."""
+
+    top: int | None = 0
+    """How many candidates to list. None lists, and tries to prove, every legal move."""
+    turns: tuple[Mapping[Side, Move], ...] = ()
+    """Turns to search as seriously as the best one, and to list."""
+    broad: bool = False
+    """Whether overlooking a strong move is worse than searching the likely ones less deeply."""
+
+
+PLAY = Focus()
+"""Only a move is needed, so the engine may skip whatever a report alone would use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The state of a running search, which engines leave in `Control.snapshot`."""
+
+    score: float | None = None
+    line: tuple[str, ...] = ()
+    depth: int | None = None
+    activity: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    move: Move
+    score: float | None = None
+    """White's expected result; None if the move was never searched."""
+    winner: Winner | None = None
+    """Set only when proven."""
+    visits: int = 0
+    probability: float = 0.0
+    """The move's weight in a mixed strategy."""
+    line: tuple[str, ...] = ()
+    """The expected continuation, starting with the move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Certificate:
+    """How far a pair of mixed strategies can be from perfect play in the game cut at `horizon`."""
+
+    horizon: int
+    gap: float
+    unfinished: float
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    position: Position
+    best: Move | None
+    """The move to play, for the side that was asked. None only if the game is over."""
+    score: float | None = None
+    """White's expected result, whoever is to move. None from an engine that has no opinion."""
+    winner: Winner | None = None
+    """Set only when proven."""
+    nodes: int | None = None
+    seconds: float = 0.0
+    candidates: Mapping[Side, tuple[Candidate, ...]] = field(default_factory=dict)
+    """Each mover's moves, best first: those that the focus asked for."""
+    heat: Mapping[str, float] = field(default_factory=dict)
+    """For each cell, the share of the search that went to turns with a stone there."""
+    strategies: Mapping[Side, Mapping[Move, float]] = field(default_factory=dict)
+    """In a simultaneous turn, every move that a side plays with a probability above 0."""
+    certificate: Certificate | None = None
+    notes: tuple[str, ...] = ()
+    """What the user should be told, such as a limit that cut the search short."""
+
+    @staticmethod
+    def of_finished(position: Position) -> Analysis:
+        winner = position.winner
+        assert winner is not None
+        return Analysis(position, best=None, score=winner.score, winner=winner, nodes=0)
+
+
+class Engine(ABC):
+    """A player of one game. It owns its memory and random state, and runs one search at a time."""
+
+    @abstractmethod
+    def new_game(self, seed: int) -> None:
+        """Forget earlier searches, so that what follows depends on `seed` alone."""
+
+    @abstractmethod
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        """Choose for `side`, which must be a mover. A stopped search still gives a legal move."""
+
+    def close(self) -> None:  # noqa: B027 (most engines hold nothing that needs it)
+        """Release processes and files."""
+
+
+class EngineFault(Failure):
+    """The engine failed to give a legal move. `reason` is `time`, `illegal` or `crash`."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[type[EngineFault], tuple[str, str]]:
+        return EngineFault, (self.reason, str(self))
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How long to wait for an engine before giving it up."""
+
+    margin: float = 5.0
+    """Seconds past its time."""
+    timeout: float = 60.0
+    """Seconds of silence, when it has no time to keep to."""
+
+
+class SupervisedEngine(Engine):
+    """Someone else's code. It may crash or hang, which raises `EngineFault`."""
+
+    def __init__(self) -> None:
+        self.patience = Patience()
+        self.identity = ""
+        """Tells its versions apart, once it has started."""
+
+    def files(self) -> list[str]:
+        """The files that it consists of."""
+        return []
+
+    def warnings(self) -> list[str]:
+        """What the user should be told, once it has started."""
+        return []

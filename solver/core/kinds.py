@@ -1,0 +1,111 @@
+"""What a game or an engine declares about itself, and specs checked against those declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from .engine import Analysis, Engine, Limit
+from .game import Game
+from .options import Duration, Integer, Option, Text
+from .renderer import Guide
+
+NODE_COUNT = Integer(1, 10**15)
+THREAD_COUNT = Integer(1, 256)
+SEED = Integer(0, 10**15 - 1)  # A spreadsheet keeps 15 digits.
+
+NAME: Option[str | None] = Option("name", Text(), None, "Name in results (default: the spec)")
+TIME: Option[float | None] = Option(
+    "time", Duration(allow_infinite=True), None, "Time per turn, in place of the command's"
+)
+NODES: Option[int | None] = Option(
+    "nodes", NODE_COUNT, None, "Nodes per turn, in place of the command's"
+)
+THREADS: Option[int | None] = Option(
+    "threads", THREAD_COUNT, None, "Threads, in place of the command's"
+)
+MEMORY = Option("memory", Integer(1, 2**20), 256, "Memory for the search, in MiB")
+COMMON_OPTIONS: tuple[Option[Any], ...] = (NAME, TIME, NODES, THREADS, MEMORY)
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """An engine's spec, with its keys checked and typed."""
+
+    text: str
+    kind: str
+    values: Mapping[str, Any]
+    """Only the keys that the spec gives."""
+
+    @property
+    def name(self) -> str:
+        return NAME.of(self.values) or self.text
+
+    @property
+    def memory_bytes(self) -> int:
+        return MEMORY.of(self.values) << 20
+
+    def threads(self, default: int) -> int:
+        return THREADS.of(self.values) or default
+
+    def limit(self, flags: Limit, default_time: float) -> Limit:
+        """The command's `flags` under this spec's own keys; `default_time` if that is no limit."""
+        limit = flags
+        if (time := TIME.of(self.values)) is not None:
+            limit = replace(limit, time=time, clocks=None)
+        if (nodes := NODES.of(self.values)) is not None:
+            limit = replace(limit, nodes=nodes)
+        return Limit(time=default_time) if limit == Limit() else limit
+
+
+@dataclass(frozen=True)
+class EngineKind:
+    name: str
+    help: str
+    create: Callable[[Game, EngineSpec, int], Engine]
+    """Makes the engine from the game, the spec and the number of threads."""
+    options: tuple[Option[Any], ...] = ()
+    """Its keys beyond the common ones."""
+    node: str | None = None
+    """What it counts as a node. None if node limits mean nothing to it."""
+
+
+class Report(Protocol):
+    """A game's renderers. Each also takes a finished game, and an analysis with a bare move."""
+
+    def as_json(self, analysis: Analysis) -> dict[str, Any]: ...
+
+    def as_rows(self, analysis: Analysis) -> list[dict[str, Any]]:
+        """One row per candidate, or one for a finished game, always with the same keys."""
+
+    def as_text(self, analysis: Analysis, colour: bool) -> str: ...
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A row of `solver bench`."""
+
+    key: str
+    label: str
+    value: float
+    repeatable_nodes: int = 0
+    """Nodes that are the same on every run and machine. They add up to the signature."""
+
+
+@dataclass(frozen=True)
+class GameKind:
+    name: str
+    help: str
+    options: tuple[Option[Any], ...]
+    create: Callable[[Mapping[str, Any]], Game]
+    """Makes the game from typed values of `options`."""
+    engines: tuple[EngineKind, ...]
+    report: Report
+    guide: Guide
+    shown_by_position: Callable[[str], Mapping[str, Any] | None]
+    """The option values that a text shows if it looks like a position of this game, or None."""
+    looks_like_moves: Callable[[str], bool]
+    benchmarks: Callable[[], Iterator[Measurement]]
+    default_opening_turns: int = 0
+    """Random turns that open a game between different engines, so that games do not repeat."""

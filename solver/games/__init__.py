@@ -1,0 +1,1 @@
+"""The games, and finding them and their engines by name."""

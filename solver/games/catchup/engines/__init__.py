@@ -1,0 +1,80 @@
+"""Catchup's engines by name."""
+
+from __future__ import annotations
+
+from solver.core.engine import Engine
+from solver.core.game import Game
+from solver.core.kinds import EngineKind, EngineSpec
+from solver.core.options import Choice, Integer, Option, Text
+from solver.core.random_engine import RANDOM
+
+from ..model import read_model, shipped_model
+from ..rules import Catchup
+from .alphabeta import AlphaBetaEngine
+from .auto import AutoEngine
+from .greedy import GreedyEngine
+from .mcts import TreeEngine
+
+PLAYOUTS = Option(
+    "playouts",
+    Choice(("informed", "uniform")),
+    "informed",
+    "Whether playouts favour cells that link or cut groups",
+)
+DEPTH: Option[int | None] = Option(
+    "depth", Integer(1, 1000), None, "Look this many turns ahead, and no further"
+)
+MODEL: Option[str | None] = Option(
+    "model", Text("file"), None, "A model from `solver train` (default: the one in the package)"
+)
+
+_BYTES_A_THREAD = 8 << 20
+_THREADS_IN_ANY_MEMORY = 8
+
+
+def _resources(spec: EngineSpec, threads: int) -> tuple[int, int]:
+    """Threads and bytes. Each thread has caches of its own, so the memory caps their number."""
+    most = max(spec.memory_bytes // _BYTES_A_THREAD, _THREADS_IN_ANY_MEMORY)
+    return min(threads, most), spec.memory_bytes
+
+
+def _auto(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return AutoEngine(game, *_resources(spec, threads))
+
+
+def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return TreeEngine(game, *_resources(spec, threads), PLAYOUTS.of(spec.values) == "informed")
+
+
+def _net(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    path = MODEL.of(spec.values)
+    model = read_model(path) if path else shipped_model()
+    return TreeEngine(game, *_resources(spec, threads), model=model)
+
+
+def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
+    assert isinstance(game, Catchup)
+    return AlphaBetaEngine(game, *_resources(spec, threads), DEPTH.of(spec.values))
+
+
+ENGINES = (
+    EngineKind("auto", "The strongest: net, and exact when it can be", _auto, (), "simulation"),
+    EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation"),
+    EngineKind("net", "Tree search, guided by a learned model", _net, (MODEL,), "simulation"),
+    EngineKind(
+        "alphabeta",
+        "Iterative deepening; with enough time, an exact solver",
+        _alphabeta,
+        (DEPTH,),
+        "position",
+    ),
+    EngineKind(
+        "greedy",
+        "Grows its largest group as fast as it can",
+        lambda game, spec, threads: GreedyEngine(),
+    ),
+    RANDOM,
+)

@@ -1,0 +1,151 @@
+"""The `mcts` and `net` engines: the tree search in steps, spread over what was asked."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import sqrt
+from typing import TYPE_CHECKING
+
+from solver.core.engine import PLAY, Analysis, Control, Engine, Focus, Limit
+from solver.core.game import Position, Side
+from solver.core.threads import run_workers
+
+from ..model import Model
+from ..native import native_module
+from ..rules import Catchup
+from .context import UNKNOWN, Finding, SearchContext
+
+if TYPE_CHECKING:
+    from ..native._native import Forest, State
+
+_SHORTEST_STEP = 32
+_LONGEST_STEP = 16_000  # Simulations a thread. Trees pool their results after each step.
+_WORTH_THREADS = 500
+_GUESS_VISITS = 4
+_LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
+_SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven lost.
+
+
+class TreeEngine(Engine):
+    """Guided by `model` if there is one, and otherwise by playouts."""
+
+    def __init__(
+        self,
+        game: Catchup,
+        threads: int,
+        memory: int,
+        informed: bool = True,
+        model: Model | None = None,
+    ) -> None:
+        self._native = native_module(game.size)
+        self._learned = model is not None
+        net = model and model.net(game)
+        self._forest: Forest = self._native.Forest(game.board, threads, memory, informed, net)
+
+    def new_game(self, seed: int) -> None:
+        self._forest.reset(seed % 2**64)
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        context = SearchContext(position, side, limit, control, focus)
+        self._forest.anchor(context.root, broad=focus.broad or bool(focus.turns))
+        self._advance(context)
+        while context.going and not context.proof:
+            self._advance(context)
+        self._follow_up(context)
+        if context.lists_all:
+            context.end_search()
+        analysis = self._conclude(context)
+        if analysis.score is None and context.nodes:  # Every turn that was tried is proven lost.
+            return replace(analysis, score=side.share(self._chance(self._overall_mean(context))))
+        return analysis
+
+    def _advance(self, context: SearchContext) -> None:
+        """One step: at the root, unless a turn that was asked about has fallen behind the best."""
+        best = self._forest.likely_turn(context.root)
+        step = min(max(context.nodes // 8, _SHORTEST_STEP), _LONGEST_STEP * self._forest.threads)
+        if best and (turn := self._neglected_turn(context, best)):
+            self._search_turn(context, turn, step)
+        else:
+            context.prove_root(self._simulate(context, context.root, step))
+        self._show(context, best)
+
+    def _show(self, context: SearchContext, best: int, activity: str = "") -> None:
+        visits, wins, _ = self._forest.tally(context.root)
+        context.show(best, self._chance(wins / visits) if visits else None, None, activity)
+
+    def _neglected_turn(self, context: SearchContext, best: int) -> int:
+        def visits(turn: int) -> float:
+            return self._forest.tally(context.after(turn))[0]
+
+        unproven = [turn for turn in context.asked if not context.proof_of(turn)]
+        least = min(unproven, key=visits, default=0)
+        return least if least and visits(least) < visits(best) else 0
+
+    def _search_turn(self, context: SearchContext, turn: int, simulations: int) -> None:
+        state = context.after(turn)
+        proof = context.decided(state) or self._simulate(context, state, simulations)
+        context.prove_turn(turn, -proof)
+
+    def _simulate(self, context: SearchContext, state: State, simulations: int) -> int:
+        threads = self._forest.threads if simulations >= _WORTH_THREADS else 1
+        step, proofs = context.step(simulations), [UNKNOWN] * threads
+
+        def work(thread: int) -> None:
+            proofs[thread] = self._forest.search(thread, threads, state, step)
+
+        run_workers(threads, work)
+        if threads > 1 and context.going:
+            self._forest.pool()
+        return max(proofs, key=abs)
+
+    def _follow_up(self, context: SearchContext) -> None:
+        """Once the position is proven, proves the other turns of interest."""
+        simulations = _SHORTEST_STEP
+        while turns := context.unproven_of_interest():
+            for turn in turns:
+                if context.going:
+                    self._search_turn(context, turn, simulations)
+            simulations = min(2 * simulations, _LONGEST_STEP * self._forest.threads)
+
+    def _conclude(self, context: SearchContext) -> Analysis:
+        findings, heat = self._read(context)
+        return context.conclude(findings, self._forest.likely_turn, heat)
+
+    def _read(self, context: SearchContext) -> tuple[dict[int, Finding], list[float]]:
+        tallies, heat = self._forest.turns(context.root, context.top + _SPARE_TURNS)
+        for turn in context.asked:  # These were searched from their own position too.
+            visits, losses, proof = self._forest.tally(context.after(turn))
+            if visits > tallies.get(turn, (0,))[0]:
+                tallies[turn] = visits, visits - losses, tallies.get(turn, (0, 0, 0))[2] or -proof
+        most_visits = max((visits for visits, _, _ in tallies.values()), default=0)
+        overall = self._overall_mean(context)
+        findings = {
+            turn: Finding(
+                chance=self._chance(_steadied(visits, wins, overall)) if visits else None,
+                visits=round(visits),
+                proof=proof,
+                merit=self._native.merit(visits, wins, most_visits),
+            )
+            for turn, (visits, wins, proof) in tallies.items()
+        }
+        return findings, heat
+
+    def _overall_mean(self, context: SearchContext) -> float:
+        visits, wins, _ = self._forest.tally(context.root)
+        return (min(max(wins, 0), visits) + 0.5) / (visits + 1)
+
+    def _chance(self, mean: float) -> float:
+        """The model learns from games with noise, and a mean includes moves that were only tried,
+        so it is too near even. Its odds to the power of 2¼ fit the results of self-play."""
+        if not self._learned:
+            return mean
+        # Square roots round alike on every machine, which powers need not.
+        won, lost = (part * part * sqrt(sqrt(max(part, 0))) for part in (mean, 1 - mean))
+        return _LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)
+
+
+def _steadied(visits: float, wins: float, overall: float) -> float:
+    """A turn's mean, drawn towards the position's while it has few visits. Never quite 0 or 1."""
+    return (min(max(wins, 0), visits) + _GUESS_VISITS * overall) / (visits + _GUESS_VISITS)

@@ -1,0 +1,229 @@
+# The parts of csrc/catchup that the wrappers use.
+
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+
+from solver.core._control cimport Budget
+
+
+cdef extern from "catchup/rules/state.h" nogil:
+    ctypedef unsigned long long Bits  # Really 64 or 128 bits, so Cython must never convert one.
+
+    enum:
+        LARGEST_SIZE
+        SLOTS
+
+    ctypedef enum Rules:
+        RULES_LEAD
+
+    ctypedef struct CBoard "Board":
+        int cells
+        Bits full
+        uint8_t reading_order[SLOTS]
+
+    ctypedef struct State:
+        uint8_t left
+        bint placed
+        bint grew
+
+    ctypedef struct Random:
+        pass
+
+    Random random_seeded(uint64_t seed, uint64_t stream)
+    Bits from_words(uint64_t low, uint64_t high)
+    uint64_t low_word(Bits cells)
+    uint64_t high_word(Bits cells)
+    int count(Bits cells)
+    void board_init(CBoard *board, int size, Rules rules)
+    int group_sizes(const CBoard *board, Bits stones, uint8_t *sizes)
+    Bits empty_cells(const CBoard *board, const State *state)
+    State state_at_turn_start(const CBoard *board, Bits mine, Bits theirs, int stones)
+    State play_turn(const CBoard *board, State state, Bits stones)
+    int already_decided(const CBoard *board, const State *state)
+
+
+cdef extern from "catchup/mcts/playout.h" nogil:
+    ctypedef struct Rings:
+        pass
+
+    ctypedef struct Evaluator:
+        float (*evaluate)(const Evaluator *evaluator, const State *state, float *priors)
+
+    ctypedef struct Playouts:
+        Evaluator evaluator
+
+    void rings_init(Rings *rings, const CBoard *board)
+    Playouts playouts_create(const CBoard *board, const Rings *rings)
+    uint64_t playouts_won(const Playouts *playouts, State state, uint64_t games, uint64_t seed)
+
+
+cdef extern from "core/pages.h" nogil:
+    void *pages_reserve(size_t size)
+    void pages_release(void *pages, size_t size)
+
+
+cdef extern from "catchup/endgame/resistance.h" nogil:
+    ctypedef struct NodeCounter:
+        uint64_t nodes
+
+    ctypedef struct TranspositionTable:
+        size_t used
+        size_t capacity
+
+    ctypedef struct CEndgame "Endgame":
+        const CBoard *board
+        const Rings *rings
+        TranspositionTable table
+
+    ctypedef struct Prover:
+        CEndgame *endgame
+        NodeCounter counter
+        uint64_t stored
+
+    ctypedef struct Effort:
+        Budget *budget
+        uint64_t nodes
+        bint counted
+        bint has_company
+
+    ctypedef struct Solution:
+        int proof
+        Bits winning_turn
+        int turns_refuted
+
+    bint tt_init(TranspositionTable *table, size_t size)
+    void tt_free(TranspositionTable *table)
+    void tt_clear(TranspositionTable *table)
+    void tt_grow(TranspositionTable *table, size_t proofs)
+    void prover_forget(Prover *prover)
+    Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort)
+    int count_winning_turns(Prover *prover, State state, int enough, Effort effort)
+
+
+cdef extern from "catchup/mcts/readout.h" nogil:
+    enum:
+        MAX_TREES
+        MAX_HELPERS
+
+    ctypedef struct NodeTable:
+        State anchor
+
+    ctypedef struct Tree:
+        NodeTable table
+        Prover *prover
+        bint broad
+
+    ctypedef struct Tally:
+        double visits
+        double wins
+        int proof
+
+    ctypedef struct TurnTally:
+        Bits stones
+        Tally tally
+
+    ctypedef struct TurnList:
+        TurnTally *turns
+        size_t count
+        double most_visits
+        double heat[SLOTS]
+
+    bint tree_init(Tree *tree, const CBoard *board, const Evaluator *evaluator, size_t size)
+    void tree_free(Tree *tree)
+    void tree_reset(Tree *tree, Random random)
+    int tree_search(Tree *tree, State root, int helpers, Budget *budget)
+    void tree_help(Tree *tree, Budget *budget)
+    void trees_pool(Tree *trees, int count)
+    bint read_turns(const Tree *trees, int count, State root, TurnList *turns)
+    Tally read_tally(const Tree *trees, int count, State state)
+    Bits read_likely_turn(const Tree *trees, int count, State state)
+    double c_merit "merit"(double visits, double wins, double most_visits)
+
+
+cdef extern from "catchup/alphabeta/alphabeta.h" nogil:
+    enum:
+        C_WON "WON"
+
+    ctypedef struct CAlphaBeta "AlphaBeta":
+        pass
+
+    ctypedef struct ValuedTurn:
+        Bits stones
+        int value
+        uint64_t nodes
+
+    ctypedef struct Shortlist:
+        ValuedTurn *turns
+        size_t capacity
+        size_t count
+        int floor
+
+    bint alphabeta_init(CAlphaBeta *search, const CBoard *board, const Rings *rings, size_t size)
+    void alphabeta_free(CAlphaBeta *search)
+    void alphabeta_clear(CAlphaBeta *search)
+    bint alphabeta_value(
+        CAlphaBeta *search, State root, int depth, Budget *budget, ValuedTurn *turn
+    )
+    bint alphabeta_list(
+        CAlphaBeta *search, State root, int depth, Budget *budget, int part, int parts,
+        Shortlist *turns
+    )
+    Bits alphabeta_reply(const CAlphaBeta *search, State state)
+
+
+cdef extern from "catchup/alphabeta/estimate.h":
+    enum:
+        C_ESTIMATE_PER_LOGIT "ESTIMATE_PER_LOGIT"
+
+
+cdef extern from "catchup/nn/net.h" nogil:
+    enum:
+        C_FEATURES "FEATURES"
+        C_MAX_ROUNDS "MAX_ROUNDS"
+        NODE_KINDS
+
+    ctypedef struct Atlas:
+        pass
+
+    ctypedef struct Graph:
+        int first[NODE_KINDS + 1]
+
+    ctypedef struct CNet "Net":
+        Evaluator evaluator
+
+    void atlas_init(Atlas *atlas, const CBoard *board, const Rings *rings)
+    size_t net_parameter_count(int rounds)
+    void net_init(
+        CNet *net, const CBoard *board, const Rings *rings, int rounds, const int16_t *parameters
+    )
+
+
+cdef extern from "catchup/nn/batch.h" nogil:
+    enum:
+        MAX_SAMPLES
+        MAX_LINKS_A_CELL
+
+    ctypedef struct Sample:
+        uint8_t size
+        uint8_t rules
+
+    ctypedef struct SelfPlayEffort:
+        uint64_t cheap_simulations
+        uint64_t full_simulations
+        double full_share
+
+    ctypedef struct Batch:
+        float *overall
+        int32_t *first_node
+        float *features
+        int32_t *ring_shape
+        float *policy
+        float *ends_largest
+        int32_t *first_link
+        int32_t *links
+
+    int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
+    bint sample_graph(Graph *graph, const Atlas *atlas, const Sample *sample)
+    void batch_write(
+        const Batch *batch, const Atlas **atlases, const Graph *graphs, const Sample *samples,
+        int length
+    )

@@ -1,0 +1,62 @@
+cdef class Endgame:
+    cdef Board board
+    cdef c.CEndgame *shared
+    cdef c.Prover *provers
+    cdef readonly int threads
+
+    def __cinit__(self, Board board not None, int threads, size_t size):
+        check_range(threads, 1, c.MAX_TREES)
+        self.board, self.threads = board, threads
+        self.shared = <c.CEndgame *>reserve(sizeof(c.CEndgame))
+        self.provers = <c.Prover *>reserve(threads * sizeof(c.Prover))
+        self.shared.board, self.shared.rings = &board.board, board.rings()
+        size -= min(size // 2, threads * sizeof(c.Prover))
+        if not c.tt_init(&self.shared.table, size):
+            raise MemoryError
+        for thread in range(threads):
+            self.provers[thread].endgame = self.shared
+
+    def __dealloc__(self):
+        if self.shared:
+            c.tt_free(&self.shared.table)
+        c.pages_release(self.shared, sizeof(c.CEndgame))
+        c.pages_release(self.provers, self.threads * sizeof(c.Prover))
+
+    def clear(self):
+        c.tt_clear(&self.shared.table)
+        for thread in range(self.threads):
+            c.prover_forget(&self.provers[thread])
+
+    @property
+    def nodes(self):
+        return sum([self.provers[thread].counter.nodes for thread in range(self.threads)])
+
+    def grow(self, size_t expected, size_t at_most):
+        cdef c.TranspositionTable *table = &self.shared.table
+        cdef size_t wanted = expected
+        for thread in range(self.threads):
+            wanted += self.provers[thread].stored
+        if table.used < wanted:
+            with nogil:
+                c.tt_grow(table, min(wanted - table.used, at_most))
+        return table.used < min(wanted, table.capacity)
+
+    def solve(
+        self, int thread, tuple state not None, hint, Step step not None,
+        uint64_t nodes, bint counted, bint has_company
+    ):
+        check_range(thread, 0, self.threads - 1)
+        cdef State root = self.board.state(state)
+        cdef Bits first = self.board.turn(&root, hint) if hint else 0
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, counted, has_company)
+        cdef c.Solution solution
+        with nogil:
+            solution = c.prover_solve(&self.provers[thread], root, first, effort)
+        return solution.proof, to_int(solution.winning_turn), solution.turns_refuted
+
+    def count_winning_turns(self, tuple state not None, int enough, Step step not None, nodes):
+        cdef State root = self.board.state(state, 0)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
+        with nogil:
+            enough = c.count_winning_turns(self.provers, root, enough, effort)
+        return None if enough < 0 else enough

@@ -1,0 +1,98 @@
+def merit(double visits, double wins, double most_visits):
+    return c.c_merit(visits, wins, most_visits)
+
+
+cdef class Forest:
+    cdef Board board
+    cdef Endgame endgame
+    cdef Net net
+    cdef c.Playouts playouts
+    cdef c.Tree *trees
+    cdef int count
+    cdef readonly int threads
+
+    def __cinit__(self, Board board not None, int threads, size_t size, bint informed, Net net):
+        check_range(threads, 1, c.MAX_TREES)
+        self.board, self.net = board, net
+        self.playouts = c.playouts_create(&board.board, board.rings() if informed else NULL)
+        cdef c.Evaluator *evaluator = &self.playouts.evaluator
+        self.threads = self.count = threads
+        if net is not None:
+            check_board(net.board, board)
+            evaluator = &net.net.evaluator
+            self.threads, self.count = min(threads, 1 + c.MAX_HELPERS), 1
+        self.trees = <c.Tree *>reserve(self.count * sizeof(c.Tree))
+        for index in range(self.count):
+            if not c.tree_init(&self.trees[index], &board.board, evaluator, size // self.count):
+                raise MemoryError
+
+    def __dealloc__(self):
+        for index in range(self.count if self.trees else 0):
+            c.tree_free(&self.trees[index])
+        c.pages_release(self.trees, self.count * sizeof(c.Tree))
+
+    def reset(self, uint64_t seed):
+        for index in range(self.count):
+            c.tree_reset(&self.trees[index], c.random_seeded(seed, index))
+
+    def prove_with(self, Endgame endgame):
+        if endgame is not None:
+            check_board(endgame.board, self.board)
+            check_range(self.count, 1, endgame.threads)
+        self.endgame = endgame
+        for index in range(self.count):
+            self.trees[index].prover = NULL if endgame is None else &endgame.provers[index]
+
+    def anchor(self, tuple state not None, bint broad=False):
+        cdef State anchor = self.board.state(state)
+        for index in range(self.count):
+            self.trees[index].table.anchor = anchor
+            self.trees[index].broad = broad
+
+    def search(self, int thread, int threads, tuple state not None, Step step not None):
+        check_range(threads, 1, self.threads)
+        check_range(thread, 0, threads - 1)
+        cdef State root = self.board.state(state)
+        cdef int proof = 0, helpers = max(threads - self.count, 0)
+        with nogil:
+            if thread < self.count:
+                proof = c.tree_search(&self.trees[thread], root, helpers, &step.budget)
+            else:
+                c.tree_help(self.trees, &step.budget)
+        return proof
+
+    def play_oneself(self, Endgame endgame not None, uint64_t cheap, uint64_t full, double share):
+        check_board(endgame.board, self.board)
+        cdef c.SelfPlayEffort effort = c.SelfPlayEffort(cheap, full or 1, share)
+        cdef c.Sample samples[c.MAX_SAMPLES]
+        cdef int length
+        with nogil:
+            length = c.play_oneself(self.trees, endgame.provers, effort, samples)
+        return (<char *>samples)[:length * sizeof(c.Sample)]
+
+    def pool(self):
+        with nogil:
+            c.trees_pool(self.trees, self.count)
+
+    def tally(self, tuple state not None):
+        cdef c.Tally tally = c.read_tally(self.trees, self.count, self.board.state(state, 0))
+        return tally.visits, tally.wins, tally.proof
+
+    def likely_turn(self, tuple state not None):
+        return to_int(c.read_likely_turn(self.trees, self.count, self.board.state(state, 0)))
+
+    def turns(self, tuple state not None, size_t most):
+        cdef c.TurnList found
+        if not c.read_turns(self.trees, self.count, self.board.state(state), &found):
+            raise MemoryError
+        try:
+            tallies = {}
+            for index in range(min(most, found.count)):
+                tallies[to_int(found.turns[index].stones)] = (
+                    found.turns[index].tally.visits,
+                    found.turns[index].tally.wins,
+                    found.turns[index].tally.proof,
+                )
+            return tallies, [found.heat[cell] for cell in range(self.board.board.cells)]
+        finally:
+            free(found.turns)

@@ -1,0 +1,95 @@
+"""A set of cells, and so a turn, is an int in the bit layout of board.h. A proof is 1 if the mover
+wins, -1 if the mover loses and 0 if unknown. Calls that take `thread` may run at once, each with
+its own; no other call on that object may run beside them."""
+
+from array import array
+from typing import TypeAlias
+
+from solver.core.engine import Control
+
+State: TypeAlias = tuple[int, int, int]
+"""The mover's stones, the opponent's, and how many the mover may place."""
+Tally: TypeAlias = tuple[float, float, int]
+"""Visits, the mover's wins and the proof."""
+
+WON: int
+MAX_ROUNDS: int
+ESTIMATE_PER_LOGIT: int
+
+def merit(visits: float, wins: float, most_visits: float) -> float: ...
+def parameter_count(rounds: int) -> int: ...
+
+class Step:
+    def __init__(self, control: Control, seconds: float, nodes: int) -> None: ...
+
+class Board:
+    def __init__(self, size: int, rules: int) -> None: ...
+    def reading_order(self) -> list[int]: ...
+    def group_sizes(self, stones: int) -> list[int]: ...
+    def stones_after(self, state: State, stones: int) -> int: ...
+    def decided(self, state: State) -> int:
+        """The proof if one side wins whoever gets the empty cells."""
+    def playouts_won(self, state: State, informed: bool, games: int, seed: int) -> int: ...
+
+class Endgame:
+    threads: int
+    nodes: int
+    def __init__(self, board: Board, threads: int, size: int) -> None: ...
+    def clear(self) -> None: ...
+    def grow(self, expected: int, at_most: int) -> bool:
+        """Makes room for `expected` more proofs, a part at a time. True while parts remain."""
+    def solve(
+        self,
+        thread: int,
+        state: State,
+        hint: int,
+        step: Step,
+        nodes: int,
+        counted: bool,
+        has_company: bool,
+    ) -> tuple[int, int, int]:
+        """The proof, a winning turn if there is one, and the number of turns refuted."""
+    def count_winning_turns(self, state: State, enough: int, step: Step, nodes: int) -> int | None:
+        """No further than `enough`. None if `nodes` or the step did not suffice."""
+
+class Net:
+    def __init__(self, board: Board, rounds: int, parameters: array[int]) -> None: ...
+    def evaluate(
+        self, state: State, placed: bool = False, grew: bool = False
+    ) -> tuple[float, list[float], float]:
+        """The mover's expected result, the prior of each bit, and that of ending the turn."""
+
+class Encoder:
+    def encode(self, data: bytes) -> dict[str, bytearray]:
+        """The arrays of batch.h, for samples as selfplay.h lays them out."""
+
+class Forest:
+    threads: int
+    def __init__(
+        self, board: Board, threads: int, size: int, informed: bool, net: Net | None
+    ) -> None: ...
+    def reset(self, seed: int) -> None: ...
+    def prove_with(self, endgame: Endgame | None) -> None:
+        """Lets the trees hand their late nodes to the exact search."""
+    def anchor(self, state: State, broad: bool = False) -> None: ...
+    def search(self, thread: int, threads: int, state: State, step: Step) -> int:
+        """Each of the first `threads` threads must call this with the same step."""
+    def play_oneself(self, endgame: Endgame, cheap: int, full: int, share: float) -> bytes:
+        """A game's samples. A `share` of its searches get `full` simulations."""
+    def pool(self) -> None: ...
+    def tally(self, state: State) -> Tally: ...
+    def likely_turn(self, state: State) -> int: ...
+    def turns(self, state: State, most: int) -> tuple[dict[int, Tally], list[float]]:
+        """The best turns, in order, and the heat of each bit."""
+
+class AlphaBeta:
+    threads: int
+    def __init__(self, board: Board, threads: int, size: int) -> None: ...
+    def clear(self) -> None: ...
+    def value(self, state: State, stones: int, depth: int, step: Step) -> tuple[int, int] | None:
+        """A turn's value and nodes, unless the step ran out."""
+    def best_turns(
+        self, thread: int, state: State, depth: int, floor: int, most: int, step: Step
+    ) -> tuple[dict[int, tuple[int, int]], bool]:
+        """The values and nodes of the best in this thread's part, and whether that was finished."""
+    def reply(self, state: State) -> int: ...

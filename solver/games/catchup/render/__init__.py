@@ -1,0 +1,1 @@
+"""Catchup for people: text, SVG, and reasons for a verdict."""

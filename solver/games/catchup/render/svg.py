@@ -1,0 +1,163 @@
+"""The board as SVG. No mark differs from another by colour alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from solver.core.engine import Analysis, Candidate
+from solver.core.game import Move, Side, Winner
+from solver.core.renderer import Backdrop, percent
+from solver.io import svg
+from solver.io.svg import element
+
+from ..cells import Cells
+from ..rules import CatchupPosition
+
+_PITCH = 48
+_ROW, _CORNER = 42, 28  # Nearly regular hexagons, whose corners meet on whole numbers.
+_STONE = 18
+_MARGIN = 3
+_HEAT_SHOWN, _HEAT_WRITTEN = 0.02, 0.08
+_HEAT = "#1f9d55"
+_FILLS = {Side.WHITE: svg.WHITE_PIECE, Side.BLACK: svg.BLACK_PIECE}
+_PANEL_WIDTH, _LINE = 330, 26
+
+
+class BoardPicture:
+    """Where each cell of one size of board lies, and the marks that go on it."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+        across = len(cells.rows)
+        self.width = across * _PITCH + 2 * _MARGIN
+        self.height = (across - 1) * _ROW + 2 * _CORNER + 2 * _MARGIN
+        self._centres = {
+            name: (
+                _MARGIN + _PITCH * (place + (across - len(row) + 1) / 2),
+                _MARGIN + _CORNER + _ROW * depth,
+            )
+            for depth, row in enumerate(cells.rows)
+            for place, name in enumerate(row)
+        }
+
+    def backdrop(self) -> Backdrop:
+        outline = "".join(map(self._hexagon, self._centres))
+        grid = element("path", d=outline, fill=svg.BOARD, stroke=svg.BOARD_LINE, stroke_width=1.2)
+        names = (svg.text(name, x, y, 13) for name, (x, y) in self._centres.items())
+        return Backdrop(self.width, self.height, grid + element("g", *names, fill=svg.FAINT_INK))
+
+    def _hexagon(self, name: str) -> str:
+        (x, y), half, tip = self._centres[name], _PITCH // 2, _CORNER // 2
+        return (
+            f"M{x:g} {y - 2 * tip}l{half} {tip}v{2 * tip}l-{half} {tip}l-{half} -{tip}v-{2 * tip}z"
+        )
+
+    def _circles(self, names: Iterable[str], radius: float, **style: str | float) -> str:
+        places = map(self._centres.__getitem__, names)
+        return element("g", *(element("circle", cx=x, cy=y, r=radius) for x, y in places), **style)
+
+    def stones(self, position: CatchupPosition) -> str:
+        """Neighbours of one colour are linked, so that a group reads as one shape."""
+        parts = []
+        for side in Side:
+            names = self._cells.names(position.stones_of(side))
+            links = "".join(
+                "M{:g} {:g}L{:g} {:g}".format(*self._centres[name], *self._centres[other])
+                for name in names
+                for other in self._cells.neighbours[name]
+                if name < other and other in names
+            )
+            parts += [
+                element("path", d=links, stroke=_FILLS[side], stroke_width=12),
+                self._circles(names, _STONE, fill=_FILLS[side], stroke=svg.INK, class_=side.value),
+            ]
+        return "".join(parts)
+
+    def heat(self, heat: Mapping[str, float], empty: int) -> str:
+        marks = []
+        for name in self._cells.names(empty):
+            x, y = self._centres[name]
+            if (share := heat.get(name, 0)) >= _HEAT_SHOWN:
+                opacity = 0.1 + 0.45 * math.sqrt(share)
+                marks.append(element("path", d=self._hexagon(name), fill=_HEAT, opacity=opacity))
+                marks.append(svg.text(name, x, y, 13))
+            if share >= _HEAT_WRITTEN:
+                marks.append(svg.text(f"{share:.0%}", x, y + 12, 10, font_weight="bold"))
+        return element("g", *marks, class_="heat", fill=svg.INK) if marks else ""
+
+    def played(self, move: Move) -> str:
+        triangles = "".join(
+            "M{:g} {:g}m0 -9l8 14h-16z".format(*self._centres[name]) for name in move.split(",")
+        )
+        return element("path", d=triangles, fill=svg.PLAYED, stroke="#fff", class_="last")
+
+    def better(self, move: Move) -> str:
+        return self._circles(
+            move.split(","),
+            _STONE + 3.5,
+            fill="none",
+            stroke=svg.BETTER,
+            stroke_width=4,
+            stroke_dasharray="9 4.5",
+            class_="better",
+        )
+
+    def line(self, turns: Sequence[str], first: Side) -> str:
+        """Stones yet to be placed, each with the number of its turn."""
+        parts = []
+        for index, turn in enumerate(turns):
+            side, names = first.other if index % 2 else first, turn.split(",")
+            parts.append(self._circles(names, _STONE - 3, fill=_FILLS[side], stroke=svg.INK))
+            ink = _FILLS[side.other]
+            for x, y in map(self._centres.__getitem__, names):
+                parts.append(svg.text(str(index + 1), x, y, 18, fill=ink, font_weight="bold"))
+        return element("g", *parts, class_="line")
+
+
+board_picture = cache(BoardPicture)
+
+
+def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
+    """The board with the best turn and the heat, beside the candidates."""
+    position = analysis.position
+    assert isinstance(position, CatchupPosition)
+    board = board_picture(position.game.cells)
+    marks = [board.backdrop().markup, board.heat(analysis.heat, position.empty)]
+    marks += [board.stones(position), board.better(analysis.best) if analysis.best else ""]
+    rows = [svg.text(position.game.title, 0, 0, 16, font_weight="bold")]
+    for label, fact in facts.items():
+        rows.append(svg.text(label, 0, 0, 14, fill=svg.FAINT_INK) + svg.text(fact, 120, 0, 14))
+    rows += ["", *_candidate_rows(analysis)]
+    panel = [svg.moved(row, 0, _LINE * index) for index, row in enumerate(rows) if row]
+    longest = max(map(len, facts.values()))
+    height = max(board.height, _LINE * len(rows)) + 32
+    return svg.document(
+        f"{position.game.title}: {position}",
+        board.width + 56 + max(_PANEL_WIDTH, 120 + 8 * longest),
+        height,
+        svg.moved(element("g", *marks, text_anchor="middle"), 16, 16),
+        svg.moved("".join(panel), board.width + 40, (height - _LINE * (len(rows) - 1)) / 2),
+    )
+
+
+def _candidate_rows(analysis: Analysis) -> list[str]:
+    if analysis.best is None:
+        assert analysis.winner
+        result = f"{analysis.winner.value.capitalize()} has won."
+        return [svg.text(result, 0, 0, 16, font_weight="bold")]
+    (side,) = analysis.position.movers
+    listed = analysis.candidates.get(side) or (Candidate(analysis.best, analysis.score),)
+    rows = [svg.text(f"Best turns, with {side.label}'s chance", 0, 0, 14, fill=svg.FAINT_INK)]
+    for rank, candidate in enumerate(listed[: svg.MAX_ROWS]):
+        share = side.share(candidate.score) if candidate.score is not None else None
+        if candidate.winner:
+            label = "proven win" if candidate.winner is Winner.of(side) else "proven loss"
+        else:
+            label = "not searched" if share is None else percent(share)
+        rows.append(svg.bar_row(candidate.move, share or 0, label, is_bold=not rank))
+    key = ["Dashed rings: the best turn."] + ["Green: a cell's share of the search."] * bool(
+        analysis.heat
+    )
+    return [*rows, *(svg.text(line, 0, 8, 12, fill=svg.FAINT_INK) for line in key)]

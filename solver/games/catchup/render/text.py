@@ -1,0 +1,35 @@
+"""The board as text."""
+
+from __future__ import annotations
+
+from solver.core.game import Move
+from solver.io.terminal import Style, paint
+
+from ..rules import CatchupPosition
+
+
+def draw_board(position: CatchupPosition, colour: bool, marked: Move | None = None) -> list[str]:
+    """Stones are W and B, and each empty cell shows its name; those of `marked` in brackets."""
+    cells = position.game.cells
+    marked_cells = cells.of_move(marked) if marked else 0
+    width = 6 if cells.size > 5 else 4
+
+    def draw_cell(name: str) -> str:
+        bit = cells.bit[name]
+        if bit & position.layout.white:
+            text, style = "W", Style.WHITE_PIECE
+        elif bit & position.layout.black:
+            text, style = "B", Style.BLACK_PIECE
+        elif bit & marked_cells:
+            text, style = name, Style.GOOD
+        else:
+            text, style = name, Style.DIM
+        if bit & marked_cells:
+            text = f"[{text}]"
+        return text.center(width).replace(text, paint(text, style, colour))
+
+    lines = []
+    for row in cells.rows:
+        indent = " " * ((len(cells.rows) - len(row)) * width // 2)
+        lines.append(f"{row[0][0]}  {indent}{''.join(map(draw_cell, row))}".rstrip())
+    return lines

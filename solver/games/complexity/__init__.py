@@ -1,0 +1,29 @@
+"""Complexity: its rules, engines and report."""
+
+from __future__ import annotations
+
+from solver.core.kinds import GameKind
+from solver.core.random_engine import RANDOM
+
+from .benchmarks import benchmarks
+from .engines.auto import AUTO
+from .engines.greedy import GREEDY
+from .engines.mcts import MCTS
+from .engines.regret import REGRET
+from .notation import looks_like_position
+from .render.renderer import ComplexityGuide
+from .render.report import ComplexityReport
+from .rules import OPTIONS, Complexity
+
+COMPLEXITY = GameKind(
+    name="complexity",
+    help="Tanks on a 4x4 board: both sides secretly add an order, then all orders are replayed",
+    options=OPTIONS,
+    create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
+    engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
+    report=ComplexityReport(),
+    guide=ComplexityGuide(),
+    shown_by_position=lambda text: {} if looks_like_position(text) else None,
+    looks_like_moves=lambda text: "@" in text,
+    benchmarks=benchmarks,
+)

@@ -1,0 +1,55 @@
+"""`greedy`: the best reply to an opponent who plays at random."""
+
+from __future__ import annotations
+
+from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
+from solver.core.game import Position, Side
+from solver.core.kinds import EngineKind
+
+from ..notation import Slot, distinct_slots
+from ..rules import ComplexityPosition, complexity_position
+from .payoffs import PLAIN, Payoffs
+from .strategies import SIDES, SamplingEngine, SearchContext, named, ranked
+
+
+def against_chance(
+    position: ComplexityPosition, payoffs: Payoffs, valued_by: Side = Side.WHITE
+) -> list[dict[Slot, float]]:
+    """For each side, its own score after one turn with each move, against a random reply."""
+    means = position.game.native.mean_scores(position.lists, payoffs.table(position, 1, valued_by))
+    return [
+        {slot: side.share(scores[slot]) for slot in distinct_slots(position.orders(side))}
+        for side, scores in zip(Side, means, strict=True)
+    ]
+
+
+class GreedyEngine(SamplingEngine):
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        allowance = SearchContext.of(position, side, limit, control)
+        position = complexity_position(position)
+        strategies, candidates = [], {}
+        for each, scores in zip(Side, against_chance(position, PLAIN), strict=True):
+            most = max(scores.values())
+            best = [slot for slot, score in scores.items() if score == most]
+            strategies.append(dict.fromkeys(best, 1 / len(best)))
+            for_white = {slot: each.share(score) for slot, score in scores.items()}
+            candidates[each] = ranked(position, each, for_white, strategies[-1], focus)
+        note = "Each move's score is for the next turn alone, against a random opponent."
+        return Analysis(
+            position,
+            self._sample(strategies[SIDES.index(side)], side),
+            nodes=1,
+            seconds=allowance.elapsed,
+            candidates=candidates,
+            strategies=named(strategies),
+            notes=() if focus == PLAY else (note,),
+        )
+
+
+GREEDY = EngineKind(
+    "greedy",
+    "The best reply, over one turn, to an opponent who plays at random",
+    lambda game, spec, threads: GreedyEngine(),
+)

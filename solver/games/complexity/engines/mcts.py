@@ -1,0 +1,103 @@
+"""`mcts`: simultaneous-move tree search. Each thread grows its own tree, and they are averaged."""
+
+from __future__ import annotations
+
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from solver.core.engine import PLAY, Analysis, Control, Focus, Limit, Snapshot
+from solver.core.errors import Failure
+from solver.core.game import Position, Side
+from solver.core.kinds import EngineKind
+from solver.core.threads import run_workers
+
+from ..native import native_module
+from ..notation import Slot, distinct_slots, write_slot
+from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
+from .payoffs import MATERIAL
+from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, ranked
+
+if TYPE_CHECKING:
+    from ..native._native import Tree
+
+_SNAPSHOT_SECONDS = 0.25
+_SMALLEST_TREE = 1 << 20
+_NOISE = 0.01  # A move this much rarer than the likeliest is left over from early visits.
+_SIMULATIONS_PER_DEPTH = 10_000  # The search has no depth, so a limit on it buys simulations.
+
+
+class MctsEngine(SamplingEngine):
+    def __init__(self, game: Complexity, memory: int, threads: int) -> None:
+        super().__init__()
+        count = min(threads, memory // _SMALLEST_TREE)
+        try:
+            self._trees: list[Tree] = [
+                native_module().Tree(game.native, memory // count) for _ in range(count)
+            ]
+        except MemoryError:
+            raise Failure(f"cannot reserve {memory >> 20:,} MiB; lower memory=") from None
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        nodes = limit.nodes or (limit.depth and limit.depth * _SIMULATIONS_PER_DEPTH)
+        allowance = SearchContext(control, limit.seconds(position, side), nodes)
+        position = complexity_position(position)
+        for tree in self._trees:
+            seed = self._random[side].getrandbits(64)
+            tree.plant(position.lists, MATERIAL.table(position, horizon=0), seed)
+        while True:
+            self._grow(allowance)
+            strategies = [self._strategy(each) for each in Side]
+            score = min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0)
+            line = "/".join(write_slot(likeliest(strategy)) for strategy in strategies)
+            control.snapshot = Snapshot(score, (line,))
+            if allowance.spent:
+                break
+        candidates = {
+            each: ranked(position, each, self._scores(position, each, other), own, focus)
+            for each, own, other in zip(Side, strategies, reversed(strategies), strict=True)
+            if focus != PLAY
+        }
+        return Analysis(
+            position,
+            self._sample(strategies[SIDES.index(side)], side),
+            score,
+            nodes=control.nodes,
+            seconds=allowance.elapsed,
+            candidates=candidates,
+            strategies=named(strategies),
+        )
+
+    def _grow(self, allowance: SearchContext) -> None:
+        until = min(allowance.seconds, allowance.elapsed + _SNAPSHOT_SECONDS)
+
+        def grow(index: int) -> None:
+            seconds = until - allowance.elapsed
+            self._trees[index].grow(allowance.control, seconds, allowance.nodes_left)
+
+        run_workers(len(self._trees), grow)
+
+    def _strategy(self, side: Side) -> dict[Slot, float]:
+        of_trees = [tree.strategy(SIDES.index(side)) for tree in self._trees]
+        totals = list(map(sum, zip(*of_trees, strict=True)))
+        floor = _NOISE * max(totals)
+        kept = {slot: total for slot, total in enumerate(totals) if total >= floor}
+        scale = sum(kept.values())
+        return {slot: total / scale for slot, total in kept.items()}
+
+    def _scores(
+        self, position: ComplexityPosition, side: Side, replies: Strategy
+    ) -> dict[Slot, float]:
+        # One tree's estimates do: scoring in them all would overrun the time on many threads.
+        scores = self._trees[0].scores(SIDES.index(side), dict(replies))
+        slots = distinct_slots(position.orders(side))
+        return {slot: min(max(scores[slot], 0.0), 1.0) for slot in slots}
+
+
+MCTS = EngineKind(
+    "mcts",
+    "Simultaneous-move Monte Carlo tree search, with regret matching at its nodes",
+    lambda game, spec, threads: MctsEngine(complexity_game(game), spec.memory_bytes, threads),
+    node="simulation",
+)

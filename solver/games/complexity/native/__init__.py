@@ -1,0 +1,13 @@
+"""Loads the build of the C code that suits this CPU."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from solver.core.isa import chosen_isa
+
+
+def native_module() -> Any:
+    """A module with the contents of `_native.pyi`."""
+    return import_module(f"{__package__}._native_{chosen_isa()}")

@@ -1,0 +1,125 @@
+cdef extern from "complexity/search/horizon.h" nogil:
+    enum:
+        MAX_MOVES
+        NO_SIDE
+
+    ctypedef struct Bounds:
+        int32_t most[2]
+        bint settled
+
+    ctypedef struct Hint:
+        int16_t slot[2]
+
+    ctypedef struct Request:
+        Lists lists
+        int horizon, top, fixed_side
+        int32_t fixed[SLOT_ROOM]
+        Labels payoffs
+        Hint first
+        uint64_t table_records
+        bint explained
+        int32_t bonus[2][SLOT_ROOM]
+        uint8_t listed[2][SLOT_ROOM]
+
+    ctypedef struct Answer:
+        int32_t weights[2][SLOT_ROOM]
+        Bounds bounds
+        Bounds scores[2][SLOT_ROOM]
+        double open_at_horizon
+
+    ctypedef struct Solver:
+        pass
+
+    Solver *solver_new(const CRules *rules, size_t size, int threads)
+    void solver_free(Solver *solver)
+    int solver_prepare(Solver *solver, const Request *request, Budget *budget)
+    bint solver_lead(Solver *solver, const Request *request, Answer *answer)
+    void solver_help(Solver *solver, int thread)
+
+
+cdef tuple white_interval(Bounds bounds):
+    return 1 - bounds.most[1] / <double>ONE, bounds.most[0] / <double>ONE
+
+
+cdef class HorizonSolver:
+    cdef Solver *solver
+    cdef Rules rules
+    cdef Control control
+    cdef Budget budget
+    cdef Request request
+    cdef Answer answer
+    cdef int threads
+    cdef readonly bint finished
+
+    def __cinit__(self, Rules rules not None, size_t memory, int threads):
+        if memory < 1 << 20 or threads < 1:
+            raise ValueError("a solver needs memory and a thread")
+        self.rules = rules
+        self.solver = solver_new(&rules.rules, memory, threads)
+        if not self.solver:
+            raise MemoryError
+
+    def __dealloc__(self):
+        solver_free(self.solver)
+
+    cdef read_side(self, task, int side):
+        cdef int slots = slot_count(&self.request.lists)
+        self.request.first.slot[side] = checked_index(task.first[side], slots)
+        for slot in task.listed[side]:
+            self.request.listed[side][checked_index(slot, slots)] = True
+        for slot, bonus in task.bonus[side].items():
+            if not 0 <= bonus <= 1.5:
+                raise ValueError("a bonus lies from 0 to 1.5")
+            self.request.bonus[side][checked_index(slot, slots)] = round(bonus * ONE)
+        if fixed := task.fixed[side]:
+            if len(fixed) > MAX_MOVES or self.request.fixed_side != NO_SIDE:
+                raise ValueError("too many fixed moves")
+            self.request.fixed_side = side
+            for slot in fixed:
+                self.request.fixed[checked_index(slot, slots)] += ONE // len(fixed)
+            self.request.fixed[fixed[0]] += ONE % len(fixed)
+
+    def prepare(self, task, Control control not None, double seconds, uint64_t nodes):
+        self.threads, self.finished = 0, False
+        memset(&self.request, 0, sizeof(Request))
+        self.request.lists = self.rules.open_lists(task.lists)
+        if not 1 <= task.horizon <= self.rules.rules.options.turns - self.request.lists.length:
+            raise ValueError("the horizon is not within the game")
+        self.request.horizon = task.horizon
+        self.request.payoffs = checked_payoffs(task.payoffs)
+        self.request.table_records = max(task.table_records, 1)
+        self.request.explained = task.explained
+        self.request.top = max(task.top, 0)
+        self.request.fixed_side = NO_SIDE
+        self.read_side(task, 0)
+        self.read_side(task, 1)
+        self.control = control
+        budget_start(&self.budget, &control.state, seconds, nodes)
+        self.threads = solver_prepare(self.solver, &self.request, &self.budget)
+        if not self.threads:
+            raise MemoryError
+        return self.threads
+
+    def work(self, int thread):
+        checked_index(thread, self.threads)
+        with nogil:
+            if thread:
+                solver_help(self.solver, thread)
+            else:
+                self.finished = solver_lead(self.solver, &self.request, &self.answer)
+
+    def interval(self):
+        return white_interval(self.answer.bounds)
+
+    def open_at_horizon(self):
+        return self.answer.open_at_horizon
+
+    def strategy(self, int side):
+        cdef int32_t *weights = self.answer.weights[checked_index(side, 2)]
+        cdef int slot, slots = slot_count(&self.request.lists)
+        return {slot: weights[slot] / <double>ONE for slot in range(slots) if weights[slot]}
+
+    def move_intervals(self, int side):
+        cdef Bounds *scores = self.answer.scores[checked_index(side, 2)]
+        cdef int slot, slots = slot_count(&self.request.lists)
+        return {slot: white_interval(scores[slot]) for slot in range(slots) if scores[slot].settled}

@@ -1,0 +1,175 @@
+"""Complexity's C, checked and wrapped. A list of orders is bytes, coded as in rules.h."""
+
+from cpython.array cimport array
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from solver.core._control cimport Budget, Control, budget_start
+
+
+cdef extern from "complexity/rules/rules.h" nogil:
+    enum:
+        CELLS
+        WAYS
+        TANKS
+        ORDERS
+        LONGEST_LIST
+        DESTROYED
+
+    ctypedef struct Tanks:
+        uint8_t at[TANKS]
+
+    ctypedef struct Options:
+        bint pivot, follow, head_on_harms, mutual_draws
+        int turns
+
+    ctypedef struct CRules "Rules":
+        Options options
+        Tanks start
+
+    ctypedef struct Lists:
+        int length
+        uint8_t orders[2][LONGEST_LIST]
+
+    int tanks_left(uint8_t outcome, int side)
+    void rules_init(CRules *rules, Options options, const uint8_t *start, unsigned walls)
+    unsigned play_step(const CRules *rules, Tanks *tanks, uint8_t white, uint8_t black)
+    uint8_t outcome_of(const Tanks *tanks)
+    uint8_t replay(const CRules *rules, const Lists *lists)
+
+
+cdef extern from "complexity/matrix/score.h" nogil:
+    enum:
+        ONE
+        WIN
+
+cdef extern from "complexity/replay/replays.h" nogil:
+    enum:
+        OUTCOMES
+        SLOT_ROOM
+
+    ctypedef struct Labels:
+        uint8_t of[16]
+
+    const Labels PLAIN_OUTCOMES
+    int slot_count(const Lists *lists)
+    void replay_line(
+        const CRules *rules, const Lists *lists, int side, int slot, const Labels *labels,
+        uint8_t *line,
+    )
+    void replay_matrix(const CRules *rules, const Lists *lists, uint8_t *matrix)
+    bint replay_totals(
+        const CRules *rules, const Lists *lists, const Labels *labels, int32_t totals[2][SLOT_ROOM]
+    )
+
+
+cdef extern from "complexity/search/careless.h" nogil:
+    bint careless_strategy(
+        const CRules *rules, const Lists *lists, const Labels *payoffs, int side, double *odds
+    )
+
+
+cdef Labels checked_payoffs(bytes payoffs) except *:
+    cdef Labels labels = PLAIN_OUTCOMES
+    if len(payoffs) != OUTCOMES or max(payoffs) > WIN:
+        raise ValueError("not a payoff for each outcome")
+    memcpy(labels.of, <const char *>payoffs, OUTCOMES)
+    return labels
+
+
+cdef int checked_index(int index, int count) except -1:
+    if not 0 <= index < count:
+        raise ValueError("no such side, slot or thread")
+    return index
+
+
+cdef Lists checked_lists(tuple orders, int longest) except *:
+    cdef bytes white = orders[0], black = orders[1]
+    cdef Lists lists
+    memset(&lists, 0, sizeof(lists))
+    if not len(white) == len(black) <= longest or max(white + black, default=0) >= ORDERS:
+        raise ValueError("not a pair of lists for this game")
+    lists.length = len(white)
+    memcpy(lists.orders[0], <const char *>white, lists.length)
+    memcpy(lists.orders[1], <const char *>black, lists.length)
+    return lists
+
+
+cdef class Rules:
+    cdef CRules rules
+    cdef bytes start
+
+    def __cinit__(
+        self, bytes start not None, unsigned walls, int turns, *,
+        bint pivot, bint follow, bint head_on_harms, bint mutual_draws,
+    ):
+        if len(start) != TANKS or max(start) >= CELLS * WAYS or not 1 <= turns <= LONGEST_LIST:
+            raise ValueError("no such rules")
+        self.start = start
+        cdef Options options = Options(pivot, follow, head_on_harms, mutual_draws, turns)
+        rules_init(&self.rules, options, start, walls)
+
+    def tanks_left(self, tuple orders):
+        cdef Lists lists = checked_lists(orders, self.rules.options.turns)
+        cdef uint8_t outcome = replay(&self.rules, &lists)
+        return tanks_left(outcome, 0), tanks_left(outcome, 1)
+
+    def trace(self, tuple orders):
+        cdef Lists lists = checked_lists(orders, self.rules.options.turns)
+        cdef Tanks tanks = self.rules.start
+        cdef int step, side, tank, order
+        ways = [code % WAYS for code in self.start]
+        steps = []
+        for step in range(lists.length):
+            turned = play_step(&self.rules, &tanks, lists.orders[0][step], lists.orders[1][step])
+            for side in range(2):
+                order = lists.orders[side][step]
+                if turned >> side & 1:
+                    ways[2 * side + order // WAYS] = order % WAYS
+            steps.append([
+                None if tanks.at[tank] == DESTROYED else tanks.at[tank] % CELLS * WAYS + ways[tank]
+                for tank in range(TANKS)
+            ])
+            if not (tanks_left(outcome_of(&tanks), 0) and tanks_left(outcome_of(&tanks), 1)):
+                break
+        return steps
+
+    cdef Lists open_lists(self, tuple orders) except *:
+        return checked_lists(orders, self.rules.options.turns - 1)
+
+    def line(self, tuple orders, int side, int slot):
+        cdef Lists lists = self.open_lists(orders)
+        cdef uint8_t line[SLOT_ROOM]
+        side, slot = checked_index(side, 2), checked_index(slot, slot_count(&lists))
+        replay_line(&self.rules, &lists, side, slot, &PLAIN_OUTCOMES, line)
+        return bytes(line[:slot_count(&lists)])
+
+    def matrix(self, tuple orders):
+        cdef Lists lists = self.open_lists(orders)
+        matrix = bytearray(slot_count(&lists) * slot_count(&lists))
+        replay_matrix(&self.rules, &lists, matrix)
+        return matrix
+
+    def mean_scores(self, tuple orders, bytes payoffs not None):
+        cdef Lists lists = self.open_lists(orders)
+        cdef Labels labels = checked_payoffs(payoffs)
+        cdef int32_t totals[2][SLOT_ROOM]
+        cdef int side, slot, slots = slot_count(&lists)
+        cdef double scale = WIN * (slots - lists.length)
+        if not replay_totals(&self.rules, &lists, &labels, totals):
+            raise MemoryError
+        return [[totals[side][slot] / scale for slot in range(slots)] for side in range(2)]
+
+    def careless_strategy(self, tuple orders, bytes payoffs not None, int side):
+        cdef Lists lists = self.open_lists(orders)
+        cdef Labels labels = checked_payoffs(payoffs)
+        cdef double odds[SLOT_ROOM]
+        cdef int slot
+        if not careless_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
+            raise MemoryError
+        return {slot: odds[slot] for slot in range(slot_count(&lists)) if odds[slot]}
+
+
+include "_matrix.pxi"
+include "_horizon.pxi"
+include "_tree.pxi"

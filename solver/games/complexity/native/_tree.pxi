@@ -1,0 +1,62 @@
+cdef extern from "complexity/mcts/tree.h" nogil:
+    enum:
+        SMALLEST_TREE
+
+    ctypedef struct CTree "Tree":
+        pass
+
+    CTree *tree_new(const CRules *rules, size_t size)
+    void tree_free(CTree *tree)
+    void tree_plant(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
+    void tree_grow(CTree *tree, Budget *budget)
+    double tree_value(const CTree *tree)
+    void tree_strategy(const CTree *tree, int side, double *probabilities)
+    void tree_scores(const CTree *tree, int side, const double *probabilities, double *scores)
+
+
+cdef class Tree:
+    cdef CTree *tree
+    cdef Rules rules
+    cdef int slots
+
+    def __cinit__(self, Rules rules not None, size_t memory):
+        self.rules = rules
+        self.tree = tree_new(&rules.rules, max(memory, <size_t>SMALLEST_TREE))
+        if not self.tree:
+            raise MemoryError
+        self.plant((b"", b""), bytes(OUTCOMES), 0)
+
+    def __dealloc__(self):
+        tree_free(self.tree)
+
+    def plant(self, tuple orders, bytes payoffs not None, uint64_t seed):
+        cdef Lists lists = self.rules.open_lists(orders)
+        cdef Labels labels = checked_payoffs(payoffs)
+        self.slots = slot_count(&lists)
+        tree_plant(self.tree, &lists, &labels, seed)
+
+    def grow(self, Control control not None, double seconds, uint64_t nodes):
+        cdef Budget budget
+        budget_start(&budget, &control.state, seconds, nodes)
+        with nogil:
+            tree_grow(self.tree, &budget)
+
+    def value(self):
+        return tree_value(self.tree)
+
+    def strategy(self, int side):
+        cdef double probabilities[SLOT_ROOM]
+        cdef int slot
+        tree_strategy(self.tree, checked_index(side, 2), probabilities)
+        return [probabilities[slot] for slot in range(self.slots)]
+
+    def scores(self, int side, dict replies not None):
+        cdef double probabilities[SLOT_ROOM]
+        cdef double scores[SLOT_ROOM]
+        cdef int slot
+        for slot in range(self.slots):
+            probabilities[slot] = replies.get(slot, 0.0)
+        checked_index(side, 2)
+        with nogil:
+            tree_scores(self.tree, side, probabilities, scores)
+        return [scores[slot] for slot in range(self.slots)]

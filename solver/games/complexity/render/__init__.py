@@ -1,0 +1,1 @@
+"""Complexity for people: text, SVG, and reasons for a verdict."""

@@ -1,0 +1,87 @@
+"""The lists and their replay as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from solver.core.game import Side
+from solver.io.terminal import Style, paint
+
+from ..board import FILES, RANKS, Tanks
+from ..notation import ORDERS
+from ..rules import ComplexityPosition
+
+TANK_LABELS = ("W1", "W2", "B1", "B2")
+_CANNONS = {"U": "^", "D": "v", "L": "<", "R": ">"}
+_BOARDS_IN_A_ROW = 4
+_BOARD_WIDTH = 15
+_ORDERS_IN_A_ROW = 18
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The board after one step of a replay. Step 0 is the start."""
+
+    step: int
+    orders: tuple[str, ...]
+    """White's and Black's; none at the start."""
+    tanks: Tanks
+    lost: tuple[str, ...]
+    """The labels of the tanks that this step destroyed."""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.step}. {'/'.join(self.orders)}" if self.step else "Start"
+
+
+def frames(position: ComplexityPosition) -> list[Frame]:
+    shown = [Frame(0, (), position.game.start_tanks, ())]
+    for index, tanks in enumerate(position.replay()):
+        fates = zip(TANK_LABELS, shown[-1].tanks, tanks, strict=True)
+        lost = tuple(label for label, before, after in fates if before and not after)
+        orders = tuple(ORDERS[orders[index]] for orders in position.lists)
+        shown.append(Frame(index + 1, orders, tanks, lost))
+    return shown
+
+
+def draw_lists(position: ComplexityPosition, colour: bool) -> list[str]:
+    """Both lists, each order under its place."""
+    if not position.turn:
+        return ["Both lists are empty."]
+    lines = []
+    for first in range(0, position.turn, _ORDERS_IN_A_ROW):
+        places = range(first, min(first + _ORDERS_IN_A_ROW, position.turn))
+        numbers = "".join(f"{place + 1:>4}" for place in places)
+        lines.append(paint(f"Place{numbers}", Style.DIM, colour))
+        for side in Side:
+            orders = position.orders(side)
+            lines.append(side.label + "".join(f"{ORDERS[orders[place]]:>4}" for place in places))
+    return lines
+
+
+def draw_replay(position: ComplexityPosition, colour: bool) -> list[str]:
+    """A small board for the start and for each step, in rows that fit 80 columns."""
+    boards = [_draw_frame(frame, position.game.wall_cells, colour) for frame in frames(position)]
+    margin = [" ", *reversed(RANKS), " ", " "]
+    lines = []
+    for first in range(0, len(boards), _BOARDS_IN_A_ROW):
+        row = zip(margin, *boards[first : first + _BOARDS_IN_A_ROW], strict=True)
+        drawn = [f"{rank} {'    '.join(parts)}".rstrip() for rank, *parts in row]
+        lines += [*filter(None, drawn), ""]
+    return lines[:-1]
+
+
+def _draw_frame(frame: Frame, walls: Sequence[str], colour: bool) -> list[str]:
+    cells = dict.fromkeys(walls, "###")
+    for label, tank in zip(TANK_LABELS, frame.tanks, strict=True):
+        if tank:
+            style = Style.WHITE_PIECE if label[0] == "W" else Style.BLACK_PIECE
+            cells[tank.cell] = paint(label + _CANNONS[tank.way], style, colour)
+    losses = f"{','.join(frame.lost)} hit".ljust(_BOARD_WIDTH)
+    return [
+        paint(frame.caption.ljust(_BOARD_WIDTH), Style.BOLD, colour),
+        *(" ".join(cells.get(file + rank, " . ") for file in FILES) for rank in reversed(RANKS)),
+        paint(" ".join(f" {file} " for file in FILES), Style.DIM, colour),
+        paint(losses, Style.BAD, colour) if frame.lost else " " * _BOARD_WIDTH,
+    ]

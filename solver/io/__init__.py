@@ -1,0 +1,1 @@
+"""Text in and out: files, CSV, SVG and the terminal. It knows nothing of games."""

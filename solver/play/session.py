@@ -1,0 +1,68 @@
+"""The state of a game that people play: its moves so far, taking them back, and its record."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Collection
+
+from solver.core.game import Move, Position, Side, Winner
+from solver.core.movelist import plain_text, play_turn
+from solver.games.registry import GAMES
+
+
+class GameSession:
+    def __init__(self, position: Position, people: Collection[Side]) -> None:
+        """`people` are the sides that no engine plays."""
+        self.game, self.people = position.game, people
+        self.guide = GAMES[self.game.name].guide
+        self.resigned: Side | None = None
+        origin = position.origin
+        self._positions = [self.game.read_position(origin) if origin else self.game.start()]
+        for turn in position.history:
+            self._positions.append(play_turn(self.position, turn))
+
+    @property
+    def position(self) -> Position:
+        return self._positions[-1]
+
+    @property
+    def winner(self) -> Winner | None:
+        return Winner.of(self.resigned.other) if self.resigned else self.position.winner
+
+    def read_move(self, side: Side, text: str) -> Move:
+        """Also takes a space for the mark that joins the parts of a move."""
+        words = " ".join(plain_text(text).split())
+        joined = re.sub(r"(?<=\w\w) (?=\w)", self.guide.joiner, words)
+        return self.position.read_move(side, joined)
+
+    def play(self, moves: dict[Side, Move]) -> None:
+        self._positions.append(self.position.after(moves))
+
+    def undo(self) -> bool:
+        """Goes back to the last turn in which a person moved, if there is one."""
+        for index in reversed(range(len(self._positions) - 1)):
+            if any(side in self.people for side in self._positions[index].movers):
+                del self._positions[index + 1 :]
+                return True
+        return False
+
+    @property
+    def move_list(self) -> str:
+        ending = [f"{self.resigned.value} resigns"] if self.resigned else []
+        return " ".join([*self.position.history, *ending])
+
+    @property
+    def review_command(self) -> str:
+        moves = ["--game", self.game.spec, "--moves", self.move_list]
+        if self.position.origin:
+            moves = ["--moves", self.record()]
+        return shlex.join(["solver", "analyze", "game", *moves])
+
+    def record(self, names: dict[Side, str] | None = None) -> str:
+        """The game as a typed record, with the moves on its last line."""
+        lines = [f"game: {self.game.spec}"]
+        lines += [f"{side.value}: {name}" for side, name in (names or {}).items()]
+        if self.position.origin:
+            lines.append(f"position: {self.position.origin}")
+        return "\n".join([*lines, self.move_list]).rstrip()

@@ -1,0 +1,1 @@
+"""Game records, and a reader or writer for each format."""

@@ -1,0 +1,1 @@
+"""Ratings, the SPRT and intervals."""

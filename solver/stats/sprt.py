@@ -1,0 +1,151 @@
+"""The generalised sequential probability ratio test, as chess engine testing uses it.
+
+Each hypothesis stands for the distribution of results that satisfies it and fits the counts best.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import mul
+
+from solver.core.errors import BadInput, quoted
+
+from .match import ELO_PER_DEVIATION, games_per_count, moments, outcomes, score_of
+
+MODELS = ("normalized", "logistic")
+_LARGEST_ELO = 1000
+_NARROWEST = 0.01
+_UNSEEN = 1e-3  # The count of a result that has not occurred, which keeps it possible.
+_MODEST_LEAD = 0.25
+_MAX_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Sprt:
+    elo0: float
+    elo1: float
+    model: str = MODELS[0]
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not (abs(self.elo0) <= _LARGEST_ELO and abs(self.elo1) <= _LARGEST_ELO):
+            raise BadInput(f"--sprt: the bounds must lie within ±{_LARGEST_ELO} Elo")
+        if self.elo0 > self.elo1:
+            raise BadInput(f"--sprt: the lower bound comes first: {self.elo1:g},{self.elo0:g}")
+        if self.elo1 - self.elo0 < _NARROWEST:
+            raise BadInput(f"--sprt: no test can tell {self.elo0:g} from {self.elo1:g} Elo")
+        if self.model not in MODELS:
+            raise BadInput(f"--sprt-model must be {' or '.join(MODELS)}")
+        for name, rate in (("--alpha", self.alpha), ("--beta", self.beta)):
+            if not 1e-12 <= rate < 0.5:
+                raise BadInput(f"{name} must be at least 1e-12 and below 0.5, not {rate:g}")
+
+    @property
+    def lower(self) -> float:
+        return math.log(self.beta / (1 - self.alpha))
+
+    @property
+    def upper(self) -> float:
+        return math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: Sequence[float]) -> float:
+        """The log-likelihood ratio of games or pairs counted by score, lowest first."""
+        if not any(counts):
+            return 0.0
+        counts = [count or _UNSEEN for count in counts]
+        total = sum(counts)
+        seen = [count / total for count in counts]
+        fit = _fit_normalized if self.model == "normalized" else _fit_logistic
+        fits = zip(counts, fit(seen, self.elo0), fit(seen, self.elo1), strict=True)
+        return sum(count * math.log(second / first) for count, first, second in fits)
+
+
+def read_bounds(text: str) -> tuple[float, float]:
+    try:
+        elo0, elo1 = map(float, text.strip("[] ").replace("−", "-").split(","))
+    except ValueError:
+        raise BadInput(f"{quoted(text)} is not two numbers; write it like 0,5") from None
+    return elo0, elo1
+
+
+class SprtProgress:
+    """Takes pairs in the order of their ids, so that neither jobs nor short games sway the test."""
+
+    def __init__(self, sprt: Sprt) -> None:
+        self.sprt = sprt
+        self.llr = 0.0
+        self.pairs = 0
+        self.accepted: str | None = None
+        """`H0` or `H1`, once decided. Later games change nothing."""
+        self._counts = [0] * 5
+        self._waiting: dict[int, float] = {}
+
+    def add(self, game_id: int, white_score: float) -> None:
+        self._waiting[game_id] = white_score
+        while self.accepted is None:
+            first, second = 2 * self.pairs + 1, 2 * self.pairs + 2
+            if first not in self._waiting or second not in self._waiting:
+                return
+            points = self._waiting.pop(first) + 1 - self._waiting.pop(second)
+            self._counts[round(2 * points)] += 1
+            self.pairs += 1
+            self.llr = self.sprt.llr(self._counts)
+            if not self.sprt.lower < self.llr < self.sprt.upper:
+                self.accepted = "H1" if self.llr > 0 else "H0"
+
+
+def _fit_logistic(seen: list[float], elo: float) -> list[float]:
+    return _closest_with_zero_mean(seen, [score - score_of(elo) for score in outcomes(seen)])
+
+
+def _fit_normalized(seen: list[float], elo: float) -> list[float]:
+    """The likeliest distribution in which mean - ½ = lead × deviation."""
+    if elo < 0:
+        return _fit_normalized(seen[::-1], -elo)[::-1]
+    lead = elo / ELO_PER_DEVIATION * math.sqrt(games_per_count(seen))
+    if lead < _MODEST_LEAD:
+        return _refine(seen, lead, [1 / len(seen)] * len(seen))
+    # A large lead has a local best around each winning result.
+    scores = outcomes(seen)
+    starts = [[float(score == peak) + 1e-6 for score in scores] for peak in scores if peak > 0.5]
+    fits = [_refine(seen, lead, start) for start in starts]
+    return max(fits, key=lambda fit: sum(map(mul, seen, map(math.log, fit))))
+
+
+def _refine(seen: list[float], lead: float, fit: list[float]) -> list[float]:
+    """Makes the condition linear around the last fit and solves that, until nothing changes."""
+    for _ in range(_MAX_STEPS):
+        previous, fit = fit, _closest_with_zero_mean(seen, _linear_terms(fit, lead))
+        if math.dist(previous, fit) < 1e-9:
+            break
+    return fit
+
+
+def _linear_terms(fit: list[float], lead: float) -> list[float]:
+    mean, variance = moments(fit)
+    slope = lead / (2 * math.sqrt(variance))
+    return [score - 0.5 - slope * (variance + (score - mean) ** 2) for score in outcomes(fit)]
+
+
+def _closest_with_zero_mean(seen: list[float], values: list[float]) -> list[float]:
+    """The likeliest distribution under which `values` average 0: seen / (1 + x × value)."""
+    terms = list(zip(seen, values, strict=True))
+    low, high, x = -1 / max(values), -1 / min(values), 0.0
+    for _ in range(_MAX_STEPS):  # Newton's method, kept inside a shrinking bracket.
+        mean = slope = 0.0
+        for share, value in terms:
+            ratio = value / (1 + x * value)
+            mean += share * ratio
+            slope += share * ratio * ratio
+        if mean * mean < 1e-24 * slope:
+            break
+        low, high = (x, high) if mean > 0 else (low, x)
+        x += mean / slope
+        if not low < x < high:
+            x = (low + high) / 2
+    fit = [share / (1 + x * value) for share, value in terms]
+    total = sum(fit)
+    return [share / total for share in fit]

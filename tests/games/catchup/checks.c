@@ -1,0 +1,320 @@
+/* Holds each fast path to a slow, plain twin. Run under the sanitizers by test_native.py. */
+#include <assert.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "catchup/alphabeta/alphabeta.h"
+#include "catchup/endgame/prover.h"
+#include "catchup/mcts/playout.h"
+#include "catchup/mcts/readout.h"
+#include "catchup/nn/batch.h"
+#include "catchup/nn/net.h"
+#include "catchup/rules/symmetry.h"
+
+#ifndef ROUNDS
+#define ROUNDS 1
+#endif
+#ifndef MAX_EMPTIES
+#define MAX_EMPTIES 11
+#endif
+enum { THREADS = 3, MEMO_BITS = 20 };
+
+static Board board;
+static Rings rings;
+static Random dice;
+static Endgame endgame = {.board = &board, .rings = &rings};
+static Prover provers[THREADS];
+static SearchControl control;
+static Budget budget;
+
+static struct {
+    State state;
+    bool wins;
+} memo[1 << MEMO_BITS];
+
+/* Tries every stone to the end of the game. */
+static bool mover_wins(State state) {
+    Bits empty = empty_cells(&board, &state);
+    if (!empty)
+        return outranks(&board, state.mine, state.theirs);
+    size_t slot = hash_state(&state) >> (64 - MEMO_BITS);
+    if (same_state(&memo[slot].state, &state))
+        return memo[slot].wins;
+    bool wins = false;
+    for (Bits moves = empty | (state.placed ? bit(END_TURN) : 0); moves && !wins;) {
+        State next = play(&board, state, take_lowest(&moves));
+        wins = mover_wins(next) == next.placed;
+    }
+    memo[slot].state = state;
+    return memo[slot].wins = wins;
+}
+
+static int random_cell(Bits cells) {
+    for (uint32_t skip = random_below(&dice, (uint32_t)count(cells)); skip; skip--)
+        cells &= cells - 1;
+    return lowest(cells);
+}
+
+/* One that is not yet decided. */
+static State random_state(int empties) {
+    for (;;) {
+        Bits sides[2] = {0, 0}, empty = board.full;
+        while (count(empty) > empties) {
+            int cell = random_cell(empty);
+            empty ^= bit(cell);
+            sides[random_below(&dice, 2)] |= bit(cell);
+        }
+        int stones = 1 + (int)(random_below(&dice, 5) + 1) / 2;
+        State state =
+            state_at_turn_start(&board, sides[0], sides[1], stones < empties ? stones : empties);
+        if (!already_decided(&board, &state))
+            return state;
+    }
+}
+
+static Effort effort_of(uint64_t nodes, bool has_company) {
+    return (Effort){&budget, nodes, true, has_company};
+}
+
+static void start_budget(uint64_t nodes) { budget_start(&budget, &control, 1e9, nodes); }
+
+static void check_groups(void) {
+    Labels labels = CELL_INDEX;
+    GroupBounds bounds = bounds_of(&board, 0);
+    for (Bits stones = 0; stones != board.full;) {
+        int cell = random_cell(board.full ^ stones);
+        assert(label_stone(&board, &labels, stones, cell) ==
+               count(group_with(&board, cell, stones)));
+        stones |= bit(cell);
+        bounds = bounds_with(&board, &bounds, cell);
+        GroupBounds plain = bounds_of(&board, stones);
+        assert(bounds.score == plain.score && bounds.reach_size == plain.reach_size);
+        assert(bounds.next_reach >= plain.next_reach);
+        assert(!((bounds.halo ^ spread(&board, bounds.largest)) & board.full));
+        assert(bounds.has_won == outranks(&board, stones, board.full ^ stones));
+        int symmetry = (int)random_below(&dice, SYMMETRIES);
+        Bits image = mirrored(&board, symmetry, stones);
+        assert(score_of(&board, image) == plain.score);
+        assert(mirrored(&board, inverse_symmetry(symmetry), image) == stones);
+    }
+}
+
+/* The verdict must stand when the loser is given cells outside its zone. */
+static void check_zone(State state, Proof proof) {
+    ProofBucket *bucket = tt_bucket(&endgame.table, state.mine, state.theirs);
+    Verdict verdict = tt_find(bucket, state.mine, state.theirs, state.left);
+    Bits outside = empty_cells(&board, &state) & ~verdict.zone;
+    for (int trial = 0; verdict.proof && outside && trial < 3; trial++) {
+        Bits gift = trial ? outside & from_words(random_next(&dice), random_next(&dice)) : outside;
+        Bits mine = state.mine | (proof == PROOF_LOSS ? gift : 0);
+        Bits theirs = state.theirs | (proof == PROOF_WIN ? gift : 0);
+        assert(mover_wins(state_at_turn_start(&board, mine, theirs,
+                                              verdict.stones ? verdict.stones : 1)) ==
+               (proof == PROOF_WIN));
+    }
+}
+
+static void check_prover(State state) {
+    Proof truth = mover_wins(state) ? PROOF_WIN : PROOF_LOSS;
+    Solution solution = {0};
+    start_budget(UINT64_MAX);
+    for (uint64_t nodes = 1; !solution.proof; nodes *= 3)
+        solution = prover_solve(provers, state, 0, effort_of(nodes, false));
+    assert(solution.proof == truth);
+    assert(truth == PROOF_LOSS || !mover_wins(play_turn(&board, state, solution.winning_turn)));
+    check_zone(state, truth);
+    for (Bits cells = empty_cells(&board, &state); cells;) {
+        State next = play_turn(&board, state, bit(take_lowest(&cells)));
+        Proof proof = prover_decide(provers, next, effort_of(UINT64_MAX, false));
+        assert((proof == PROOF_WIN) == mover_wins(next) && proof);
+        check_zone(next, proof);
+    }
+}
+
+static void check_tree(State state, Tree *tree, uint64_t simulations) {
+    bool wins = mover_wins(state);
+    tree->table.anchor = state;
+    start_budget(simulations);
+    Proof proof = tree_search(tree, state, 0, &budget);
+    assert(!proof || (proof == PROOF_WIN) == wins);
+    TurnList list;
+    assert(read_turns(tree, 1, state, &list));
+    assert(proof != PROOF_WIN || list.turns[0].tally.proof == PROOF_WIN);
+    for (TurnTally *turn = list.turns; turn < list.turns + list.count; turn++)
+        if (turn->tally.proof)
+            assert((turn->tally.proof == PROOF_WIN) !=
+                   mover_wins(play_turn(&board, state, turn->stones)));
+    free(list.turns);
+}
+
+static void check_alphabeta(State state, AlphaBeta *search) {
+    bool wins = mover_wins(state);
+    ValuedTurn best;
+    Shortlist shortlist = {&best, 1, 0, BELOW_ANY_VALUE};
+    start_budget(3000);
+    if (alphabeta_list(search, state, 3, &budget, 0, 1, &shortlist) && abs(best.value) == WON)
+        assert((best.value == WON) == wins);
+}
+
+/* Random weights, over their whole range: no file may break the search or a proof. */
+static const Evaluator *wild_net(void) {
+    static Net net;
+    int16_t *parameters = malloc(net_parameter_count(1) * sizeof *parameters);
+    for (size_t i = 0; i < net_parameter_count(1); i++)
+        parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
+    net_init(&net, &board, &rings, 1, parameters);
+    free(parameters);
+    assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
+    return &net.evaluator;
+}
+
+static void check_guided(void) {
+    static Tree tree;
+    static Sample samples[MAX_SAMPLES];
+    assert(tree_init(&tree, &board, wild_net(), 0));
+    tree.prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
+    for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties += 2)
+        check_tree(random_state(empties), &tree, 300);
+    int length = play_oneself(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
+    for (Sample *sample = samples; sample < samples + length; sample++) {
+        Graph graph;
+        assert(sample_graph(&graph, &((const Net *)tree.evaluator)->atlas, sample));
+        assert(sample->value >= 0 && sample->value <= 1);
+    }
+    tree_free(&tree);
+}
+
+static void check_alone(void) {
+    static Tree tree;
+    static AlphaBeta search;
+    Playouts playouts = playouts_create(&board, board.rules == RULES_LEAD ? NULL : &rings);
+    assert(tree_init(&tree, &board, &playouts.evaluator, 0));
+    tree.prover = board.size % 2 ? &provers[1] : NULL;
+    assert(alphabeta_init(&search, &board, &rings, 10000));
+    for (int round = 0; round < ROUNDS; round++) {
+        check_groups();
+        for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties++) {
+            State state = random_state(empties);
+            check_prover(state);
+            check_tree(state, &tree, 3000);
+            check_alphabeta(state, &search);
+            tt_grow(&endgame.table, 500);
+        }
+    }
+    State start = state_at_turn_start(&board, 0, 0, 1);
+    start_budget(5000);
+    tree.table.anchor = start;
+    tree_search(&tree, start, 0, &budget);
+    tree_free(&tree);
+    alphabeta_free(&search);
+}
+
+typedef struct {
+    State state;
+    Tree *tree;
+    Prover *prover;
+    Proof proof;
+} Task;
+
+static void *prove(void *argument) {
+    Task *task = argument;
+    task->proof = prover_solve(task->prover, task->state, 0, effort_of(UINT64_MAX, true)).proof;
+    return NULL;
+}
+
+static void *simulate(void *argument) {
+    Task *task = argument;
+    task->proof = tree_search(task->tree, task->state, 0, &budget);
+    return NULL;
+}
+
+static Proof run_threads(void *(*work)(void *), State state, Tree trees[THREADS]) {
+    pthread_t threads[THREADS];
+    Task tasks[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        tasks[i] = (Task){state, &trees[i], &provers[i], PROOF_UNKNOWN};
+        assert(!pthread_create(&threads[i], NULL, work, &tasks[i]));
+    }
+    Proof proof = PROOF_UNKNOWN;
+    for (int i = 0; i < THREADS; i++) {
+        assert(!pthread_join(threads[i], NULL));
+        assert(proof * tasks[i].proof >= 0);
+        proof = proof ? proof : tasks[i].proof;
+    }
+    return proof;
+}
+
+/* Too deep for brute force, so threads are held to one thread with a table of its own. */
+static void check_in_company(void) {
+    static Tree trees[THREADS];
+    Playouts playouts = playouts_create(&board, &rings);
+    for (int i = 0; i < THREADS; i++) {
+        assert(tree_init(&trees[i], &board, &playouts.evaluator, 1 << 20));
+        trees[i].prover = &provers[i];
+    }
+    for (int round = 0; round < 4 * ROUNDS && board.size > 2; round++) {
+        State state = random_state(16);
+        start_budget(UINT64_MAX);
+        Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
+        tt_clear(&endgame.table);
+        assert(run_threads(prove, state, trees) == truth);
+        tt_clear(&endgame.table);
+        for (int step = 0; step < 2; step++) {
+            start_budget(1000);
+            assert(run_threads(simulate, state, trees) != -truth);
+            trees_pool(trees, THREADS);
+        }
+    }
+    for (int i = 0; i < THREADS; i++)
+        tree_free(&trees[i]);
+}
+
+static void *help(void *tree) {
+    tree_help(tree, &budget);
+    return NULL;
+}
+
+static void check_helpers(void) {
+    static Tree tree;
+    assert(tree_init(&tree, &board, wild_net(), 2 << 20));
+    State state = random_state(board.size > 2 ? 16 : 6);
+    start_budget(UINT64_MAX);
+    Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
+    start_budget(300);
+    pthread_t helpers[THREADS - 1];
+    for (int i = 0; i < THREADS - 1; i++)
+        assert(!pthread_create(&helpers[i], NULL, help, &tree));
+    assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
+    for (int i = 0; i < THREADS - 1; i++)
+        assert(!pthread_join(helpers[i], NULL));
+    assert(!node_table_find(&tree.table, &state)->queue);
+    tree_free(&tree);
+}
+
+int main(void) {
+    assert(tt_init(&endgame.table, 1 << 20));
+    int boards = 0;
+    for (int size = WORDS == 1 ? 2 : 6; size <= LARGEST_SIZE; size++)
+        for (Rules rules = RULES_STANDARD; rules <= RULES_LEAD; rules++, boards++) {
+            board_init(&board, size, rules);
+            rings_init(&rings, &board);
+            memset(memo, 0, sizeof memo);
+            tt_clear(&endgame.table);
+            for (int i = 0; i < THREADS; i++) {
+                provers[i].endgame = &endgame;
+                prover_forget(&provers[i]);
+            }
+#ifdef IN_COMPANY
+            check_in_company();
+            check_helpers();
+            (void)check_alone, (void)check_guided;
+#else
+            check_alone();
+            check_guided();
+            (void)check_in_company, (void)check_helpers;
+#endif
+        }
+    tt_free(&endgame.table);
+    printf("%d boards checked\n", boards);
+}

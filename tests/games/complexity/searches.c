@@ -1,0 +1,90 @@
+/* Runs every search on random rules and lists, for the sanitizers to watch. */
+#include <assert.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "complexity/mcts/tree.h"
+#include "complexity/search/careless.h"
+#include "complexity/search/horizon.h"
+
+static const Labels PAYOFFS = {{64, 0, 0, 128, 64, 45, 128, 83, 64}};
+
+static Lists open_lists(const Rules *rules, int length, Random *random) {
+    Lists lists = {0}, longer;
+    while (lists.length < length) {
+        Slot white = (Slot)random_below(random, (uint32_t)slot_count(&lists));
+        Slot black = (Slot)random_below(random, (uint32_t)slot_count(&lists));
+        play_turn(&longer, &lists, WHITE, white, black);
+        if (!ends_game(rules, replay(rules, &longer)))
+            lists = longer;
+    }
+    return lists;
+}
+
+static void *help(void *solver) {
+    solver_help(solver, 1);
+    return NULL;
+}
+
+static bool solve(const Rules *rules, const Lists *lists, int horizon, uint64_t nodes) {
+    static Request request;
+    static Answer answer;
+    request = (Request){.lists = *lists, .horizon = horizon, .payoffs = PAYOFFS};
+    request.table_records = 1000;
+    request.explained = true;
+    request.top = 3;
+    request.fixed_side = NO_SIDE;
+    SearchControl control = {0};
+    Budget budget;
+    budget_start(&budget, &control, INFINITY, nodes);
+    Solver *solver = solver_new(rules, 128 << 20, 2);
+    bool helped = solver_prepare(solver, &request, &budget) == 2;
+    pthread_t helper;
+    if (helped)
+        pthread_create(&helper, NULL, help, solver);
+    bool finished = solver_lead(solver, &request, &answer);
+    if (helped)
+        pthread_join(helper, NULL);
+    solver_free(solver);
+    Score gap = answer.bounds.most[WHITE] + answer.bounds.most[BLACK] - ONE;
+    assert(!finished || (gap >= 0 && gap < ONE / 1000));
+    return finished;
+}
+
+static void sample(const Rules *rules, const Lists *lists) {
+    SearchControl control = {0};
+    Budget budget;
+    budget_start(&budget, &control, INFINITY, lists->length > 20 ? 30 : 1500);
+    Tree *tree = tree_new(rules, SMALLEST_TREE);
+    tree_plant(tree, lists, &PAYOFFS, 1);
+    tree_grow(tree, &budget);
+    double strategy[SLOT_ROOM], scores[SLOT_ROOM];
+    tree_strategy(tree, BLACK, strategy);
+    tree_scores(tree, WHITE, strategy, scores);
+    assert(tree_value(tree) >= 0 && tree_value(tree) < 1.001);
+    tree_free(tree);
+}
+
+int main(void) {
+    static const int LENGTHS[] = {0, 1, 3, 4, 5, 7, 8, 12, 98, 99};
+    static const uint8_t START[TANKS] = {0, 12, 61, 49};
+    Random random = random_seeded(1, 0);
+    int finished = 0, cut_short = 0;
+    for (int round = 0; round < 10; round++) {
+        Rules rules;
+        Options options = {round & 1, !(round & 2), round % 3 != 1, round % 5 != 2, LONGEST_LIST};
+        rules_init(&rules, options, START, round % 4 == 3 ? 0x0420 : 0);
+        Lists lists = open_lists(&rules, LENGTHS[round], &random);
+        int32_t totals[2][SLOT_ROOM];
+        assert(replay_totals(&rules, &lists, &PAYOFFS, totals));
+        double odds[SLOT_ROOM];
+        assert(careless_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
+        sample(&rules, &lists);
+        for (int horizon = 1; horizon <= 4 && lists.length + horizon <= LONGEST_LIST; horizon++)
+            ++*(solve(&rules, &lists, horizon, lists.length > 20 ? 20 : 2500) ? &finished
+                                                                              : &cut_short);
+    }
+    assert(finished >= 15 && cut_short >= 5);
+    puts("done");
+}

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import pytest
+
+from solver.core.isa import available_isas
+from tests.sanitizers import ISA_FLAGS, MEMORY, THREADS, run_sanitized
+
+PROGRAM = Path(__file__).with_name("searches.c")
+RUNS = [*((MEMORY, isa) for isa in available_isas()), (THREADS, available_isas()[-1])]
+
+
+@pytest.mark.parametrize(("sanitizer", "isa"), RUNS)
+def test_the_searches_are_clean(sanitizer, isa, tmp_path):
+    assert run_sanitized(PROGRAM, "complexity", sanitizer, tmp_path, ISA_FLAGS[isa]) == "done\n"

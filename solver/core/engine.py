@@ -87,6 +87,12 @@ class Candidate:
     """The move's weight in a mixed strategy."""
     line: tuple[str, ...] = ()
     """The expected continuation, starting with the move."""
+    margin: float | None = None
+    """White's expected lead at the end, in a game that counts points."""
+    same_as: tuple[Move, ...] = ()
+    """The moves that are its mirror images in this position."""
+    estimate: float | None = None
+    """White's expected result in the whole game, where `score` looks only to a horizon."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +124,12 @@ class Analysis:
     certificate: Certificate | None = None
     notes: tuple[str, ...] = ()
     """What the user should be told, such as a limit that cut the search short."""
+    margin: float | None = None
+    """White's expected lead at the end, in a game that counts points."""
+    ownership: Mapping[str, float] = field(default_factory=dict)
+    """For each cell, the chance that it ends in White's largest group, less Black's."""
+    estimate: float | None = None
+    """White's expected result in the whole game, where `score` looks only to a horizon."""
 
     @staticmethod
     def of_finished(position: Position) -> Analysis:

@@ -22,7 +22,7 @@ from solver.core.errors import BadInput, located
 from solver.core.kinds import EngineSpec
 from solver.games.registry import GameSpec, create_engine, read_engine
 from solver.io.csv_tables import CsvWriter
-from solver.io.files import read_text
+from solver.io.reading import read_text
 from solver.io.terminal import counted
 from solver.records.reading import Selection
 from solver.records.record import Record

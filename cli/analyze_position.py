@@ -27,7 +27,7 @@ from solver.core.movelist import play_moves
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine
 from solver.io.csv_tables import CsvWriter
-from solver.io.files import read_text
+from solver.io.reading import read_text
 from solver.records.reading import Selection, may_be_one_game, positions_or_none
 
 from . import options

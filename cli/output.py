@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TextIO
 
 from solver.core.errors import BadInput
-from solver.io.files import replacing
 from solver.io.terminal import printable
+from solver.io.writing import replacing
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from solver.core.movelist import play_moves
 from solver.core.options import Integer
 from solver.games.positions import read_position
 from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
-from solver.io.files import read_text
+from solver.io.reading import read_text
 from solver.play.session import GameSession
 from solver.records.reading import Selection
 

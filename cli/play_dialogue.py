@@ -17,8 +17,8 @@ from solver.core.engine import PLAY, Analysis, Candidate, Engine, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import percent
-from solver.io.files import replacing
 from solver.io.terminal import Style, paint, printable
+from solver.io.writing import replacing
 from solver.play.session import GameSession
 
 from .output import wants_colour

@@ -13,7 +13,7 @@ from solver.core.movelist import play_moves
 from solver.core.options import Integer
 from solver.games.positions import content_lines, read_position, shown_by_moves
 from solver.games.registry import GameSpec
-from solver.io.files import read_text
+from solver.io.reading import read_text
 
 _RANDOM_TURNS = Integer(0, 200)
 _LARGEST_FILE = 32 << 20

@@ -11,8 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from solver.core.errors import BadInput, Failure
-from solver.io.files import replacing
 from solver.io.terminal import printable
+from solver.io.writing import replacing
 from solver.parallel.pool import LocalPool, Pool
 from solver.stats.sprt import SprtProgress
 

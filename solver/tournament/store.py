@@ -21,7 +21,8 @@ from solver.core.errors import BadInput, Failure, located, quoted
 from solver.core.isa import chosen_isa
 from solver.core.threads import usable_cores
 from solver.io.csv_tables import CsvWriter
-from solver.io.files import read_lines, read_text, replacing
+from solver.io.reading import read_lines, read_text
+from solver.io.writing import replacing
 
 from .fingerprints import Fingerprint
 from .records import COLUMNS, GameRecord, read_games

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from solver.core.errors import BadInput, located
 from solver.games.catchup.model import Model, read_model
 from solver.io.csv_tables import CsvWriter
-from solver.io.files import read_text, replacing
+from solver.io.reading import read_text
+from solver.io.writing import replacing
 
 from .batches import SAMPLE, Samples
 from .network import Network

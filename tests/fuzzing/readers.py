@@ -18,7 +18,7 @@ from solver.games.catchup.model import SHIPPED, Model
 from solver.games.catchup.native import native_module
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
-from solver.io.files import decode
+from solver.io.reading import decode
 from solver.records.reading import positions_or_none, read_games
 from solver.tournament import export, report, store
 from solver.tournament.openings import read_opening_lines

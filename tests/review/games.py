@@ -6,7 +6,7 @@ from random import Random
 from solver.analysis.review.reviewer import Judge
 from solver.core.engine import Limit
 from solver.games.registry import GameSpec, create_engine, read_engine, read_game
-from solver.io.files import read_text
+from solver.io.reading import read_text
 from solver.records.reading import read_games
 
 DATA = Path(__file__).parent / "data"

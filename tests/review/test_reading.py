@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
 from solver.games.registry import GameSpec
-from solver.io.files import read_text
+from solver.io.reading import read_text
 from solver.records.reading import Selection, played_by, positions_or_none, read_games
 from tests.review.games import random_game, record_of, records_in, sample
 

@@ -1,4 +1,4 @@
-"""Reading text files however they were saved, and writing files whole or not at all."""
+"""Reading text files however they were saved."""
 
 from __future__ import annotations
 
@@ -6,12 +6,10 @@ import codecs
 import io
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TextIO
 
 from solver.core.errors import BadInput
 
@@ -87,32 +85,3 @@ def _sniff_encoding(head: bytes) -> str:
         if high_bytes.count(0) > len(high_bytes) // 2:
             return encoding
     return "utf-8"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """A stream whose text replaces `path` only if the block ends without an exception."""
-    if path.exists() and not path.is_file():  # A device or a pipe cannot be swapped.
-        with _create(path, path) as stream:
-            yield stream
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}-{target.name[:100]}.part")
-    stream = _create(draft, path)
-    try:
-        with stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _create(path: Path, shown: Path) -> TextIO:
-    try:
-        return path.open("w", encoding="utf-8", errors="replace", newline="")
-    except OSError as error:
-        raise BadInput(f"cannot write {shown}: {error.strerror}") from None

@@ -69,6 +69,8 @@ class EngineKind:
     """Its keys beyond the common ones."""
     node: str | None = None
     """What it counts as a node. None if node limits mean nothing to it."""
+    tuning: tuple[Option[float], ...] = ()
+    """Its search constants. A spec can set them, but no list shows them."""
 
 
 class Report(Protocol):

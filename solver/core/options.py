@@ -117,8 +117,8 @@ def read_options(options: Iterable[Option[Any]], texts: Mapping[str, str]) -> di
     values = {}
     for key, text in texts.items():
         family, dot, _ = key.partition(".")
-        if (option := declared.get(family + dot)) is None:
+        if (option := declared.get(key.lower()) or declared.get(family + dot)) is None:
             raise unknown("option", key, declared)
         with located(key):
-            values[key] = option.type.read(text)
+            values[key if option.name.endswith(".") else option.name] = option.type.read(text)
     return values

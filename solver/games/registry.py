@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from solver.core import tuning
 from solver.core.engine import Engine
 from solver.core.errors import BadInput, located, quoted, unknown
 from solver.core.game import Game
@@ -80,8 +81,11 @@ def read_engine(text: str, game: Game) -> EngineSpec:
         if "/" in name:
             raise BadInput(f"name an outside program like {quoted('ugi:cmd=' + text.strip())}")
         raise unknown("engine", name, kinds)
+    options = kinds[name].options + COMMON_OPTIONS
+    if any(key.startswith(tuning.PREFIX) for key in texts):
+        options += kinds[name].tuning
     with located(name):
-        values = read_options(kinds[name].options + COMMON_OPTIONS, texts)
+        values = read_options(options, texts)
     return EngineSpec(text.strip(), name, values)
 
 

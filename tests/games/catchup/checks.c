@@ -288,7 +288,7 @@ static void check_helpers(void) {
     assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
     for (int i = 0; i < THREADS - 1; i++)
         assert(!pthread_join(helpers[i], NULL));
-    assert(!node_table_find(&tree.table, &state)->queue);
+    assert(!node_table_find(&tree.table, &state)->in_flight);
     tree_free(&tree);
 }
 

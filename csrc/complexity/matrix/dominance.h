@@ -8,16 +8,16 @@ typedef struct {
     int moves[2];
     int *original[2]; /* each move's index in the matrix */
     float *gains[2];  /* a row for each of a side's moves, in its own favour: Black's are negated */
-} Core;
+} ReducedGame;
 
-static inline const float *core_row(const Core *core, int side, int move) {
-    return core->gains[side] + move * core->moves[!side];
+static inline const float *reduced_row(const ReducedGame *reduced, int side, int move) {
+    return reduced->gains[side] + move * reduced->moves[!side];
 }
 
-/* The core has the matrix's value, and its equilibria are equilibria of the matrix.
+/* The reduced game has the matrix's value, and its equilibria are equilibria of the matrix.
  * False if memory ran out; free it either way. */
-bool core_of(const Matrix *matrix, Core *core);
+bool reduce_game(const Matrix *matrix, ReducedGame *reduced);
 
-void core_free(Core *core);
+void reduced_free(ReducedGame *reduced);
 
 #endif

@@ -42,12 +42,12 @@ static inline Bounds both_bounds(Bounds one, Bounds other) {
 typedef struct {
     int side;
     Score enough;
-} Question;
+} Cutoff;
 
-static const Question EXACT_VALUE = {WHITE, -1};
+static const Cutoff EXACT_VALUE = {WHITE, -1};
 
-static inline bool answers(Bounds bounds, Question question) {
-    return bounds.settled || bounds.most[question.side] <= question.enough;
+static inline bool meets_cutoff(Bounds bounds, Cutoff cutoff) {
+    return bounds.settled || bounds.most[cutoff.side] <= cutoff.enough;
 }
 
 /* A promising move of each side. */

@@ -88,7 +88,7 @@ static Choice *choices_of(Node *node, const Lists *lists, int side) {
     return node->choices + side * slot_count(lists);
 }
 
-void tree_plant(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed) {
+void tree_reset(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed) {
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         tree->payoffs[outcome] = (float)payoffs->of[outcome] / WIN;
         tree->last_payoffs[outcome] =
@@ -123,36 +123,37 @@ typedef struct {
     float strategy[SLOT_ROOM];
     Slot slot;
     float importance; /* undoes the exploration, so that no strategy learns to exploit it */
-} Draw;
+} Sample;
 
-static void draw_move(Tree *tree, const Choice *choices, const Lists *lists, int side, Draw *draw) {
+static void sample_move(Tree *tree, const Choice *choices, const Lists *lists, int side,
+                        Sample *sample) {
     int slots = slot_count(lists);
     float total = 0, uniform = 1.0f / (float)(slots - lists->length);
     for (Slot slot = 0; slot < slots; slot++)
         total += choices[slot].regret;
     float scale = total > 1e-20f ? 1 / total : 0;
     for (Slot slot = 0; slot < slots; slot++)
-        draw->strategy[slot] =
+        sample->strategy[slot] =
             scale ? choices[slot].regret * scale : uniform * (float)is_lowest(lists, side, slot);
     if (random_fraction(&tree->random) < EXPLORATION) {
         do
-            draw->slot = (Slot)random_below(&tree->random, (uint32_t)slots);
-        while (!is_lowest(lists, side, draw->slot));
+            sample->slot = (Slot)random_below(&tree->random, (uint32_t)slots);
+        while (!is_lowest(lists, side, sample->slot));
     } else {
         float left = (float)random_fraction(&tree->random);
-        draw->slot = 0;
+        sample->slot = 0;
         for (Slot slot = 0; slot < slots && left >= 0; slot++) {
-            left -= draw->strategy[slot];
-            draw->slot = draw->strategy[slot] > 0 ? slot : draw->slot;
+            left -= sample->strategy[slot];
+            sample->slot = sample->strategy[slot] > 0 ? slot : sample->slot;
         }
     }
-    float probability = draw->strategy[draw->slot];
-    draw->importance = probability / ((1 - EXPLORATION) * probability + EXPLORATION * uniform);
+    float probability = sample->strategy[sample->slot];
+    sample->importance = probability / ((1 - EXPLORATION) * probability + EXPLORATION * uniform);
 }
 
 /* Returns what the side's strategy scored for White. */
-static float learn(Node *node, const Lists *lists, int side, const Draw *own, const Scores *scores,
-                   float importance) {
+static float learn(Node *node, const Lists *lists, int side, const Sample *own,
+                   const Scores *scores, float importance) {
     Choice *choices = choices_of(node, lists, side);
     float earned = 0, step = side == WHITE ? importance : -importance;
     for (Slot slot = 0; slot < slot_count(lists); slot++)
@@ -168,13 +169,14 @@ static float learn(Node *node, const Lists *lists, int side, const Draw *own, co
 }
 
 /* NULL if it is new and the tree is full. */
-static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Draw *draws, float value) {
+static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *samples,
+                      float value) {
     Link *chains[2];
     for (int side = WHITE; side <= BLACK; side++)
-        chains[side] = &choices_of(node, lists, side)[draws[side].slot].edges;
+        chains[side] = &choices_of(node, lists, side)[samples[side].slot].edges;
     for (Link link = *chains[WHITE]; link;) {
         Edge *edge = at(tree, link);
-        if (edge->slot[BLACK] == draws[BLACK].slot)
+        if (edge->slot[BLACK] == samples[BLACK].slot)
             return edge;
         link = edge->next[WHITE];
     }
@@ -182,7 +184,7 @@ static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Draw *dr
     if (!link)
         return NULL;
     Edge *edge = at(tree, link);
-    *edge = (Edge){.slot = {(int16_t)draws[WHITE].slot, (int16_t)draws[BLACK].slot},
+    *edge = (Edge){.slot = {(int16_t)samples[WHITE].slot, (int16_t)samples[BLACK].slot},
                    .next = {*chains[WHITE], *chains[BLACK]},
                    .value = value};
     *chains[WHITE] = *chains[BLACK] = link;
@@ -209,30 +211,30 @@ static void descend(Tree *tree, Edge *edge, const Lists *lists) {
 }
 
 static void simulate(Tree *tree, Node *node, const Lists *lists) {
-    Draw draws[2];
+    Sample samples[2];
     Scores scores[2];
     for (int side = WHITE; side <= BLACK; side++)
-        draw_move(tree, choices_of(node, lists, side), lists, side, &draws[side]);
+        sample_move(tree, choices_of(node, lists, side), lists, side, &samples[side]);
     for (int side = WHITE; side <= BLACK; side++)
-        score_slots(tree, node, lists, side, draws[!side].slot, &scores[side]);
+        score_slots(tree, node, lists, side, samples[!side].slot, &scores[side]);
 
-    Slot white = draws[WHITE].slot;
+    Slot white = samples[WHITE].slot;
     if (!is_last_turn(tree, lists) && !ends_game(&tree->rules, scores[WHITE].outcomes[white])) {
-        Edge *edge = edge_for(tree, node, lists, draws, scores[WHITE].of[white]);
+        Edge *edge = edge_for(tree, node, lists, samples, scores[WHITE].of[white]);
         if (edge)
             descend(tree, edge, lists);
     }
     node->visits++;
     for (int side = WHITE; side <= BLACK; side++) {
-        float importance = draws[!side].importance;
+        float importance = samples[!side].importance;
         double weight = node->visits * importance;
         node->weight += weight;
         node->weighted_value +=
-            weight * learn(node, lists, side, &draws[side], &scores[side], importance);
+            weight * learn(node, lists, side, &samples[side], &scores[side], importance);
     }
 }
 
-void tree_grow(Tree *tree, Budget *budget) {
+void tree_search(Tree *tree, Budget *budget) {
     uint64_t batch;
     do {
         uint64_t left = budget_nodes_left(budget);

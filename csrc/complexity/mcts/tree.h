@@ -18,10 +18,10 @@ Tree *tree_new(const Rules *rules, size_t bytes);
 void tree_free(Tree *tree);
 
 /* Starts afresh from an open position. `payoffs` is White's for each outcome, out of WIN. */
-void tree_plant(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed);
+void tree_reset(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed);
 
 /* Simulates until the budget ends, and at least once. */
-void tree_grow(Tree *tree, Budget *budget);
+void tree_search(Tree *tree, Budget *budget);
 
 /* White's estimated score. */
 double tree_value(const Tree *tree);

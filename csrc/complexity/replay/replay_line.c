@@ -1,4 +1,4 @@
-/* One move against all replies. Each swarm holds the eight orders at a few places. It is born at
+/* One move against all replies. Each batch holds the eight orders at a few places. It is born at
  * the step of its first place, as a copy of the lane that has not left the old list, so the steps
  * before are played once; and past its last place all its lanes take the same orders again. */
 #include "complexity/replay/replay_simd.h"
@@ -16,29 +16,29 @@ void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, co
     const Order *own = lists->orders[side], *other = lists->orders[!side];
     const int length = lists->length, place = slot / ORDERS;
     const Lanes lane_order = load_lanes(LANE_ORDER), lane_place = load_lanes(LANE_PLACE);
-    Swarm swarms[SLOT_ROOM / LANES];
-    swarm_fill(&swarms[0], &rules->start);
+    Batch batches[SLOT_ROOM / LANES];
+    batch_fill(&batches[0], &rules->start);
 
     for (int step = 0; step <= length; step++) {
         int newest = step / PLACES;
         Order order = step == place ? slot % ORDERS : own[step - (step > place)];
         Order pushed_back = other[step - (step > 0)];
         if (newest && step % PLACES == 0) {
-            Tanks unchanged = swarm_lane(&swarms[newest - 1], LANES - ORDERS + pushed_back);
-            swarm_fill(&swarms[newest], &unchanged);
+            Tanks unchanged = batch_lane(&batches[newest - 1], LANES - ORDERS + pushed_back);
+            batch_fill(&batches[newest], &unchanged);
         }
         Lanes now = all_lanes(step % PLACES);
         Lanes replies = choose(lane_place < now, all_lanes(pushed_back), lane_order);
         if (step < length)
             replies = choose(lane_place > now, all_lanes(other[step]), replies);
-        swarm_step_varied(rules, &swarms[newest], side, order, replies);
+        batch_step_varied(rules, &batches[newest], side, order, replies);
         for (int older = 0; older < newest; older++)
-            swarm_step(rules, &swarms[older], side, order, pushed_back);
+            batch_step(rules, &batches[older], side, order, pushed_back);
     }
 
     int filled = 0;
-    for (const Swarm *swarm = swarms; filled < slot_count(lists); swarm++, filled += LANES)
-        store_lanes(line + filled, look_up(labels->of, swarm_outcomes(swarm)));
+    for (const Batch *batch = batches; filled < slot_count(lists); batch++, filled += LANES)
+        store_lanes(line + filled, look_up(labels->of, batch_outcomes(batch)));
     for (; filled < padded_slots(lists); filled += ORDERS)
         memcpy(line + filled, line + filled - ORDERS, ORDERS);
 }

@@ -7,7 +7,7 @@
 #include "complexity/replay/replay_simd.h"
 #include "complexity/replay/replays.h"
 
-enum { BUCKET_BITS = 11, BUCKETS = 1 << BUCKET_BITS, STATES_IN_SWARM = LANES / ORDERS };
+enum { BUCKET_BITS = 11, BUCKETS = 1 << BUCKET_BITS, STATES_IN_BATCH = LANES / ORDERS };
 
 /* The distinct states that the leader's moves so far are in. */
 typedef struct {
@@ -41,12 +41,12 @@ static void merge_equal_states(Classes *classes, int slots, int16_t *buckets) {
 }
 
 /* Eight lanes for each of the states from `first` on. */
-static void spread(Swarm *swarm, const Classes *classes, int first) {
-    for (int part = 0; part < STATES_IN_SWARM; part++) {
+static void spread(Batch *batch, const Classes *classes, int first) {
+    for (int part = 0; part < STATES_IN_BATCH; part++) {
         const Tanks *tanks = &classes->states[first + part < classes->count ? first + part : first];
         for (int tank = 0; tank < TANKS; tank++) {
-            memset((char *)&swarm->tanks[tank].at + ORDERS * part, tanks->at[tank], ORDERS);
-            memset((char *)&swarm->tanks[tank].aim + ORDERS * part, tanks->aim[tank], ORDERS);
+            memset((char *)&batch->tanks[tank].at + ORDERS * part, tanks->at[tank], ORDERS);
+            memset((char *)&batch->tanks[tank].aim + ORDERS * part, tanks->aim[tank], ORDERS);
         }
     }
 }
@@ -60,13 +60,13 @@ typedef struct {
 } Half;
 
 /* Once both have inserted, both lists go on as they were, a step late. */
-static void play_suffix(const Half *half, Swarm *swarms, int count, int place, Outcome *outcomes) {
+static void play_suffix(const Half *half, Batch *batches, int count, int place, Outcome *outcomes) {
     const Order *white = half->lists->orders[WHITE], *black = half->lists->orders[BLACK];
     for (int step = place; step < half->lists->length; step++)
         for (int index = 0; index < count; index++)
-            swarm_step(half->rules, &swarms[index], WHITE, white[step], black[step]);
+            batch_step(half->rules, &batches[index], WHITE, white[step], black[step]);
     for (int index = 0; index < count; index++)
-        store_lanes(outcomes + LANES * index, swarm_outcomes(&swarms[index]));
+        store_lanes(outcomes + LANES * index, batch_outcomes(&batches[index]));
 }
 
 static void write_block(const Half *half, Slot slot, int place, const Outcome *outcomes) {
@@ -80,36 +80,36 @@ static void write_block(const Half *half, Slot slot, int place, const Outcome *o
 
 /* Fills in the follower's insertions at `place`, and takes each state one step on without one. */
 static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int place) {
-    enum { BATCH = 8 }; /* swarms that stay in the first cache together */
+    enum { AT_ONCE = 8 }; /* batches that stay in the first cache together */
     const Order *own = half->lists->orders[half->leader];
     Order reply = half->lists->orders[!half->leader][place];
     Outcome outcomes[ORDERS * SLOT_ROOM + LANES], together[ORDERS * LANES];
-    Swarm swarms[BATCH];
+    Batch batches[AT_ONCE];
 
-    for (int first = 0; first < classes->count; first += BATCH * STATES_IN_SWARM) {
+    for (int first = 0; first < classes->count; first += AT_ONCE * STATES_IN_BATCH) {
         int count = 0;
-        for (int state = first; count < BATCH && state < classes->count; count++) {
-            spread(&swarms[count], classes, state);
-            swarm_step_varied(half->rules, &swarms[count], half->leader, own[place - 1],
+        for (int state = first; count < AT_ONCE && state < classes->count; count++) {
+            spread(&batches[count], classes, state);
+            batch_step_varied(half->rules, &batches[count], half->leader, own[place - 1],
                               half->every_order);
             for (int lane = reply; lane < LANES && state < classes->count; lane += ORDERS)
-                classes->states[state++] = swarm_lane(&swarms[count], lane);
+                classes->states[state++] = batch_lane(&batches[count], lane);
         }
-        play_suffix(half, swarms, count, place, outcomes + ORDERS * first);
+        play_suffix(half, batches, count, place, outcomes + ORDERS * first);
     }
     for (Slot slot = 0; slot < ORDERS * place; slot++)
         write_block(half, slot, place, outcomes + ORDERS * classes->state_of[slot]);
 
     for (Order order = 0; order < ORDERS; order++) {
-        swarm_fill(&swarms[order], unchanged);
-        swarm_step_varied(half->rules, &swarms[order], half->leader, order, half->every_order);
+        batch_fill(&batches[order], unchanged);
+        batch_step_varied(half->rules, &batches[order], half->leader, order, half->every_order);
         classes->state_of[ORDERS * place + order] = (int16_t)classes->count;
-        classes->states[classes->count++] = swarm_lane(&swarms[order], reply);
+        classes->states[classes->count++] = batch_lane(&batches[order], reply);
     }
-    *unchanged = swarm_lane(&swarms[own[place]], reply);
+    *unchanged = batch_lane(&batches[own[place]], reply);
     if (half->leader == BLACK)
         return; /* White's half has the insertions at the same place. */
-    play_suffix(half, swarms, ORDERS, place, together);
+    play_suffix(half, batches, ORDERS, place, together);
     for (Order order = 0; order < ORDERS; order++)
         write_block(half, ORDERS * place + order, place, together + LANES * order);
 }

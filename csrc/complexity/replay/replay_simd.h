@@ -54,7 +54,7 @@ typedef struct {
 
 typedef struct {
     TankLanes tanks[TANKS];
-} Swarm;
+} Batch;
 
 /* Field by field: gcc copies a whole struct in half vectors, which stalls the next load. */
 static inline void copy_tank(TankLanes *to, const TankLanes *from) {
@@ -62,25 +62,25 @@ static inline void copy_tank(TankLanes *to, const TankLanes *from) {
     to->aim = from->aim;
 }
 
-static inline void swarm_fill(Swarm *swarm, const Tanks *tanks) {
+static inline void batch_fill(Batch *batch, const Tanks *tanks) {
     for (int tank = 0; tank < TANKS; tank++) {
-        swarm->tanks[tank].at = all_lanes(tanks->at[tank]);
-        swarm->tanks[tank].aim = all_lanes(tanks->aim[tank]);
+        batch->tanks[tank].at = all_lanes(tanks->at[tank]);
+        batch->tanks[tank].aim = all_lanes(tanks->aim[tank]);
     }
 }
 
-static inline Tanks swarm_lane(const Swarm *swarm, int lane) {
+static inline Tanks batch_lane(const Batch *batch, int lane) {
     Tanks tanks;
     for (int tank = 0; tank < TANKS; tank++) {
-        tanks.at[tank] = (uint8_t)swarm->tanks[tank].at[lane];
-        tanks.aim[tank] = (uint8_t)swarm->tanks[tank].aim[lane];
+        tanks.at[tank] = (uint8_t)batch->tanks[tank].at[lane];
+        tanks.aim[tank] = (uint8_t)batch->tanks[tank].aim[lane];
     }
     return tanks;
 }
 
 /* Each lane's `Outcome`. */
-static inline Lanes swarm_outcomes(const Swarm *swarm) {
-    const TankLanes *tanks = swarm->tanks;
+static inline Lanes batch_outcomes(const Batch *batch) {
+    const TankLanes *tanks = batch->tanks;
     Lanes white = ((tanks[0].at >= 0) & 3) + ((tanks[1].at >= 0) & 3);
     return white - (tanks[2].at >= 0) - (tanks[3].at >= 0);
 }
@@ -89,18 +89,18 @@ static inline Lanes swarm_outcomes(const Swarm *swarm) {
 typedef struct {
     TankLanes ordered, idle;
     Lanes target, beyond; /* one and two cells along the ordered way */
-} Team;
+} SideLanes;
 
-static inline Lanes is_barred(const Team *team, const Team *enemy) {
-    return (team->target == NOWHERE) | (team->target == enemy->target) |
-           (team->target == team->idle.at) | (team->target == enemy->idle.at);
+static inline Lanes is_barred(const SideLanes *own, const SideLanes *enemy) {
+    return (own->target == NOWHERE) | (own->target == enemy->target) |
+           (own->target == own->idle.at) | (own->target == enemy->idle.at);
 }
 
-static inline void advance(const Rules *rules, Team *team, Lanes blocked) {
+static inline void advance(const Rules *rules, SideLanes *own, Lanes blocked) {
     /* A destroyed tank has no target, so it stays destroyed and aims nowhere. */
-    Lanes blocked_aim = rules->options.pivot ? team->target : team->ordered.aim;
-    team->ordered.at = choose(blocked, team->ordered.at, team->target);
-    team->ordered.aim = choose(blocked, blocked_aim, team->beyond);
+    Lanes blocked_aim = rules->options.pivot ? own->target : own->ordered.aim;
+    own->ordered.at = choose(blocked, own->ordered.at, own->target);
+    own->ordered.aim = choose(blocked, blocked_aim, own->beyond);
 }
 
 /* Adds the lanes in which each of two enemies is hit by the other. */
@@ -116,7 +116,8 @@ static inline void destroy(TankLanes *tank, Lanes hit) {
     tank->aim &= ~hit;
 }
 
-static inline __attribute__((always_inline)) void clash(const Rules *rules, Team *a, Team *b) {
+static inline __attribute__((always_inline)) void move_and_fire(const Rules *rules, SideLanes *a,
+                                                                SideLanes *b) {
     Lanes a_barred = is_barred(a, b), b_barred = is_barred(b, a);
     Lanes a_chases = a->target == b->ordered.at, b_chases = b->target == a->ordered.at;
     if (rules->options.follow) {
@@ -137,34 +138,34 @@ static inline __attribute__((always_inline)) void clash(const Rules *rules, Team
     destroy(&b->idle, hit[3]);
 }
 
-static inline void take_team(Team *team, const Swarm *swarm, int ordered_tank) {
-    copy_tank(&team->ordered, &swarm->tanks[ordered_tank]);
-    copy_tank(&team->idle, &swarm->tanks[ordered_tank ^ 1]);
+static inline void load_side(SideLanes *own, const Batch *batch, int ordered_tank) {
+    copy_tank(&own->ordered, &batch->tanks[ordered_tank]);
+    copy_tank(&own->idle, &batch->tanks[ordered_tank ^ 1]);
 }
 
-static inline void put_team(const Team *team, Swarm *swarm, int ordered_tank) {
-    copy_tank(&swarm->tanks[ordered_tank], &team->ordered);
-    copy_tank(&swarm->tanks[ordered_tank ^ 1], &team->idle);
+static inline void store_side(const SideLanes *own, Batch *batch, int ordered_tank) {
+    copy_tank(&batch->tanks[ordered_tank], &own->ordered);
+    copy_tank(&batch->tanks[ordered_tank ^ 1], &own->idle);
 }
 
 static inline int tank_of(int side, Order order) { return 2 * side + order / WAYS; }
 
-static inline void give_order(const Rules *rules, Team *team, const Swarm *swarm, int side,
+static inline void give_order(const Rules *rules, SideLanes *own, const Batch *batch, int side,
                               Order order) {
-    take_team(team, swarm, tank_of(side, order));
-    team->target = look_up(rules->next[order % WAYS], team->ordered.at);
-    team->beyond = look_up(rules->second[order % WAYS], team->ordered.at);
+    load_side(own, batch, tank_of(side, order));
+    own->target = look_up(rules->next[order % WAYS], own->ordered.at);
+    own->beyond = look_up(rules->second[order % WAYS], own->ordered.at);
 }
 
 /* A step with the same orders in every lane: `own` for `side`, and `other` for its opponent. */
-static inline __attribute__((always_inline)) void swarm_step(const Rules *rules, Swarm *swarm,
+static inline __attribute__((always_inline)) void batch_step(const Rules *rules, Batch *batch,
                                                              int side, Order own, Order other) {
-    Team a, b;
-    give_order(rules, &a, swarm, side, own);
-    give_order(rules, &b, swarm, !side, other);
-    clash(rules, &a, &b);
-    put_team(&a, swarm, tank_of(side, own));
-    put_team(&b, swarm, tank_of(!side, other));
+    SideLanes a, b;
+    give_order(rules, &a, batch, side, own);
+    give_order(rules, &b, batch, !side, other);
+    move_and_fire(rules, &a, &b);
+    store_side(&a, batch, tank_of(side, own));
+    store_side(&b, batch, tank_of(!side, other));
 }
 
 static inline void swap_where(Lanes mask, TankLanes *one, TankLanes *other) {
@@ -177,23 +178,23 @@ static inline void swap_where(Lanes mask, TankLanes *one, TankLanes *other) {
 
 /* A step in which the opponent of `side` has its own order in each lane. */
 static inline __attribute__((always_inline)) void
-swarm_step_varied(const Rules *rules, Swarm *swarm, int side, Order own, Lanes others) {
+batch_step_varied(const Rules *rules, Batch *batch, int side, Order own, Lanes others) {
     static const uint8_t STRIDE[16] = {4, 252, 255, 1, 4, 252, 255, 1};
     static const uint8_t WAY_BIT[16] = {1, 2, 4, 8, 1, 2, 4, 8};
     Lanes second_tank = others >= WAYS;
     Lanes stride = look_up(STRIDE, others), way = look_up(WAY_BIT, others);
 
-    Team a, b;
-    give_order(rules, &a, swarm, side, own);
-    take_team(&b, swarm, tank_of(!side, 0));
+    SideLanes a, b;
+    give_order(rules, &a, batch, side, own);
+    load_side(&b, batch, tank_of(!side, 0));
     swap_where(second_tank, &b.ordered, &b.idle);
     Lanes one_on = b.ordered.at + stride, two_on = one_on + stride;
     b.target = one_on & ((look_up(rules->exits, b.ordered.at) & way) == way);
     b.beyond = two_on & ((look_up(rules->exits, one_on) & way) == way);
-    clash(rules, &a, &b);
+    move_and_fire(rules, &a, &b);
     swap_where(second_tank, &b.ordered, &b.idle);
-    put_team(&a, swarm, tank_of(side, own));
-    put_team(&b, swarm, tank_of(!side, 0));
+    store_side(&a, batch, tank_of(side, own));
+    store_side(&b, batch, tank_of(!side, 0));
 }
 
 #endif

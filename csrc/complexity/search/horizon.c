@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "complexity/search/stage.h"
+#include "complexity/search/double_oracle.h"
 #include "core/pages.h"
 
 struct Solver {
     Search search;
-    Crew crew;
+    ThreadTeam team;
     size_t bytes;
     Table whole_table;
     uint64_t searches;
@@ -36,26 +36,26 @@ void solver_free(Solver *solver) {
         return;
     for (int thread = 0; thread < solver->threads; thread++) {
         for (int depth = 1; solver->workers[thread] && depth <= LONGEST_LIST; depth++)
-            free(solver->workers[thread]->stages[depth]);
+            free(solver->workers[thread]->games[depth]);
         free(solver->workers[thread]);
     }
     pages_release(solver->whole_table.records, solver->whole_table.count * sizeof(Record));
     free(solver);
 }
 
-static size_t stage_bytes(int slots) {
-    return sizeof(Stage) + 2 * MAX_MOVES * (size_t)slots * sizeof(Entry);
+static size_t game_bytes(int slots) {
+    return sizeof(RestrictedGame) + 2 * MAX_MOVES * (size_t)slots * sizeof(Entry);
 }
 
-static bool equip(Worker *worker, int horizon, int slots) {
+static bool allocate_games(Worker *worker, int horizon, int slots) {
     for (int depth = 1; depth <= horizon; depth++) {
-        Stage **stage = &worker->stages[depth];
-        if (*stage && (*stage)->slot_room >= slots)
+        RestrictedGame **game = &worker->games[depth];
+        if (*game && (*game)->slot_room >= slots)
             continue;
-        free(*stage);
-        if (!(*stage = malloc(stage_bytes(slots))))
+        free(*game);
+        if (!(*game = malloc(game_bytes(slots))))
             return false;
-        (*stage)->slot_room = slots;
+        (*game)->slot_room = slots;
     }
     return true;
 }
@@ -73,14 +73,14 @@ static void set_payoffs(Search *search, const Labels *payoffs) {
 int solver_prepare(Solver *solver, const Request *request, Budget *budget) {
     Search *search = &solver->search;
     int horizon = request->horizon, slots = ORDERS * (request->lists.length + horizon);
-    size_t fitting = solver->bytes / 4 / (sizeof(Worker) + (size_t)horizon * stage_bytes(slots));
+    size_t fitting = solver->bytes / 4 / (sizeof(Worker) + (size_t)horizon * game_bytes(slots));
     int threads = fitting < (size_t)solver->threads ? (int)fitting : solver->threads;
     threads = horizon == 1 || threads < 1 ? 1 : threads;
     for (int thread = 0; thread < threads; thread++) {
         Worker **worker = &solver->workers[thread];
         if (!*worker && !(*worker = calloc(1, sizeof **worker)))
             return 0;
-        if (!equip(*worker, horizon, slots))
+        if (!allocate_games(*worker, horizon, slots))
             return 0;
         (*worker)->search = search;
         (*worker)->stopped = false;
@@ -89,14 +89,14 @@ int solver_prepare(Solver *solver, const Request *request, Budget *budget) {
     search->table = solver->whole_table;
     if (request->table_records < search->table.count)
         search->table.count = request->table_records;
-    search->table.era = ++solver->searches * 0x9e3779b97f4a7c15;
+    search->table.generation = ++solver->searches * 0x9e3779b97f4a7c15;
     search->budget = budget;
     set_payoffs(search, &request->payoffs);
-    crew_start(&solver->crew);
+    team_start(&solver->team);
     return solver->at_work = threads;
 }
 
-static void write_answer(const Stage *root, Answer *answer) {
+static void write_answer(const RestrictedGame *root, Answer *answer) {
     for (int side = WHITE; side <= BLACK; side++) {
         memset(answer->weights[side], 0, sizeof answer->weights[side]);
         for (int move = 0; move < root->count[side]; move++)
@@ -107,11 +107,12 @@ static void write_answer(const Stage *root, Answer *answer) {
     }
 }
 
-static void solve_root(Worker *worker, Stage *root, const Request *request, Answer *answer) {
+static void solve_root(Worker *worker, RestrictedGame *root, const Request *request,
+                       Answer *answer) {
     root->bonus[WHITE] = request->bonus[WHITE];
     root->bonus[BLACK] = request->bonus[BLACK];
     add_first_lines(worker, root, request->first);
-    solve_stage(worker, root, EXACT_VALUE);
+    double_oracle(worker, root, EXACT_VALUE);
     root->bonus[WHITE] = root->bonus[BLACK] = NULL;
     if (!request->explained)
         return;
@@ -120,7 +121,7 @@ static void solve_root(Worker *worker, Stage *root, const Request *request, Answ
     answer->open_at_horizon = chance_open(worker, root);
 }
 
-static void score_replies(Worker *worker, Stage *root, const Request *request) {
+static void score_replies(Worker *worker, RestrictedGame *root, const Request *request) {
     int side = request->fixed_side;
     for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
         if (request->fixed[slot]) {
@@ -132,13 +133,13 @@ static void score_replies(Worker *worker, Stage *root, const Request *request) {
 
 bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
     Worker *worker = solver->workers[0];
-    Stage *root = open_stage(worker, &request->lists, request->horizon);
-    root->crew = &solver->crew;
+    RestrictedGame *root = start_game(worker, &request->lists, request->horizon);
+    root->team = &solver->team;
     if (request->fixed_side == NO_SIDE)
         solve_root(worker, root, request, answer);
     else
         score_replies(worker, root, request);
-    crew_dismiss(&solver->crew);
+    team_finish(&solver->team);
     worker->nodes++;
     bool finished = true;
     for (int thread = 0; thread < solver->at_work; thread++) {
@@ -150,4 +151,4 @@ bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
     return finished;
 }
 
-void solver_help(Solver *solver, int thread) { crew_help(&solver->crew, solver->workers[thread]); }
+void solver_help(Solver *solver, int thread) { team_join(&solver->team, solver->workers[thread]); }

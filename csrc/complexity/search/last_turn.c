@@ -86,17 +86,17 @@ static Score most_in_line(const Job *job, int side) {
 }
 
 Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[2],
-                       const Lists *lists, Question question, Hint *hint) {
+                       const Lists *lists, Cutoff cutoff, Hint *hint) {
     const Job job = {turn, rules, payoffs, lists, padded_slots(lists)};
-    const int asked = question.side;
+    const int asked = cutoff.side;
     const Hint given = *hint;
     Bounds bounds = UNKNOWN;
     turn->count[WHITE] = turn->count[BLACK] = 0;
 
-    /* Most questions are answered by one move, shown to the opponent in advance. */
+    /* Most cutoffs are met by one move, shown to the opponent in advance. */
     add_move(&job, !asked, lowest_slot(lists, !asked, given.slot[!asked]));
     bounds.most[asked] = most_in_line(&job, !asked);
-    if (answers(bounds, question))
+    if (meets_cutoff(bounds, cutoff))
         return bounds;
 
     Weight weights[MAX_MOVES];
@@ -120,7 +120,7 @@ Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[
             }
         }
         bounds.settled = bounds.most[WHITE] + bounds.most[BLACK] <= ONE + 2 * TOLERANCE;
-        if (answers(bounds, question))
+        if (meets_cutoff(bounds, cutoff))
             return bounds;
         int side = bounds.most[BLACK] - value[BLACK] > bounds.most[WHITE] - value[WHITE];
         if (!is_new(turn, side, replies[side].slot))

@@ -16,9 +16,9 @@ typedef struct {
     uint8_t lines[2][MAX_MOVES * SLOT_ROOM]; /* for each move, the payoff of every reply */
 } LastTurn;
 
-/* Bounds that answer `question`. `payoffs` has each side's. The search starts from `hint`, and
+/* Bounds that meet `cutoff`. `payoffs` has each side's. The search starts from `hint`, and
  * leaves the likeliest moves there. */
 Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[2],
-                       const Lists *lists, Question question, Hint *hint);
+                       const Lists *lists, Cutoff cutoff, Hint *hint);
 
 #endif

@@ -12,41 +12,41 @@ static void pause_thread(int *waits) {
         nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
 }
 
-void crew_start(Crew *crew) { atomic_store(&crew->dismissed, false); }
+void team_start(ThreadTeam *team) { atomic_store(&team->finished, false); }
 
-void crew_dismiss(Crew *crew) { atomic_store(&crew->dismissed, true); }
+void team_finish(ThreadTeam *team) { atomic_store(&team->finished, true); }
 
-static void take_items(Crew *crew, void *worker) {
-    while (atomic_load(&crew->open)) {
-        int item = atomic_fetch_add(&crew->next, 1);
-        if (item >= crew->count || !crew->task(worker, crew->context, item))
-            atomic_store(&crew->open, false);
+static void take_items(ThreadTeam *team, void *worker) {
+    while (atomic_load(&team->open)) {
+        int item = atomic_fetch_add(&team->next, 1);
+        if (item >= team->count || !team->task(worker, team->context, item))
+            atomic_store(&team->open, false);
     }
 }
 
-void crew_run(Crew *crew, void *worker, Task *task, void *context, int count) {
-    if (!crew) {
+void parallel_for(ThreadTeam *team, void *worker, Task *task, void *context, int count) {
+    if (!team) {
         for (int item = 0; item < count && task(worker, context, item); item++)
             continue;
         return;
     }
-    crew->task = task;
-    crew->context = context;
-    crew->count = count;
-    atomic_store(&crew->next, 0);
-    atomic_store(&crew->open, true);
-    take_items(crew, worker);
-    for (int waits = 0; atomic_load(&crew->helping);)
+    team->task = task;
+    team->context = context;
+    team->count = count;
+    atomic_store(&team->next, 0);
+    atomic_store(&team->open, true);
+    take_items(team, worker);
+    for (int waits = 0; atomic_load(&team->helping);)
         pause_thread(&waits);
 }
 
-void crew_help(Crew *crew, void *worker) {
-    for (int waits = 0; !atomic_load(&crew->dismissed); pause_thread(&waits))
-        if (atomic_load(&crew->open)) {
+void team_join(ThreadTeam *team, void *worker) {
+    for (int waits = 0; !atomic_load(&team->finished); pause_thread(&waits))
+        if (atomic_load(&team->open)) {
             /* Signing in comes before the second look at `open`, so the leader cannot miss it. */
-            atomic_fetch_add(&crew->helping, 1);
-            take_items(crew, worker);
-            atomic_fetch_sub(&crew->helping, 1);
+            atomic_fetch_add(&team->helping, 1);
+            take_items(team, worker);
+            atomic_fetch_sub(&team->helping, 1);
             waits = 0;
         }
 }

@@ -13,18 +13,18 @@ typedef struct {
     void *context;
     int count;
     atomic_int next, helping;
-    atomic_bool open, dismissed;
-} Crew;
+    atomic_bool open, finished;
+} ThreadTeam;
 
 /* Call before any helper starts. */
-void crew_start(Crew *crew);
+void team_start(ThreadTeam *team);
 
-/* Returns once no thread is at work on an item. With no crew it is a plain loop. */
-void crew_run(Crew *crew, void *worker, Task *task, void *context, int count);
+/* Returns once no thread is at work on an item. With no `team` it is a plain loop. */
+void parallel_for(ThreadTeam *team, void *worker, Task *task, void *context, int count);
 
-/* Joins in each loop, until `crew_dismiss`. */
-void crew_help(Crew *crew, void *worker);
+/* Joins in each loop, until `team_finish`. */
+void team_join(ThreadTeam *team, void *worker);
 
-void crew_dismiss(Crew *crew);
+void team_finish(ThreadTeam *team);
 
 #endif

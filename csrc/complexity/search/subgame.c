@@ -1,4 +1,4 @@
-#include "complexity/search/stage.h"
+#include "complexity/search/double_oracle.h"
 
 /* Steps of replay between two looks at the clock: a few tens of microseconds. */
 enum { STEPS_PER_REPORT = 4000, NODES_PER_REPORT = 256 };
@@ -12,7 +12,7 @@ void report_work(Worker *worker) {
     worker->last_turn.lines_played = 0;
 }
 
-static Bounds solve_deeper(Worker *worker, const Lists *lists, int depth, Question question,
+static Bounds solve_deeper(Worker *worker, const Lists *lists, int depth, Cutoff cutoff,
                            Hint *hint) {
     Hint shallow_hint = *hint;
     Bounds shallow = solve_subgame(worker, lists, depth - 1, EXACT_VALUE, &shallow_hint);
@@ -23,14 +23,14 @@ static Bounds solve_deeper(Worker *worker, const Lists *lists, int depth, Questi
         *hint = shallow_hint;
         return shallow;
     }
-    Stage *stage = open_stage(worker, lists, depth);
-    add_first_lines(worker, stage, shallow_hint);
-    Bounds bounds = solve_stage(worker, stage, question);
-    *hint = likeliest_moves(stage);
+    RestrictedGame *game = start_game(worker, lists, depth);
+    add_first_lines(worker, game, shallow_hint);
+    Bounds bounds = double_oracle(worker, game, cutoff);
+    *hint = likeliest_moves(game);
     return bounds;
 }
 
-Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Question question, Hint *hint) {
+Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Cutoff cutoff, Hint *hint) {
     const Search *search = worker->search;
     if (worker->nodes >= worker->nodes_allowed ||
         worker->last_turn.lines_played * lists->length >= STEPS_PER_REPORT)
@@ -39,27 +39,27 @@ Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Question que
         return UNKNOWN;
     uint64_t key = lists_key(lists, (uint64_t)depth << 8);
     Bounds known = UNKNOWN;
-    if (table_get(search->table, key, &known, hint) && answers(known, question))
+    if (table_get(search->table, key, &known, hint) && meets_cutoff(known, cutoff))
         return known;
     worker->nodes++;
     Bounds found = depth == 1 ? solve_last_turn(&worker->last_turn, &search->rules, search->payoffs,
-                                                lists, question, hint)
-                              : solve_deeper(worker, lists, depth, question, hint);
+                                                lists, cutoff, hint)
+                              : solve_deeper(worker, lists, depth, cutoff, hint);
     known = both_bounds(known, found);
     if (!worker->stopped)
         table_put(search->table, key, known, *hint);
     return known;
 }
 
-void search_entry(Worker *worker, const Stage *stage, int side, Slot slot, Line *line,
-                  Question question) {
+void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slot, Line *line,
+                  Cutoff cutoff) {
     Entry *entry = &line->entries[slot];
-    if (answers(entry->bounds, question))
+    if (meets_cutoff(entry->bounds, cutoff))
         return;
     Lists after;
-    play_turn(&after, &stage->lists, side, slot, line->slot);
+    play_turn(&after, &game->lists, side, slot, line->slot);
     Hint hint = atomic_load_explicit(&line->hint, memory_order_relaxed);
-    Bounds found = solve_subgame(worker, &after, stage->depth - 1, question, &hint);
+    Bounds found = solve_subgame(worker, &after, game->depth - 1, cutoff, &hint);
     entry->bounds = both_bounds(entry->bounds, found);
     atomic_store_explicit(&line->hint, hint, memory_order_relaxed);
 }

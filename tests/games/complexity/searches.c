@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "complexity/mcts/tree.h"
-#include "complexity/search/careless.h"
 #include "complexity/search/horizon.h"
+#include "complexity/search/opponent_model.h"
 
 static const Labels PAYOFFS = {{64, 0, 0, 128, 64, 45, 128, 83, 64}};
 
@@ -57,8 +57,8 @@ static void sample(const Rules *rules, const Lists *lists) {
     Budget budget;
     budget_start(&budget, &control, INFINITY, lists->length > 20 ? 30 : 1500);
     Tree *tree = tree_new(rules, SMALLEST_TREE);
-    tree_plant(tree, lists, &PAYOFFS, 1);
-    tree_grow(tree, &budget);
+    tree_reset(tree, lists, &PAYOFFS, 1);
+    tree_search(tree, &budget);
     double strategy[SLOT_ROOM], scores[SLOT_ROOM];
     tree_strategy(tree, BLACK, strategy);
     tree_scores(tree, WHITE, strategy, scores);
@@ -79,7 +79,7 @@ int main(void) {
         int32_t totals[2][SLOT_ROOM];
         assert(replay_totals(&rules, &lists, &PAYOFFS, totals));
         double odds[SLOT_ROOM];
-        assert(careless_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
+        assert(one_turn_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
         sample(&rules, &lists);
         for (int horizon = 1; horizon <= 4 && lists.length + horizon <= LONGEST_LIST; horizon++)
             ++*(solve(&rules, &lists, horizon, lists.length > 20 ? 20 : 2500) ? &finished

@@ -16,7 +16,7 @@ from tests.games.complexity.positions import MIXED, VARIANTS, position_of
 
 def careless(position, side):
     table = PLAIN.table(position, 1)
-    odds = position.game.native.careless_strategy(position.lists, table, SIDES.index(side))
+    odds = position.game.native.one_turn_strategy(position.lists, table, SIDES.index(side))
     return {write_slot(slot): probability for slot, probability in odds.items()}
 
 

@@ -112,7 +112,7 @@ class AutoEngine(RegretEngine):
             (allowance.nodes or math.inf) / 2,
         )
         count = int(min(max(subgames / (7 * position.turn + 8), _FEWEST_REPLIES), _MAX_REPLIES))
-        odds = position.game.native.careless_strategy(
+        odds = position.game.native.one_turn_strategy(
             position.lists, MATERIAL.table(position, 1), SIDES.index(side.other)
         )
         slots, totals = list(odds), list(accumulate(odds.values()))

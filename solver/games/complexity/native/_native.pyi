@@ -28,7 +28,7 @@ class Rules:
         """Every outcome of the turn, with a row for each of White's slots."""
     def mean_scores(self, orders: Lists, payoffs: bytes) -> list[list[float]]:
         """By side and slot, White's score for that move when the opponent plays at random."""
-    def careless_strategy(self, orders: Lists, payoffs: bytes, side: int) -> dict[Slot, float]:
+    def one_turn_strategy(self, orders: Lists, payoffs: bytes, side: int) -> dict[Slot, float]:
         """The odds of a player who looks only one turn ahead."""
 
 def solve_matrix(

@@ -63,8 +63,8 @@ cdef extern from "complexity/replay/replays.h" nogil:
     )
 
 
-cdef extern from "complexity/search/careless.h" nogil:
-    bint careless_strategy(
+cdef extern from "complexity/search/opponent_model.h" nogil:
+    bint one_turn_strategy(
         const CRules *rules, const Lists *lists, const Labels *payoffs, int side, double *odds
     )
 
@@ -160,12 +160,12 @@ cdef class Rules:
             raise MemoryError
         return [[totals[side][slot] / scale for slot in range(slots)] for side in range(2)]
 
-    def careless_strategy(self, tuple orders, bytes payoffs not None, int side):
+    def one_turn_strategy(self, tuple orders, bytes payoffs not None, int side):
         cdef Lists lists = self.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
         cdef double odds[SLOT_ROOM]
         cdef int slot
-        if not careless_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
+        if not one_turn_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
             raise MemoryError
         return {slot: odds[slot] for slot in range(slot_count(&lists)) if odds[slot]}
 

@@ -7,8 +7,8 @@ cdef extern from "complexity/mcts/tree.h" nogil:
 
     CTree *tree_new(const CRules *rules, size_t size)
     void tree_free(CTree *tree)
-    void tree_plant(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
-    void tree_grow(CTree *tree, Budget *budget)
+    void tree_reset(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
+    void tree_search(CTree *tree, Budget *budget)
     double tree_value(const CTree *tree)
     void tree_strategy(const CTree *tree, int side, double *probabilities)
     void tree_scores(const CTree *tree, int side, const double *probabilities, double *scores)
@@ -33,13 +33,13 @@ cdef class Tree:
         cdef Lists lists = self.rules.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
         self.slots = slot_count(&lists)
-        tree_plant(self.tree, &lists, &labels, seed)
+        tree_reset(self.tree, &lists, &labels, seed)
 
     def grow(self, Control control not None, double seconds, uint64_t nodes):
         cdef Budget budget
         budget_start(&budget, &control.state, seconds, nodes)
         with nogil:
-            tree_grow(self.tree, &budget)
+            tree_search(self.tree, &budget)
 
     def value(self):
         return tree_value(self.tree)

@@ -1,11 +1,11 @@
 /* A model of an opponent who looks only one turn ahead. */
-#ifndef COMPLEXITY_SEARCH_CARELESS_H
-#define COMPLEXITY_SEARCH_CARELESS_H
+#ifndef COMPLEXITY_SEARCH_OPPONENT_MODEL_H
+#define COMPLEXITY_SEARCH_OPPONENT_MODEL_H
 
 #include "complexity/replay/replays.h"
 
 /* Its odds for each slot of `side`, given White's `payoffs`. False if memory ran out. */
-bool careless_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
+bool one_turn_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
                        double *probabilities);
 
 #endif

@@ -1,6 +1,6 @@
 /* A short run of regret matching+ on the whole matrix, from even odds. Unlike a solver's answer,
  * it spreads over all the moves that look equally good one turn ahead. */
-#include "complexity/search/careless.h"
+#include "complexity/search/opponent_model.h"
 
 #include <stdlib.h>
 
@@ -15,25 +15,25 @@ typedef struct {
 static void learn(Learners *learners, int side) {
     int moves = learners->moves;
     float *regret = learners->regret[side], *strategy = learners->strategy[side];
-    float worth[SLOT_ROOM] = {0}, earned = 0, total = 0;
+    float utility[SLOT_ROOM] = {0}, earned = 0, total = 0;
     for (int other = 0; other < moves; other++) {
         const uint8_t *row = learners->payoffs[side] + other * moves;
         float weight = learners->strategy[!side][other] * (side == WHITE ? 1 : -1);
         if (weight)
             for (int move = 0; move < moves; move++)
-                worth[move] += weight * row[move];
+                utility[move] += weight * row[move];
     }
     for (int move = 0; move < moves; move++)
-        earned += strategy[move] * worth[move];
+        earned += strategy[move] * utility[move];
     for (int move = 0; move < moves; move++) {
-        regret[move] += worth[move] - earned;
+        regret[move] += utility[move] - earned;
         total += regret[move] = regret[move] > 0 ? regret[move] : 0;
     }
     for (int move = 0; total > 0.01f && move < moves; move++)
         strategy[move] = regret[move] / total;
 }
 
-bool careless_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
+bool one_turn_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
                        double *probabilities) {
     Slot moves[2][SLOT_ROOM];
     int count = distinct_moves(lists, WHITE, moves[WHITE]), slots = slot_count(lists);

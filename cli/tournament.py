@@ -22,7 +22,7 @@ from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import MODELS, Sprt, read_bounds
 from solver.tournament import advice, report, store
 from solver.tournament.openings import read_openings
-from solver.tournament.run import Outcome, open_pool, resume_tournament, run_tournament
+from solver.tournament.run import Outcome, pool_for, resume_tournament, run_tournament
 from solver.tournament.settings import (
     DEFAULT_ENGINES,
     DEFAULT_GAMES,
@@ -132,7 +132,7 @@ def command(
         resume = _enter(manifest.directory, resume)
     if log:
         _check_log(log)
-    pool = open_pool(settings, jobs, scheduler, warn)
+    pool = pool_for(settings, jobs, scheduler, warn)
     with closing(pool), closing(Progress()) as progress:
         if resume is None:
             outcome = run_tournament(settings, pool, out, log, progress)

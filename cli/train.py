@@ -16,7 +16,7 @@ import click
 from solver.analysis.running import seed_or_drawn
 from solver.core.errors import BadInput, Failure
 from solver.core.threads import usable_cores
-from solver.parallel.pool import JOB_COUNT, LocalPool, Pool
+from solver.parallel.pool import JOB_COUNT, open_pool
 from solver.stats.match import share_estimate
 from solver.tournament import store
 from solver.training.plan import COUNTS, Plan, read_variant
@@ -74,7 +74,7 @@ def command(
     from solver.training.loop import train
 
     threads = min(jobs or usable_cores(), usable_cores(), _MAX_FITTING_THREADS)
-    with closing(_pool(jobs, scheduler)) as pool, _opened(out, resume, given) as folder:
+    with closing(open_pool(jobs, scheduler, warn)) as pool, _opened(out, resume, given) as folder:
         if (made := len(folder.history)) >= folder.plan.generations:
             warn(f"the run is at generation {made}; to go on, give --generations above that")
         try:
@@ -86,14 +86,6 @@ def command(
     if not folder.best:
         warn("no model has passed the gate, so the best is untrained; try more --games")
     print(f"Best model: {folder.best_file} (generation {folder.best})")
-
-
-def _pool(jobs: int | None, scheduler: str | None) -> Pool:
-    if scheduler is None:
-        return LocalPool(jobs or usable_cores())
-    from solver.parallel.cluster import ClusterPool
-
-    return ClusterPool(scheduler, jobs, warn)
 
 
 @contextmanager

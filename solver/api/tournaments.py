@@ -146,7 +146,7 @@ def _play(
     resume: bool,
     force: bool,
 ) -> Tournament:
-    with closing(run.open_pool(settings, jobs, scheduler, _warn)) as pool:
+    with closing(run.pool_for(settings, jobs, scheduler, _warn)) as pool:
         if resume:
             outcome = run.resume_tournament(folder, settings, pool, force, observer=_Warner())
         else:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from solver.core.engine import Engine, EngineFault, Patience, SupervisedEngine
 from solver.core.errors import Failure, located
 from solver.core.game import Game, Side
+from solver.games.game_loop import Halt, Player, play_game
 from solver.games.registry import create_engine
 from solver.ugi.client import UgiEngine
 
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
-from .play import Halt, Played, Player, play_game
+from .results import Result, game_result
 from .schedule import Schedule
 from .settings import Entrant, Settings
 
@@ -118,7 +119,7 @@ class Arbiter(_Host):
         self._seated: dict[_Seat, Player] = {}  # The longest unused first.
         self._halt: Halt | None = None  # Made in the worker, since it cannot be pickled.
 
-    def __call__(self, game_id: int) -> Played:
+    def __call__(self, game_id: int) -> Result:
         self._halt = Halt()
         fixture = self._schedule.fixture(game_id)
         seats = {
@@ -131,10 +132,10 @@ class Arbiter(_Host):
         for side, seat in seats.items():
             players[side] = self._seated.pop(seat) if seat in self._seated else self._seat(seat)
             self._seated[seat] = players[side]
-        played = play_game(fixture, self._schedule.opening(fixture), players, self._halt)
+        played = play_game(self._schedule.opening(fixture), players, fixture.seed, self._halt)
         for fault in played.faults:
             self._seated.pop(seats[fault.side]).engine.close()
-        return played
+        return game_result(fixture, played)
 
     def _dismiss_all_but(self, needed: list[_Seat]) -> None:
         """Ours start at once and hold much memory. A program may be slow to start, so some stay."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
 
 from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
@@ -17,7 +16,6 @@ from solver.io.reading import read_text
 
 _RANDOM_TURNS = Integer(0, 200)
 _LARGEST_FILE = 32 << 20
-_ATTEMPTS, _ATTEMPTS_PER_TURN = 200, 10
 
 
 @dataclass(frozen=True)
@@ -74,25 +72,3 @@ def _read_line(line: str, spec: GameSpec) -> str:
 
 def listed_opening(game: Game, openings: Openings, round_index: int) -> Position:
     return play_moves(game.start(), openings.lines[round_index % len(openings.lines)])
-
-
-def random_opening(game: Game, turns: int, seed: int) -> Position:
-    """A position after `turns` random turns in which the game goes on."""
-    if not turns:
-        return game.start()
-    random = Random(seed)
-    for _ in range(_ATTEMPTS):
-        position = game.start()
-        while following := _open_successor(position, random):
-            position = following
-            if len(position.history) == turns:
-                return position
-    raise BadInput(f"--openings: {turns} random turns end a game of {game.spec}; ask for fewer")
-
-
-def _open_successor(position: Position, random: Random) -> Position | None:
-    for _ in range(_ATTEMPTS_PER_TURN):
-        moves = {side: position.random_move(side, random) for side in position.movers}
-        if (following := position.after(moves)).movers:
-            return following
-    return None

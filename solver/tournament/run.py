@@ -13,7 +13,7 @@ from pathlib import Path
 from solver.core.errors import BadInput, Failure
 from solver.io.terminal import printable
 from solver.io.writing import replacing
-from solver.parallel.pool import LocalPool, Pool
+from solver.parallel.pool import Pool, open_pool
 from solver.stats.sprt import SprtProgress
 
 from . import advice, store
@@ -21,8 +21,8 @@ from .arbiter import Arbiter, Inspector
 from .derived import standings_table
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
-from .play import Played
 from .records import GameRecord
+from .results import Result
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
 from .tally import Tallies, Tally
@@ -53,18 +53,12 @@ class Outcome:
     """Ctrl-C ended the run. The games that had finished are all recorded."""
 
 
-def open_pool(
-    settings: Settings, jobs: int | None, scheduler: str | None, warn: store.Warn
-) -> Pool:
-    """Local processes, or the Dask cluster at `scheduler`."""
+def pool_for(settings: Settings, jobs: int | None, scheduler: str | None, warn: store.Warn) -> Pool:
+    """A pool that suits the engines' threads. It warns of settings that would be unfair."""
     local_jobs = (jobs or advice.default_jobs(settings)) if scheduler is None else None
     for warning in advice.warnings_before(settings, local_jobs):
         warn(warning)
-    if local_jobs:
-        return LocalPool(local_jobs)
-    from solver.parallel.cluster import ClusterPool
-
-    return ClusterPool(scheduler or "", jobs, warn)
+    return open_pool(local_jobs or jobs, scheduler, warn)
 
 
 def run_tournament(
@@ -225,13 +219,13 @@ class _Run:
         if self._test:
             self._test.add(record.game_id, record.winner.score)
 
-    def _report_faults(self, played: Played, path: Path) -> None:
+    def _report_faults(self, played: Result, path: Path) -> None:
         record = played.record
         for fault in played.faults:
             cause, *stderr = map(printable, fault.detail.splitlines() or [""])
             message = (
                 f"game {record.game_id}, turn {record.turns + 1}: {record.player(fault.side)} "
-                f"forfeits as {fault.side.label} ({fault.reason.value}): {cause}"
+                f"forfeits as {fault.side.label} ({fault.reason}): {cause}"
             )
             with suppress(OSError), path.open("a", encoding="utf-8", errors="replace") as file:
                 print(message, *stderr, sep="\n    ", file=file)

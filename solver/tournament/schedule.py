@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from hashlib import blake2b
 from itertools import combinations
 from typing import NamedTuple
 
-from solver.core.errors import BadInput
+from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
+from solver.core.seeds import derive_seed
+from solver.games.openings import random_opening
 from solver.games.registry import GAMES
 
-from .openings import listed_opening, random_opening
+from .openings import listed_opening
 from .settings import Entrant, Settings
 
 _GAME_SEEDS = 10**11  # A spreadsheet shows longer numbers rounded, and saves them as shown.
 _STRIDE = 61_803_398_873  # Coprime to that, so no two games of a tournament share a seed.
-
-
-def derive_seed(*parts: object) -> int:
-    """A seed below 2^48 that is unrelated to that of any other `parts`."""
-    digest = blake2b(" ".join(map(str, parts)).encode(), digest_size=6).digest()
-    return int.from_bytes(digest, "big")
 
 
 class Fixture(NamedTuple):
@@ -71,8 +66,9 @@ class Schedule:
     def check_openings(self) -> None:
         """Bad input now, not in the middle of the run, if the random openings are too long."""
         for game, turns in self._random_turns.items():
-            for seed in range(10):
-                random_opening(game, turns, seed)
+            with located("--openings"):
+                for seed in range(10):
+                    random_opening(game, turns, seed)
 
     def _turns_for(self, game: Game) -> int:
         openings = self._settings.openings

@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 
 from solver.core.engine import Limit
 from solver.core.game import Side, Winner
+from solver.core.seeds import derive_seed
 from solver.games.catchup.engines.mcts import TreeEngine
 from solver.games.catchup.model import Model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
-from solver.tournament.openings import random_opening
-from solver.tournament.play import Player, play_game
-from solver.tournament.schedule import Fixture, derive_seed
-from solver.tournament.settings import Entrant
+from solver.games.game_loop import Player, play_game
+from solver.games.openings import random_opening
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Endgame, Forest
@@ -79,14 +78,14 @@ class Gate(_Job):
         game = self.variant(seed)
         if game not in self._players:
             self._players[game] = [
-                Player(TreeEngine(game, 1, _TREE_BYTES, model=model), Limit(nodes=self.nodes), 0)
+                Player(TreeEngine(game, 1, _TREE_BYTES, model=model), Limit(nodes=self.nodes))
                 for model in (self.challenger, self.holder)
             ]
         challenger, holder = self._players[game]
-        opening, nobody = random_opening(game, _OPENING_TURNS, seed), Entrant("", "")
+        opening = random_opening(game, _OPENING_TURNS, seed)
         wins = 0
         for side in Side:
-            fixture = Fixture(1, 1, 0, game, nobody, nobody, derive_seed(seed, side.value))
-            played = play_game(fixture, opening, {side: challenger, side.other: holder})
-            wins += played.record.winner is Winner.of(side)
+            players = {side: challenger, side.other: holder}
+            played = play_game(opening, players, derive_seed(seed, side.value))
+            wins += played.winner is Winner.of(side)
         return seed, wins

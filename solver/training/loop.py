@@ -11,8 +11,8 @@ from typing import TypeVar
 import numpy as np
 import torch
 
+from solver.core.seeds import derive_seed
 from solver.parallel.pool import Job, Pool
-from solver.tournament.schedule import derive_seed
 
 from .batches import Samples
 from .fitting import BATCH_SIZE, fit, measure

@@ -10,11 +10,10 @@ import pytest
 from solver.core.engine import Analysis, Limit
 from solver.core.game import Side, Winner
 from solver.core.random_engine import RandomEngine
+from solver.games.game_loop import Player, play_game
 from solver.games.registry import read_game
 from solver.tournament.arbiter import Arbiter
-from solver.tournament.play import Player, play_game
 from solver.tournament.records import Reason
-from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Settings, TimeControl, name_entrants
 from tests.commands import run
 from tests.tournament.helpers import (
@@ -106,10 +105,9 @@ class Cheating(RandomEngine):
     ],
 )
 def test_the_loop_referees_engines_in_its_own_process_too(engine, limit, reason):
-    fixture = Schedule(settings(["random"])).fixture(1)
     players = dict.fromkeys(Side, Player(engine, limit, margin=0))
-    record, _ = play_game(fixture, fixture.game.start(), players)
-    assert (record.winner, record.reason, record.turns) == (Winner.BLACK, reason, 0)
+    game = play_game(read_game("catchup:size=2").start(), players, seed=1)
+    assert (game.winner, game.faults[0].reason, game.turns) == (Winner.BLACK, reason, ())
 
 
 def test_forfeits_are_reported_counted_and_logged(tmp_path):

@@ -1,19 +1,18 @@
-"""One game between two engines. Every pool and every game goes through this loop."""
+"""One game between two engines. Tournaments, training and reports all use this loop."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
 from solver.core.clock import Clock
-from solver.core.engine import Control, Engine, EngineFault, Limit
+from solver.core.engine import Analysis, Control, Engine, EngineFault, Limit
 from solver.core.errors import BadInput, Failure
 from solver.core.game import Move, Position, Side, Winner
-
-from .records import UNKNOWN, GameRecord, Reason
-from .schedule import Fixture, derive_seed
+from solver.core.seeds import derive_seed
 
 
 @dataclass(frozen=True)
@@ -21,25 +20,32 @@ class Player:
     engine: Engine
     limit: Limit
     """For its first turn. If it has clocks, they run down from there."""
-    margin: float
+    margin: float = math.inf
+    """By how many seconds it may overrun before it forfeits."""
 
 
 class Fault(NamedTuple):
     side: Side
-    reason: Reason
+    reason: str
+    """`time`, `illegal` or `crash`."""
     detail: str
 
 
-class Played(NamedTuple):
-    record: GameRecord
-    faults: tuple[Fault, ...]
-
-
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     move: Move
-    score: str
-    nodes: str
-    seconds: str
+    analysis: Analysis
+    seconds: float
+
+
+class PlayedGame(NamedTuple):
+    position: Position
+    """Where the game ended. Its history includes the opening."""
+    winner: Winner
+    turns: tuple[Mapping[Side, Choice], ...]
+    """Those after the opening."""
+    seconds: Mapping[Side, float]
+    faults: tuple[Fault, ...]
+    """Empty unless the game ended in a forfeit."""
 
 
 class Halt:
@@ -64,45 +70,21 @@ class Halt:
 
 
 def play_game(
-    fixture: Fixture, opening: Position, players: Mapping[Side, Player], halt: Halt | None = None
-) -> Played:
+    opening: Position, players: Mapping[Side, Player], seed: int, halt: Halt | None = None
+) -> PlayedGame:
+    """Plays from `opening` to the end, or to a forfeit. Each side needs an engine of its own."""
     halt = halt or Halt()
     game = _Game(players, halt)
-    position = opening
-    unknown = _Choice(Move(UNKNOWN), UNKNOWN, UNKNOWN, UNKNOWN)
-    turns = [_joined([unknown for _ in turn.split("/")]) for turn in opening.history]
-    game.begin(fixture.seed)
+    position, turns = opening, []
+    game.begin(seed)
     while not game.faults and (movers := position.movers):
         turn = {side: choice for side in movers if (choice := game.ask(position, side))}
         if not game.faults:
             position = position.after({side: choice.move for side, choice in turn.items()})
-            turns.append(_joined(turn.values()))
+            turns.append(turn)
     halt.check()
-
-    scores, nodes, seconds = (" ".join(turn[field] for turn in turns) for field in (1, 2, 3))
-    record = GameRecord(
-        fixture.game_id,
-        fixture.game.spec,
-        fixture.white.name,
-        fixture.black.name,
-        _winner(position, game.faults),
-        game.faults[0].reason if game.faults else Reason.RULES,
-        " ".join(position.history),
-        fixture.seed,
-        round(game.spent[Side.WHITE], 4),
-        round(game.spent[Side.BLACK], 4),
-        fixture.pair_id,
-        len(opening.history),
-        scores,
-        nodes,
-        seconds,
-    )
-    return Played(record, tuple(game.faults))
-
-
-def _joined(choices: Iterable[_Choice]) -> list[str]:
-    """Each field of a turn's choices, in the shape of a move list's entry."""
-    return list(map("/".join, zip(*choices, strict=True)))
+    winner = _winner(position, game.faults)
+    return PlayedGame(position, winner, tuple(turns), game.spent, tuple(game.faults))
 
 
 def _winner(position: Position, faults: list[Fault]) -> Winner:
@@ -130,7 +112,7 @@ class _Game:
             except Exception as error:
                 self._blame(side, error)
 
-    def ask(self, position: Position, side: Side) -> _Choice | None:
+    def ask(self, position: Position, side: Side) -> Choice | None:
         """A side's move, or None after a fault."""
         player = self._players[side]
         limit = player.limit
@@ -147,26 +129,21 @@ class _Game:
             self.spent[side] += seconds
         if seconds > (allowed := limit.allowed(side)) + player.margin:
             detail = f"it took {seconds:.3g} s, with {allowed:.3g} s"
-            self.faults.append(Fault(side, Reason.TIME, detail))
+            self.faults.append(Fault(side, "time", detail))
             return None
         if limit.clocks is not None:
             self._clocks[side] = self._clocks[side].after(seconds)
         try:
             move = position.read_move(side, str(analysis.best))
         except BadInput as error:
-            self.faults.append(Fault(side, Reason.ILLEGAL, str(error)))
+            self.faults.append(Fault(side, "illegal", str(error)))
             return None
-        return _Choice(
-            move,
-            UNKNOWN if analysis.score is None else f"{analysis.score:.3f}",
-            UNKNOWN if analysis.nodes is None else str(analysis.nodes),
-            f"{seconds:.4f}",
-        )
+        return Choice(move, analysis, seconds)
 
     def _blame(self, side: Side, error: Exception) -> None:
         if isinstance(error, EngineFault):
-            self.faults.append(Fault(side, Reason(error.reason), str(error)))
+            self.faults.append(Fault(side, error.reason, str(error)))
         elif isinstance(error, BadInput | Failure | MemoryError):
             raise error  # The set-up or the machine is at fault, so no result would be fair.
         else:
-            self.faults.append(Fault(side, Reason.CRASH, f"{type(error).__name__}: {error}"))
+            self.faults.append(Fault(side, "crash", f"{type(error).__name__}: {error}"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from solver.core.errors import BadInput, Failure
-from solver.parallel.pool import LocalPool
+from solver.parallel.local import LocalPool
 
 
 @pytest.fixture

@@ -18,8 +18,9 @@ from solver.core.options import Integer
 from solver.games.registry import GameSpec
 from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import printable
+from solver.records.entry import Entry
 from solver.records.reading import Selection, count_games, played_by, read_games
-from solver.records.record import Entry, Record, shown_name
+from solver.records.record import Record, shown_name
 
 from .options import Read
 from .output import warn

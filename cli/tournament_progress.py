@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from solver.records.games_csv import GameRow
 from solver.stats.sprt import SprtProgress
-from solver.tournament.records import GameRecord
 from solver.tournament.run import Observer
 
 from .output import warn
@@ -30,7 +30,7 @@ class Progress(Observer):
                 desc=folder.name, initial=done, total=total, unit=" games", leave=False
             )
 
-    def played(self, record: GameRecord, test: SprtProgress | None) -> None:
+    def played(self, record: GameRow, test: SprtProgress | None) -> None:
         if self._bar is None:
             return
         if test:

@@ -13,8 +13,8 @@ from solver.core.movelist import Ending, plain_text, split_ending
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
 
+from .entry import Entry
 from .jsontext import as_list, fields
-from .record import Entry
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
 _NO_ENDING = Ending()

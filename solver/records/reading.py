@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from solver.core.errors import BadInput, quoted
@@ -15,9 +16,10 @@ from solver.games.positions import content_lines, read_position, read_positions
 from solver.games.registry import GAMES, GameSpec
 from solver.io.terminal import counted
 
-from . import abstractplay, tabular
+from . import abstractplay, games_csv
+from .entry import Entry
 from .jsontext import as_list, fields, find_json, read_values
-from .record import Entry, shown_name
+from .record import shown_name
 from .typed import LONGEST_GAME, read_typed
 
 _MAX_WRAPPINGS = 3
@@ -36,7 +38,7 @@ def _is_structured(text: str) -> bool:
     """Whether `text` is in a format that only records have."""
     return (
         find_json(text) is not None
-        or tabular.find_header(text) is not None
+        or games_csv.key_column(text) is not None
         or text.lstrip().startswith("[Event ")
     )
 
@@ -91,15 +93,23 @@ def read_games(text: str, given: GameSpec) -> Collection:
     if (start := find_json(text)) is not None:
         found = [entry for value in read_values(text, start) for entry in _read_value(value)]
         ours = [entry for entry in found if entry is not None]
-        games = Collection(tabular.numbered(ours), len(found) - len(ours))
-    elif (key := tabular.find_header(text)) is not None:
-        games = Collection(tabular.read_table(text, key))
+        games = Collection(_numbered(ours), len(found) - len(ours))
+    elif (key := games_csv.key_column(text)) is not None:
+        games = Collection(_numbered(list(games_csv.read_entries(io.StringIO(text), key))))
     else:
         games = Collection(read_typed(text, given))
     if not games.entries:
         others = f", only {count_games(games.skipped)} of another kind" if games.skipped else ""
         raise BadInput(f"it holds no game of Catchup or Complexity{others}")
     return games
+
+
+def _numbered(entries: Sequence[Entry]) -> list[Entry]:
+    """The games by their own ids if each has one, and else counted from 1."""
+    ids = {entry.number for entry in entries}
+    if len(ids) == len(entries) and 0 not in ids:
+        return sorted(entries, key=lambda entry: entry.number)
+    return [replace(entry, number=number) for number, entry in enumerate(entries, start=1)]
 
 
 def count_games(count: int) -> str:
@@ -112,7 +122,7 @@ def _read_value(value: Any, wrappings: int = 0, name: object = None) -> Iterator
     if "stack" in record:
         yield abstractplay.read_state(record, name)
     elif isinstance(record.get("moves"), str) and "header" not in record:
-        yield tabular.read_row(record)
+        yield games_csv.read_entry(record)
     elif "moves" in record or "header" in record:
         yield abstractplay.read_record(record)
     elif wrappings < _MAX_WRAPPINGS:

@@ -1,48 +1,99 @@
-"""A game as a file tells it, and the same game once its moves have been checked."""
+"""The game record: a tree of legal moves, with its comments, headers and result."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations, product
-from typing import Any
+from functools import cached_property
 
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
-from solver.core.movelist import Ending, play_turn
-from solver.core.options import Choice, Integer, Option
-from solver.games.registry import DEFAULT_GAME, GAMES, GameSpec
 from solver.io.terminal import printable
 
-_LONGEST_NAME = 60
-_FEW_VALUES = 10
+MAX_NAME_SHOWN = 60
+GLYPHS = {
+    **{"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7, "=": 10, "∞": 13},
+    **{"+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15},
+    **{"±": 16, "+/-": 16, "∓": 17, "-/+": 17, "+-": 18, "-+": 19},
+}
+"""The usual annotation signs, and their numbers in PGN."""
 
 
 def shown_name(name: str) -> str:
     """A player's name, on one line, and short."""
-    return printable(name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "...")
+    return printable(name if len(name) <= MAX_NAME_SHOWN else name[:MAX_NAME_SHOWN] + "...")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A position in a record, the turn that led to it, and the turns that follow."""
+
+    position: Position
+    turn: str = ""
+    """Empty at the root."""
+    children: tuple[Node, ...] = ()
+    """The first goes on with this line. The others start variations."""
+    comment: str = ""
+    """After the turn, or at the root on the whole game."""
+    glyphs: tuple[int, ...] = ()
+    """See `GLYPHS`."""
+    starting_comment: str = ""
+    """Before the first turn of a variation."""
+
+    @staticmethod
+    def leading_to(end: Position, start: Position) -> Node:
+        """The root of a single line: the turns that `end` has played since `start`."""
+        turns, positions = end.history[len(start.history) :], [start]
+        for turn in turns:
+            positions.append(positions[-1].after(positions[-1].read_turn(turn)))
+        children: tuple[Node, ...] = ()
+        for position, turn in zip(positions[::-1], turns[::-1], strict=False):
+            children = (Node(position, turn, children),)
+        return Node(start, children=children)
+
+    def main_line(self) -> Iterator[Node]:
+        """This node, and each first child after it."""
+        node = self
+        yield node
+        while node.children:
+            node = node.children[0]
+            yield node
 
 
 @dataclass(frozen=True)
 class Record:
-    """A legal game."""
+    """A legal game. `positions`, `turns` and `moves` follow its main line."""
 
-    number: int
-    players: Mapping[Side, str]
-    positions: Sequence[Position]
-    """The start, and the position after each turn."""
-    winner: Winner | None
+    root: Node
+    players: Mapping[Side, str] = field(default_factory=lambda: {s: s.label for s in Side})
+    winner: Winner | None = None
     """The recorded result."""
     cause: str | None = None
-    """Why the game ended, if not by its rules."""
+    """Why the game ended, if not by its rules: resign, timeout, forfeit, draw or abandoned."""
+    date: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Those that have no field here, such as Event, by their names in PGN."""
+    number: int = 1
+    """Among the games of its file."""
     opening_turns: int = 0
     """Turns that the players were given, and did not choose."""
-    date: str = ""
     notes: tuple[str, ...] = ()
+    """Warnings from reading it."""
 
-    @property
+    @staticmethod
+    def leading_to(end: Position) -> Record:
+        """The game that `end` knows as its history."""
+        start = end.game.read_position(end.origin) if end.origin else end.game.start()
+        return Record(Node.leading_to(end, start), winner=end.winner)
+
+    @cached_property
+    def positions(self) -> tuple[Position, ...]:
+        """The start, and the position after each turn."""
+        return tuple(node.position for node in self.root.main_line())
+
+    @cached_property
     def turns(self) -> tuple[str, ...]:
-        return self.positions[-1].history
+        return tuple(node.turn for node in self.root.main_line())[1:]
 
     def moves(self, index: int) -> dict[Side, Move]:
         """The moves that were played in `positions[index]`."""
@@ -74,117 +125,3 @@ def describe_result(winner: Winner | None, cause: str | None) -> str:
         return "Drawn by agreement" if cause == "draw" else "Drawn"
     ways = {"resign": " by resignation", "timeout": " on time", "forfeit": " by forfeit"}
     return f"{winner.value.capitalize()} won{ways.get(cause or '', '')}"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A game in a file. It is checked only if it is chosen, and may prove broken then."""
-
-    number: int = 1
-    turns: Sequence[str] = ()
-    names: Mapping[Side, str] = field(default_factory=dict)
-    game: GameSpec = field(default_factory=GameSpec)
-    """What the record is sure of."""
-    likely: Sequence[Mapping[str, Any]] = ()
-    """Option values that a header suggests, the likeliest first. The moves must bear them out."""
-    origin: str | None = None
-    ending: Ending = field(default_factory=Ending)
-    opening_turns: int = 0
-    date: str = ""
-    notes: tuple[str, ...] = ()
-    fault: str | None = None
-    """Why it could not be read."""
-
-    @property
-    def players(self) -> dict[Side, str]:
-        return {side: self.names.get(side, "").strip() or side.label for side in Side}
-
-    def replay(self, given: GameSpec) -> Record:
-        """The game under the rules that the record and `given` show together."""
-        if self.fault is not None:
-            raise BadInput(self.fault)
-        spec, notes = given.merged(self.game), self.notes
-        spec, doubt = self._with_likely_values(GameSpec(spec.name or DEFAULT_GAME, spec.values))
-        try:
-            positions = self._positions(spec)
-        except BadInput as error:
-            raise BadInput(f"{error}{self._advice(spec)}") from None
-        last = positions[-1]
-        winner = self.ending.result(last)
-        if doubt:
-            notes += (f"the moves show {doubt}, which the record does not state",)
-        if last.winner and winner is not last.winner:
-            on_board = describe_result(last.winner, None)
-            notes += (f"the recorded result differs from the board's ({on_board})",)
-        cause = None if last.winner else self.ending.cause
-        return Record(
-            self.number,
-            self.players,
-            positions,
-            winner,
-            cause,
-            self.opening_turns,
-            self.date,
-            notes,
-        )
-
-    def _with_likely_values(self, spec: GameSpec) -> tuple[GameSpec, str]:
-        """The spec with what the header or the moves suggest, and the part that is a guess."""
-        assert spec.name is not None
-        stated = self.likely[0] if self.likely else {}
-        if stated and self._is_legal(GameSpec(spec.name, {**spec.values, **stated})):
-            return spec.merged(GameSpec(spec.name, stated)), ""
-        shown = {} if self.origin else GAMES[spec.name].guide.shown_by_turns(self.turns)
-        for values in (shown, *self.likely[1:]):
-            guess = GameSpec(spec.name, {**values, **spec.values})
-            if guess != spec and self._is_legal(guess):
-                is_surprise = stated or guess.create() != spec.create()
-                return guess, _write_values(values) if is_surprise else ""
-        return GameSpec(spec.name, {**stated, **shown, **spec.values}), ""
-
-    def _positions(self, spec: GameSpec) -> list[Position]:
-        game = spec.create()
-        positions = [game.read_position(self.origin) if self.origin else game.start()]
-        for turn in self.turns:
-            positions.append(play_turn(positions[-1], turn))
-        return positions
-
-    def _is_legal(self, spec: GameSpec) -> bool:
-        try:
-            self._positions(spec)
-        except BadInput:
-            return False
-        return True
-
-    def _advice(self, spec: GameSpec) -> str:
-        """Names the nearest rules under which the whole game is legal."""
-        assert spec.name is not None
-        for changed in (1, 2):
-            legal = [
-                other.create().spec
-                for values in _changes(GAMES[spec.name].options, changed)
-                if self._is_legal(other := GameSpec(spec.name, {**spec.values, **values}))
-            ]
-            if legal:
-                return f". The whole game is legal with --game {' or '.join(legal[:3])}"
-        return ""
-
-
-def _write_values(values: Mapping[str, Any]) -> str:
-    return ",".join(f"{key}={value}" for key, value in values.items())
-
-
-def _changes(options: Sequence[Option[Any]], count: int) -> Iterator[dict[str, Any]]:
-    """Every way to set `count` of the options."""
-    for chosen in combinations(options, count):
-        for values in product(*map(_values_to_try, chosen)):
-            yield {option.name: value for option, value in zip(chosen, values, strict=True)}
-
-
-def _values_to_try(option: Option[Any]) -> Sequence[Any]:
-    if isinstance(option.type, Choice):
-        return option.type.values
-    if isinstance(option.type, Integer):
-        low, high = option.type.low, option.type.high
-        return range(low, high + 1) if high - low < _FEW_VALUES else (high,)
-    return (option.default,)

@@ -12,7 +12,7 @@ from solver.core.movelist import Ending, plain_text, split_ending, split_turns
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
 
-from .record import Entry
+from .entry import Entry
 
 LONGEST_GAME = 200_000
 """Characters."""

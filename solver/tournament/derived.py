@@ -8,9 +8,9 @@ from itertools import chain, pairwise, repeat
 from typing import Any
 
 from solver.core.game import Game
+from solver.records.games_csv import COLUMNS, GameRow, read_figure
 from solver.stats.match import Estimate, MatchFigures, match_figures, share_estimate
 
-from .records import COLUMNS, GameRecord, read_figure
 from .tally import Tally
 
 Row = dict[str, Any]
@@ -37,7 +37,7 @@ def _interval(name: str, estimate: Estimate, digits: int) -> Row:
     return dict(zip(_bounded(name), (round(value, digits) + 0.0 for value in values), strict=True))
 
 
-def games_table(records: Iterable[GameRecord]) -> Table:
+def games_table(records: Iterable[GameRow]) -> Table:
     return Table(COLUMNS, (record.as_row() for record in records))
 
 
@@ -125,7 +125,7 @@ def summary_table(tallies: Sequence[Tally]) -> Table:
     return _table([*columns, "forfeits", "repeats", *cause_columns.values()], map(row, tallies))
 
 
-def turns_table(records: Iterable[GameRecord], games: Iterable[Game]) -> Table:
+def turns_table(records: Iterable[GameRow], games: Iterable[Game]) -> Table:
     """A row for each move, with the counts of the position after its turn."""
     counts = {key: None for game in games for key in game.start().counts()}
     columns = ["game_id", "game", "turn", "player", "engine", "move", "opening"]
@@ -133,7 +133,7 @@ def turns_table(records: Iterable[GameRecord], games: Iterable[Game]) -> Table:
     return _table(columns, chain.from_iterable(map(move_rows, records)))
 
 
-def move_rows(record: GameRecord) -> Iterator[Row]:
+def move_rows(record: GameRow) -> Iterator[Row]:
     scores, nodes, seconds = (
         chain(map(read_figure, text.replace("/", " ").split()), repeat(None))
         for text in (record.move_scores, record.move_nodes, record.move_seconds)

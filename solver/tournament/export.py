@@ -11,11 +11,11 @@ from typing import TextIO
 from solver.core.errors import BadInput
 from solver.core.game import Game, Winner
 from solver.io.csv_tables import CsvWriter
+from solver.records.games_csv import GameRow, Reason, game_of_spec
 from solver.stats.sprt import SprtProgress
 
 from . import derived, store
 from .derived import Table
-from .records import GameRecord, Reason, game_of_spec
 from .schedule import Schedule
 from .tally import Tallies, Tally
 
@@ -59,11 +59,11 @@ class Archive:
             raise BadInput(f"no game is {only.spec}; there is {' and '.join(sorted(specs))}")
         self.variants = [only] if only else [game_of_spec(spec) for spec in sorted(specs)]
 
-    def _unordered(self) -> Iterator[GameRecord]:
+    def _unordered(self) -> Iterator[GameRow]:
         records = store.stored_games(self.path, self._schedule, lambda _: None)
         return (record for record in records if record.game_id in self._ids)
 
-    def games(self) -> Iterator[GameRecord]:
+    def games(self) -> Iterator[GameRow]:
         """By id. Only those that the file has too early are held in memory."""
         due = sorted(self._ids, reverse=True)
         early = {}
@@ -106,7 +106,7 @@ def write_json(table: Table, stream: TextIO) -> None:
     stream.write("]\n")
 
 
-def write_pgn(records: Iterable[GameRecord], started: str | None, stream: TextIO) -> None:
+def write_pgn(records: Iterable[GameRow], started: str | None, stream: TextIO) -> None:
     for record in records:
         result = _PGN_RESULTS[record.winner]
         tags = {
@@ -131,7 +131,7 @@ def _pgn_string(text: str) -> str:
     return " ".join(text.replace("\\", "\\\\").replace('"', '\\"').splitlines())
 
 
-def _numbered(record: GameRecord) -> str:
+def _numbered(record: GameRow) -> str:
     """A number goes before each round: two turns, or one in which both sides move."""
     turns = record.moves.split()
     width = 2 // len(game_of_spec(record.game).start().movers)

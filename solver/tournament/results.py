@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from solver.core.game import Side
 from solver.games.game_loop import Choice, Fault, PlayedGame
+from solver.records.games_csv import UNKNOWN, GameRow, Reason
 
-from .records import UNKNOWN, GameRecord, Reason
 from .schedule import Fixture
 
 
 class Result(NamedTuple):
-    record: GameRecord
+    record: GameRow
     faults: tuple[Fault, ...]
 
 
@@ -26,7 +26,7 @@ def game_result(fixture: Fixture, played: PlayedGame) -> Result:
         unknown = ["/".join(UNKNOWN for _ in turn.split("/")) for turn in opening]
         return " ".join(unknown + ["/".join(map(write, turn.values())) for turn in played.turns])
 
-    record = GameRecord(
+    record = GameRow(
         fixture.game_id,
         fixture.game.spec,
         fixture.white.name,

@@ -14,6 +14,7 @@ from solver.core.errors import BadInput, Failure
 from solver.io.terminal import printable
 from solver.io.writing import replacing
 from solver.parallel.pool import Pool, open_pool
+from solver.records.games_csv import GameRow
 from solver.stats.sprt import SprtProgress
 
 from . import advice, store
@@ -21,7 +22,6 @@ from .arbiter import Arbiter, Inspector
 from .derived import standings_table
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
-from .records import GameRecord
 from .results import Result
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
@@ -39,7 +39,7 @@ class Observer:
     def begin(self, folder: Path, done: int, total: int | None) -> None:
         pass
 
-    def played(self, record: GameRecord, test: SprtProgress | None) -> None:
+    def played(self, record: GameRow, test: SprtProgress | None) -> None:
         pass
 
 
@@ -210,7 +210,7 @@ class _Run:
             if self._is_wanted(game_id):
                 yield game_id
 
-    def _count(self, record: GameRecord) -> None:
+    def _count(self, record: GameRow) -> None:
         self._tallies.add(record)
         self._done.add(record.game_id)
         self._partners_due.discard(record.game_id)

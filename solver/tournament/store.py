@@ -23,9 +23,9 @@ from solver.core.threads import usable_cores
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_lines, read_text
 from solver.io.writing import replacing
+from solver.records.games_csv import COLUMNS, GameRow, read_games
 
 from .fingerprints import Fingerprint
-from .records import COLUMNS, GameRecord, read_games
 from .schedule import Schedule
 from .settings import Settings
 
@@ -160,7 +160,7 @@ def _cpu_model() -> str:
     return platform.processor() or platform.machine()
 
 
-def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[GameRecord]:
+def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[GameRow]:
     """The games of a games.csv, in its order. With a schedule, each is checked against it."""
     if schedule is not None and not (path.exists() and path.stat().st_size):
         return  # The run was killed before its header was written.
@@ -173,7 +173,7 @@ def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[
             yield record if schedule is None else _as_scheduled(record, schedule)
 
 
-def _as_scheduled(record: GameRecord, schedule: Schedule) -> GameRecord:
+def _as_scheduled(record: GameRow, schedule: Schedule) -> GameRow:
     """The record, with what a spreadsheet may have rounded or rewritten put back."""
     fixture = schedule.fixture(record.game_id)
     if record.game != fixture.game.spec:
@@ -219,7 +219,7 @@ class GameLog:
         self._writer = CsvWriter(self, has_header=True)
         self._synced = time.monotonic()
 
-    def append(self, record: GameRecord) -> None:
+    def append(self, record: GameRow) -> None:
         self._writer.write([record.as_row()])
 
     def write(self, text: str) -> None:

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solver.core.game import Game, Side, Winner
+from solver.records.games_csv import GameRow, Reason, game_of_spec
 from solver.stats.match import Estimate, share_estimate
 from solver.stats.ratings import Pair, Ratings, fit_ratings
-
-from .records import GameRecord, Reason, game_of_spec
 
 FORFEITED_DRAW = "double forfeit"
 
@@ -56,7 +55,7 @@ class Tally:
         self._half_pairs: dict[tuple[int, str, str], Pair] = {}
         self._distinct: set[int] = set()
 
-    def add(self, record: GameRecord) -> None:
+    def add(self, record: GameRow) -> None:
         score, by_fault = record.winner.score, record.reason is not Reason.RULES
         self.white.add(score, by_fault)
         for side in Side:
@@ -74,7 +73,7 @@ class Tally:
         self.first_id = min(self.first_id, record.game_id)
         self._add_to_pair(record)
 
-    def _add_to_pair(self, record: GameRecord) -> None:
+    def _add_to_pair(self, record: GameRow) -> None:
         if record.game_id % 2:
             half = Pair(record.white, record.black, record.winner.score, None)
         else:
@@ -136,12 +135,12 @@ class Tally:
 class Tallies:
     """A tally for each variant that has a game."""
 
-    def __init__(self, records: Iterable[GameRecord] = ()) -> None:
+    def __init__(self, records: Iterable[GameRow] = ()) -> None:
         self._by_spec: dict[str, Tally] = {}
         for record in records:
             self.add(record)
 
-    def add(self, record: GameRecord) -> None:
+    def add(self, record: GameRow) -> None:
         if record.game not in self._by_spec:
             self._by_spec[record.game] = Tally(game_of_spec(record.game))
         self._by_spec[record.game].add(record)

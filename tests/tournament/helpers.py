@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from solver.tournament.records import read_games
+from solver.records.games_csv import read_games
 from tests.commands import SOLVER, run
 
 FAKE_ENGINE = Path(__file__).parents[1] / "ugi" / "fake_engine.py"

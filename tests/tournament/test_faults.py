@@ -12,8 +12,8 @@ from solver.core.game import Side, Winner
 from solver.core.random_engine import RandomEngine
 from solver.games.game_loop import Player, play_game
 from solver.games.registry import read_game
+from solver.records.games_csv import Reason
 from solver.tournament.arbiter import Arbiter
-from solver.tournament.records import Reason
 from solver.tournament.settings import Settings, TimeControl, name_entrants
 from tests.commands import run
 from tests.tournament.helpers import (

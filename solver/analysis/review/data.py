@@ -8,7 +8,7 @@ from solver.core.errors import BadInput
 from solver.core.game import Side
 from solver.games.registry import GameSpec
 from solver.io.terminal import printable
-from solver.records.record import Entry
+from solver.records.entry import Entry
 
 from .verdicts import Judgement, Review
 

@@ -1,19 +1,27 @@
-"""A row of games.csv, and the reading of that file, also after a spreadsheet has saved it."""
+"""A tournament's games.csv, also after a spreadsheet has saved it, and tables like it.
+
+`read_games` gives a tournament its rows, and wants each one whole. `read_entries` gives the same
+rows as games to review, and needs only their moves.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from solver.core.errors import BadInput, located, quoted, unknown
 from solver.core.game import Position, Side, Winner
-from solver.core.movelist import play_turn
-from solver.games.registry import read_game
+from solver.core.movelist import Ending, play_turn
+from solver.games.positions import shown_by_moves
+from solver.games.registry import GameSpec, read_game
 from solver.io.csv_tables import read_csv
+
+from .entry import Entry
 
 UNKNOWN = "?"
 COLUMNS = (
@@ -23,9 +31,12 @@ COLUMNS = (
 )
 _REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
 _GROUPED_DIGITS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
+_MAX_ABOVE_HEADER = 20_000  # Characters.
+_CELL = re.compile(r"[a-z@][0-9]", re.IGNORECASE)
 
 E = TypeVar("E", bound=Enum)
 game_of_spec = lru_cache(maxsize=256)(read_game)
+_read_spec = lru_cache(maxsize=256)(GameSpec.read)
 
 
 class Reason(str, Enum):
@@ -35,7 +46,10 @@ class Reason(str, Enum):
     CRASH = "crash"
 
 
-class GameRecord(NamedTuple):
+_CAUSES = {Reason.TIME: "timeout", Reason.ILLEGAL: "forfeit", Reason.CRASH: "forfeit"}
+
+
+class GameRow(NamedTuple):
     game_id: int
     game: str
     """The game's spec."""
@@ -81,7 +95,7 @@ class GameRecord(NamedTuple):
 
 def read_games(
     lines: Iterable[str], on_torn: Callable[[int], object] = lambda line: None
-) -> Iterator[GameRecord]:
+) -> Iterator[GameRow]:
     """The games in a games.csv, in its order, each once. `on_torn` hears of a cut last line."""
     seen: dict[int, int] = {}
     torn = None
@@ -105,6 +119,52 @@ def read_games(
         on_torn(torn)
 
 
+def key_column(text: str) -> str | None:
+    """The column that, with `moves`, shows `text` to be a table of games."""
+    for line in text[:_MAX_ABOVE_HEADER].lower().split("\n"):
+        names = {re.sub(r"[ -]", "_", cell.strip(' "')) for cell in re.split("[,;\t|]", line)}
+        if "moves" in names and (keys := sorted(names & {"game", "game_id", "winner"})):
+            return keys[0]
+    return None
+
+
+def read_entries(lines: Iterable[str], key: str) -> Iterator[Entry]:
+    """The games of a table that has the columns `key` and `moves`."""
+    for _, row in read_csv(lines, (key, "moves")):
+        entry = read_entry(row)
+        if entry.number or _CELL.search(row["moves"] or ""):  # Not a row like a total.
+            yield entry
+
+
+def read_entry(cells: Mapping[str, object]) -> Entry:
+    """The game in a row of a table or of its export as JSON."""
+    row = {column: "" if cell is None else str(cell).strip() for column, cell in cells.items()}
+    entry = Entry(
+        number=0,
+        turns=_moves(row).split(),
+        names={side: row.get(side.value, "") for side in Side},
+    )
+    try:
+        entry = replace(entry, number=_whole(row, "game_id") or 0)
+        if cells["moves"] is None or len(entry.turns) < (_whole(row, "turns") or 0):
+            raise BadInput("its row is cut short")
+        winner = _member(Winner, "winner", row["winner"]) if row.get("winner") else None
+        reason = _member(Reason, "reason", row.get("reason") or Reason.RULES.value)
+        ending = Ending(_CAUSES.get(reason), winner)
+        entry = replace(entry, ending=ending, opening_turns=_whole(row, "opening_turns") or 0)
+    except BadInput as error:
+        return replace(entry, fault=str(error))
+    try:
+        return replace(entry, game=_read_spec(row.get("game", "")))
+    except BadInput as error:
+        notes = (f"its game column is left out: {error}",) if row.get("game") else ()
+        return replace(entry, game=shown_by_moves(row["moves"]), notes=notes)
+
+
+def _moves(row: Mapping[str, str]) -> str:
+    return re.sub(" ?, ?", ",", " ".join(row["moves"].split()))
+
+
 def _is_torn(row: Mapping[str, str | None]) -> bool:
     """Whether the row stops early. A spreadsheet pads such a row with empty cells."""
     if "move_seconds" not in row:
@@ -119,21 +179,21 @@ def _count_entries(text: str) -> int:
     return len(text.replace("/", " ").split())
 
 
-def _read_row(row: Mapping[str, str]) -> GameRecord:
+def _read_row(row: Mapping[str, str]) -> GameRow:
     game_id = _whole(row, "game_id")
     if not game_id:
         raise BadInput("game_id must be a whole number from 1")
     for column in ("game", "white", "black"):
         if not row[column]:
             raise BadInput(f"{column} is empty")
-    record = GameRecord(
+    record = GameRow(
         game_id,
         game_of_spec(row["game"]).spec,
         row["white"],
         row["black"],
         _member(Winner, "winner", row["winner"]),
         _member(Reason, "reason", row["reason"]),
-        " ".join(row["moves"].split()),
+        _moves(row),
         _whole(row, "seed"),
         _number(row, "white_seconds"),
         _number(row, "black_seconds"),

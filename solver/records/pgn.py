@@ -1,0 +1,105 @@
+"""Writing a record as PGN, in the standard's export format. `text` reads it back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from solver.core.game import Side, Winner
+
+from .record import Node, Record
+
+_WIDTH = 79
+_RESULTS = {Winner.WHITE: "1-0", Winner.BLACK: "0-1", Winner.DRAW: "1/2-1/2", None: "*"}
+_TERMINATIONS = {
+    "resign": "resignation",
+    "timeout": "time forfeit",
+    "forfeit": "rules infraction",
+    "draw": "agreement",
+    "abandoned": "abandoned",
+}
+_DATE = re.compile(r"([0-9]{4})(?:[-./]([0-9]{2})(?:[-./]([0-9]{2}))?)?")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+def write_pgn(record: Record) -> str:
+    """The game with its variations, comments and headers. It ends in a blank line."""
+    words = [*_comment(record.root.comment), *_line(record.root), _RESULTS[record.winner]]
+    return f"{write_tags(_tags(record).items())}\n{_wrapped(words)}\n\n"
+
+
+def write_tags(tags: Iterable[tuple[str, str]]) -> str:
+    """A line for each tag."""
+    return "".join(f'[{_tag_name(name)} "{_string(value)}"]\n' for name, value in tags)
+
+
+def _tags(record: Record) -> dict[str, str]:
+    start = record.root.position
+    names = {s.label: "?" if record.players[s] == s.label else record.players[s] for s in Side}
+    date = _DATE.fullmatch(record.date)
+    own = {
+        "Date": ".".join(date.groups("??")) if date else record.date or "????.??.??",
+        **names,
+        "Result": _RESULTS[record.winner],
+        "Variant": start.game.spec,
+    }
+    if str(start) != str(start.game.start()):
+        own |= {"SetUp": "1", "FEN": str(start)}
+    if record.cause:
+        own["Termination"] = _TERMINATIONS[record.cause]
+    if record.opening_turns:
+        own["OpeningTurns"] = str(record.opening_turns)
+    roster = dict.fromkeys(("Event", "Site", "Date", "Round"), "?")
+    return roster | own | {name: text for name, text in record.headers.items() if name not in own}
+
+
+def _tag_name(name: str) -> str:
+    return re.sub(r"\W", "", name) or "Tag"
+
+
+def _string(text: str) -> str:
+    return _CONTROL_CHARACTERS.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _comment(text: str) -> list[str]:
+    """PGN has no way to escape a brace."""
+    words = _CONTROL_CHARACTERS.sub(" ", text).replace("{", "(").replace("}", ")").split()
+    return _enclosed("{", words, "}") if words else []
+
+
+def _enclosed(opening: str, words: list[str], closing: str) -> list[str]:
+    words[0] = opening + words[0]
+    words[-1] += closing
+    return words
+
+
+def _line(parent: Node, played: int | None = None, first: Node | None = None) -> Iterator[str]:
+    """The words of the line that goes on from `parent`, by `first` if it is a variation."""
+    if played is None:
+        played = int(parent.position.movers == (Side.BLACK,))
+    interrupted = True
+    while parent.children:
+        node, others = (first, ()) if first else (parent.children[0], parent.children[1:])
+        yield from _comment(node.starting_comment)
+        # A number counts rounds: two turns, or one in which both sides move.
+        rounds, is_reply = divmod(played * len(parent.position.movers), 2)
+        if not is_reply:
+            yield f"{rounds + 1}. {node.turn}"
+        else:
+            yield f"{rounds + 1}... {node.turn}" if interrupted else node.turn
+        yield from (f"${glyph}" for glyph in node.glyphs)
+        yield from _comment(node.comment)
+        for other in others:
+            yield from _enclosed("(", list(_line(parent, played, other)), ")")
+        parent, played, first, interrupted = node, played + 1, None, bool(node.comment or others)
+
+
+def _wrapped(words: list[str]) -> str:
+    lines = [words[0]]
+    for word in words[1:]:
+        # Other programs skip a line that starts with %, or end the game at one that starts with [.
+        if len(lines[-1]) + len(word) < _WIDTH or word[0] in "%[":
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return "\n".join(lines)

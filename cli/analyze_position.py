@@ -140,7 +140,7 @@ def command(
             write(analysis)
             stream.flush()
             if drawing:
-                drawing.write(GAMES[analysis.position.game.name].guide.picture(analysis))
+                drawing.write(GAMES[analysis.position.game.name].renderer.as_svg(analysis))
             interrupted = cut_short
     if interrupted:
         raise KeyboardInterrupt
@@ -227,7 +227,7 @@ def _writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:
 
     def write(analysis: Analysis) -> None:
         nonlocal separator
-        report = GAMES[analysis.position.game.name].report
+        report = GAMES[analysis.position.game.name].renderer
         if form == "text":
             print(separator + report.as_text(analysis, wants_colour(stream)), file=stream)
             separator = "\n"

@@ -14,6 +14,8 @@ from solver import __version__
 from solver.core.errors import BadInput, Failure, unknown
 from solver.io.terminal import printable
 
+from .output import with_flags
+
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
@@ -114,7 +116,7 @@ def _run() -> int:
 
 
 def _complain(message: str, code: int) -> int:
-    click.echo(f"error: {message}", err=True)
+    click.echo(f"error: {with_flags(message)}", err=True)
     return code
 
 

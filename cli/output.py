@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,15 @@ from typing import TextIO
 from solver.core.errors import BadInput
 from solver.io.terminal import printable
 from solver.io.writing import replacing
+
+_QUOTE_OR_SETTING = re.compile(r"""(?<!\w)(['"]).*?\1(?!\w)|`([a-z][a-z_]*)`""")
+
+
+def with_flags(message: str) -> str:
+    """A library message with each setting, like `sprt_model`, as its flag. Quotes stay as typed."""
+    return _QUOTE_OR_SETTING.sub(
+        lambda found: f"--{found[2].replace('_', '-')}" if found[2] else found[0], message
+    )
 
 
 @contextmanager
@@ -31,4 +41,4 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def warn(message: str) -> None:
-    print(f"warning: {printable(message)}", file=sys.stderr)
+    print(f"warning: {printable(with_flags(message))}", file=sys.stderr)

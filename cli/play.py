@@ -96,7 +96,9 @@ def command(
     flags = Limit(time, nodes)
     if level is None and engine is None and flags == Limit():
         level = DEFAULT_LEVEL
-    spec = GAMES[position.game.name].guide.levels[level - 1] if level else engine or DEFAULT_ENGINE
+    spec = (
+        GAMES[position.game.name].renderer.levels[level - 1] if level else engine or DEFAULT_ENGINE
+    )
     with ExitStack() as engines:
 
         def thinker(text: str, name: str, flags: Limit) -> Thinker:

@@ -82,7 +82,12 @@ class Dialogue:
         print(*names or ["Two people at one keyboard."], f"Commands: {', '.join(_COMMANDS)}.")
 
     def _show_board(self) -> None:
-        print("", *self._sitting.guide.as_text(self._sitting.position, self._colour), "", sep="\n")
+        print(
+            "",
+            *self._sitting.renderer.position_text(self._sitting.position, self._colour),
+            "",
+            sep="\n",
+        )
 
     def _play_turn(self) -> None:
         position, people = self._sitting.position, self._sitting.people
@@ -107,7 +112,7 @@ class Dialogue:
     def _ask(self, side: Side, unseen: bool) -> Move | None:
         """The person's move, or None if a command has ended the turn."""
         session = self._sitting
-        print(f"{side.label} to move: {session.guide.task(session.position, side)}.")
+        print(f"{side.label} to move: {session.renderer.task(session.position, side)}.")
         while True:
             line = _read_line(f"{side.label}{' (unseen)' * unseen}> ", unseen)
             word, _, rest = line.partition(" ")

@@ -69,10 +69,10 @@ class Analysis:
 
     def as_json(self) -> dict[str, Any]:
         """The object that `solver analyze position --format json` prints."""
-        return GAMES[self._inner.position.game.name].report.as_json(self._inner)
+        return GAMES[self._inner.position.game.name].renderer.as_json(self._inner)
 
     def __str__(self) -> str:
-        return GAMES[self._inner.position.game.name].report.as_text(self._inner, False)
+        return GAMES[self._inner.position.game.name].renderer.as_text(self._inner, False)
 
 
 def analyze(

@@ -1,4 +1,8 @@
-"""The two ways in which a job ends early, and helpers to word them."""
+"""The two ways in which a job ends early, and helpers to word them.
+
+A message names one of the caller's settings in backticks, as in "`time` and `clock` exclude each
+other". That is the argument's name in Python, and the command line shows it as its flag.
+"""
 
 from __future__ import annotations
 

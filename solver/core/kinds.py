@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
-from .engine import Analysis, Engine, Limit
+from .engine import Engine, Limit
 from .game import Game
 from .options import Duration, Integer, Option, Text
-from .renderer import Guide
+from .renderer import Renderer
 
 NODE_COUNT = Integer(1, 10**15)
 THREAD_COUNT = Integer(1, 256)
@@ -73,17 +73,6 @@ class EngineKind:
     """Its search constants. A spec can set them, but no list shows them."""
 
 
-class Report(Protocol):
-    """A game's renderers. Each also takes a finished game, and an analysis with a bare move."""
-
-    def as_json(self, analysis: Analysis) -> dict[str, Any]: ...
-
-    def as_rows(self, analysis: Analysis) -> list[dict[str, Any]]:
-        """One row per candidate, or one for a finished game, always with the same keys."""
-
-    def as_text(self, analysis: Analysis, colour: bool) -> str: ...
-
-
 @dataclass(frozen=True)
 class Measurement:
     """A row of `solver bench`."""
@@ -103,8 +92,7 @@ class GameKind:
     create: Callable[[Mapping[str, Any]], Game]
     """Makes the game from typed values of `options`."""
     engines: tuple[EngineKind, ...]
-    report: Report
-    guide: Guide
+    renderer: Renderer
     shown_by_position: Callable[[str], Mapping[str, Any] | None]
     """The option values that a text shows if it looks like a position of this game, or None."""
     looks_like_moves: Callable[[str], bool]

@@ -1,4 +1,4 @@
-"""What a game brings so that people can review and play it: drawings, facts and levels."""
+"""How a game is shown to people: analyses, drawings, facts and levels."""
 
 from __future__ import annotations
 
@@ -52,7 +52,9 @@ class Backdrop:
     markup: str
 
 
-class Guide(Protocol):
+class Renderer(Protocol):
+    """Shows one game. Its `as_` methods also take a finished game, or a bare move."""
+
     levels: Sequence[str]
     """Engine specs with their limits, from one that a beginner can beat to the strongest."""
     joiner: str
@@ -66,7 +68,7 @@ class Guide(Protocol):
     def facts(self, position: Position) -> dict[str, str]:
         """What a player would count on the board, by label."""
 
-    def as_text(self, position: Position, colour: bool) -> list[str]:
+    def position_text(self, position: Position, colour: bool) -> list[str]:
         """The position, for someone who is to move in it."""
 
     def task(self, position: Position, side: Side) -> str:
@@ -80,7 +82,14 @@ class Guide(Protocol):
     def views(self, position: Position, comparisons: Sequence[Comparison]) -> list[View]:
         """The turn that led to `position`, and then whatever else explains its moves."""
 
-    def picture(self, analysis: Analysis) -> str:
+    def as_json(self, analysis: Analysis) -> dict[str, Any]: ...
+
+    def as_rows(self, analysis: Analysis) -> list[dict[str, Any]]:
+        """One row per candidate, or one for a finished game, always with the same keys."""
+
+    def as_text(self, analysis: Analysis, colour: bool) -> str: ...
+
+    def as_svg(self, analysis: Analysis) -> str:
         """A whole SVG document."""
 
 

@@ -15,7 +15,7 @@ class GameSession:
     def __init__(self, position: Position, people: Collection[Side]) -> None:
         """`people` are the sides that no engine plays."""
         self.game, self.people = position.game, people
-        self.guide = GAMES[self.game.name].guide
+        self.renderer = GAMES[self.game.name].renderer
         self.resigned: Side | None = None
         origin = position.origin
         self._positions = [self.game.read_position(origin) if origin else self.game.start()]
@@ -33,7 +33,7 @@ class GameSession:
     def read_move(self, side: Side, text: str) -> Move:
         """Also takes a space for the mark that joins the parts of a move."""
         words = " ".join(plain_text(text).split())
-        joined = re.sub(r"(?<=\w\w) (?=\w)", self.guide.joiner, words)
+        joined = re.sub(r"(?<=\w\w) (?=\w)", self.renderer.joiner, words)
         return self.position.read_move(side, joined)
 
     def play(self, moves: dict[Side, Move]) -> None:

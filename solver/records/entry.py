@@ -76,7 +76,7 @@ class Entry:
         stated = self.likely[0] if self.likely else {}
         if stated and self._is_legal(GameSpec(spec.name, {**spec.values, **stated})):
             return spec.merged(GameSpec(spec.name, stated)), ""
-        shown = {} if self.origin else GAMES[spec.name].guide.shown_by_turns(self.turns)
+        shown = {} if self.origin else GAMES[spec.name].renderer.shown_by_turns(self.turns)
         for values in (shown, *self.likely[1:]):
             guess = GameSpec(spec.name, {**values, **spec.values})
             if guess != spec and self._is_legal(guess):

@@ -77,7 +77,7 @@ def use(position, engine="auto:memory=4"):
         searcher = engine_for(position.game, engine)
         analysis = searcher.search(position, side, limit, Control(), Focus(2))
         assert position.read_move(side, analysis.best) == analysis.best
-        renderer = GAMES[position.game.name].report
+        renderer = GAMES[position.game.name].renderer
         json.dumps(renderer.as_json(analysis), allow_nan=False)
         renderer.as_text(analysis, False)
 

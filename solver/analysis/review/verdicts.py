@@ -68,8 +68,8 @@ class Judgement:
     def why(self) -> str:
         if self.verdict not in FAULTS:
             return ""
-        guide = GAMES[self.comparison.analysis.position.game.name].guide
-        return " ".join([*self._proofs(), *guide.reasons(self.comparison)])
+        renderer = GAMES[self.comparison.analysis.position.game.name].renderer
+        return " ".join([*self._proofs(), *renderer.reasons(self.comparison)])
 
     def _proofs(self) -> Iterator[str]:
         played, best = self.comparison.played, self.comparison.best

@@ -1,4 +1,4 @@
-"""Catchup: its rules, engines and report."""
+"""Catchup: its rules, engines and renderer."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from solver.core.kinds import GameKind
 from .benchmarks import benchmarks
 from .engines import ENGINES
 from .notation import size_shown
-from .render.renderer import CatchupGuide
-from .render.report import CatchupReport
+from .render.renderer import CatchupRenderer
 from .rules import RULES, SIZE, Catchup
 
 
@@ -29,8 +28,7 @@ CATCHUP = GameKind(
     options=(SIZE, RULES),
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
     engines=ENGINES,
-    report=CatchupReport(),
-    guide=CatchupGuide(),
+    renderer=CatchupRenderer(),
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
     benchmarks=benchmarks,

@@ -1,4 +1,4 @@
-"""Complexity: its rules, engines and report."""
+"""Complexity: its rules, engines and renderer."""
 
 from __future__ import annotations
 
@@ -11,8 +11,7 @@ from .engines.greedy import GREEDY
 from .engines.mcts import MCTS
 from .engines.regret import REGRET
 from .notation import looks_like_position
-from .render.renderer import ComplexityGuide
-from .render.report import ComplexityReport
+from .render.renderer import ComplexityRenderer
 from .rules import OPTIONS, Complexity
 
 COMPLEXITY = GameKind(
@@ -21,8 +20,7 @@ COMPLEXITY = GameKind(
     options=OPTIONS,
     create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
     engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
-    report=ComplexityReport(),
-    guide=ComplexityGuide(),
+    renderer=ComplexityRenderer(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
     benchmarks=benchmarks,

@@ -95,7 +95,7 @@ class AlphaBetaEngine(Engine):
                 thread, context.root, depth, floor, context.top, step
             )
 
-        run_workers(self._search.threads, work)
+        run_workers(self._search.threads, work, context.stop)
         for found, _ in parts:
             values = found | values
         return values, all(complete for _, complete in parts)

@@ -47,6 +47,7 @@ class SearchContext:
         self._node_limit = limit.nodes or _UNLIMITED
         self._ended: float | None = None
         self._control = control
+        self.stop = control.stop
         self._cells = position.game.cells
         self._board = position.game.board
         self._make_step = native_module(position.game.size).Step

@@ -60,7 +60,7 @@ class ExactSearch:
             arguments = (hint, step, effort // threads, self._counted, threads > 1)
             solutions[thread] = Solution(*self.endgame.solve(thread, state, *arguments))
 
-        run_workers(threads, work)
+        run_workers(threads, work, context.stop)
         return max(solutions, key=lambda found: (found.proof != UNKNOWN, found.turns_refuted))
 
     def make_room(self, context: SearchContext, effort: int) -> None:

@@ -95,7 +95,7 @@ class TreeEngine(Engine):
         def work(thread: int) -> None:
             proofs[thread] = self._forest.search(thread, threads, state, step)
 
-        run_workers(threads, work)
+        run_workers(threads, work, context.stop)
         if threads > 1 and context.going:
             self._forest.pool()
         return max(proofs, key=abs)

@@ -10,6 +10,7 @@ from solver.core.renderer import Backdrop, Comparison, Scene, View
 
 from ..cells import SIZES, cells_of_size
 from ..rules import SIZE, Catchup, CatchupPosition
+from . import report
 from .reasons import reasons
 from .svg import board_picture, draw_analysis
 from .text import draw_board
@@ -17,7 +18,7 @@ from .text import draw_board
 _TURNS_OF_A_LINE = 4
 
 
-class CatchupGuide:
+class CatchupRenderer:
     levels: Sequence[str] = (
         "random",
         "mcts:nodes=1",
@@ -34,6 +35,10 @@ class CatchupGuide:
         "Numbered stones are a line that the engine expects, turn by turn.",
         "Heat: the share of the search for this turn that went to turns with a stone on the cell.",
     )
+
+    as_json = staticmethod(report.as_json)
+    as_rows = staticmethod(report.as_rows)
+    as_text = staticmethod(report.as_text)
 
     def shown_by_turns(self, turns: Sequence[str]) -> dict[str, int]:
         """One cell off the usual board may be a typo. Several, or a full board, show the size."""
@@ -55,7 +60,7 @@ class CatchupGuide:
             facts["To move"] = f"{side.label}, {_allowance(position)}"
         return facts
 
-    def as_text(self, position: Position, colour: bool) -> list[str]:
+    def position_text(self, position: Position, colour: bool) -> list[str]:
         position = _catchup(position)
         groups = [f"{label}: {fact}" for label, fact in self.facts(position).items()][: len(Side)]
         last = Move(position.history[-1]) if position.history else None
@@ -95,7 +100,7 @@ class CatchupGuide:
             views.append(_line("Expected reply", position, after, played.line[1:], side.other))
         return views
 
-    def picture(self, analysis: Analysis) -> str:
+    def as_svg(self, analysis: Analysis) -> str:
         return draw_analysis(analysis, self.facts(analysis.position))
 
 

@@ -14,66 +14,67 @@ from .text import draw_board
 _TURNS_SHOWN_OF_A_LINE = 5
 
 
-class CatchupReport:
-    def as_json(self, analysis: Analysis) -> dict[str, Any]:
-        position = _position(analysis)
-        return {
-            "game": position.game.spec,
-            "position": str(position),
-            "to_move": position.movers[0].value if position.movers else None,
-            "stones": position.layout.stones,
-            "groups": {side.value: position.groups(side) for side in Side},
-            "over": not position.movers,
-            "best": analysis.best,
-            "score": analysis.score,
-            "winner": analysis.winner and analysis.winner.value,
-            "candidates": [
-                {
-                    "move": candidate.move,
-                    "score": candidate.score,
-                    "winner": candidate.winner and candidate.winner.value,
-                    "visits": candidate.visits,
-                    "gives_three": position.gives_three(candidate.move),
-                    "line": list(candidate.line or (candidate.move,)),
-                }
-                for candidate in _candidates(analysis)
-            ],
-            "heat": dict(analysis.heat),
-            "nodes": analysis.nodes or 0,
-            "seconds": analysis.seconds,
-        }
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    position = _position(analysis)
+    return {
+        "game": position.game.spec,
+        "position": str(position),
+        "to_move": position.movers[0].value if position.movers else None,
+        "stones": position.layout.stones,
+        "groups": {side.value: position.groups(side) for side in Side},
+        "over": not position.movers,
+        "best": analysis.best,
+        "score": analysis.score,
+        "winner": analysis.winner and analysis.winner.value,
+        "candidates": [
+            {
+                "move": candidate.move,
+                "score": candidate.score,
+                "winner": candidate.winner and candidate.winner.value,
+                "visits": candidate.visits,
+                "gives_three": position.gives_three(candidate.move),
+                "line": list(candidate.line or (candidate.move,)),
+            }
+            for candidate in _candidates(analysis)
+        ],
+        "heat": dict(analysis.heat),
+        "nodes": analysis.nodes or 0,
+        "seconds": analysis.seconds,
+    }
 
-    def as_rows(self, analysis: Analysis) -> list[dict[str, Any]]:
-        whole = self.as_json(analysis)
-        shared = {key: whole[key] for key in ("game", "position", "to_move")}
-        if whole["over"]:
-            result = {"score": whole["score"], "winner": whole["winner"]}
-            blank = dict.fromkeys(("visits", "gives_three", "line"))
-            return [shared | {"rank": None, "move": None} | result | blank]
-        return [
-            shared | {"rank": rank} | candidate | {"line": " ".join(candidate["line"])}
-            for rank, candidate in enumerate(whole["candidates"], start=1)
-        ]
 
-    def as_text(self, analysis: Analysis, colour: bool) -> str:
-        position = _position(analysis)
-        lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
-        lines += [*draw_board(position, colour, analysis.best), ""]
-        for side in Side:
-            groups = ", ".join(map(str, position.groups(side))) or "none"
-            lines.append(f"{side.label}'s groups: {groups}")
-        if not position.movers:
-            assert analysis.winner is not None
-            result = f"The game is over: {analysis.winner.value.capitalize()} has won."
-            return "\n".join([*lines, paint(result, Style.BOLD, colour)])
-        _, _, side, stones = position.layout
-        allowance = f"up to {stones} stones" if stones > 1 else "1 stone"
-        lines += [f"{side.label} to move, placing {allowance}.", ""]
-        lines += [paint(_verdict(analysis, side), Style.BOLD, colour), ""]
-        lines += [*_candidate_table(analysis, side), ""]
-        work = counted(analysis.nodes or 0, "node")
-        lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
-        return "\n".join(lines)
+def as_rows(analysis: Analysis) -> list[dict[str, Any]]:
+    whole = as_json(analysis)
+    shared = {key: whole[key] for key in ("game", "position", "to_move")}
+    if whole["over"]:
+        result = {"score": whole["score"], "winner": whole["winner"]}
+        blank = dict.fromkeys(("visits", "gives_three", "line"))
+        return [shared | {"rank": None, "move": None} | result | blank]
+    return [
+        shared | {"rank": rank} | candidate | {"line": " ".join(candidate["line"])}
+        for rank, candidate in enumerate(whole["candidates"], start=1)
+    ]
+
+
+def as_text(analysis: Analysis, colour: bool) -> str:
+    position = _position(analysis)
+    lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
+    lines += [*draw_board(position, colour, analysis.best), ""]
+    for side in Side:
+        groups = ", ".join(map(str, position.groups(side))) or "none"
+        lines.append(f"{side.label}'s groups: {groups}")
+    if not position.movers:
+        assert analysis.winner is not None
+        result = f"The game is over: {analysis.winner.value.capitalize()} has won."
+        return "\n".join([*lines, paint(result, Style.BOLD, colour)])
+    _, _, side, stones = position.layout
+    allowance = f"up to {stones} stones" if stones > 1 else "1 stone"
+    lines += [f"{side.label} to move, placing {allowance}.", ""]
+    lines += [paint(_verdict(analysis, side), Style.BOLD, colour), ""]
+    lines += [*_candidate_table(analysis, side), ""]
+    work = counted(analysis.nodes or 0, "node")
+    lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
+    return "\n".join(lines)
 
 
 def _position(analysis: Analysis) -> CatchupPosition:

@@ -99,7 +99,7 @@ class Horizons:
         threads = solver.prepare(
             task, allowance.control, allowance.seconds_left, allowance.nodes_left
         )
-        run_workers(threads, solver.work)
+        run_workers(threads, solver.work, allowance.control.stop)
         if not solver.finished:
             return None
         return Equilibrium(

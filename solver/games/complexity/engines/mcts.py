@@ -76,7 +76,7 @@ class MctsEngine(SamplingEngine):
             seconds = until - allowance.elapsed
             self._trees[index].grow(allowance.control, seconds, allowance.nodes_left)
 
-        run_workers(len(self._trees), grow)
+        run_workers(len(self._trees), grow, allowance.control.stop)
 
     def _strategy(self, side: Side) -> dict[Slot, float]:
         of_trees = [tree.strategy(SIDES.index(side)) for tree in self._trees]

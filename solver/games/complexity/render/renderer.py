@@ -11,11 +11,12 @@ from solver.io.terminal import counted
 
 from ..notation import ORDERS
 from ..rules import Complexity, ComplexityPosition, complexity_position
+from . import report
 from . import svg as picture
 from .text import draw_lists, draw_replay
 
 
-class ComplexityGuide:
+class ComplexityRenderer:
     levels: Sequence[str] = (
         "random",
         "mcts:nodes=15",
@@ -33,6 +34,10 @@ class ComplexityGuide:
         "A move is judged against the opponent's strategy, not against the move that was made.",
     )
 
+    as_json = staticmethod(report.as_json)
+    as_rows = staticmethod(report.as_rows)
+    as_text = staticmethod(report.as_text)
+
     def shown_by_turns(self, turns: Sequence[str]) -> dict[str, int]:
         return {}
 
@@ -45,7 +50,7 @@ class ComplexityGuide:
         tanks = "White {}, Black {}".format(*position.tanks_left)
         return {label: orders or "empty" for label, orders in lists.items()} | {"Tanks left": tanks}
 
-    def as_text(self, position: Position, colour: bool) -> list[str]:
+    def position_text(self, position: Position, colour: bool) -> list[str]:
         position = complexity_position(position)
         return [*draw_replay(position, colour), "", *draw_lists(position, colour)]
 
@@ -73,7 +78,7 @@ class ComplexityGuide:
                         views.append(View(f"{label}: {after.history[-1]}", picture.scenes(after)))
         return views
 
-    def picture(self, analysis: Analysis) -> str:
+    def as_svg(self, analysis: Analysis) -> str:
         return picture.draw_analysis(analysis, self.facts(analysis.position))
 
 

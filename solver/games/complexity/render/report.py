@@ -18,72 +18,73 @@ _ENDINGS = {
 }
 
 
-class ComplexityReport:
-    def as_json(self, analysis: Analysis) -> dict[str, Any]:
-        position = complexity_position(analysis.position)
-        certificate = analysis.certificate if position.movers else Certificate(0, 0.0, 0.0)
-        return {
-            "game": position.game.spec,
-            "position": str(position),
-            "turn": position.turn,
-            "over": not position.movers,
-            "winner": analysis.winner and analysis.winner.value,
-            "replay": [[tank and str(tank) for tank in step] for step in position.replay()],
-            "horizon": certificate and certificate.horizon,
-            "score": analysis.score,
-            "gap": certificate and certificate.gap,
-            "strategies": {
-                side.value: [
-                    {"move": move, "probability": probability}
-                    for move, probability in analysis.strategies.get(side, {}).items()
-                ]
-                for side in Side
-            },
-            "candidates": {
-                side.value: [
-                    {"move": each.move, "probability": each.probability, "score": each.score}
-                    for each in analysis.candidates.get(side, ())
-                ]
-                for side in Side
-            },
-            "unfinished": certificate and certificate.unfinished,
-            "nodes": analysis.nodes or 0,
-            "seconds": analysis.seconds,
-        }
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    position = complexity_position(analysis.position)
+    certificate = analysis.certificate if position.movers else Certificate(0, 0.0, 0.0)
+    return {
+        "game": position.game.spec,
+        "position": str(position),
+        "turn": position.turn,
+        "over": not position.movers,
+        "winner": analysis.winner and analysis.winner.value,
+        "replay": [[tank and str(tank) for tank in step] for step in position.replay()],
+        "horizon": certificate and certificate.horizon,
+        "score": analysis.score,
+        "gap": certificate and certificate.gap,
+        "strategies": {
+            side.value: [
+                {"move": move, "probability": probability}
+                for move, probability in analysis.strategies.get(side, {}).items()
+            ]
+            for side in Side
+        },
+        "candidates": {
+            side.value: [
+                {"move": each.move, "probability": each.probability, "score": each.score}
+                for each in analysis.candidates.get(side, ())
+            ]
+            for side in Side
+        },
+        "unfinished": certificate and certificate.unfinished,
+        "nodes": analysis.nodes or 0,
+        "seconds": analysis.seconds,
+    }
 
-    def as_rows(self, analysis: Analysis) -> list[dict[str, Any]]:
-        whole = self.as_json(analysis)
-        head = {key: whole[key] for key in ("game", "position")}
-        tail = {key: whole[key] for key in ("winner", "horizon", "gap")}
-        rows = [
-            head | {"side": side, "rank": rank} | candidate | tail
-            for side, candidates in whole["candidates"].items()
-            for rank, candidate in enumerate(candidates, start=1)
-        ]
-        bare = {"side": None, "rank": None, "move": analysis.best, "probability": None}
-        return rows or [head | bare | {"score": analysis.score} | tail]
 
-    def as_text(self, analysis: Analysis, colour: bool) -> str:
-        position = complexity_position(analysis.position)
-        lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
-        lines += [*draw_lists(position, colour), "", *draw_replay(position, colour), ""]
-        if not position.movers:
-            return "\n".join([*lines, paint(_result(position), Style.BOLD, colour)])
-        white, black = position.tanks_left
-        lines += [
-            f"Tanks left after the replay: White {white}, Black {black}. "
-            f"Turn {position.turn + 1} of at most {position.game.turns} is next.",
-            "",
-            paint(_verdict(analysis), Style.BOLD, colour),
-            *_explanation(analysis),
-            "",
-        ]
-        for side in Side:
-            if moves := _moves_shown(analysis, side):
-                lines += [*_move_table(moves, side), ""]
-        work = counted(analysis.nodes or 0, "node")
-        lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
-        return "\n".join(lines)
+def as_rows(analysis: Analysis) -> list[dict[str, Any]]:
+    whole = as_json(analysis)
+    head = {key: whole[key] for key in ("game", "position")}
+    tail = {key: whole[key] for key in ("winner", "horizon", "gap")}
+    rows = [
+        head | {"side": side, "rank": rank} | candidate | tail
+        for side, candidates in whole["candidates"].items()
+        for rank, candidate in enumerate(candidates, start=1)
+    ]
+    bare = {"side": None, "rank": None, "move": analysis.best, "probability": None}
+    return rows or [head | bare | {"score": analysis.score} | tail]
+
+
+def as_text(analysis: Analysis, colour: bool) -> str:
+    position = complexity_position(analysis.position)
+    lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
+    lines += [*draw_lists(position, colour), "", *draw_replay(position, colour), ""]
+    if not position.movers:
+        return "\n".join([*lines, paint(_result(position), Style.BOLD, colour)])
+    white, black = position.tanks_left
+    lines += [
+        f"Tanks left after the replay: White {white}, Black {black}. "
+        f"Turn {position.turn + 1} of at most {position.game.turns} is next.",
+        "",
+        paint(_verdict(analysis), Style.BOLD, colour),
+        *_explanation(analysis),
+        "",
+    ]
+    for side in Side:
+        if moves := _moves_shown(analysis, side):
+            lines += [*_move_table(moves, side), ""]
+    work = counted(analysis.nodes or 0, "node")
+    lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
+    return "\n".join(lines)
 
 
 def _result(position: ComplexityPosition) -> str:

@@ -19,13 +19,13 @@ from solver.core.threads import usable_cores
 from solver.parallel.pool import JOB_COUNT, open_pool
 from solver.stats.match import share_estimate
 from solver.tournament import store
-from solver.training.plan import COUNTS, Plan, read_variant
+from solver.training.catchup.plan import COUNTS, Plan, read_variant
 
 from .options import F, Read
 from .output import warn
 
 if TYPE_CHECKING:
-    from solver.training.folder import Folder, Generation
+    from solver.training.catchup.folder import Folder, Generation
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "rounds": "--rounds", "variants": "--game"}
@@ -71,7 +71,7 @@ def command(
         raise Failure(
             'training needs PyTorch; in the project\'s folder, run: pip install ".[train]"'
         )
-    from solver.training.loop import train
+    from solver.training.catchup.loop import train
 
     threads = min(jobs or usable_cores(), usable_cores(), _MAX_FITTING_THREADS)
     with closing(open_pool(jobs, scheduler, warn)) as pool, _opened(out, resume, given) as folder:
@@ -90,7 +90,7 @@ def command(
 
 @contextmanager
 def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Iterator[Folder]:
-    from solver.training.folder import Folder
+    from solver.training.catchup.folder import Folder
 
     if resume:
         Folder.read(resume)  # Names a wrong folder better than the lock would.

@@ -1,1 +1,1 @@
-"""Trains Catchup's learned evaluator by self-play. Only this package uses PyTorch and NumPy."""
+"""Trains the games' learned models by self-play."""

@@ -6,16 +6,16 @@ import pytest
 
 from solver.games.catchup.model import shipped_model
 from solver.games.catchup.rules import RULE_NAMES, Catchup
-from solver.training.games import SelfPlay
+from solver.training.catchup.games import SelfPlay
 from tests.games.catchup import reference
 
 torch = pytest.importorskip("torch", reason='training needs pip install ".[train]"')
 
 import numpy as np  # noqa: E402
 
-from solver.training.batches import SAMPLE, batch_of  # noqa: E402
-from solver.training.fitting import fit, log_priors, measure  # noqa: E402
-from solver.training.network import Network  # noqa: E402
+from solver.training.catchup.batches import SAMPLE, batch_of  # noqa: E402
+from solver.training.catchup.fitting import fit, log_priors, measure  # noqa: E402
+from solver.training.catchup.network import Network  # noqa: E402
 
 torch.set_num_threads(1)
 

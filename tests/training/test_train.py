@@ -80,7 +80,7 @@ def test_bad_flags_are_named(arguments, cause, tmp_path):
 
 def test_a_damaged_or_newer_folder_is_named(run, tmp_path):
     from solver.core.errors import BadInput
-    from solver.training.folder import Folder
+    from solver.training.catchup.folder import Folder
 
     copy = shutil.copytree(run, tmp_path / "copy")
     for name in ("weights-0002.npz", "samples-0002.npz"):

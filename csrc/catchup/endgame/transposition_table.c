@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/pages.h"
+#include "core/spin.h"
 
 enum { FIRST_BUCKETS = 1 << 12 };
 
@@ -54,8 +55,9 @@ void tt_grow(TranspositionTable *table, size_t proofs) {
 }
 
 static void lock(ProofBucket *bucket) {
-    while (atomic_exchange_explicit(&bucket->locked, true, memory_order_acquire))
-        ;
+    for (unsigned tries = 0; atomic_exchange_explicit(&bucket->locked, true, memory_order_acquire);)
+        while (atomic_load_explicit(&bucket->locked, memory_order_relaxed))
+            spin_pause(tries++);
 }
 
 static void unlock(ProofBucket *bucket) {

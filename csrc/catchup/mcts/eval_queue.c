@@ -1,8 +1,6 @@
 #include "catchup/mcts/eval_queue.h"
 
-#include <sched.h>
-
-enum { TRIES_BEFORE_YIELDING = 2000 };
+#include "core/spin.h"
 
 void eval_queue_post(EvalQueue *queue, State state) {
     uint64_t number = atomic_load_explicit(&queue->posted, memory_order_relaxed);
@@ -24,13 +22,11 @@ bool eval_queue_run_one(EvalQueue *queue, const Evaluator *evaluator) {
     return true;
 }
 
-/* A wait is usually far too short to sleep through. A long one means that the thread waited for has
- * no core, so it is offered this one. */
 static void run_until(EvalQueue *queue, const Evaluator *evaluator, atomic_bool *flag) {
     for (unsigned idle = 0; !atomic_load_explicit(flag, memory_order_acquire);) {
         idle = eval_queue_run_one(queue, evaluator) ? 0 : idle + 1;
-        if (idle > TRIES_BEFORE_YIELDING)
-            sched_yield();
+        if (idle)
+            spin_pause(idle);
     }
 }
 

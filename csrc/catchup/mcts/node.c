@@ -5,19 +5,7 @@
 
 #include "catchup/mcts/evaluator.h"
 
-/* These were tuned in matches. */
-static const float EXPLORATION = 0.1f;
-static const float RAVE_EQUIVALENCE = 250; /* visits at which they weigh as much as RAVE */
-static const float GUESS_WEIGHT = 12;      /* of a new node's first guess, in RAVE visits */
-static const float END_TURN_GUESS = 0.2f;
-
-static const float GUIDED_EXPLORATION = 0.6f;
-static const float UNTRIED_PENALTY = 0.1f; /* an untried move is taken as this far below its node */
-static const float UNTRIED_WEIGHT = 0.01f; /* of that guess, in visits */
-
-/* These were tuned for finding, in game review, the strong turns that the priors overlook. */
-static const float BROAD_EXPLORATION = 1.5f;
-static const float BROAD_EXTRA_PRIOR = 0.02f;
+static const float UNTRIED_WEIGHT = 0.01f; /* of the guess for an untried move, in visits */
 
 enum { VISITS_A_REPEAT = 32, MAX_REPEATS = 15, SIMULATIONS_BETWEEN_RECOUNTS = 256 };
 
@@ -25,12 +13,12 @@ static const float CLOSED = -1e30f;
 static const float HEAVIEST = 1 << 22; /* well below where a float stops counting in ones */
 
 /* Whoever holds a cell gains about the same from it, so the parent's RAVE is a first guess. */
-static void inherit_rave(Node *restrict node, const Node *restrict parent) {
+static void inherit_rave(Node *restrict node, const Node *restrict parent, float weight) {
     float parent_mean = (parent->won + 1) / (parent->weight + 2);
     float shift = node->state.placed ? 0 : 1 - 2 * parent_mean;
     for (int move = 0; move < SLOTS; move++) {
         float guess = parent->rave_wins[move] / parent->rave_visits[move] + shift;
-        node->rave_wins[move] = GUESS_WEIGHT * guess;
+        node->rave_wins[move] = weight * guess;
     }
 }
 
@@ -55,19 +43,20 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], float 
     }
 }
 
-void node_start_rave(Node *node, const float priors[SLOTS], const Node *parent) {
+void node_start_rave(Node *node, const SearchParams *restrict params, const float priors[SLOTS],
+                     const Node *parent) {
     for (int move = 0; move < SLOTS; move++) {
-        node->rave_visits[move] = GUESS_WEIGHT;
-        node->rave_wins[move] = GUESS_WEIGHT / 2;
+        node->rave_visits[move] = params->rave_guess_weight;
+        node->rave_wins[move] = params->rave_guess_weight / 2;
     }
     if (parent)
-        inherit_rave(node, parent);
+        inherit_rave(node, parent, params->rave_guess_weight);
     float moves = (float)count(node->open);
     for (int move = 0; move < SLOTS; move++)
         node->rave_wins[move] += priors[move] * moves - 1;
     /* RAVE never sees the end of a turn, so its own visits must soon outweigh this guess. */
     node->rave_visits[END_TURN] = 2;
-    node->rave_wins[END_TURN] = 2 * END_TURN_GUESS;
+    node->rave_wins[END_TURN] = 2 * params->end_turn_guess;
 }
 
 static inline int32_t higher_ranked(int32_t best, float selection_score, int move) {
@@ -75,11 +64,11 @@ static inline int32_t higher_ranked(int32_t best, float selection_score, int mov
     return ranked > best ? ranked : best;
 }
 
-static int best_by_rave(const Node *node) {
-    float exploration = EXPLORATION * sqrtf(node->weight + 1);
+static int best_by_rave(const Node *node, const SearchParams *params) {
+    float exploration = params->rave_exploration * sqrtf(node->weight + 1);
     int32_t best = INT32_MIN;
     for (int move = 0; move < SLOTS; move++) {
-        float trust = 1 + node->rave_visits[move] * (1 / RAVE_EQUIVALENCE);
+        float trust = 1 + node->rave_visits[move] * (1 / params->rave_equivalence);
         float mean = (node->rave_wins[move] + trust * node->wins[move]) /
                      (node->rave_visits[move] + trust * node->visits[move]);
         float selection_score =
@@ -91,11 +80,11 @@ static int best_by_rave(const Node *node) {
 
 /* One more visit hardly changes a move that has many, so such a move is chosen several times in a
  * row, and only the last of those feeds RAVE. That spares the top of the tree most of its work. */
-int node_select_by_rave(Node *node) {
+int node_select_by_rave(Node *node, const SearchParams *params) {
     if (node->repeats) {
         node->repeats--;
     } else {
-        node->choice = (uint8_t)best_by_rave(node);
+        node->choice = (uint8_t)best_by_rave(node, params);
         int repeats = (int)node->visits[node->choice] / VISITS_A_REPEAT;
         node->repeats = (uint8_t)(repeats < MAX_REPEATS ? repeats : MAX_REPEATS);
     }
@@ -145,11 +134,11 @@ void node_count_playout(Node *node, int move, float result, Bits stones) {
     }
 }
 
-int node_select_by_prior(Node *node, bool broadly) {
-    float exploration = (broadly ? BROAD_EXPLORATION : GUIDED_EXPLORATION) *
+int node_select_by_prior(Node *node, const SearchParams *params, bool broadly) {
+    float exploration = (broadly ? params->broad_exploration : params->exploration) *
                         sqrtf(node->weight + node->in_flight + 1);
-    float extra_prior = broadly ? BROAD_EXTRA_PRIOR : 0;
-    float untried = UNTRIED_WEIGHT * (node_value(node) - UNTRIED_PENALTY);
+    float extra_prior = broadly ? params->broad_prior : 0;
+    float untried = UNTRIED_WEIGHT * (node_value(node) - params->fpu_reduction);
     int32_t best = INT32_MIN;
     for (int move = 0; move < SLOTS; move++) {
         float visits = node->visits[move] + node->pending[move];

@@ -3,6 +3,7 @@
 #ifndef CATCHUP_MCTS_NODE_H
 #define CATCHUP_MCTS_NODE_H
 
+#include "catchup/mcts/params.h"
 #include "catchup/rules/state.h"
 
 typedef struct {
@@ -35,13 +36,14 @@ void node_init(Node *node, const Board *board, const float priors[SLOTS], float 
 
 /* For a search by playouts: the first guesses of RAVE (`parent` may be NULL), the open move to try
  * next, and a simulation through `move` with the mover's result and final stones. */
-void node_start_rave(Node *node, const float priors[SLOTS], const Node *parent);
-int node_select_by_rave(Node *node);
+void node_start_rave(Node *node, const SearchParams *restrict params, const float priors[SLOTS],
+                     const Node *parent);
+int node_select_by_rave(Node *node, const SearchParams *params);
 void node_count_playout(Node *node, int move, float result, Bits stones);
 
 /* For a guided search: the open move to try next, which looks worse until its simulation is
  * counted. `value` is then all that is known of the move, also through other ways to its state. */
-int node_select_by_prior(Node *node, bool broadly);
+int node_select_by_prior(Node *node, const SearchParams *params, bool broadly);
 void node_count_value(Node *node, int move, float value);
 
 static inline float node_value(const Node *node) {

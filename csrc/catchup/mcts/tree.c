@@ -10,7 +10,9 @@ enum {
     SIMULATIONS_TO_BE_BUSY = 64,
 };
 
-bool tree_init(Tree *tree, const Board *board, const Evaluator *evaluator, size_t bytes) {
+bool tree_init(Tree *tree, const Board *board, const Evaluator *evaluator, SearchParams params,
+               size_t bytes) {
+    tree->params = params;
     tree->board = board;
     tree->evaluator = evaluator;
     return node_table_init(&tree->table, bytes);
@@ -31,7 +33,8 @@ static Node *add_node(Tree *tree, const State *state, const Path *path, const fl
     Node *node = node_table_add(&tree->table, state, path->node, path->length);
     node_init(node, tree->board, priors, value);
     if (!is_guided(tree))
-        node_start_rave(node, priors, path->length ? path->node[path->length - 1] : NULL);
+        node_start_rave(node, &tree->params, priors,
+                        path->length ? path->node[path->length - 1] : NULL);
     return node;
 }
 
@@ -69,8 +72,8 @@ static Proof descend(Tree *tree, Node *node, LabelledState *position, Path *path
     bool guided = is_guided(tree);
     path->length = path->mover[0] = 0;
     for (bool in_first_turn = true;;) {
-        int move = guided ? node_select_by_prior(node, tree->broad && in_first_turn)
-                          : node_select_by_rave(node);
+        int move = guided ? node_select_by_prior(node, &tree->params, tree->broad && in_first_turn)
+                          : node_select_by_rave(node, &tree->params);
         path->node[path->length] = node;
         path->move[path->length] = (uint8_t)move;
         play_labelled(board, position, move);

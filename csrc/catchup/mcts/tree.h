@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) const Board *board;
     const Evaluator *evaluator;
+    SearchParams params;
     Prover *prover; /* tries to settle nodes as they gather simulations; may be NULL */
     bool broad;     /* whether a guided search doubts the priors of the root's turn */
     NodeTable table;
@@ -37,7 +38,8 @@ typedef struct {
 } Tree;
 
 /* `tree` must be all zeros. False if there is no memory. */
-bool tree_init(Tree *tree, const Board *board, const Evaluator *evaluator, size_t bytes);
+bool tree_init(Tree *tree, const Board *board, const Evaluator *evaluator, SearchParams params,
+               size_t bytes);
 void tree_free(Tree *tree);
 
 /* Forgets everything. */

@@ -1,5 +1,6 @@
 /* Holds each fast path to a slow, plain twin. Run under the sanitizers by test_native.py. */
 #include <assert.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@
 #define MAX_EMPTIES 11
 #endif
 enum { THREADS = 3, MEMO_BITS = 20 };
+
+static const SearchParams PARAMS = {0.1f, 250, 12, 0.2f, 0.6f, 0.1f, 1.5f, 0.02f};
 
 static Board board;
 static Rings rings;
@@ -172,7 +175,7 @@ static const Evaluator *wild_net(void) {
 static void check_guided(void) {
     static Tree tree;
     static Sample samples[MAX_SAMPLES];
-    assert(tree_init(&tree, &board, wild_net(), 0));
+    assert(tree_init(&tree, &board, wild_net(), PARAMS, 0));
     tree.prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
     for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties += 2)
         check_tree(random_state(empties), &tree, 300);
@@ -189,7 +192,7 @@ static void check_alone(void) {
     static Tree tree;
     static AlphaBeta search;
     Playouts playouts = playouts_create(&board, board.rules == RULES_LEAD ? NULL : &rings);
-    assert(tree_init(&tree, &board, &playouts.evaluator, 0));
+    assert(tree_init(&tree, &board, &playouts.evaluator, PARAMS, 0));
     tree.prover = board.size % 2 ? &provers[1] : NULL;
     assert(alphabeta_init(&search, &board, &rings, 10000));
     for (int round = 0; round < ROUNDS; round++) {
@@ -250,7 +253,7 @@ static void check_in_company(void) {
     static Tree trees[THREADS];
     Playouts playouts = playouts_create(&board, &rings);
     for (int i = 0; i < THREADS; i++) {
-        assert(tree_init(&trees[i], &board, &playouts.evaluator, 1 << 20));
+        assert(tree_init(&trees[i], &board, &playouts.evaluator, PARAMS, 1 << 20));
         trees[i].prover = &provers[i];
     }
     for (int round = 0; round < 4 * ROUNDS && board.size > 2; round++) {
@@ -275,9 +278,33 @@ static void *help(void *tree) {
     return NULL;
 }
 
+static void *find_start(void *bucket) {
+    tt_find(bucket, 0, 0, 1);
+    return NULL;
+}
+
+/* This stands in for the system's call, to count who gives way. */
+static atomic_int yields;
+int sched_yield(void) {
+    yields++;
+    return poll(NULL, 0, 1);
+}
+
+static void check_waiting_for_a_lock(void) {
+    static ProofBucket bucket;
+    pthread_t waiter;
+    bucket.locked = true;
+    yields = 0;
+    assert(!pthread_create(&waiter, NULL, find_start, &bucket));
+    for (double deadline = clock_now() + 60; !yields;)
+        assert(clock_now() < deadline);
+    bucket.locked = false;
+    assert(!pthread_join(waiter, NULL));
+}
+
 static void check_helpers(void) {
     static Tree tree;
-    assert(tree_init(&tree, &board, wild_net(), 2 << 20));
+    assert(tree_init(&tree, &board, wild_net(), PARAMS, 2 << 20));
     State state = random_state(board.size > 2 ? 16 : 6);
     start_budget(UINT64_MAX);
     Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
@@ -308,11 +335,12 @@ int main(void) {
 #ifdef IN_COMPANY
             check_in_company();
             check_helpers();
+            check_waiting_for_a_lock();
             (void)check_alone, (void)check_guided;
 #else
             check_alone();
             check_guided();
-            (void)check_in_company, (void)check_helpers;
+            (void)check_in_company, (void)check_helpers, (void)check_waiting_for_a_lock;
 #endif
         }
     tt_free(&endgame.table);

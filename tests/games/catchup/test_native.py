@@ -6,6 +6,7 @@ import pytest
 
 from solver.core.engine import Control
 from solver.core.isa import available_isas
+from solver.games.catchup.engines.params import search_params
 from solver.games.catchup.model import shipped_model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
@@ -34,7 +35,7 @@ def test_a_state_that_breaks_the_rules_never_reaches_the_c(state):
     board, step = native.Board(3, 0), native.Step(Control(), 1, 1)
     calls = [
         lambda: board.stones_after(state, 2),
-        lambda: native.Forest(board, 1, 0, True, None).search(0, 1, state, step),
+        lambda: native.Forest(board, 1, 0, True, None, search_params()).search(0, 1, state, step),
         lambda: shipped_model().net(Catchup(size=3)).evaluate(state),
         lambda: native.Endgame(board, 1, 0).solve(0, state, 0, step, 1, True, False),
         lambda: native.AlphaBeta(board, 1, 0).value(state, 2, 1, step),

@@ -14,6 +14,7 @@ from .alphabeta import AlphaBetaEngine
 from .auto import AutoEngine
 from .greedy import GreedyEngine
 from .mcts import TreeEngine
+from .params import GUIDED, RAVE, search_params
 
 PLAYOUTS = Option(
     "playouts",
@@ -40,19 +41,22 @@ def _resources(spec: EngineSpec, threads: int) -> tuple[int, int]:
 
 def _auto(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return AutoEngine(game, *_resources(spec, threads))
+    return AutoEngine(game, *_resources(spec, threads), search_params(spec.values))
 
 
 def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return TreeEngine(game, *_resources(spec, threads), PLAYOUTS.of(spec.values) == "informed")
+    informed = PLAYOUTS.of(spec.values) == "informed"
+    return TreeEngine(game, *_resources(spec, threads), informed, params=search_params(spec.values))
 
 
 def _net(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
     path = MODEL.of(spec.values)
     model = read_model(path) if path else shipped_model()
-    return TreeEngine(game, *_resources(spec, threads), model=model)
+    return TreeEngine(
+        game, *_resources(spec, threads), model=model, params=search_params(spec.values)
+    )
 
 
 def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
@@ -61,9 +65,13 @@ def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
 
 
 ENGINES = (
-    EngineKind("auto", "The strongest: net, and exact when it can be", _auto, (), "simulation"),
-    EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation"),
-    EngineKind("net", "Tree search, guided by a learned model", _net, (MODEL,), "simulation"),
+    EngineKind(
+        "auto", "The strongest: net, and exact when it can be", _auto, (), "simulation", GUIDED
+    ),
+    EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation", RAVE),
+    EngineKind(
+        "net", "Tree search, guided by a learned model", _net, (MODEL,), "simulation", GUIDED
+    ),
     EngineKind(
         "alphabeta",
         "Iterative deepening; with enough time, an exact solver",

@@ -26,8 +26,10 @@ _HOPELESS_FROM = 48  # Empty cells.
 
 
 class AutoEngine(TreeEngine):
-    def __init__(self, game: Catchup, threads: int, memory: int) -> None:
-        super().__init__(game, threads, memory * 2 // 3, model=shipped_model())
+    def __init__(
+        self, game: Catchup, threads: int, memory: int, params: dict[str, float] | None = None
+    ) -> None:
+        super().__init__(game, threads, memory * 2 // 3, model=shipped_model(), params=params)
         self._exact = ExactSearch(game, threads, memory // 3, counted=False)
         self._forest.prove_with(self._exact.endgame)
         self._random = Random(0)

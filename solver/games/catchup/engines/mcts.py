@@ -14,6 +14,7 @@ from ..model import Model
 from ..native import native_module
 from ..rules import Catchup
 from .context import UNKNOWN, Finding, SearchContext
+from .params import search_params
 
 if TYPE_CHECKING:
     from ..native._native import Forest, State
@@ -36,11 +37,14 @@ class TreeEngine(Engine):
         memory: int,
         informed: bool = True,
         model: Model | None = None,
+        params: dict[str, float] | None = None,
     ) -> None:
         self._native = native_module(game.size)
         self._learned = model is not None
         net = model and model.net(game)
-        self._forest: Forest = self._native.Forest(game.board, threads, memory, informed, net)
+        self._forest: Forest = self._native.Forest(
+            game.board, threads, memory, informed, net, params or search_params()
+        )
 
     def new_game(self, seed: int) -> None:
         self._forest.reset(seed % 2**64)

@@ -107,6 +107,10 @@ cdef extern from "catchup/mcts/readout.h" nogil:
     ctypedef struct NodeTable:
         State anchor
 
+    ctypedef struct SearchParams:
+        float rave_exploration, rave_equivalence, rave_guess_weight, end_turn_guess
+        float exploration, fpu_reduction, broad_exploration, broad_prior
+
     ctypedef struct Tree:
         NodeTable table
         Prover *prover
@@ -127,7 +131,10 @@ cdef extern from "catchup/mcts/readout.h" nogil:
         double most_visits
         double heat[SLOTS]
 
-    bint tree_init(Tree *tree, const CBoard *board, const Evaluator *evaluator, size_t size)
+    bint tree_init(
+        Tree *tree, const CBoard *board, const Evaluator *evaluator, SearchParams params,
+        size_t size
+    )
     void tree_free(Tree *tree)
     void tree_reset(Tree *tree, Random random)
     int tree_search(Tree *tree, State root, int helpers, Budget *budget)

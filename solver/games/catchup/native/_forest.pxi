@@ -11,7 +11,10 @@ cdef class Forest:
     cdef int count
     cdef readonly int threads
 
-    def __cinit__(self, Board board not None, int threads, size_t size, bint informed, Net net):
+    def __cinit__(
+        self, Board board not None, int threads, size_t size, bint informed, Net net,
+        c.SearchParams params
+    ):
         check_range(threads, 1, c.MAX_TREES)
         self.board, self.net = board, net
         self.playouts = c.playouts_create(&board.board, board.rings() if informed else NULL)
@@ -22,8 +25,9 @@ cdef class Forest:
             evaluator = &net.net.evaluator
             self.threads, self.count = min(threads, 1 + c.MAX_HELPERS), 1
         self.trees = <c.Tree *>reserve(self.count * sizeof(c.Tree))
+        size //= self.count
         for index in range(self.count):
-            if not c.tree_init(&self.trees[index], &board.board, evaluator, size // self.count):
+            if not c.tree_init(&self.trees[index], &board.board, evaluator, params, size):
                 raise MemoryError
 
     def __dealloc__(self):

@@ -66,7 +66,13 @@ class Encoder:
 class Forest:
     threads: int
     def __init__(
-        self, board: Board, threads: int, size: int, informed: bool, net: Net | None
+        self,
+        board: Board,
+        threads: int,
+        size: int,
+        informed: bool,
+        net: Net | None,
+        params: dict[str, float],
     ) -> None: ...
     def reset(self, seed: int) -> None: ...
     def prove_with(self, endgame: Endgame | None) -> None:

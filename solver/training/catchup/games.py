@@ -11,6 +11,7 @@ from solver.core.engine import Limit
 from solver.core.game import Side, Winner
 from solver.core.seeds import derive_seed
 from solver.games.catchup.engines.mcts import TreeEngine
+from solver.games.catchup.engines.params import search_params
 from solver.games.catchup.model import Model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
@@ -56,7 +57,7 @@ class SelfPlay(_Job):
         if game not in self._searches:
             native, net = native_module(game.size), self.model and self.model.net(game)
             self._searches[game] = (
-                native.Forest(game.board, 1, _TREE_BYTES, True, net),
+                native.Forest(game.board, 1, _TREE_BYTES, True, net, search_params()),
                 native.Endgame(game.board, 1, _PROOF_BYTES),
             )
         forest, endgame = self._searches[game]

@@ -1,0 +1,1 @@
+"""Trains Catchup's model by self-play. Only this package uses PyTorch."""

@@ -1,13 +1,11 @@
 """`--picture`, and the scenes of the page."""
 
-from itertools import pairwise
 from math import dist
 from xml.etree import ElementTree
 
 import pytest
 
-from solver.games.complexity.render.svg import before_the_shots, scenes
-from solver.games.complexity.render.text import frames
+from solver.games.complexity.render.svg import scenes
 from tests.commands import analyze, refusal
 from tests.games.catchup import reference
 from tests.games.complexity.positions import MIXED, VARIANTS, position_of
@@ -61,12 +59,9 @@ def test_a_finished_game_is_drawn(tmp_path, spec):
 
 
 @pytest.mark.parametrize("spec", VARIANTS)
-def test_tanks_are_drawn_where_the_replay_has_them(spec):
+def test_each_destroyed_tank_is_drawn_as_a_wreck(spec):
     for seed in range(15):
         position = random_game(spec, seed)
-        for before, frame in pairwise(frames(position)):
-            moved = before_the_shots(position.game, before.tanks, frame.orders)
-            assert all(tank in (None, at) for tank, at in zip(frame.tanks, moved, strict=True))
         wrecks = sum(scene.markup.count('class="wreck"') for scene in scenes(position))
         assert wrecks == 4 - sum(position.tanks_left)
 

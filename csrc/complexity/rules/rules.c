@@ -25,27 +25,33 @@ void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned wa
     }
 }
 
-static void fire(const Rules *rules, Tanks *tanks) {
-    unsigned hit = 0;
+/* Returns the shots that hit, as in `StepEvents`. */
+static inline unsigned fire(const Rules *rules, Tanks *tanks) {
+    unsigned hit = 0, shots = 0;
     for (int white = 0; white < 2; white++)
         for (int black = 2; black < TANKS; black++) {
             bool white_hit = tanks->aim[black] == tanks->at[white];
             bool black_hit = tanks->aim[white] == tanks->at[black];
-            if (rules->options.head_on_harms || white_hit != black_hit)
+            if (rules->options.head_on_harms || white_hit != black_hit) {
                 hit |= (unsigned)white_hit << white | (unsigned)black_hit << black;
+                shots |= (unsigned)white_hit << (TANKS * black + white) |
+                         (unsigned)black_hit << (TANKS * white + black);
+            }
         }
     for (; hit; hit &= hit - 1) {
         tanks->at[__builtin_ctz(hit)] = DESTROYED;
         tanks->aim[__builtin_ctz(hit)] = NOWHERE;
     }
+    return shots;
 }
 
-unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black) {
+static inline unsigned move(const Rules *rules, Tanks *tanks, Order white, Order black,
+                            unsigned idle) {
     const int tank[2] = {white / WAYS, 2 + black / WAYS}, way[2] = {white % WAYS, black % WAYS};
     uint8_t target[2];
     bool barred[2], chases[2];
     for (int side = WHITE; side <= BLACK; side++)
-        target[side] = ahead(rules, tanks->at[tank[side]], way[side]);
+        target[side] = idle >> side & 1 ? NOWHERE : ahead(rules, tanks->at[tank[side]], way[side]);
     for (int side = WHITE; side <= BLACK; side++) {
         barred[side] = (target[side] == NOWHERE) | (target[side] == target[!side]) |
                        (target[side] == tanks->at[tank[WHITE] ^ 1]) |
@@ -59,13 +65,25 @@ unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black) {
         bool blocked = jammed | barred[side] | (chases[side] & barred[!side]);
         if (!blocked)
             tanks->at[tank[side]] = target[side];
-        if (!blocked || rules->options.pivot) {
+        if (!blocked || (rules->options.pivot && !(idle >> side & 1))) {
             tanks->aim[tank[side]] = ahead(rules, tanks->at[tank[side]], way[side]);
             turned |= 1u << side;
         }
     }
+    return turned;
+}
+
+unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black) {
+    unsigned turned = move(rules, tanks, white, black, 0);
     fire(rules, tanks);
     return turned;
+}
+
+StepEvents trace_step(const Rules *rules, Tanks *tanks, Order white, Order black, unsigned idle) {
+    StepEvents events = {.turned = move(rules, tanks, white, black, idle)};
+    events.moved = *tanks;
+    events.shots = fire(rules, tanks);
+    return events;
 }
 
 Outcome outcome_of(const Tanks *tanks) {

@@ -57,6 +57,15 @@ void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned wa
 /* Plays one order of each side. Returns a bit for each side whose ordered tank turned. */
 unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black);
 
+typedef struct {
+    Tanks moved;     /* before the shots */
+    unsigned turned; /* as `play_step` returns it */
+    unsigned shots;  /* bit TANKS * shooter + victim */
+} StepEvents;
+
+/* `play_step`, for showing to a person. A side with a bit in `idle` gives no order. */
+StepEvents trace_step(const Rules *rules, Tanks *tanks, Order white, Order black, unsigned idle);
+
 Outcome outcome_of(const Tanks *tanks);
 
 Outcome replay(const Rules *rules, const Lists *lists);

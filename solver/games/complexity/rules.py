@@ -16,6 +16,7 @@ from . import notation
 from .board import CELLS, TANK_NAMES, StartType, Tank, Tanks, WallsType, read_tanks, read_walls
 from .native import native_module
 from .notation import Lists, Slot
+from .replay import trace
 
 if TYPE_CHECKING:
     from .native._native import Rules
@@ -153,10 +154,7 @@ class ComplexityPosition(Position):
 
     def replay(self) -> list[Tanks]:
         """The tanks after each step that is played."""
-        return [
-            tuple(None if code is None else Tank.of_code(code) for code in step)
-            for step in self.game.native.trace(self.lists)
-        ]
+        return [step.tanks for step in trace(self.game.native, self.lists)]
 
     @property
     def ending(self) -> str | None:

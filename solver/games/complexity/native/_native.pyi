@@ -20,8 +20,9 @@ class Rules:
         mutual_draws: bool,
     ) -> None: ...
     def tanks_left(self, orders: Lists) -> tuple[int, int]: ...
-    def trace(self, orders: Lists) -> list[list[int | None]]:
-        """After each step played, each tank's 4 * cell + way, or None if it is destroyed."""
+    def trace(self, orders: Lists) -> list[tuple[list[int | None], list[tuple[int, int]]]]:
+        """For each step played, the tanks before the shots (4 * cell + way, or None once
+        destroyed), and each shooter and victim. The lists may differ in length."""
     def line(self, orders: Lists, side: int, slot: Slot) -> bytes:
         """The outcome of one move against each slot of the opponent."""
     def matrix(self, orders: Lists) -> bytearray:

@@ -31,9 +31,15 @@ cdef extern from "complexity/rules/rules.h" nogil:
         int length
         uint8_t orders[2][LONGEST_LIST]
 
+    ctypedef struct StepEvents:
+        Tanks moved
+        unsigned turned, shots
+
     int tanks_left(uint8_t outcome, int side)
     void rules_init(CRules *rules, Options options, const uint8_t *start, unsigned walls)
-    unsigned play_step(const CRules *rules, Tanks *tanks, uint8_t white, uint8_t black)
+    StepEvents trace_step(
+        const CRules *rules, Tanks *tanks, uint8_t white, uint8_t black, unsigned idle
+    )
     uint8_t outcome_of(const Tanks *tanks)
     uint8_t replay(const CRules *rules, const Lists *lists)
 
@@ -115,21 +121,30 @@ cdef class Rules:
         return tanks_left(outcome, 0), tanks_left(outcome, 1)
 
     def trace(self, tuple orders):
-        cdef Lists lists = checked_lists(orders, self.rules.options.turns)
+        length = max(map(len, orders))
+        padded = tuple(each.ljust(length, b"\0") for each in orders)
+        cdef Lists lists = checked_lists(padded, self.rules.options.turns)
         cdef Tanks tanks = self.rules.start
+        cdef StepEvents events
         cdef int step, side, tank, order
         ways = [code % WAYS for code in self.start]
         steps = []
         for step in range(lists.length):
-            turned = play_step(&self.rules, &tanks, lists.orders[0][step], lists.orders[1][step])
+            idle = (step >= len(orders[0])) | (step >= len(orders[1])) << 1
+            events = trace_step(
+                &self.rules, &tanks, lists.orders[0][step], lists.orders[1][step], idle
+            )
             for side in range(2):
                 order = lists.orders[side][step]
-                if turned >> side & 1:
+                if events.turned >> side & 1:
                     ways[2 * side + order // WAYS] = order % WAYS
-            steps.append([
-                None if tanks.at[tank] == DESTROYED else tanks.at[tank] % CELLS * WAYS + ways[tank]
+            moved = [
+                None if events.moved.at[tank] == DESTROYED
+                else events.moved.at[tank] % CELLS * WAYS + ways[tank]
                 for tank in range(TANKS)
-            ])
+            ]
+            shots = [divmod(bit, TANKS) for bit in range(TANKS * TANKS) if events.shots >> bit & 1]
+            steps.append((moved, shots))
             if not (tanks_left(outcome_of(&tanks), 0) and tanks_left(outcome_of(&tanks), 1)):
                 break
         return steps

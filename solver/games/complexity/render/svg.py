@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import pairwise, product
 
 from solver.core.engine import Analysis
@@ -49,10 +49,7 @@ def scenes(position: ComplexityPosition) -> list[Scene]:
     start = "".join(_tank(label, tank) for label, tank in _labelled(steps[0].tanks))
     return [
         Scene(start, "The start of the replay"),
-        *(
-            _scene(position.game, before, frame, len(steps) - 1)
-            for before, frame in pairwise(steps)
-        ),
+        *(_scene(before, frame, len(steps) - 1) for before, frame in pairwise(steps)),
     ]
 
 
@@ -60,40 +57,11 @@ def _labelled(tanks: Tanks) -> Iterator[tuple[str, Tank]]:
     return ((label, tank) for label, tank in zip(TANK_LABELS, tanks, strict=True) if tank)
 
 
-def before_the_shots(game: Complexity, tanks: Tanks, orders: Sequence[str]) -> Tanks:
-    """The tanks once they have moved. The replay itself does not say where one was hit."""
-    aimed = {
-        index: Tank(tank.cell, order[1])
-        for first, order in zip((0, 2), orders, strict=True)
-        if (tank := tanks[index := first + int(order[0]) - 1])
-    }
-
-    def leaves(index: int) -> bool:
-        target = aimed[index].front
-        others = {other: tank for other, tank in aimed.items() if other != index}
-        if target not in CELLS or target in game.wall_cells:
-            return False
-        if any(tank.front == target for tank in others.values()):
-            return False
-        for other, tank in others.items():
-            if tank.cell == target:
-                return game.follow == "yes" and tank.front != aimed[index].cell and leaves(other)
-        return all(tank is None or tank.cell != target for tank in tanks)
-
-    moved = list(tanks)
-    for index, tank in aimed.items():
-        if leaves(index):
-            moved[index] = Tank(tank.front, tank.way)
-        elif game.pivot == "yes":
-            moved[index] = tank
-    return tuple(moved)
-
-
-def _scene(game: Complexity, before: Frame, frame: Frame, steps: int) -> Scene:
+def _scene(before: Frame, frame: Frame, steps: int) -> Scene:
     tracks, bodies, events = [], [], []
     origins = dict(_labelled(before.tanks))
     ordered = {f"{side}{order[0]}" for side, order in zip("WB", frame.orders, strict=True)}
-    for label, tank in _labelled(before_the_shots(game, before.tanks, frame.orders)):
+    for label, tank in _labelled(frame.moved):
         if tank.cell != origins[label].cell:
             tracks.append(_track(origins[label].cell, tank.cell))
         elif label in ordered:

@@ -10,6 +10,7 @@ from solver.io.terminal import Style, paint
 
 from ..board import FILES, RANKS, Tanks
 from ..notation import ORDERS
+from ..replay import trace
 from ..rules import ComplexityPosition
 
 TANK_LABELS = ("W1", "W2", "B1", "B2")
@@ -29,6 +30,8 @@ class Frame:
     tanks: Tanks
     lost: tuple[str, ...]
     """The labels of the tanks that this step destroyed."""
+    moved: Tanks = ()
+    """The tanks before the shots."""
 
     @property
     def caption(self) -> str:
@@ -37,11 +40,11 @@ class Frame:
 
 def frames(position: ComplexityPosition) -> list[Frame]:
     shown = [Frame(0, (), position.game.start_tanks, ())]
-    for index, tanks in enumerate(position.replay()):
-        fates = zip(TANK_LABELS, shown[-1].tanks, tanks, strict=True)
+    for index, step in enumerate(trace(position.game.native, position.lists)):
+        fates = zip(TANK_LABELS, step.moved, step.tanks, strict=True)
         lost = tuple(label for label, before, after in fates if before and not after)
         orders = tuple(ORDERS[orders[index]] for orders in position.lists)
-        shown.append(Frame(index + 1, orders, tanks, lost))
+        shown.append(Frame(index + 1, orders, step.tanks, lost, step.moved))
     return shown
 
 

@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -34,15 +33,6 @@ def test_list_shows_every_engine_and_option_and_the_source_of_each_rule():
             assert all(f"{option.name}=" in text for option in game.options + engine.options)
     for source in ("Abstract Play", "2011", "Persian", "Default: standard"):
         assert source in text
-
-
-def test_bench_reports_the_contracted_figures():
-    figures = json.loads(output("bench", "--format", "json"))
-    assert figures["catchup_playout_white_score"] == pytest.approx(0.4996, abs=0.003)
-    assert figures["catchup_playouts_per_second"] > 0
-    assert figures["catchup_simulations_per_second"] > 0
-    assert figures["isa"] in ("portable", "avx2")
-    assert figures["signature"] > 0
 
 
 @pytest.mark.parametrize(

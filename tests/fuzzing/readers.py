@@ -26,7 +26,7 @@ from solver.tournament.schedule import Schedule
 from solver.ugi.server import Server
 
 TESTS = Path(__file__).parents[1]
-TOURNAMENT = TESTS / "tournament" / "format-1"
+TOURNAMENT = TESTS / "compatibility" / "release-0.1.0" / "tournament-clock"
 READERS = {}
 
 

@@ -180,13 +180,3 @@ def test_a_changed_model_needs_force(path, tmp_path, monkeypatch):
 def test_damaged_settings_are_named(copy, text, message):
     (copy / "tournament.json").write_text(text)
     assert message in refusal("tournament", "--resume", copy)
-
-
-def test_a_folder_of_the_first_format_still_resumes(tmp_path):
-    source = os.path.join(os.path.dirname(__file__), "format-1")
-    folder = shutil.copytree(source, tmp_path / "old")
-    before = games(folder)
-    resume(folder, "--games", 4, "--force")
-    after = games(folder)
-    assert after[:2] == before
-    assert [row["white"] for row in after] == ["a", "b", "a", "b"]

@@ -16,7 +16,7 @@ from tests.commands import analyze, refusal
 from tests.games.catchup import reference
 from tests.games.catchup.searching import RULES, candidates, engine_for, position_of, search
 
-FORMAT_1 = Path(__file__).with_name("format-1.net")
+FORMAT_1 = Path(__file__).parents[2] / "compatibility" / "release-0.1.0" / "model.net"
 MIDDLE_GAME = "e5 d6,f5 e6,f4 d4,e3,e7 c4,d5 f7,g3,g4"
 
 

@@ -20,7 +20,7 @@ from solver.core.options import Duration
 from solver.games.registry import GameSpec, game_of_engines
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import MODELS, Sprt, read_bounds
-from solver.tournament import advice, report, store
+from solver.tournament import checks, report, store
 from solver.tournament.openings import read_openings
 from solver.tournament.run import Outcome, pool_for, resume_tournament, run_tournament
 from solver.tournament.settings import (
@@ -193,10 +193,11 @@ def _check_log(path: Path) -> None:
 
 
 def _show(outcome: Outcome) -> None:
-    for warning in advice.warnings_after(outcome.tallies):
+    for warning in checks.warnings_after(outcome.tallies):
         warn(warning)
     folder = outcome.folder
-    print(report.as_text(outcome.tallies, outcome.test, wants_colour(sys.stdout)))
+    hint = "run: solver export --table pairings"
+    print(report.as_text(outcome.tallies, outcome.test, wants_colour(sys.stdout), hint))
     print(f"Games:     {folder / store.GAMES_FILE}\nStandings: {folder / store.STANDINGS_FILE}")
     if outcome.interrupted:
         sys.stdout.flush()

@@ -22,7 +22,7 @@ from solver.core.options import Choice, Duration
 from solver.games.registry import GameSpec, game_of_engines, read_engine
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import Sprt, read_bounds
-from solver.tournament import advice, report, run, store
+from solver.tournament import checks, report, run, store
 from solver.tournament.export import TABLES, Archive
 from solver.tournament.openings import Openings, read_opening_lines, read_openings
 from solver.tournament.settings import (
@@ -153,7 +153,7 @@ def _play(
             outcome = run.run_tournament(settings, pool, folder, observer=_Warner())
     if outcome.interrupted:
         raise KeyboardInterrupt
-    for warning in advice.warnings_after(outcome.tallies):
+    for warning in checks.warnings_after(outcome.tallies):
         _warn(warning)
     return Tournament(folder)
 

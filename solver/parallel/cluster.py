@@ -15,7 +15,7 @@ from uuid import uuid4
 from solver import __version__
 from solver.core.errors import BadInput, Failure, quoted
 
-from .cluster_worker import Parcel, retire, run_task
+from .cluster_worker import Task, close_idle, run_task
 from .pool import Job
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class ClusterPool:
             from distributed.comm.addressing import get_address_host_port
         except ImportError:
             raise Failure(
-                '--scheduler needs Dask; in the project\'s folder, run: pip install ".[cluster]"'
+                '`scheduler` needs Dask; in the project\'s folder, run: pip install ".[cluster]"'
             ) from None
         try:
             host, _ = get_address_host_port(address)
@@ -45,7 +45,7 @@ class ClusterPool:
             host = ""
         if not host.strip():
             raise BadInput(
-                f"--scheduler: {quoted(address)} is no address; write it like tcp://host:8786"
+                f"`scheduler`: {quoted(address)} is no address; write it like tcp://host:8786"
             )
         for name in ("distributed", "distributed.client"):  # We word its failures ourselves.
             logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -73,7 +73,7 @@ class ClusterPool:
                     future = self._client.submit(
                         run_task,
                         pickled,
-                        Parcel(__version__, token, pickle.dumps(task)),
+                        Task(__version__, token, pickle.dumps(task)),
                         key=f"solver-{token}-{number}",
                         priority=-number,
                     )
@@ -88,7 +88,7 @@ class ClusterPool:
         finally:
             with suppress(Exception):  # A lost cluster cleans up by itself, once idle.
                 self._client.cancel(list(running))
-                self._client.run(retire, token, on_error="ignore", callback_timeout=5)
+                self._client.run(close_idle, token, on_error="ignore", callback_timeout=5)
 
     def _capacity(self) -> int:
         try:

@@ -18,51 +18,51 @@ _IDLE_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
-class Parcel:
+class Task:
     version: str
     token: str
     """The same for all the tasks of one job."""
-    task: bytes
+    pickled: bytes
 
 
 @dataclass
-class _Shelf:
+class _Copies:
     idle: list[Job[Any, Any]] = field(default_factory=list)
     busy: dict[str, Job[Any, Any]] = field(default_factory=dict)
     """By the key of the Dask task."""
     last_used: float = field(default_factory=time.monotonic)
 
 
-_shelves: dict[str, _Shelf] = {}
+_copies: dict[str, _Copies] = {}
 _lock = Lock()
 
 
-def run_task(pickled_job: bytes, parcel: Parcel) -> Any:
+def run_task(pickled_job: bytes, task: Task) -> Any:
     from distributed import get_worker
 
-    if parcel.version != __version__:
-        raise Failure(f"a worker has solver {__version__}, but the client has {parcel.version}")
+    if task.version != __version__:
+        raise Failure(f"a worker has solver {__version__}, but the client has {task.version}")
     worker = get_worker()
     key = str(worker.get_current_task())
     with _lock:
-        if parcel.token not in _shelves:
-            _shelves[parcel.token] = _Shelf()
-            Thread(target=_watch, args=(worker, parcel.token), daemon=True).start()
-        shelf = _shelves[parcel.token]
-        job = shelf.busy[key] = shelf.idle.pop() if shelf.idle else pickle.loads(pickled_job)
+        if task.token not in _copies:
+            _copies[task.token] = _Copies()
+            Thread(target=_watch, args=(worker, task.token), daemon=True).start()
+        copies = _copies[task.token]
+        job = copies.busy[key] = copies.idle.pop() if copies.idle else pickle.loads(pickled_job)
     try:
-        return job(pickle.loads(parcel.task))
+        return job(pickle.loads(task.pickled))
     finally:
         with _lock:
-            shelf.idle.append(shelf.busy.pop(key))
-            shelf.last_used = time.monotonic()
+            copies.idle.append(copies.busy.pop(key))
+            copies.last_used = time.monotonic()
 
 
-def retire(token: str) -> None:
+def close_idle(token: str) -> None:
     """Closes the job's copies that no task is using."""
     with _lock:
-        shelf = _shelves.get(token, _Shelf())
-        idle, shelf.idle = shelf.idle, []
+        copies = _copies.get(token, _Copies())
+        idle, copies.idle = copies.idle, []
     for job in idle:
         job.close()
 
@@ -72,12 +72,12 @@ def _watch(worker: Any, token: str) -> None:
     while True:
         time.sleep(_POLL_SECONDS)
         with _lock:
-            shelf = _shelves[token]
-            for key, job in shelf.busy.items():
+            copies = _copies[token]
+            for key, job in copies.busy.items():
                 if getattr(worker.state.tasks.get(key), "state", None) == "cancelled":
                     job.abort()
-            if not shelf.busy and time.monotonic() - shelf.last_used > _IDLE_SECONDS:
-                del _shelves[token]
+            if not copies.busy and time.monotonic() - copies.last_used > _IDLE_SECONDS:
+                del _copies[token]
                 break
-    for job in shelf.idle:
+    for job in copies.idle:
         job.close()

@@ -1,4 +1,8 @@
-"""A pool of processes on this machine."""
+"""A pool of processes on this machine.
+
+It is not loky or concurrent.futures: their workers outlive a parent that is killed, and the death
+of one fails the tasks of all.
+"""
 
 from __future__ import annotations
 

@@ -32,14 +32,14 @@ class Sprt:
 
     def __post_init__(self) -> None:
         if not (abs(self.elo0) <= _LARGEST_ELO and abs(self.elo1) <= _LARGEST_ELO):
-            raise BadInput(f"--sprt: the bounds must lie within ±{_LARGEST_ELO} Elo")
+            raise BadInput(f"`sprt`: the bounds must lie within ±{_LARGEST_ELO} Elo")
         if self.elo0 > self.elo1:
-            raise BadInput(f"--sprt: the lower bound comes first: {self.elo1:g},{self.elo0:g}")
+            raise BadInput(f"`sprt`: the lower bound comes first: {self.elo1:g},{self.elo0:g}")
         if self.elo1 - self.elo0 < _NARROWEST:
-            raise BadInput(f"--sprt: no test can tell {self.elo0:g} from {self.elo1:g} Elo")
+            raise BadInput(f"`sprt`: no test can tell {self.elo0:g} from {self.elo1:g} Elo")
         if self.model not in MODELS:
-            raise BadInput(f"--sprt-model must be {' or '.join(MODELS)}")
-        for name, rate in (("--alpha", self.alpha), ("--beta", self.beta)):
+            raise BadInput(f"`sprt_model` must be {' or '.join(MODELS)}")
+        for name, rate in (("`alpha`", self.alpha), ("`beta`", self.beta)):
             if not 1e-12 <= rate < 0.5:
                 raise BadInput(f"{name} must be at least 1e-12 and below 0.5, not {rate:g}")
 

@@ -14,15 +14,15 @@ from solver.io.csv_tables import CsvWriter
 from solver.records.games_csv import GameRow, Reason, game_of_spec
 from solver.stats.sprt import SprtProgress
 
-from . import derived, store
-from .derived import Table
+from . import store, tables
 from .schedule import Schedule
+from .tables import Table
 from .tally import Tallies, Tally
 
 _FROM_TALLIES = {
-    "standings": derived.standings_table,
-    "pairings": derived.pairings_table,
-    "summary": derived.summary_table,
+    "standings": tables.standings_table,
+    "pairings": tables.pairings_table,
+    "summary": tables.summary_table,
 }
 TABLES = ("games", "standings", "pairings", "turns", "summary")
 _PGN_RESULTS = {Winner.WHITE: "1-0", Winner.BLACK: "0-1", Winner.DRAW: "1/2-1/2"}
@@ -74,9 +74,9 @@ class Archive:
 
     def table(self, name: str) -> Table:
         if name == "games":
-            return derived.games_table(self.games())
+            return tables.games_table(self.games())
         if name == "turns":
-            return derived.turns_table(self.games(), self.variants)
+            return tables.turns_table(self.games(), self.variants)
         return _FROM_TALLIES[name](self.tallies())
 
     def tallies(self) -> list[Tally]:

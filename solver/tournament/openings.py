@@ -37,7 +37,7 @@ def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings
     elif kind == "none" and not colon:
         openings = Openings(0)
     elif kind == "random" and (colon or not os.path.exists(text)):
-        with located("--openings random:N"):
+        with located("`openings` random:N"):
             openings = Openings(_RANDOM_TURNS.read(count))
     else:
         with located("stdin" if text == "-" else text):

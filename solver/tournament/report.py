@@ -8,13 +8,18 @@ from solver.io.terminal import Style, counted, paint, printable, table
 from solver.stats.match import Estimate
 from solver.stats.sprt import SprtProgress
 
-from .derived import decisive_share, pairing_figures, standings
+from .tables import decisive_share, pairing_figures, standings
 from .tally import Tally
 
 _WIDEST_CROSSTABLE = 12
 
 
-def as_text(tallies: Sequence[Tally], test: SprtProgress | None, colour: bool = False) -> str:
+def as_text(
+    tallies: Sequence[Tally],
+    test: SprtProgress | None,
+    colour: bool = False,
+    pairings_hint: str = "see the pairings table",
+) -> str:
     blocks: list[list[str]] = []
     if len(tallies) > 1 and not any(tally.ratings for tally in tallies):
         blocks.append(_comparison(tallies))
@@ -25,7 +30,8 @@ def as_text(tallies: Sequence[Tally], test: SprtProgress | None, colour: bool = 
         blocks.append([paint(title, Style.BOLD, colour)])
         if tally.ratings:
             blocks.append(_standings(tally))
-            blocks.append(_match(tally) if len(tally.engines) == 2 else _crosstable(tally))
+            is_match = len(tally.engines) == 2
+            blocks.append(_match(tally) if is_match else _crosstable(tally, pairings_hint))
         blocks.append(_balance(tally))
     if test:
         blocks.append(_verdict(test, sum(tally.games for tally in tallies)))
@@ -68,10 +74,10 @@ def _standings(tally: Tally) -> list[str]:
     return table(rows, "><>>>>>>>>")
 
 
-def _crosstable(tally: Tally) -> list[str]:
+def _crosstable(tally: Tally, pairings_hint: str) -> list[str]:
     names = [row["engine"] for row in standings(tally)]
     if len(names) > _WIDEST_CROSSTABLE:
-        return ["For each two engines' results, run: solver export --table pairings"]
+        return [f"For each two engines' results, {pairings_hint}"]
 
     def cell(name: str, opponent: str) -> str:
         results = tally.meetings.get((name, opponent))

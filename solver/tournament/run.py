@@ -17,14 +17,15 @@ from solver.parallel.pool import Pool, open_pool
 from solver.records.games_csv import GameRow
 from solver.stats.sprt import SprtProgress
 
-from . import advice, store
-from .arbiter import Arbiter, Inspector
-from .derived import standings_table
+from . import checks, store
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
+from .jobs import CheckJob, GameJob
+from .manifest import Manifest, stored_settings
 from .results import Result
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
+from .tables import standings_table
 from .tally import Tallies, Tally
 
 _FAULTS_SHOWN = 10
@@ -55,8 +56,8 @@ class Outcome:
 
 def pool_for(settings: Settings, jobs: int | None, scheduler: str | None, warn: store.Warn) -> Pool:
     """A pool that suits the engines' threads. It warns of settings that would be unfair."""
-    local_jobs = (jobs or advice.default_jobs(settings)) if scheduler is None else None
-    for warning in advice.warnings_before(settings, local_jobs):
+    local_jobs = (jobs or checks.default_jobs(settings)) if scheduler is None else None
+    for warning in checks.warnings_before(settings, local_jobs):
         warn(warning)
     return open_pool(local_jobs or jobs, scheduler, warn)
 
@@ -73,14 +74,14 @@ def run_tournament(
     if folder is not None:
         _refuse_if_taken(folder)
     run.schedule.check_openings()
-    fingerprints = run.inspect_engines()
+    fingerprints = run.check_engines()
     if folder is None:
         folder = store.new_folder()
     store.make_folder(folder)
     with store.locked(folder):
         _refuse_if_taken(folder)
         started = datetime.now().astimezone().isoformat(timespec="seconds")
-        store.write_manifest(folder, store.Manifest(settings, fingerprints, os.getcwd(), started))
+        store.write_manifest(folder, Manifest(settings, fingerprints, os.getcwd(), started))
         return run.play(folder)
 
 
@@ -98,12 +99,12 @@ def resume_tournament(
         _check_continues(manifest.settings, settings, folder)
         run = _Run(settings, pool, log, observer or Observer())
         run.load(folder)
-        fingerprints = run.inspect_engines()
+        fingerprints = run.check_engines()
         if changed := changes(manifest.fingerprints, fingerprints):
             if not force:
                 raise BadInput(
                     f"changed since the tournament began: {', '.join(changed)}; "
-                    "--force goes on all the same"
+                    "`force` goes on all the same"
                 )
             manifest = replace(manifest, fingerprints=fingerprints)
         if changed or settings != manifest.settings:
@@ -112,11 +113,11 @@ def resume_tournament(
 
 
 def _check_continues(stored: Settings, settings: Settings, folder: Path) -> None:
-    before, now = ({"seed": each.seed, **each.as_json()} for each in (stored, settings))
+    before, now = ({"seed": each.seed, **stored_settings(each)} for each in (stored, settings))
     if others := [key for key in now if key != "games" and now[key] != before[key]]:
         raise BadInput(f"the tournament in {folder} differs in its {' and '.join(others)}")
     if stored.games and settings.games and settings.games + settings.games % 2 < stored.games:
-        raise BadInput(f"--games can only be raised; it was {stored.games}")
+        raise BadInput(f"`games` can only be raised; it was {stored.games}")
     for entrant in settings.entrants:
         if entrant.spec == PYTHON_PLAYER and entrant.player is None:
             raise BadInput(
@@ -127,7 +128,7 @@ def _check_continues(stored: Settings, settings: Settings, folder: Path) -> None
 
 def _refuse_if_taken(folder: Path) -> None:
     if store.holds_tournament(folder):
-        raise BadInput(f"{folder} already holds a tournament; use --resume, or another folder")
+        raise BadInput(f"{folder} already holds a tournament; use `resume`, or another folder")
 
 
 class _Run:
@@ -144,13 +145,13 @@ class _Run:
         self._torn = False
         self._faults = 0
 
-    def inspect_engines(self) -> dict[str, Fingerprint]:
-        inspector = Inspector(self._settings, self._log)
-        found = sorted(self._pool.map(inspector, self._settings.entrants))
-        for inspection in found:
-            for warning in inspection.warnings:
+    def check_engines(self) -> dict[str, Fingerprint]:
+        job = CheckJob(self._settings, self._log)
+        found = sorted(self._pool.map(job, self._settings.entrants))
+        for check in found:
+            for warning in check.warnings:
                 self._observer.warn(warning)
-        return {inspection.name: inspection.fingerprint for inspection in found}
+        return {check.name: check.fingerprint for check in found}
 
     def load(self, folder: Path) -> None:
         def on_torn(message: str) -> None:
@@ -172,7 +173,7 @@ class _Run:
             self._tallies = Tallies(store.stored_games(path, self.schedule, warn))
         except Failure as error:
             raise Failure(
-                f"{error}\nThe games so far are kept; go on with --resume {folder}"
+                f"{error}\nThe games so far are kept; go on with `resume` {folder}"
             ) from None
         tallies = self._tallies.in_order()
         with replacing(folder / store.STANDINGS_FILE) as stream:
@@ -183,7 +184,7 @@ class _Run:
         self._observer.begin(folder, len(self._done), self.schedule.total)
         with (
             closing(store.GameLog(folder / store.GAMES_FILE)) as log,
-            closing(self._pool.map(Arbiter(self._settings, self._log), self._missing())) as results,
+            closing(self._pool.map(GameJob(self._settings, self._log), self._missing())) as results,
         ):
             for played in results:
                 if self._is_wanted(played.record.game_id):

@@ -66,7 +66,7 @@ class Schedule:
     def check_openings(self) -> None:
         """Bad input now, not in the middle of the run, if the random openings are too long."""
         for game, turns in self._random_turns.items():
-            with located("--openings"):
+            with located("`openings`"):
                 for seed in range(10):
                     random_opening(game, turns, seed)
 

@@ -1,19 +1,18 @@
-"""What decides a tournament's games, checked, and its stored form."""
+"""What decides a tournament's games, checked."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from solver.core.clock import Clock
 from solver.core.engine import Engine, Limit
-from solver.core.errors import BadInput, located
+from solver.core.errors import BadInput
 from solver.core.game import Game, Side
-from solver.core.kinds import NODE_COUNT, SEED, EngineSpec
-from solver.core.options import Duration, Integer
-from solver.games.registry import read_engine, read_game
+from solver.core.kinds import EngineSpec
+from solver.core.options import Integer
+from solver.games.registry import read_engine
 from solver.stats.sprt import Sprt
 
 from .openings import Openings
@@ -70,7 +69,7 @@ class TimeControl:
 
     def __post_init__(self) -> None:
         if self.time is not None and self.clock is not None:
-            raise BadInput("--time and --clock exclude each other; give one")
+            raise BadInput("`time` and `clock` exclude each other; give one")
 
     def limit(self, spec: EngineSpec) -> Limit:
         """An engine's limit in the first turn."""
@@ -106,9 +105,9 @@ class Settings:
             if game in self.variants[:index]:
                 raise BadInput(f"the game {game.spec} is given twice")
         if self.gauntlet and self.self_play:
-            raise BadInput("--gauntlet needs at least two engines")
+            raise BadInput("`gauntlet` needs at least two engines")
         if self.sprt and (len(self.entrants), len(self.variants)) != (2, 1):
-            raise BadInput("--sprt needs exactly two engines and one game")
+            raise BadInput("`sprt` needs exactly two engines and one game")
         if self.games is None and not self.sprt:
             raise BadInput("only an SPRT can do without a number of games")
         for game in self.variants:
@@ -125,46 +124,3 @@ class Settings:
 
     def specs(self, game: Game) -> list[EngineSpec]:
         return [entrant.read_spec(game) for entrant in self.entrants]
-
-    def as_json(self) -> dict[str, Any]:
-        control, clock = self.control, self.control.clock
-        return {
-            "engines": [{"name": each.name, "spec": each.spec} for each in self.entrants],
-            "variants": [game.spec for game in self.variants],
-            "games": self.games,
-            "time": control.time,
-            "nodes": control.nodes,
-            "clock": clock and f"{clock.remaining:.9f}+{clock.increment:.9f}",
-            "margin": control.margin,
-            "timeout": control.timeout,
-            "gauntlet": self.gauntlet,
-            "sprt": self.sprt and asdict(self.sprt),
-            "openings": asdict(self.openings),
-        }
-
-    @staticmethod
-    def of_json(stored: Mapping[str, Any], seed: object) -> Settings:
-        """Raises KeyError, TypeError or AttributeError if `stored` has another shape."""
-
-        def read(key: str, reader: Any) -> Any:
-            with located(key):
-                return None if stored[key] is None else reader.read(str(stored[key]))
-
-        control = TimeControl(
-            read("time", Duration()),
-            read("nodes", NODE_COUNT),
-            read("clock", Clock),
-            read("margin", Duration(allow_zero=True)),
-            read("timeout", Duration()) or DEFAULT_TIMEOUT,
-        )
-        openings = stored["openings"]
-        return Settings(
-            tuple(Entrant(str(each["name"]), each["spec"]) for each in stored["engines"]),
-            tuple(map(read_game, stored["variants"])),
-            SEED.read(str(seed)),
-            read("games", GAME_COUNT),
-            control,
-            Openings(openings["random_turns"], tuple(map(str.strip, openings["lines"]))),
-            bool(stored["gauntlet"]),
-            Sprt(**stored["sprt"]) if stored["sprt"] else None,
-        )

@@ -3,53 +3,36 @@
 from __future__ import annotations
 
 import fcntl
-import json
 import os
-import platform
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from solver import __version__
 from solver.core.errors import BadInput, Failure, located, quoted
-from solver.core.isa import chosen_isa
-from solver.core.threads import usable_cores
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_lines, read_text
 from solver.io.writing import replacing
 from solver.records.games_csv import COLUMNS, GameRow, read_games
 
-from .fingerprints import Fingerprint
+from .manifest import Manifest, manifest_json, parse_manifest
 from .schedule import Schedule
-from .settings import Settings
 
-FORMAT = 1
 RESULTS = Path("results")
 GAMES_FILE, SETTINGS_FILE = "games.csv", "tournament.json"
 STANDINGS_FILE, FAULTS_FILE = "standings.csv", "faults.log"
 _HEADER = (",".join(COLUMNS) + "\n").encode()
 _SYNC_SECONDS = 1.0
 # Names that a spreadsheet may rewrite: numbers, dates, truth values, formulas, other scripts.
-_FRAGILE_NAME = re.compile(r"[\W0-9eE]+|true|false|[a-z]{3}[- ]?[0-9]+|[=+@'-].*|.*[^ -~].*", re.I)
+_REWRITABLE_NAME = re.compile(
+    r"[\W0-9eE]+|true|false|[a-z]{3}[- ]?[0-9]+|[=+@'-].*|.*[^ -~].*", re.I
+)
 
 Warn = Callable[[str], object]
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """What tournament.json holds."""
-
-    settings: Settings
-    fingerprints: dict[str, Fingerprint]
-    directory: str
-    """Where the tournament was started, which the engines' relative paths refer to."""
-    started: str
 
 
 def holds_tournament(folder: Path) -> bool:
@@ -111,18 +94,8 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    stored = {
-        "format": FORMAT,
-        "version": __version__,
-        "cpu": {"model": _cpu_model(), "cores": usable_cores(), "isa": chosen_isa()},
-        "started": manifest.started,
-        "directory": manifest.directory,
-        "seed": manifest.settings.seed,
-        "fingerprints": manifest.fingerprints,
-        "settings": manifest.settings.as_json(),
-    }
     with replacing(folder / SETTINGS_FILE) as stream:
-        print(json.dumps(stored, indent=2), file=stream)
+        stream.write(manifest_json(manifest))
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -130,34 +103,7 @@ def read_manifest(folder: Path) -> Manifest:
     if not path.exists():
         raise no_tournament(folder, SETTINGS_FILE)
     with located(str(path)):
-        text = read_text(str(path))
-        try:
-            stored = json.loads(text)
-            if stored["format"] > FORMAT:
-                raise BadInput(f"it is from a later release (format {stored['format']}); upgrade")
-            return Manifest(
-                Settings.of_json(stored["settings"], stored["seed"]),
-                {name: {**parts} for name, parts in stored["fingerprints"].items()},
-                str(stored["directory"]),
-                str(stored["started"]),
-            )
-        except json.JSONDecodeError as error:
-            raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
-        except BadInput:
-            raise
-        except (ValueError, OverflowError):
-            raise BadInput("a number in it is too large") from None
-        except KeyError as error:
-            raise BadInput(f"the field {error} is missing") from None
-        except (TypeError, AttributeError, RecursionError):
-            raise BadInput("a field has the wrong type") from None
-
-
-def _cpu_model() -> str:
-    with suppress(OSError):
-        if model := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
-            return model[1]
-    return platform.processor() or platform.machine()
+        return parse_manifest(read_text(str(path)))
 
 
 def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[GameRow]:
@@ -180,7 +126,7 @@ def _as_scheduled(record: GameRow, schedule: Schedule) -> GameRow:
         raise BadInput(f"game {record.game_id} is {record.game}, not {fixture.game.spec}")
     white, black = fixture.white.name, fixture.black.name
     for found, name in ((record.white, white), (record.black, black)):
-        if found != name and not _FRAGILE_NAME.fullmatch(name):
+        if found != name and not _REWRITABLE_NAME.fullmatch(name):
             raise BadInput(
                 f"game {record.game_id} names {quoted(found)} where this tournament has "
                 f"{quoted(name)}"

@@ -12,10 +12,7 @@ from solver.cli.output import with_flags
 LIBRARY = Path(solver.__file__).parent
 NOT_YET_CONVERTED = (
     "records",
-    "stats",
     "training",
-    "tournament",
-    "parallel",
     "play",
     "analysis",
     "api",

@@ -21,6 +21,7 @@ from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, r
 from solver.io.reading import decode
 from solver.records.reading import positions_or_none, read_games
 from solver.tournament import export, report, store
+from solver.tournament.manifest import stored_settings
 from solver.tournament.openings import read_opening_lines
 from solver.tournament.schedule import Schedule
 from solver.ugi.server import Server
@@ -196,7 +197,7 @@ def model_parameters(data, folder):
 def tournament_json(data, folder):
     (folder / store.SETTINGS_FILE).write_bytes(data)
     manifest = store.read_manifest(folder)
-    json.dumps(manifest.settings.as_json(), allow_nan=False)
+    json.dumps(stored_settings(manifest.settings), allow_nan=False)
     schedule = Schedule(manifest.settings)
     schedule.opening(schedule.fixture(3))
 

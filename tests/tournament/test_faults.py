@@ -13,7 +13,7 @@ from solver.core.random_engine import RandomEngine
 from solver.games.game_loop import Player, play_game
 from solver.games.registry import read_game
 from solver.records.games_csv import Reason
-from solver.tournament.arbiter import Arbiter
+from solver.tournament.jobs import GameJob
 from solver.tournament.settings import Settings, TimeControl, name_entrants
 from tests.commands import run
 from tests.tournament.helpers import (
@@ -39,8 +39,8 @@ def settings(engines, control=PATIENT, game="catchup:size=2"):
 
 
 def played(engines, *arguments, count=1):
-    with closing(Arbiter(settings(engines, *arguments), None)) as arbiter:
-        return [arbiter(game_id) for game_id in range(1, count + 1)]
+    with closing(GameJob(settings(engines, *arguments), None)) as job:
+        return [job(game_id) for game_id in range(1, count + 1)]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from solver.core.errors import BadInput
 from solver.core.threads import usable_cores
 from solver.games.registry import GameSpec, read_game
 from solver.stats.sprt import Sprt
-from solver.tournament.advice import warnings_before
+from solver.tournament.checks import warnings_before
+from solver.tournament.manifest import Manifest, manifest_json, parse_manifest
 from solver.tournament.openings import Openings, read_openings
 from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Settings, TimeControl, name_entrants
@@ -185,7 +186,8 @@ def test_settings_come_back_from_their_stored_form():
     original = settings(
         "random", fake(), control=control, openings=Openings(lines=("e5",)), sprt=Sprt(-1, 3)
     )
-    assert Settings.of_json(json.loads(json.dumps(original.as_json())), 1) == original
+    manifest = Manifest(original, {"fake": {"b\udcfcro/engine": "0"}}, "/b\udcfcro", "today")
+    assert parse_manifest(manifest_json(manifest)) == manifest
 
 
 @pytest.mark.parametrize(

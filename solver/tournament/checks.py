@@ -31,7 +31,7 @@ def warnings_before(settings: Settings, local_jobs: int | None) -> Iterator[str]
     if timed and threads > cores:
         yield (
             f"the jobs run {threads} threads on {counted(cores, 'usable core')}, so timed "
-            "engines get less than their time; lower --jobs, or use --nodes"
+            "engines get less than their time; lower `jobs`, or use `nodes`"
         )
     for game in settings.variants:
         kinds = engine_kinds(game)
@@ -51,5 +51,5 @@ def warnings_after(tallies: Sequence[Tally]) -> Iterator[str]:
         if tally.repeats:
             yield (
                 f"{tally.repeats:,} of {tally.games:,} games of {tally.game.spec} repeat another "
-                "move for move, so the intervals may be too narrow; vary them with --openings"
+                "move for move, so the intervals may be too narrow; vary them with `openings`"
             )

@@ -23,20 +23,20 @@ from .settings import Entrant, Settings
 _MAX_IDLE_PROGRAMS = 6
 
 
-class _Seat(NamedTuple):
+class _Slot(NamedTuple):
     game: Game
     entrant: Entrant
     second: bool = False
     """Self-play needs the same engine twice."""
 
 
-class Inspection(NamedTuple):
+class EngineCheck(NamedTuple):
     name: str
     fingerprint: Fingerprint
     warnings: list[str]
 
 
-class _Host:
+class _EngineJob:
     """Makes a worker's engines, and logs what is said to outside ones."""
 
     def __init__(self, settings: Settings, log_path: str | None) -> None:
@@ -44,16 +44,16 @@ class _Host:
         self._log_path = log_path
         self._activity = "start"
 
-    def _seat(self, seat: _Seat) -> Player:
-        entrant, control = seat.entrant, self._settings.control
-        spec = entrant.read_spec(seat.game)
+    def _create(self, slot: _Slot) -> Player:
+        entrant, control = slot.entrant, self._settings.control
+        spec = entrant.read_spec(slot.game)
         limit = control.limit(spec)
-        engine = entrant.player() if entrant.player else create_engine(spec, seat.game)
+        engine = entrant.player() if entrant.player else create_engine(spec, slot.game)
         player = Player(engine, limit, control.margin_under(limit))
         if isinstance(engine, SupervisedEngine):
             engine.patience = Patience(player.margin, control.timeout)
         if isinstance(engine, UgiEngine) and self._log_path:
-            engine.log = partial(self._log, entrant.name + " #2" * seat.second)
+            engine.log = partial(self._log, entrant.name + " #2" * slot.second)
         return player
 
     def _log(self, name: str, direction: str, lines: Sequence[str]) -> None:
@@ -69,14 +69,14 @@ class _Host:
             raise Failure(f"cannot write {self._log_path}: {error.strerror}") from None
 
 
-class Inspector(_Host):
+class CheckJob(_EngineJob):
     """Starts an engine in every variant, to learn before any game whether it can play."""
 
-    def __call__(self, entrant: Entrant) -> Inspection:
+    def __call__(self, entrant: Entrant) -> EngineCheck:
         fingerprint: Fingerprint = {}
         warnings: list[str] = []
         for game in self._settings.variants:
-            engine = self._seat(_Seat(game, entrant)).engine
+            engine = self._create(_Slot(game, entrant)).engine
             try:
                 with located(entrant.name):
                     fingerprint |= self._try(engine, entrant, game)
@@ -86,7 +86,7 @@ class Inspector(_Host):
                 engine.close()
             if isinstance(engine, SupervisedEngine):
                 warnings = [f"{entrant.name}: {warning}" for warning in engine.warnings()]
-        return Inspection(entrant.name, fingerprint, warnings)
+        return EngineCheck(entrant.name, fingerprint, warnings)
 
     def _try(self, engine: Engine, entrant: Entrant, game: Game) -> Fingerprint:
         if not isinstance(engine, SupervisedEngine):
@@ -110,45 +110,45 @@ class Inspector(_Host):
         pass
 
 
-class Arbiter(_Host):
+class GameJob(_EngineJob):
     """Plays games by id, and keeps their engines for the next one."""
 
     def __init__(self, settings: Settings, log_path: str | None) -> None:
         super().__init__(settings, log_path)
         self._schedule = Schedule(settings)
-        self._seated: dict[_Seat, Player] = {}  # The longest unused first.
+        self._players: dict[_Slot, Player] = {}  # The longest unused first.
         self._halt: Halt | None = None  # Made in the worker, since it cannot be pickled.
 
     def __call__(self, game_id: int) -> Result:
         self._halt = Halt()
         fixture = self._schedule.fixture(game_id)
-        seats = {
-            Side.WHITE: _Seat(fixture.game, fixture.white),
-            Side.BLACK: _Seat(fixture.game, fixture.black, fixture.black == fixture.white),
+        slots = {
+            Side.WHITE: _Slot(fixture.game, fixture.white),
+            Side.BLACK: _Slot(fixture.game, fixture.black, fixture.black == fixture.white),
         }
-        self._dismiss_all_but(list(seats.values()))
+        self._close_all_but(list(slots.values()))
         self._activity = f"game {game_id}"
         players = {}
-        for side, seat in seats.items():
-            players[side] = self._seated.pop(seat) if seat in self._seated else self._seat(seat)
-            self._seated[seat] = players[side]
+        for side, slot in slots.items():
+            players[side] = self._players.pop(slot) if slot in self._players else self._create(slot)
+            self._players[slot] = players[side]
         played = play_game(self._schedule.opening(fixture), players, fixture.seed, self._halt)
         for fault in played.faults:
-            self._seated.pop(seats[fault.side]).engine.close()
+            self._players.pop(slots[fault.side]).engine.close()
         return game_result(fixture, played)
 
-    def _dismiss_all_but(self, needed: list[_Seat]) -> None:
+    def _close_all_but(self, needed: list[_Slot]) -> None:
         """Ours start at once and hold much memory. A program may be slow to start, so some stay."""
-        idle = [seat for seat in self._seated if seat not in needed]
-        programs = [s for s in idle if isinstance(self._seated[s].engine, SupervisedEngine)]
-        for seat in idle:
-            if seat not in programs[-_MAX_IDLE_PROGRAMS:]:
-                self._seated.pop(seat).engine.close()
+        idle = [slot for slot in self._players if slot not in needed]
+        programs = [s for s in idle if isinstance(self._players[s].engine, SupervisedEngine)]
+        for slot in idle:
+            if slot not in programs[-_MAX_IDLE_PROGRAMS:]:
+                self._players.pop(slot).engine.close()
 
     def abort(self) -> None:
         if self._halt:
             self._halt.request()
 
     def close(self) -> None:
-        while self._seated:
-            self._seated.popitem()[1].engine.close()
+        while self._players:
+            self._players.popitem()[1].engine.close()

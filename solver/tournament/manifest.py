@@ -1,0 +1,151 @@
+"""tournament.json: what a tournament needs to be resumed, as it is stored."""
+
+from __future__ import annotations
+
+import json
+import platform
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from solver import __version__
+from solver.core.clock import Clock
+from solver.core.errors import BadInput, located
+from solver.core.isa import chosen_isa
+from solver.core.kinds import NODE_COUNT, SEED
+from solver.core.options import Duration
+from solver.core.threads import usable_cores
+from solver.games.registry import read_game
+from solver.stats.sprt import Sprt
+
+from .fingerprints import Fingerprint
+from .openings import Openings
+from .settings import DEFAULT_TIMEOUT, GAME_COUNT, Entrant, Settings, TimeControl
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: Settings
+    fingerprints: dict[str, Fingerprint]
+    directory: str
+    """Where the tournament was started, which the engines' relative paths refer to."""
+    started: str
+
+
+class _StoredEngine(msgspec.Struct):
+    name: str
+    spec: str
+
+
+class _StoredSettings(msgspec.Struct):
+    engines: list[_StoredEngine]
+    variants: list[str]
+    games: int | None
+    time: float | None
+    nodes: int | None
+    clock: str | None
+    margin: float | None
+    timeout: float | None
+    gauntlet: bool
+    sprt: Sprt | None
+    openings: Openings
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class _Stored(_Versioned):
+    started: str
+    directory: str
+    seed: int
+    fingerprints: dict[str, Fingerprint]
+    settings: _StoredSettings
+
+
+def manifest_json(manifest: Manifest) -> str:
+    stored = {
+        "format": FORMAT,
+        "version": __version__,
+        "cpu": {"model": _cpu_model(), "cores": usable_cores(), "isa": chosen_isa()},
+        "started": manifest.started,
+        "directory": manifest.directory,
+        "seed": manifest.settings.seed,
+        "fingerprints": manifest.fingerprints,
+        "settings": stored_settings(manifest.settings),
+    }
+    return json.dumps(stored, indent=2) + "\n"
+
+
+def stored_settings(settings: Settings) -> dict[str, Any]:
+    control, clock = settings.control, settings.control.clock
+    return {
+        "engines": [{"name": each.name, "spec": each.spec} for each in settings.entrants],
+        "variants": [game.spec for game in settings.variants],
+        "games": settings.games,
+        "time": control.time,
+        "nodes": control.nodes,
+        "clock": clock and f"{clock.remaining:.9f}+{clock.increment:.9f}",
+        "margin": control.margin,
+        "timeout": control.timeout,
+        "gauntlet": settings.gauntlet,
+        "sprt": settings.sprt and asdict(settings.sprt),
+        "openings": asdict(settings.openings),
+    }
+
+
+def parse_manifest(text: str) -> Manifest:
+    try:
+        # Unlike msgspec's parser, this one names the line, and reads paths that are not UTF-8.
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise BadInput("a number in it is too large, or it is nested too deeply") from None
+    try:
+        if (version := msgspec.convert(data, _Versioned).format) > FORMAT:
+            raise BadInput(f"it is from a later release (format {version}); upgrade")
+        stored = msgspec.convert(data, _Stored, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        # In a message, backticks would mark a setting of the caller's.
+        cause = str(error).replace("`", "'")
+        raise BadInput(f"a field is missing or has the wrong type or value: {cause}") from None
+    settings = _settings(stored.settings, stored.seed)
+    return Manifest(settings, stored.fingerprints, stored.directory, stored.started)
+
+
+def _settings(stored: _StoredSettings, seed: int) -> Settings:
+    def in_range(key: str, reader: Any) -> Any:
+        with located(key):
+            return None if (value := getattr(stored, key)) is None else reader.read(str(value))
+
+    control = TimeControl(
+        in_range("time", Duration()),
+        in_range("nodes", NODE_COUNT),
+        in_range("clock", Clock),
+        in_range("margin", Duration(allow_zero=True)),
+        in_range("timeout", Duration()) or DEFAULT_TIMEOUT,
+    )
+    return Settings(
+        tuple(Entrant(each.name, each.spec) for each in stored.engines),
+        tuple(map(read_game, stored.variants)),
+        SEED.read(str(seed)),
+        in_range("games", GAME_COUNT),
+        control,
+        stored.openings,
+        stored.gauntlet,
+        stored.sprt,
+    )
+
+
+def _cpu_model() -> str:
+    with suppress(OSError):
+        if model := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            return model[1]
+    return platform.processor() or platform.machine()

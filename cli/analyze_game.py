@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import TextIO
 
@@ -16,11 +15,11 @@ from solver.analysis.review import data
 from solver.analysis.review.reviewer import Judge
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Review
-from solver.analysis.running import default_threads, seed_or_drawn
+from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
 from solver.core.kinds import EngineSpec
-from solver.games.registry import GameSpec, create_engine, read_engine
+from solver.games.registry import GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
 from solver.io.terminal import counted
@@ -31,7 +30,6 @@ from solver.web.report import write_page
 from . import options
 from .games import ChosenGames, choice_options
 from .output import results_to, wants_colour, warn
-from .searching import interruptible_search
 
 DEFAULT_SECONDS = 0.25
 
@@ -123,12 +121,11 @@ def _reviews(
     total = sum(len(record.turns) for record in records)
     with tqdm(total=total, desc="Reviewing", unit="turn", leave=False, disable=None) as bar:
         for record, spec in zip(records, specs, strict=True):
-            game, limit = record.positions[0].game, spec.limit(flags, DEFAULT_SECONDS)
-            engine = create_engine(spec, game, default_threads(threads, spec, limit))
-            with closing(engine):
-                engine.new_game(seed_or_drawn(seed))
-                judge = Judge(engine, limit, interruptible_search, bar.update)
-                yield judge.review(record, _method(spec, limit))
+            game = record.positions[0].game
+            with RunningAnalysis.open(
+                spec, game, flags, default_time=DEFAULT_SECONDS, threads=threads, seed=seed
+            ) as running:
+                yield Judge(running, bar.update).review(record, _method(spec, running.limit))
 
 
 def _method(spec: EngineSpec, limit: Limit) -> str:

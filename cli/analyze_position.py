@@ -4,28 +4,25 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 import click
 
 from solver.analysis.running import (
-    DEFAULT_SECONDS,
     DEFAULT_TOP,
     TOP,
-    default_threads,
-    seed_or_drawn,
+    RunningAnalysis,
 )
-from solver.core.engine import Analysis, Engine, Focus, Limit
+from solver.core.engine import Analysis, Focus, Limit
 from solver.core.errors import BadInput, located
-from solver.core.game import Game, Move, Position, Side
+from solver.core.game import Move, Position, Side
 from solver.core.kinds import EngineSpec
 from solver.core.movelist import play_moves
 from solver.games.positions import read_position
-from solver.games.registry import GAMES, GameSpec, create_engine, read_engine
+from solver.games.registry import GAMES, GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
 from solver.records.reading import Selection, may_be_one_game, positions_or_none
@@ -197,27 +194,23 @@ def _answers(
     questions: list[Question], flags: Limit, threads: int | None, seed: int | None
 ) -> Iterator[tuple[Analysis, bool]]:
     """Each analysis, and whether Ctrl-C made it the last."""
-    engine: Engine | None = None
-    engine_game: Game | None = None
+    running: RunningAnalysis | None = None
     with ExitStack() as engines:
         for question in questions:
-            position, spec = question.position, question.engine
+            position = question.position
             if not position.movers:
                 yield Analysis.of_finished(position), False
                 continue
-            limit = spec.limit(flags, DEFAULT_SECONDS)
-            if engine is None or position.game != engine_game:
+            if running and running.game == position.game:
+                running.new_game(seed)
+            else:
                 engines.close()
-                engine_game = position.game
-                engine = create_engine(spec, engine_game, default_threads(threads, spec, limit))
-                engines.enter_context(closing(engine))
-            engine.new_game(seed_or_drawn(seed))
-            search = partial(
-                engine.search, position, position.movers[0], limit, focus=question.focus
-            )
-            analysis, interrupted = watched_search(search, limit)
-            yield analysis, interrupted
-            if interrupted:
+                running = RunningAnalysis.open(
+                    question.engine, position.game, flags, threads=threads, seed=seed
+                )
+                engines.enter_context(running)
+            yield watched_search(running, position, question.focus), running.stopped
+            if running.stopped:
                 return
 
 

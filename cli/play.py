@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import click
 
-from solver.analysis.running import default_threads, seed_or_drawn
+from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position, Side
 from solver.core.movelist import play_moves
 from solver.core.options import Integer
 from solver.games.positions import read_position
-from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, create_engine, read_engine
+from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, read_engine
 from solver.io.reading import read_text
 from solver.play.session import GameSession
 from solver.records.reading import Selection
@@ -140,14 +140,7 @@ def _thinker(
     seed: int | None,
 ) -> Thinker:
     spec = read_engine(text, game)
-    limit = spec.limit(flags, DEFAULT_SECONDS)
-    if name:  # A level's own limits are upper bounds, which flags may lower.
-        times, counts = (
-            filter(None, (flags.time, limit.time)),
-            filter(None, (flags.nodes, limit.nodes)),
-        )
-        limit = Limit(min(times, default=None), min(counts, default=None))
-    engine = create_engine(spec, game, default_threads(threads, spec, limit))
-    engines.enter_context(closing(engine))
-    engine.new_game(seed_or_drawn(seed))
-    return Thinker(name or spec.name, engine, limit)
+    running = RunningAnalysis.open(
+        spec, game, flags, default_time=DEFAULT_SECONDS, threads=threads, seed=seed
+    )
+    return Thinker(name or spec.name, engines.enter_context(running))

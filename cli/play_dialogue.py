@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
 from solver.analysis.review.wording import chance
-from solver.core.engine import PLAY, Analysis, Candidate, Engine, Focus, Limit
+from solver.analysis.running import RunningAnalysis
+from solver.core.engine import PLAY, Analysis, Candidate, Focus
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import percent
@@ -22,7 +22,6 @@ from solver.io.writing import replacing
 from solver.play.session import GameSession
 
 from .output import wants_colour
-from .searching import interruptible_search
 
 _COMMANDS = {
     "hint": "the engine's advice",
@@ -41,13 +40,11 @@ _LONGEST_LINE = 10_000
 @dataclass(frozen=True)
 class Thinker:
     name: str
-    engine: Engine
-    limit: Limit
+    running: RunningAnalysis
 
     def think(self, position: Position, side: Side, focus: Focus = PLAY) -> Analysis:
         """Shows no progress, which would give away a secret move."""
-        search = partial(self.engine.search, position, side, self.limit, focus=focus)
-        return interruptible_search(search)
+        return self.running.search(position, side, focus=focus)
 
 
 class Dialogue:

@@ -1,4 +1,4 @@
-"""Runs searches off the main thread, which stays free for Ctrl-C and the progress bar."""
+"""Watches a search from the main thread: Ctrl-C and the progress bar."""
 
 from __future__ import annotations
 
@@ -6,41 +6,34 @@ import math
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from solver.analysis.running import search_on_thread
-from solver.core.engine import Analysis, Control, Limit
+from solver.analysis.running import RunningAnalysis
+from solver.core.engine import Analysis, Focus
+from solver.core.game import Position
 
 _QUIET_SECONDS = 0.5  # A quick search shows no bar.
+_REFRESH_SECONDS = 0.1
 
 
-def interruptible_search(search: Callable[[Control], Analysis]) -> Analysis:
-    """For a search that is of no use once it is cut short. It shows no progress."""
-    analysis, interrupted = watched_search(search, None)
-    if interrupted:
-        raise KeyboardInterrupt
-    return analysis
-
-
-def watched_search(
-    search: Callable[[Control], Analysis], limit: Limit | None
-) -> tuple[Analysis, bool]:
-    """The analysis, and whether Ctrl-C cut it short. A bar shows the progress towards `limit`."""
-    control = Control()
-    with _stopping_on_interrupt(control), _progress(control, limit) as refresh:
-        analysis = search_on_thread(search, control, refresh)
-    return analysis, control.stopped
+def watched_search(running: RunningAnalysis, position: Position, focus: Focus) -> Analysis:
+    """Ctrl-C cuts it short, and then `running.stopped` says so."""
+    shows_progress = sys.stderr.isatty()
+    with _stopping_on_interrupt(running):
+        running.start(position, focus=focus, live=shows_progress)
+        if shows_progress:
+            _show_progress(running)
+        return running.result()
 
 
 @contextmanager
-def _stopping_on_interrupt(control: Control) -> Iterator[None]:
+def _stopping_on_interrupt(running: RunningAnalysis) -> Iterator[None]:
     """The first Ctrl-C stops the search, and a second one the program."""
 
     def stop(*_: object) -> None:
-        if control.stopped:
-            raise KeyboardInterrupt
-        control.stop()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        running.stop()
 
     previous = signal.signal(signal.SIGINT, stop)
     try:
@@ -49,34 +42,27 @@ def _stopping_on_interrupt(control: Control) -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-@contextmanager
-def _progress(control: Control, limit: Limit | None) -> Iterator[Callable[[], None]]:
-    if limit is None or not sys.stderr.isatty():
-        yield lambda: None
-        return
+def _show_progress(running: RunningAnalysis) -> None:
     from tqdm import tqdm
 
-    seconds, nodes = limit.time or math.inf, limit.nodes or math.inf
+    seconds, nodes = running.limit.time or math.inf, running.limit.nodes or math.inf
     bounded = min(seconds, nodes) < math.inf
     layout = "{percentage:3.0f}%|{bar:20}| " * bounded + "{elapsed} {desc}"
     started = time.perf_counter()
     with tqdm(total=1, bar_format=layout, leave=False, delay=_QUIET_SECONDS, miniters=0) as bar:
-
-        def refresh() -> None:
-            done = max((time.perf_counter() - started) / seconds, control.nodes / nodes)
-            bar.set_description_str(_describe(control), refresh=False)
+        while not running.wait(_REFRESH_SECONDS):
+            done = max((time.perf_counter() - started) / seconds, running.nodes / nodes)
+            bar.set_description_str(_describe(running), refresh=False)
             bar.update(min(done, 1) - bar.n)
 
-        yield refresh
 
-
-def _describe(control: Control) -> str:
-    parts = [f"{control.nodes:,} nodes"]
-    if snapshot := control.snapshot:
-        parts += snapshot.line[:1]
-        if snapshot.score is not None:
-            parts.append(f"White {snapshot.score:.0%}")
-        if snapshot.depth is not None:
-            parts.append(f"depth {snapshot.depth}")
-        parts += filter(None, [snapshot.activity])
+def _describe(running: RunningAnalysis) -> str:
+    parts = [f"{running.nodes:,} nodes"]
+    if analysis := running.latest:
+        parts += filter(None, [analysis.likeliest_turn])
+        if analysis.score is not None:
+            parts.append(f"White {analysis.score:.0%}")
+        if analysis.depth is not None:
+            parts.append(f"depth {analysis.depth}")
+        parts += filter(None, [analysis.activity])
     return " | ".join(parts)

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Literal
 
 from solver.analysis.running import (
-    DEFAULT_SECONDS,
     DEFAULT_TOP,
     TOP,
-    default_threads,
-    search_on_thread,
+    RunningAnalysis,
     seed_or_drawn,
 )
 from solver.core import engine as inner
 from solver.core.errors import located
 from solver.core.kinds import NODE_COUNT, SEED, THREAD_COUNT
 from solver.core.options import Duration
-from solver.games.registry import DEFAULT_ENGINE, GAMES, create_engine, read_engine
+from solver.games.registry import DEFAULT_ENGINE, GAMES, read_engine
 
 from .arguments import checked, text
 from .games import Position, Side, Winner, mover_of, unwrap, winner_name, wrap
@@ -94,8 +90,8 @@ def analyze(
     root = unwrap(position)
     spec = read_engine(text("engine", engine), root.game)
     seconds = checked("time", time, Duration(allow_infinite=True))
-    limit = spec.limit(inner.Limit(seconds, checked("nodes", nodes, NODE_COUNT)), DEFAULT_SECONDS)
-    threads = default_threads(checked("threads", threads, THREAD_COUNT), spec, limit)
+    limit = inner.Limit(seconds, checked("nodes", nodes, NODE_COUNT))
+    threads = checked("threads", threads, THREAD_COUNT)
     seed = seed_or_drawn(checked("seed", seed, SEED))
     with located("candidates"):
         listed = [candidates] if isinstance(candidates, str) else candidates
@@ -104,10 +100,8 @@ def analyze(
     if not root.movers:
         return _public(inner.Analysis.of_finished(root))
     mover = root.movers[0] if side is None else mover_of(root, side)
-    with closing(create_engine(spec, root.game, threads)) as searcher:
-        searcher.new_game(seed)
-        search = partial(searcher.search, root, mover, limit, focus=focus)
-        return _public(search_on_thread(search, inner.Control()))
+    with RunningAnalysis.open(spec, root.game, limit, threads=threads, seed=seed) as running:
+        return _public(running.search(root, mover, focus=focus))
 
 
 def _public(analysis: inner.Analysis) -> Analysis:

@@ -16,4 +16,3 @@ cdef extern from "core/control.h" nogil:
 
 cdef class Control:
     cdef SearchControl state
-    cdef public object snapshot

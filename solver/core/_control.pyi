@@ -1,9 +1,6 @@
-from .engine import Snapshot
-
 def cpu_has_avx2() -> bool: ...
 
 class Control:
-    snapshot: Snapshot | None
     def stop(self) -> None: ...
     @property
     def stopped(self) -> bool: ...

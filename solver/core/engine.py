@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from ._control import Control
+from . import _control
 from .clock import Clock
 from .errors import Failure
-from .game import Move, Position, Side, Winner
+from .game import Move, Position, Side, Winner, write_turn
 
 __all__ = [
     "PLAY",
@@ -22,7 +22,6 @@ __all__ = [
     "Focus",
     "Limit",
     "Patience",
-    "Snapshot",
     "SupervisedEngine",
 ]
 
@@ -66,16 +65,6 @@ PLAY = Focus()
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
-    """The state of a running search, which engines leave in `Control.snapshot`."""
-
-    score: float | None = None
-    line: tuple[str, ...] = ()
-    depth: int | None = None
-    activity: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class Candidate:
     move: Move
     score: float | None = None
@@ -108,7 +97,8 @@ class Certificate:
 class Analysis:
     position: Position
     best: Move | None
-    """The move to play, for the side that was asked. None only if the game is over."""
+    """The move to play, for the side that was asked. None if the game is over, and while an
+    outside program has yet to name one."""
     score: float | None = None
     """White's expected result, whoever is to move. None from an engine that has no opinion."""
     winner: Winner | None = None
@@ -130,12 +120,43 @@ class Analysis:
     """For each cell, the chance that it ends in White's largest group, less Black's."""
     estimate: float | None = None
     """White's expected result in the whole game, where `score` looks only to a horizon."""
+    depth: int | None = None
+    """The turns that a search by depth has looked ahead."""
+    activity: str = ""
+    """What a running search is busy with, if that is worth saying."""
+
+    @property
+    def likeliest_turn(self) -> str | None:
+        """The best move, or in a simultaneous turn the move that each side plays most often."""
+        if not self.strategies:
+            return self.best
+        return write_turn(
+            {side: max(odds, key=odds.__getitem__) for side, odds in self.strategies.items()}
+        )
 
     @staticmethod
     def of_finished(position: Position) -> Analysis:
         winner = position.winner
         assert winner is not None
         return Analysis(position, best=None, score=winner.score, winner=winner, nodes=0)
+
+
+class Control(_control.Control):
+    """Stops one search from any thread, counts its nodes, and passes on what it finds."""
+
+    def __init__(
+        self, watcher: Callable[[Callable[[], Analysis], bool], None] | None = None
+    ) -> None:
+        self.watcher = watcher
+
+    def report(self, make: Callable[[], Analysis], milestone: bool = False) -> None:
+        """Offer the analysis so far. It is made only if a watcher is ready for another, so `make`
+        must change nothing that the search depends on, its random state included.
+
+        A `milestone` is never skipped, since the next one may be far off.
+        """
+        if self.watcher:
+            self.watcher(make, milestone)
 
 
 class Engine(ABC):

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import weakref
-from functools import partial
 from random import Random
 from typing import Any
 
 import pyspiel
 
-from solver.analysis.running import search_on_thread, seed_or_drawn
+from solver.analysis.running import RunningAnalysis, seed_or_drawn
 from solver.api.arguments import checked, text
-from solver.core.engine import PLAY, Control, Focus, Limit
+from solver.core.engine import PLAY, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position
 from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Duration, Integer
-from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine
+from solver.games.registry import DEFAULT_ENGINE, read_engine
 from solver.tournament.settings import DEFAULT_TIME
 
 from .games import first_node
@@ -42,9 +41,10 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         rules = self._root.position.game
         spec = read_engine(text("engine", engine), rules)
         flags = Limit(checked("time", time, Duration()), checked("nodes", nodes, NODE_COUNT))
-        self._limit = spec.limit(flags, DEFAULT_TIME)
         self._random = Random(seed_or_drawn(checked("seed", seed, SEED)))
-        self._engine = create_engine(spec, rules)
+        self._engine = RunningAnalysis.open(
+            spec, rules, flags, default_time=DEFAULT_TIME, threads=1
+        )
         weakref.finalize(self, self._engine.close)
         self._plan: tuple[Position, Move] | None = None
         self.restart()
@@ -83,8 +83,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         """The engine's move, or its best among those that finish a turn that another has begun."""
         allowed = node.ways_to_finish()
         focus = Focus(1, tuple({self._side: move} for move in allowed)) if allowed else PLAY
-        search = partial(self._engine.search, node.position, self._side, self._limit, focus=focus)
-        analysis = search_on_thread(search, Control())
+        analysis = self._engine.search(node.position, self._side, focus=focus)
         assert analysis.best is not None
         ranked = [analysis.best, *(each.move for each in analysis.candidates.get(self._side, ()))]
         fitting = (move for move in ranked if node.next_action(self._side, move) is not None)

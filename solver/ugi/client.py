@@ -19,7 +19,6 @@ from solver.core.engine import (
     Focus,
     Limit,
     Patience,
-    Snapshot,
     SupervisedEngine,
 )
 from solver.core.errors import BadInput, quoted, unknown
@@ -185,7 +184,7 @@ class UgiEngine(SupervisedEngine):
             protocol.write_position(position), protocol.write_go(position, side, limit)
         )
         thinking = _Thinking(side, limit, self.patience)
-        answer = self._await_move(self._process, thinking, control)
+        answer = self._await_move(self._process, position, thinking, control)
         try:
             move = position.read_move(side, answer)
         except BadInput as error:
@@ -200,7 +199,9 @@ class UgiEngine(SupervisedEngine):
             candidates={} if focus == PLAY else {side: listed},
         )
 
-    def _await_move(self, process: LineProcess, thinking: _Thinking, control: Control) -> str:
+    def _await_move(
+        self, process: LineProcess, position: Position, thinking: _Thinking, control: Control
+    ) -> str:
         stop_deadline = math.inf
         while True:
             seconds = min(thinking.deadline() - perf_counter(), _POLL_SECONDS)
@@ -208,7 +209,7 @@ class UgiEngine(SupervisedEngine):
             if process.lines:
                 if (answer := thinking.hear(process)) is not None:
                     return answer
-                control.snapshot = Snapshot(thinking.score)
+                control.report(lambda: Analysis(position, None, thinking.score), milestone=True)
             if process.ended:
                 raise self._crash("while it thought")
             if control.stopped and stop_deadline == math.inf:

@@ -9,8 +9,7 @@ from threading import Lock
 from typing import Any
 
 from solver import __version__
-from solver.analysis.running import DEFAULT_SECONDS, seed_or_drawn
-from solver.core.engine import Engine
+from solver.analysis.running import DEFAULT_SECONDS, RunningAnalysis
 from solver.core.errors import BadInput, Failure, located, unknown
 from solver.core.game import Game, Position, Side, Winner
 from solver.core.kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
@@ -18,7 +17,6 @@ from solver.core.options import Choice, Integer, Option
 from solver.games.positions import read_position
 from solver.games.registry import (
     GameSpec,
-    create_engine,
     engine_kinds,
     game_of_engines,
     read_engine,
@@ -28,7 +26,7 @@ from solver.io.terminal import printable
 
 from .kind import UGI
 from .protocol import PLAYERS, read_go
-from .search import NO_MOVE, BackgroundSearch
+from .search import NO_MOVE, Answer
 
 _NODES_AT_DEPTH_ONE = 1000  # For engines that have no depth, and would never stop.
 _LARGEST_SPIN = 2**31 - 1
@@ -50,10 +48,10 @@ class Server:
         self._overrides: dict[str, Any] = {}
         self._game = self._game_spec.create()
         self._position: Position | None = self._game.start()  # None after a bad `position`.
-        self._engine: Engine | None = None
+        self._engine: RunningAnalysis | None = None
         self._made_from: tuple[Game, EngineSpec] | None = None
         self._in_game = False
-        self._search: BackgroundSearch | None = None
+        self._search: Answer | None = None
         self._spec()
         self._commands: dict[str, Callable[[str], None]] = {
             "ugi": self._identify,
@@ -154,16 +152,16 @@ class Server:
             self._ready_engine()
         self._say("readyok")
 
-    def _ready_engine(self) -> Engine:
+    def _ready_engine(self) -> RunningAnalysis:
         wanted = self._game, self._spec()
         if self._engine is None or wanted != self._made_from:
             if self._engine:
                 self._engine.close()
             self._engine = None  # Its memory goes before the next one takes any.
-            self._engine = create_engine(wanted[1], self._game)
-            self._made_from, self._in_game = wanted, False
+            self._engine = RunningAnalysis.open(wanted[1], self._game, threads=1, seed=self._seed)
+            self._made_from, self._in_game = wanted, True
         if not self._in_game:
-            self._engine.new_game(seed_or_drawn(self._seed))
+            self._engine.new_game(self._seed)
             self._in_game = True
         return self._engine
 
@@ -199,7 +197,7 @@ class Server:
             limit = replace(limit, nodes=_NODES_AT_DEPTH_ONE * limit.depth**2)
         if not request.infinite:
             limit = self._spec().limit(limit, DEFAULT_SECONDS)
-        self._search = BackgroundSearch(
+        self._search = Answer(
             self._ready_engine(), position, side, limit, request.infinite, self._say
         )
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from solver.analysis.review.reviewer import Judge
+from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.games.registry import GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import read_text
@@ -32,7 +33,9 @@ def reviewed(record, engine="auto", nodes=200, seed=1):
         game = record.positions[0].game
         engine = create_engine(read_engine(engine, game), game)
     engine.new_game(seed)
-    return Judge(engine, Limit(nodes=nodes)).review(record, "a test")
+    return Judge(RunningAnalysis(engine, record.positions[0].game, Limit(nodes=nodes))).review(
+        record, "a test"
+    )
 
 
 def random_game(spec, seed):

@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
-from solver.core.engine import Analysis, Candidate, Control, Engine, Focus, Limit
+from solver.analysis.running import RunningAnalysis
+from solver.core.engine import Analysis, Candidate, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import Comparison
 from solver.records.record import Record
 
 from .verdicts import Judgement, Outlook, Review, loss_of
-
-Search = Callable[[Control], Analysis]
 
 _CANDIDATES = 5
 _SUSPECT_LOSS = 0.05
@@ -55,14 +53,10 @@ class Judge:
     """Reviews one game. Going backwards, each search inherits what the later ones proved."""
 
     def __init__(
-        self,
-        engine: Engine,
-        limit: Limit,
-        run: Callable[[Search], Analysis] = lambda search: search(Control()),
-        on_turn: Callable[[], object] = lambda: None,
+        self, running: RunningAnalysis, on_turn: Callable[[], object] = lambda: None
     ) -> None:
-        """`run` carries out each search, and `on_turn` hears of each turn that is judged."""
-        self._engine, self._limit, self._run, self._on_turn = engine, limit, run, on_turn
+        """`on_turn` hears of each turn that is judged."""
+        self._running, self._limit, self._on_turn = running, running.limit, on_turn
         self._reserve, self._close_looks = _RESERVE, _CLOSE_CALLS
 
     def review(self, record: Record, method: str) -> Review:
@@ -84,9 +78,7 @@ class Judge:
     def _search(self, position: Position, focus: Focus, effort: float = 1) -> Analysis:
         time, nodes = self._limit.time, self._limit.nodes
         limit = Limit(time and time * effort, nodes and math.ceil(nodes * effort))
-        focus = replace(focus, broad=True)
-        search = partial(self._engine.search, position, position.movers[0], limit, focus=focus)
-        return self._run(search)
+        return self._running.search(position, limit=limit, focus=replace(focus, broad=True))
 
     def _from_reserve(self, effort: float) -> float:
         self._reserve -= effort

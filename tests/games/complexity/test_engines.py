@@ -66,15 +66,13 @@ def test_the_node_limit_is_kept(spec):
 @pytest.mark.parametrize("spec", [f"{name}:threads={n}" for name in SEARCHERS for n in (1, 3)])
 def test_an_endless_search_stops_with_a_legal_move(spec):
     position = open_position("complexity:turns=100,start=a1D+b1D+d4U+c4U,walls=a2+b2+c1", 60, 1)
-    engine, control, found = engine_for(spec, position), Control(), []
+    engine, found = engine_for(spec, position), []
+    control = Control(lambda make, milestone: control.stop())
     search = Thread(
         target=lambda: found.append(engine.search(position, Side.BLACK, Limit(), control)),
         daemon=True,
     )
     search.start()
-    while control.snapshot is None and search.is_alive():
-        search.join(0.01)
-    control.stop()
     search.join(60)
     assert found[0].best in set(position.legal_moves(Side.BLACK))
 

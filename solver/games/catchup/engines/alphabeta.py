@@ -39,17 +39,19 @@ class AlphaBetaEngine(Engine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        context = SearchContext(position, side, limit, control, focus)
+        def read_out(context: SearchContext) -> Analysis:
+            return self._conclude(context, values, depth)
+
+        context = SearchContext(position, side, limit, control, focus, read_out)
         last_depth = min(filter(None, (self._depth, limit.depth)), default=None)
         values: Values = {}
         depth, exact_nodes = 0, 0
         while context.going and depth != last_depth and not self._settled(context, last_depth):
             guessed = context.nodes - exact_nodes
             if last_depth is None and depth and exact_nodes < self._proof_share(context, guessed):
-                best = max(values, key=values.__getitem__)
                 progress = self._exact.prove_root(context, next_effort(exact_nodes), hint=0)
                 exact_nodes = context.nodes - guessed
-                context.show(best, self._chance(values[best][0]), depth, progress)
+                context.report(progress)
                 continue
             nodes = None if last_depth or not depth else max(guessed, _SHORTEST_STEP)
             deeper, complete = self._deepen(context, depth + 1, values, nodes)
@@ -61,7 +63,7 @@ class AlphaBetaEngine(Engine):
             self._exact.prove_turns(context, context.unproven_of_interest(), math.inf)
         if context.lists_all:
             context.end_search()
-        return self._conclude(context, values, depth)
+        return read_out(context)
 
     @staticmethod
     def _settled(context: SearchContext, last_depth: int | None) -> bool:
@@ -105,7 +107,8 @@ class AlphaBetaEngine(Engine):
             context.prove_turn(turn, self._proof(value))
         best = max(values, key=values.__getitem__)
         context.prove_root(self._proof(values[best][0]))
-        context.show(best, self._chance(values[best][0]), depth)
+        context.depth = depth
+        context.report(milestone=True)
 
     def _proof(self, value: int) -> int:
         return WIN if value == self._native.WON else LOSS if value == -self._native.WON else UNKNOWN
@@ -115,14 +118,13 @@ class AlphaBetaEngine(Engine):
 
     def _conclude(self, context: SearchContext, values: Values, depth: int) -> Analysis:
         def likely_turn(state: State) -> int:
-            guess = self._search.reply(state)
-            return self._exact.winning_turn_or(guess, state) if context.proof else guess
+            return self._exact.line_turn(context, state, self._search.reply(state))
 
         findings = {
             turn: Finding(self._chance(value), nodes, self._proof(value), value)
             for turn, (value, nodes) in values.items()
         }
         notes: tuple[str, ...] = ()
-        if self._depth and depth < self._depth and not context.proof:
+        if self._depth and depth < self._depth and not (context.proof or context.is_interim):
             notes = (f"The search ended after depth {depth}, short of depth {self._depth}.",)
         return context.conclude(findings, likely_turn, notes=notes)

@@ -51,7 +51,7 @@ class AutoEngine(TreeEngine):
         effort = next_effort(self._root_nodes)
         if self._root_nodes + effort <= self._exact_allowance(context):
             best = self._forest.likely_turn(context.root)
-            self._show(context, best, self._exact.prove_root(context, effort, best))
+            context.report(self._exact.prove_root(context, effort, best))
             self._root_nodes += effort
         else:
             self._exact.make_room(context, 0)
@@ -92,7 +92,7 @@ class AutoEngine(TreeEngine):
     def _conclude(self, context: SearchContext) -> Analysis:
         def likely_turn(state: tuple[int, int, int]) -> int:
             guess = self._forest.likely_turn(state)
-            return self._exact.winning_turn_or(guess, state) if context.proof else guess
+            return self._exact.line_turn(context, state, guess)
 
         findings, heat = self._read(context)
         if turn := self._hardest_turn:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from itertools import chain, combinations
 from math import comb
 from typing import TYPE_CHECKING
 
-from solver.core.engine import Analysis, Candidate, Control, Focus, Limit, Snapshot
+from solver.core.engine import Analysis, Candidate, Control, Focus, Limit
 from solver.core.game import Position, Side, Winner
 
 from ..native import native_module
@@ -38,8 +39,15 @@ class Finding:
 
 class SearchContext:
     def __init__(
-        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus
+        self,
+        position: Position,
+        side: Side,
+        limit: Limit,
+        control: Control,
+        focus: Focus,
+        read_out: Callable[[SearchContext], Analysis],
     ) -> None:
+        """`read_out` makes an analysis. It may not disturb the search if that `is_interim`."""
         assert isinstance(position, CatchupPosition)
         self._started = time.perf_counter()
         self._deadline = self._started + limit.seconds(position, side)
@@ -60,6 +68,9 @@ class SearchContext:
         self.asked = list(dict.fromkeys(self._cells.of_move(turn[side]) for turn in focus.turns))
         self.proof = UNKNOWN
         self.turn_proofs: dict[int, int] = {}
+        self.depth: int | None = None
+        self.is_interim = False
+        self._read_out = read_out
 
     @property
     def nodes(self) -> int:
@@ -127,10 +138,15 @@ class SearchContext:
         turns = dict.fromkeys(chain(self.asked, self.legal_turns() if self.lists_all else ()))
         return [turn for turn in turns if turn not in self.turn_proofs]
 
-    def show(self, turn: int, chance: float | None, depth: int | None, activity: str = "") -> None:
-        score = None if chance is None else self.side.share(chance)
-        line = (self._cells.write(turn),) if turn else ()
-        self._control.snapshot = Snapshot(score, line, depth, activity)
+    def report(self, activity: str = "", milestone: bool = False) -> None:
+        self._control.report(lambda: replace(self._so_far(), activity=activity), milestone)
+
+    def _so_far(self) -> Analysis:
+        """Reading out records proofs, which would steer the search, so it works on a copy."""
+        interim = copy(self)
+        interim.is_interim, interim.turn_proofs = True, dict(self.turn_proofs)
+        interim.top = min(self.top, _LINES_FOR)
+        return self._read_out(interim)
 
     def end_search(self) -> None:
         """Listing every turn comes after this, outside the limits."""
@@ -188,6 +204,7 @@ class SearchContext:
             candidates={self.side: tuple(candidates)},
             heat={name: share for name, share in shares.items() if share > 0},
             notes=notes,
+            depth=self.depth,
         )
 
     def _winner(self, proof: int) -> Winner | None:

@@ -83,9 +83,8 @@ class ExactSearch:
             for turn in turns:
                 if not context.going or self.endgame.nodes >= last_node:
                     return
+                context.report(f"proving: {len(turns):,} turns to go")
                 context.prove_turn(turn, -self.solve(context, context.after(turn), effort).proof)
-            left = sum(not context.proof_of(turn) for turn in turns)
-            context.show(0, None, None, f"proving: {left:,} turns to go")
 
     def hardest_to_answer(self, context: SearchContext, turns: Iterable[int], nodes: int) -> int:
         """Of the lost `turns` that `nodes` suffice for, the first with the least share of winning
@@ -107,8 +106,10 @@ class ExactSearch:
                 hardest, least_share = turn, Fraction(wins, replies)
         return hardest
 
-    def winning_turn_or(self, guess: int, state: State) -> int:
-        """For showing a line: a winning turn if the table and a glance find one, else `guess`."""
+    def line_turn(self, context: SearchContext, state: State, guess: int) -> int:
+        """For a proven position's line: a winning turn if a glance finds one, else `guess`."""
+        if not context.proof or context.is_interim:  # The glance would change the table.
+            return guess
         step = self._native.Step(Control(), math.inf, 1)
         _, turn, _ = self.endgame.solve(0, state, guess, step, _EFFORT_FOR_A_LINE, False, False)
         return turn or guess

@@ -52,17 +52,23 @@ class TreeEngine(Engine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        context = SearchContext(position, side, limit, control, focus)
+        context = SearchContext(position, side, limit, control, focus, self._read_out)
         self._forest.anchor(context.root, broad=focus.broad or bool(focus.turns))
         self._advance(context)
         while context.going and not context.proof:
             self._advance(context)
+        if context.proof:
+            context.report(milestone=True)
         self._follow_up(context)
         if context.lists_all:
             context.end_search()
+        return self._read_out(context)
+
+    def _read_out(self, context: SearchContext) -> Analysis:
         analysis = self._conclude(context)
         if analysis.score is None and context.nodes:  # Every turn that was tried is proven lost.
-            return replace(analysis, score=side.share(self._chance(self._overall_mean(context))))
+            chance = self._chance(self._overall_mean(context))
+            return replace(analysis, score=context.side.share(chance))
         return analysis
 
     def _advance(self, context: SearchContext) -> None:
@@ -73,11 +79,7 @@ class TreeEngine(Engine):
             self._search_turn(context, turn, step)
         else:
             context.prove_root(self._simulate(context, context.root, step))
-        self._show(context, best)
-
-    def _show(self, context: SearchContext, best: int, activity: str = "") -> None:
-        visits, wins, _ = self._forest.tally(context.root)
-        context.show(best, self._chance(wins / visits) if visits else None, None, activity)
+        context.report()
 
     def _neglected_turn(self, context: SearchContext, best: int) -> int:
         def visits(turn: int) -> float:
@@ -111,6 +113,7 @@ class TreeEngine(Engine):
             for turn in turns:
                 if context.going:
                     self._search_turn(context, turn, simulations)
+                    context.report()
             simulations = min(2 * simulations, _LONGEST_STEP * self._forest.threads)
 
     def _conclude(self, context: SearchContext) -> Analysis:

@@ -6,6 +6,7 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
 
-from ..notation import Slot
+from ..notation import Slot, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .greedy import against_chance
 from .horizon import Equilibrium, Task, horizons_up_to
@@ -86,7 +87,7 @@ class AutoEngine(RegretEngine):
             if (deeper := self._solve_leaning(task, side, bonus, allowance)) is None:
                 break
             solved, first = deeper, deeper.likeliest_moves
-            allowance.control.snapshot = solved.snapshot
+            allowance.control.report(partial(_so_far, position, side, solved, allowance), True)
             # Once every move loses, the last horizon's choice is the one that holds out longest.
             if chosen is None or solved.forced_win is not Winner.of(side.other):
                 chosen = solved
@@ -95,8 +96,7 @@ class AutoEngine(RegretEngine):
                 break
         assert chosen
         move = self._sample(chosen.strategies[SIDES.index(side)], side)
-        nodes = allowance.control.nodes
-        return Analysis(position, move, solved.score, solved.forced_win, nodes, allowance.elapsed)
+        return replace(_so_far(position, side, solved, allowance), best=move)
 
     def _task(self, position: ComplexityPosition, side: Side, horizon: int) -> Task:
         return Task(position.lists, horizon, self._payoffs.table(position, horizon, side))
@@ -146,6 +146,14 @@ class AutoEngine(RegretEngine):
             plain = self._horizons.solve(task, allowance)
             return plain if plain and plain.forced_win else solved
         return solved
+
+
+def _so_far(
+    position: ComplexityPosition, side: Side, solved: Equilibrium, allowance: SearchContext
+) -> Analysis:
+    move, nodes = write_slot(solved.likeliest_moves[SIDES.index(side)]), allowance.control.nodes
+    winner, seconds = solved.forced_win, allowance.elapsed
+    return Analysis(position, move, solved.score, winner, nodes, seconds, depth=solved.horizon)
 
 
 def _only_for(side: Side, value: T, nothing: T) -> list[T]:

@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from solver.core.engine import Snapshot
 from solver.core.errors import Failure
 from solver.core.game import Winner
 from solver.core.threads import run_workers
 
 from ..native import native_module
-from ..notation import Lists, Slot, write_slot
+from ..notation import Lists, Slot
 from ..rules import Complexity
 from .strategies import SearchContext, Strategy, likeliest
 
@@ -67,12 +66,6 @@ class Equilibrium:
     @property
     def likeliest_moves(self) -> list[Slot]:
         return [likeliest(strategy) for strategy in self.strategies]
-
-    @property
-    def snapshot(self) -> Snapshot:
-        return Snapshot(
-            self.score, ("/".join(map(write_slot, self.likeliest_moves)),), self.horizon
-        )
 
 
 def horizons_up_to(deepest: int | None, turns_left: int) -> range:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from solver.core.engine import PLAY, Analysis, Control, Focus, Limit, Snapshot
+from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.errors import Failure
 from solver.core.game import Position, Side
 from solver.core.kinds import EngineKind
@@ -20,7 +21,7 @@ from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likelies
 if TYPE_CHECKING:
     from ..native._native import Tree
 
-_SNAPSHOT_SECONDS = 0.25
+_SHORTEST_STEP, _LONGEST_STEP = 0.02, 0.25  # Seconds. Progress is reported between steps.
 _SMALLEST_TREE = 1 << 20
 _NOISE = 0.01  # A move this much rarer than the likeliest is left over from early visits.
 _SIMULATIONS_PER_DEPTH = 10_000  # The search has no depth, so a limit on it buys simulations.
@@ -48,12 +49,22 @@ class MctsEngine(SamplingEngine):
             tree.plant(position.lists, MATERIAL.table(position, horizon=0), seed)
         while True:
             self._grow(allowance)
-            strategies = [self._strategy(each) for each in Side]
-            score = min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0)
-            line = "/".join(write_slot(likeliest(strategy)) for strategy in strategies)
-            control.snapshot = Snapshot(score, (line,))
             if allowance.spent:
                 break
+            control.report(lambda: self._analysis(position, side, allowance, focus, likeliest))
+        return self._analysis(
+            position, side, allowance, focus, lambda strategy: self._draw(strategy, side)
+        )
+
+    def _analysis(
+        self,
+        position: ComplexityPosition,
+        side: Side,
+        allowance: SearchContext,
+        focus: Focus,
+        choose: Callable[[Strategy], Slot],
+    ) -> Analysis:
+        strategies = [self._strategy(each) for each in Side]
         candidates = {
             each: ranked(position, each, self._scores(position, each, other), own, focus)
             for each, own, other in zip(Side, strategies, reversed(strategies), strict=True)
@@ -61,16 +72,17 @@ class MctsEngine(SamplingEngine):
         }
         return Analysis(
             position,
-            self._sample(strategies[SIDES.index(side)], side),
-            score,
-            nodes=control.nodes,
+            write_slot(choose(strategies[SIDES.index(side)])),
+            min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0),
+            nodes=allowance.control.nodes,
             seconds=allowance.elapsed,
             candidates=candidates,
             strategies=named(strategies),
         )
 
     def _grow(self, allowance: SearchContext) -> None:
-        until = min(allowance.seconds, allowance.elapsed + _SNAPSHOT_SECONDS)
+        step = min(max(allowance.elapsed, _SHORTEST_STEP), _LONGEST_STEP)
+        until = min(allowance.seconds, allowance.elapsed + step)
 
         def grow(index: int) -> None:
             seconds = until - allowance.elapsed

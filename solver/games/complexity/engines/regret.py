@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from solver.core.engine import PLAY, Analysis, Certificate, Control, Focus, Limit
 from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
 
-from ..notation import Slot, distinct_slots
+from ..notation import Slot, distinct_slots, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .payoffs import NOT_LOSING, PLAIN
@@ -45,9 +46,11 @@ class RegretEngine(SamplingEngine):
             task = replace(task, horizon=horizon, payoffs=PLAIN.table(position, horizon))
             if (deeper := self._horizons.solve(task, allowance)) is None:
                 break
-            solved, control.snapshot = deeper, deeper.snapshot
+            solved = deeper
             task = replace(task, first=solved.likeliest_moves)
             winner = solved.forced_win or self._forced_draw(position, solved, allowance)
+            so_far = partial(_analysis, position, side, solved, winner, allowance, focus)
+            control.report(so_far, milestone=True)
             if winner and not asked:
                 break
         notes = []
@@ -58,22 +61,8 @@ class RegretEngine(SamplingEngine):
             )
         elif asked and solved.horizon < asked and focus != PLAY:
             notes.append(f"The turn limit cuts horizon {asked} to {solved.horizon}.")
-        still_open = solved.open_at_horizon if solved.horizon < position.turns_left else 0.0
-        return Analysis(
-            position,
-            self._sample(solved.strategies[SIDES.index(side)], side),
-            solved.score,
-            winner,
-            control.nodes,
-            allowance.elapsed,
-            {
-                each: ranked(position, each, _move_scores(position, solved, each), odds, focus)
-                for each, odds in zip(Side, solved.strategies, strict=True)
-            },
-            strategies=named(solved.strategies),
-            certificate=Certificate(solved.horizon, solved.upper - solved.lower, still_open),
-            notes=tuple(notes),
-        )
+        move = self._sample(solved.strategies[SIDES.index(side)], side)
+        return replace(so_far(), best=move, notes=tuple(notes))
 
     def _first_moves(
         self, position: ComplexityPosition, side: Side, focus: Focus
@@ -96,6 +85,33 @@ class RegretEngine(SamplingEngine):
             if not safe or safe.forced_win is not Winner.of(side):
                 return None
         return Winner.DRAW
+
+
+def _analysis(
+    position: ComplexityPosition,
+    side: Side,
+    solved: Equilibrium,
+    winner: Winner | None,
+    allowance: SearchContext,
+    focus: Focus,
+) -> Analysis:
+    """Its move is the likeliest one, since drawing one would change the later draws."""
+    still_open = solved.open_at_horizon if solved.horizon < position.turns_left else 0.0
+    return Analysis(
+        position,
+        write_slot(solved.likeliest_moves[SIDES.index(side)]),
+        solved.score,
+        winner,
+        allowance.control.nodes,
+        allowance.elapsed,
+        {
+            each: ranked(position, each, _move_scores(position, solved, each), odds, focus)
+            for each, odds in zip(Side, solved.strategies, strict=True)
+        },
+        strategies=named(solved.strategies),
+        certificate=Certificate(solved.horizon, solved.upper - solved.lower, still_open),
+        depth=solved.horizon,
+    )
 
 
 def _move_scores(

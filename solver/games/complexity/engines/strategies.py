@@ -69,8 +69,11 @@ class SamplingEngine(Engine):
         self._random = {side: Random(f"{seed} {side.value}") for side in Side}
 
     def _sample(self, strategy: Strategy, side: Side) -> Move:
+        return write_slot(self._draw(strategy, side))
+
+    def _draw(self, strategy: Strategy, side: Side) -> Slot:
         (slot,) = self._random[side].choices(list(strategy), list(strategy.values()))
-        return write_slot(slot)
+        return slot
 
 
 def likeliest(strategy: Strategy) -> Slot:

@@ -10,8 +10,6 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from solver.analysis.review.data import listing
-from solver.analysis.review.text import listing_as_text
 from solver.core.errors import BadInput, located
 from solver.core.game import Side
 from solver.core.options import Integer
@@ -19,11 +17,12 @@ from solver.games.registry import GameSpec
 from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import printable
 from solver.records.entry import Entry
+from solver.records.listing import listing, listing_as_text
 from solver.records.reading import Selection, count_games, played_by, read_games
 from solver.records.record import Record, shown_name
 
 from .options import Read
-from .output import warn
+from .output import warn, with_flags
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -76,6 +75,8 @@ class ChosenGames:
 
     def write_list(self, stream: TextIO, form: str = "text") -> None:
         rows = [listing(entry, self.given) for entry in self.entries]
+        for row in rows:
+            row["fault"] = row["fault"] and with_flags(row["fault"])
         if len(rows) == 1 and rows[0]["fault"] and not self.is_one_of_many:
             raise BadInput(f"{self.place}: {rows[0]['fault']}")
         if form == "json":
@@ -98,7 +99,7 @@ class ChosenGames:
             except BadInput as error:
                 if len(self.entries) == 1:
                     raise
-                print(f"error: {printable(str(error))}", file=sys.stderr)
+                print(f"error: {printable(with_flags(str(error)))}", file=sys.stderr)
                 self.broken += 1
         if not records:
             self.fail_if_broken()

@@ -108,7 +108,7 @@ class Entry:
                 if self._is_legal(other := GameSpec(spec.name, {**spec.values, **values}))
             ]
             if legal:
-                return f". The whole game is legal with --game {' or '.join(legal[:3])}"
+                return f". The whole game is legal with `game` {' or '.join(legal[:3])}"
         return ""
 
 

@@ -16,9 +16,9 @@ from solver.games.positions import content_lines, read_position, read_positions
 from solver.games.registry import GAMES, GameSpec
 from solver.io.terminal import counted
 
-from . import abstractplay, games_csv
+from . import abstract_play, games_csv
 from .entry import Entry
-from .jsontext import as_list, fields, find_json, read_values
+from .json_values import as_list, fields, find_json, read_values
 from .record import shown_name
 from .typed import LONGEST_GAME, read_typed
 
@@ -120,11 +120,11 @@ def _read_value(value: Any, wrappings: int = 0, name: object = None) -> Iterator
     """Each game in a JSON value, with None for one that is not ours."""
     record = fields(value)
     if "stack" in record:
-        yield abstractplay.read_state(record, name)
+        yield abstract_play.read_state(record, name)
     elif isinstance(record.get("moves"), str) and "header" not in record:
         yield games_csv.read_entry(record)
     elif "moves" in record or "header" in record:
-        yield abstractplay.read_record(record)
+        yield abstract_play.read_record(record)
     elif wrappings < _MAX_WRAPPINGS:
         for inner in _unwrapped(value):
             yield from _read_value(inner, wrappings + 1, record.get("metagame", name))
@@ -177,7 +177,7 @@ def _numbers(entries: Sequence[Entry]) -> str:
         return f"the only one is {numbers[0]}"
     if numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"the games are {numbers[0]} to {numbers[-1]}"
-    more = ", ... (see --list)" if len(numbers) > _NAMES_OFFERED else ""
+    more = ", ... (see `list`)" if len(numbers) > _NAMES_OFFERED else ""
     return f"the games are {', '.join(map(str, numbers[:_NAMES_OFFERED]))}{more}"
 
 

@@ -11,7 +11,6 @@ from solver.cli.output import with_flags
 
 LIBRARY = Path(solver.__file__).parent
 NOT_YET_CONVERTED = (
-    "records",
     "training",
     "play",
     "analysis",

@@ -134,7 +134,7 @@ def engine_spec(data, folder):
             use(game.start(), text)
 
 
-@reader(*sorted((TESTS / "review" / "data").iterdir()), TOURNAMENT / "games.csv")
+@reader(*sorted((TESTS / "records" / "data").iterdir()), TOURNAMENT / "games.csv")
 def record(data, folder):
     text = decode(data)
     with suppress(BadInput):

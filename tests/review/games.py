@@ -10,7 +10,7 @@ from solver.games.registry import GameSpec, create_engine, read_engine, read_gam
 from solver.io.reading import read_text
 from solver.records.reading import read_games
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "records" / "data"
 AWKWARD_NAME = "</script><img src=x onerror=\"alert(1)\"> 'بازیکن' \x1b[31m\n=1+1"
 
 

@@ -1,14 +1,11 @@
-"""Reviews and lists of games as JSON objects and CSV rows."""
+"""Reviews as JSON objects and CSV rows."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from solver.core.errors import BadInput
 from solver.core.game import Side
-from solver.games.registry import GameSpec
 from solver.io.terminal import printable
-from solver.records.entry import Entry
 
 from .verdicts import Judgement, Review
 
@@ -57,23 +54,3 @@ def review_as_rows(review: Review) -> list[dict[str, Any]]:
         shared | {"winner": whole["winner"]} | turn | {"best_line": " ".join(turn["best_line"])}
         for turn in whole["turns"]
     ]
-
-
-def listing(entry: Entry, given: GameSpec) -> dict[str, Any]:
-    """A game's row in the list of a file's games."""
-    try:
-        record = entry.replay(given)
-        game, winner = record.positions[0].game.spec, record.winner
-        result, fault = record.result, None
-    except BadInput as error:
-        game, winner, result, fault = None, None, "Broken", str(error)
-    return {
-        "number": entry.number,
-        "date": entry.date or None,
-        **{side.value: name for side, name in entry.players.items()},
-        "turns": len(entry.turns),
-        "winner": winner and winner.value,
-        "result": result,
-        "game": game,
-        "fault": fault,
-    }

@@ -1,16 +1,14 @@
-"""A review, and a list of games, as text."""
+"""A review as text."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from solver.core.engine import Candidate
 from solver.core.game import Side
 from solver.core.renderer import percent
 from solver.io.terminal import Style, counted, paint, printable, table
-from solver.records.record import shown_name
 
 from .verdicts import FAULTS, Judgement, Review, Verdict
 from .wording import Commands, story, swing
@@ -89,21 +87,3 @@ def _turn_table(review: Review, colour: bool) -> list[str]:
 def _whites_chance(played: Candidate) -> str:
     assert played.score is not None
     return f"proven {played.score:.0%}" if played.winner else percent(played.score)
-
-
-def listing_as_text(games: Iterable[Mapping[str, Any]]) -> str:
-    """`games` are rows of `listing`."""
-    rows = [("Game", "Date", "White", "Black", "Turns", "Result", "Rules")]
-    for game in games:
-        rows.append(
-            (
-                str(game["number"]),
-                printable(game["date"] or "-"),
-                shown_name(game["white"]),
-                shown_name(game["black"]),
-                str(game["turns"]),
-                game["result"],
-                game["game"] or printable(game["fault"]),
-            )
-        )
-    return "\n".join(table(rows, "><<<><<"))

@@ -14,7 +14,7 @@ from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
 
 from .entry import Entry
-from .jsontext import as_list, fields
+from .json_values import as_list, fields
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
 _NO_ENDING = Ending()

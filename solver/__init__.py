@@ -19,16 +19,18 @@ __all__ = [
     "Player",
     "Position",
     "Request",
+    "RunningAnalysis",
     "Side",
     "Tournament",
     "Winner",
     "__version__",
     "analyze",
     "run_tournament",
+    "start_analysis",
 ]
 
 if TYPE_CHECKING:
-    from .api.analysis import Analysis, Candidate, analyze
+    from .api.analysis import Analysis, Candidate, RunningAnalysis, analyze, start_analysis
     from .api.games import Game, Position, Side, Winner
     from .api.players import Player, Request
     from .api.tournaments import Tournament, run_tournament

@@ -119,8 +119,10 @@ class RunningAnalysis:
         self.start(position, side, limit, focus, live=False)
         return self.result()
 
-    def move_to(self, position: Position) -> None:
+    def move_to(self, position: Position | str) -> None:
         """Analyse another position of the game in the same way, keeping what has been learned."""
+        if not isinstance(position, Position):
+            position = Position(position, self.game)
         last = self._present()
         side = last.side if last.side in position.movers else None
         self.start(position, side, last.limit, replace(last.focus, turns=()), last.live)
@@ -197,6 +199,9 @@ class RunningAnalysis:
         if self.wait(0) or not self._interrupted_twice:  # A second Ctrl-C waits for nothing.
             self.close()
 
+    def __del__(self) -> None:
+        self.stop()
+
     def _present(self) -> _Search:
         assert self._search is not None, "no search has been started"
         return self._search
@@ -257,13 +262,13 @@ class _Search:
         pause = min(max((now - self._started) / 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
         self._next_report = now + max(pause, _SEARCH_PER_REPORT * (now - before))
         with self._changed:
-            self.latest = analysis
+            self.latest = _filled_in(analysis)
             self._changed.notify_all()
 
     def finish(self, outcome: Analysis | BaseException) -> None:
         with self._changed:
             if isinstance(outcome, Analysis):
-                self.latest = outcome
+                self.latest = _filled_in(outcome)
             else:
                 self.error = outcome
             self.done = True
@@ -276,3 +281,9 @@ class _Search:
                 self.control.stop()
             while not self.done:
                 self._changed.wait(_POLL_SECONDS)
+
+
+def _filled_in(analysis: Analysis) -> Analysis:
+    """With a count of nodes and a list for each mover, which a plain engine leaves out."""
+    candidates = {side: analysis.candidates.get(side, ()) for side in analysis.position.movers}
+    return replace(analysis, nodes=analysis.nodes or 0, candidates=candidates)

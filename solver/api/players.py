@@ -20,7 +20,7 @@ from solver.core import game as inner
 from solver.core.engine import PLAY, Analysis, Control, EngineFault, Focus, Limit, SupervisedEngine
 from solver.core.errors import BadInput
 
-from .games import Position, Side, wrap
+from .games import Position, Side
 
 __all__ = ["Player", "Request"]
 
@@ -90,7 +90,7 @@ class PythonEngine(SupervisedEngine):
     ) -> Analysis:
         assert self._player is not None
         request = Request(
-            position=wrap(position),
+            position=position,
             side=side.value,
             seconds=limit.seconds(position, side),
             nodes=limit.nodes,

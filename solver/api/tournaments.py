@@ -15,10 +15,12 @@ from typing import Any, Literal
 
 from solver.analysis.running import seed_or_drawn
 from solver.core import game as inner
+from solver.core.arguments import checked, text
 from solver.core.clock import Clock
 from solver.core.errors import BadInput, located, quoted
 from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Choice, Duration
+from solver.games.constructors import game_spec
 from solver.games.registry import GameSpec, game_of_engines, read_engine
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import Sprt, read_bounds
@@ -36,8 +38,7 @@ from solver.tournament.settings import (
     named_apart,
 )
 
-from .arguments import checked, text
-from .games import Game, game_spec
+from .games import Game
 from .players import PackedPlayer, Player
 
 __all__ = ["Tournament", "run_tournament"]

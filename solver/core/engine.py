@@ -5,11 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _control
 from .clock import Clock
 from .errors import Failure
 from .game import Move, Position, Side, Winner, write_turn
+
+if TYPE_CHECKING:
+    from .renderer import Renderer
 
 __all__ = [
     "PLAY",
@@ -24,6 +28,8 @@ __all__ = [
     "Patience",
     "SupervisedEngine",
 ]
+
+_SideKey: TypeAlias = Any  # A `Side`, which a caller may look up by its plain name.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,8 @@ PLAY = Focus()
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A move that the search considered."""
+
     move: Move
     score: float | None = None
     """White's expected result; None if the move was never searched."""
@@ -83,6 +91,10 @@ class Candidate:
     estimate: float | None = None
     """White's expected result in the whole game, where `score` looks only to a horizon."""
 
+    def __post_init__(self) -> None:
+        if not self.line:
+            object.__setattr__(self, "line", (self.move,))
+
 
 @dataclass(frozen=True, slots=True)
 class Certificate:
@@ -95,6 +107,8 @@ class Certificate:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """What a search has found. `str` gives the text that the command prints."""
+
     position: Position
     best: Move | None
     """The move to play, for the side that was asked. None if the game is over, and while an
@@ -105,11 +119,11 @@ class Analysis:
     """Set only when proven."""
     nodes: int | None = None
     seconds: float = 0.0
-    candidates: Mapping[Side, tuple[Candidate, ...]] = field(default_factory=dict)
+    candidates: Mapping[_SideKey, tuple[Candidate, ...]] = field(default_factory=dict)
     """Each mover's moves, best first: those that the focus asked for."""
     heat: Mapping[str, float] = field(default_factory=dict)
     """For each cell, the share of the search that went to turns with a stone there."""
-    strategies: Mapping[Side, Mapping[Move, float]] = field(default_factory=dict)
+    strategies: Mapping[_SideKey, Mapping[Move, float]] = field(default_factory=dict)
     """In a simultaneous turn, every move that a side plays with a probability above 0."""
     certificate: Certificate | None = None
     notes: tuple[str, ...] = ()
@@ -124,6 +138,28 @@ class Analysis:
     """The turns that a search by depth has looked ahead."""
     activity: str = ""
     """What a running search is busy with, if that is worth saying."""
+
+    @property
+    def horizon(self) -> int | None:
+        """The turns ahead that the strategies were solved for. None if they were only sampled."""
+        return self.certificate.horizon if self.certificate else None
+
+    @property
+    def gap(self) -> float | None:
+        """How far the strategies can be from perfect play, in the game cut at `horizon`."""
+        return self.certificate.gap if self.certificate else None
+
+    def as_json(self) -> dict[str, Any]:
+        """The object that the command prints as JSON."""
+        return self._renderer().as_json(self)
+
+    def __str__(self) -> str:
+        return self._renderer().as_text(self, False)
+
+    def _renderer(self) -> Renderer:
+        from solver.games.registry import GAMES
+
+        return GAMES[self.position.game.name].renderer
 
     @property
     def likeliest_turn(self) -> str | None:

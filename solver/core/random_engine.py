@@ -19,7 +19,7 @@ class RandomEngine(Engine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        return Analysis(position, position.random_move(side, self._random), nodes=0)
+        return Analysis(position, position.draw_move(side, self._random), nodes=0)
 
 
 RANDOM = EngineKind(

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from enum import Enum
 
-_STYLE_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _JOINERS = "\u200c\u200d"  # Persian spelling and emoji need these.
 
 
 class Style(Enum):
-    BOLD = "1"
-    DIM = "2"
-    WHITE_PIECE = "1;33"
-    BLACK_PIECE = "1;34"
-    GOOD = "1;32"
-    BAD = "1;31"
+    BOLD = "bold"
+    DIM = "dim"
+    WHITE_PIECE = "bold yellow"
+    BLACK_PIECE = "bold blue"
+    GOOD = "bold green"
+    BAD = "bold red"
 
 
 def paint(text: str, style: Style, colour: bool) -> str:
-    return f"\x1b[{style.value}m{text}\x1b[0m" if colour else text
+    if not colour:
+        return text
+    import rich.style
+
+    return rich.style.Style.parse(style.value).render(text)
 
 
 def printable(text: str) -> str:
@@ -38,20 +39,10 @@ def counted(number: int, noun: str) -> str:
 
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "") -> list[str]:
     """The lines of a table. `align` has `<` or `>` for each column."""
-    widths = [max(_width(row[column]) for row in rows) for column in range(len(align))]
+    from tabulate import tabulate
 
-    def padded(cell: str, width: int, side: str) -> str:
-        padding = " " * (width - _width(cell))
-        return cell + padding if side == "<" else padding + cell
-
-    return [(indent + "  ".join(map(padded, row, widths, align))).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    if text.isascii() and "\x1b" not in text:
-        return len(text)
-    return sum(
-        1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in _STYLE_CODE.sub("", text)
-        if not unicodedata.combining(character) and character not in _JOINERS
+    sides = ["left" if side == "<" else "right" for side in align]
+    text = tabulate(
+        rows, tablefmt="plain", colalign=sides, disable_numparse=True, preserve_whitespace=True
     )
+    return [(indent + line).rstrip() for line in text.split("\n")]

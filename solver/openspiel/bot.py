@@ -9,7 +9,7 @@ from typing import Any
 import pyspiel
 
 from solver.analysis.running import RunningAnalysis, seed_or_drawn
-from solver.api.arguments import checked, text
+from solver.core.arguments import checked, text
 from solver.core.engine import PLAY, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position

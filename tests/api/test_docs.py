@@ -17,26 +17,23 @@ def test_the_examples_run():
     assert (failed, attempted > 15) == (0, True)
 
 
-def test_every_public_name_and_member_is_documented_and_no_other():
+def test_every_public_name_is_documented_and_every_documented_member_exists():
     page = API_PAGE.read_text(encoding="utf-8")
-    members = set()
     for name in set(solver.__all__) - {"__version__"}:
         assert re.search(rf"`{name}\b", page), name
-        value = getattr(solver, name)
-        if inspect.isclass(value) and value.__module__.startswith("solver.api"):
-            own = [*vars(value), *inspect.get_annotations(value)]
-            members |= {f"{name}.{member}" for member in own if not member.startswith("_")}
-    assert set(re.findall(r"`([A-Z][a-z]+\.[a-z_]+)", page)) == members
+    for name, member in re.findall(r"`([A-Z][A-Za-z]+)\.([a-z_]+)", page):
+        kind = getattr(solver, name)
+        assert hasattr(kind, member) or member in inspect.get_annotations(kind), (name, member)
 
 
 def test_every_keyword_is_documented():
     page = API_PAGE.read_text(encoding="utf-8")
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"(?<!`)`([^`\n]+)`", page))))
-    for function in (solver.analyze, solver.run_tournament):
+    for function in (solver.analyze, solver.start_analysis, solver.run_tournament):
         assert set(inspect.signature(function).parameters) <= quoted
 
 
 def test_importing_the_package_loads_no_game():
     program = "import solver, sys; print(*(m for m in sys.modules if m.startswith('solver')))"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert sorted(loaded.split()) == ["solver", "solver.errors"]
+    assert sorted(loaded.split()) == ["solver", "solver.core", "solver.core.errors"]

@@ -1,7 +1,9 @@
+import json
 import pickle
 import signal
 import subprocess
 import sys
+import threading
 from random import Random
 
 import pytest
@@ -28,6 +30,47 @@ def test_a_random_game_reads_back_from_its_history_and_notation(spec):
     assert position.game == game == pickle.loads(pickle.dumps(game))
     assert position.legal_moves() == position.legal_moves("white") == []
     assert solver.analyze(position).winner == position.winner
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("a1 c3 i5", "i5 c3 a1"), ("1U@1/1D@1 2U@2/2D@2", "2U@1/2D@1 1U@1/1D@1")]
+)
+def test_positions_are_equal_whatever_turns_led_to_them(one, other):
+    first, second = Position(one), Position(other)
+    assert first.history != second.history
+    assert len({first, second, Position(str(first))}) == 1
+    assert first != first.game.start()
+    rules = {"catchup": "catchup:rules=classic", "complexity": "complexity:turns=9"}
+    assert first != Position(str(first), rules[first.game.name])
+
+
+def test_sides_and_winners_are_plain_words_to_a_caller():
+    analysis = solver.analyze("B.W/..BB/WWBB./BWWB/B.W w 3", nodes=1000)
+    (side,) = analysis.position.movers
+    for word in (side, analysis.winner, *analysis.candidates):
+        assert f"{word} {word!s} {word!r} {word:>6}" == "white white 'white'  white"
+        assert json.dumps({word: word}) == '{"white": "white"}'
+        assert {"white": 1}[word]
+
+
+@pytest.mark.parametrize("text", ["e5", "1U/2D"])
+@pytest.mark.parametrize("engine", ["random", "greedy", "auto"])
+def test_every_engine_fills_an_analysis_in(text, engine):
+    analysis = solver.analyze(text, engine, nodes=50)
+    assert isinstance(analysis, solver.Analysis)
+    assert isinstance(analysis.nodes, int)
+    assert tuple(analysis.candidates) == analysis.position.movers
+    assert all(each.line[0] == each.move for row in analysis.candidates.values() for each in row)
+    assert pickle.loads(pickle.dumps(analysis)) == analysis
+
+
+def test_a_running_analysis_that_is_dropped_stops():
+    before = set(threading.enumerate())
+    running = solver.start_analysis("e5", threads=1)
+    (thread,) = set(threading.enumerate()) - before
+    del running
+    thread.join(60)
+    assert not thread.is_alive()
 
 
 def test_each_side_gets_its_own_moves():

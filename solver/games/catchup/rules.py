@@ -39,7 +39,7 @@ _STONES_PER_ROUND = 4.6
 _CELLS_THAT_PLAY_THEMSELVES = 12  # From here on, a proof takes no time.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Catchup(Game):
     size: int = SIZE.default
     rules: str = RULES.default
@@ -78,7 +78,7 @@ class Catchup(Game):
         return Catchup, (self.size, self.rules)  # The cached C board does not travel.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class CatchupPosition(Position):
     _game: Catchup
     layout: Layout
@@ -91,6 +91,10 @@ class CatchupPosition(Position):
     @property
     def game(self) -> Catchup:
         return self._game
+
+    @property
+    def key(self) -> Layout:
+        return self.layout
 
     @property
     def origin(self) -> str | None:
@@ -142,13 +146,13 @@ class CatchupPosition(Position):
             counts[f"{side.value}_stones"] = sum(groups)
         return counts | {"stones_to_place": self.layout.stones}
 
-    def legal_moves(self, side: Side) -> Iterator[Move]:
+    def iter_moves(self, side: Side) -> Iterator[Move]:
         names = self._empty_names()
         for stones in range(1, self.layout.stones + 1):
             for chosen in combinations(names, stones):
                 yield Move(",".join(chosen))
 
-    def random_move(self, side: Side, random: Random) -> Move:
+    def draw_move(self, side: Side, random: Random) -> Move:
         cells, empty, stones = self._game.cells, self.empty, self.layout.stones
         room = empty.bit_count()
         draw = random.randrange(sum([comb(room, count + 1) for count in range(stones)]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -41,7 +41,7 @@ OPTIONS: tuple[Option[Any], ...] = (START, WALLS, PIVOT, FOLLOW, TURNS, MUTUAL, 
 _USUAL_TURNS_LEFT = 12  # A game can end in any turn, so this hardly falls as it goes on.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Complexity(Game):
     """The fields hold the values of `OPTIONS`, in that order."""
 
@@ -113,12 +113,12 @@ def _native_rules(game: Complexity, module: Any) -> Rules:
     return rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ComplexityPosition(Position):
     _game: Complexity
     lists: Lists
-    _origin: str | None = field(default=None, compare=False)
-    _history: tuple[str, ...] = field(default=(), compare=False)
+    _origin: str | None = None
+    _history: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return notation.write_lists(self.lists)
@@ -126,6 +126,10 @@ class ComplexityPosition(Position):
     @property
     def game(self) -> Complexity:
         return self._game
+
+    @property
+    def key(self) -> Lists:
+        return self.lists
 
     @property
     def origin(self) -> str | None:
@@ -183,10 +187,10 @@ class ComplexityPosition(Position):
     def counts(self) -> dict[str, int | str]:
         return dict(zip(("white_tanks", "black_tanks"), self.tanks_left, strict=True))
 
-    def legal_moves(self, side: Side) -> Iterator[Move]:
+    def iter_moves(self, side: Side) -> Iterator[Move]:
         return map(notation.write_slot, notation.distinct_slots(self.orders(side)))
 
-    def random_move(self, side: Side, random: Random) -> Move:
+    def draw_move(self, side: Side, random: Random) -> Move:
         return notation.write_slot(random.choice(list(notation.distinct_slots(self.orders(side)))))
 
     def slot(self, side: Side, text: str) -> Slot:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from solver.core.errors import BadInput, located
-from solver.core.options import ValueType
+from .errors import BadInput, located
+from .options import ValueType
 
 T = TypeVar("T")
 

@@ -8,8 +8,7 @@
 #include "complexity/matrix/score.h"
 #include "core/pages.h"
 
-static const float EXPLORATION = 0.15f;
-enum { VISITS_TO_EXPAND = 6, PRIOR_WEIGHT = 200, SIMULATIONS_PER_REPORT = 16 };
+enum { SIMULATIONS_PER_REPORT = 16 };
 
 /* A place in the tree's memory, in units of 8 bytes. 0 is none. */
 typedef uint32_t Link;
@@ -36,6 +35,7 @@ typedef struct {
 
 struct Tree {
     Rules rules;
+    TreeParams params;
     Lists lists;
     float payoffs[OUTCOMES], last_payoffs[OUTCOMES];
     Random random;
@@ -50,11 +50,12 @@ typedef struct {
     Outcome outcomes[SLOT_ROOM];
 } Scores;
 
-Tree *tree_new(const Rules *rules, size_t bytes) {
+Tree *tree_new(const Rules *rules, TreeParams params, size_t bytes) {
     Tree *tree = calloc(1, sizeof *tree);
     if (!tree)
         return NULL;
     tree->rules = *rules;
+    tree->params = params;
     tree->room = (bytes >> LARGEST_TREE_BITS ? (size_t)1 << LARGEST_TREE_BITS : bytes) / 8;
     if ((tree->memory = pages_reserve(tree->room * 8)))
         return tree;
@@ -135,7 +136,8 @@ static void sample_move(Tree *tree, const Choice *choices, const Lists *lists, i
     for (Slot slot = 0; slot < slots; slot++)
         sample->strategy[slot] =
             scale ? choices[slot].regret * scale : uniform * (float)is_lowest(lists, side, slot);
-    if (random_fraction(&tree->random) < EXPLORATION) {
+    float exploration = tree->params.exploration;
+    if (random_fraction(&tree->random) < exploration) {
         do
             sample->slot = (Slot)random_below(&tree->random, (uint32_t)slots);
         while (!is_lowest(lists, side, sample->slot));
@@ -148,7 +150,7 @@ static void sample_move(Tree *tree, const Choice *choices, const Lists *lists, i
         }
     }
     float probability = sample->strategy[sample->slot];
-    sample->importance = probability / ((1 - EXPLORATION) * probability + EXPLORATION * uniform);
+    sample->importance = probability / ((1 - exploration) * probability + exploration * uniform);
 }
 
 /* Returns what the side's strategy scored for White. */
@@ -194,7 +196,7 @@ static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *
 static void simulate(Tree *tree, Node *node, const Lists *lists);
 
 static void descend(Tree *tree, Edge *edge, const Lists *lists) {
-    if (!edge->child && ++edge->visits < VISITS_TO_EXPAND)
+    if (!edge->child && (float)++edge->visits < tree->params.visits_to_expand)
         return;
     Lists after;
     play_turn(&after, lists, WHITE, edge->slot[WHITE], edge->slot[BLACK]);
@@ -202,8 +204,8 @@ static void descend(Tree *tree, Edge *edge, const Lists *lists) {
         if (!(edge->child = new_node(tree, &after)))
             return;
         Node *child = at(tree, edge->child);
-        child->weight = PRIOR_WEIGHT;
-        child->weighted_value = PRIOR_WEIGHT * edge->value;
+        child->weight = tree->params.prior_weight;
+        child->weighted_value = tree->params.prior_weight * edge->value;
     }
     Node *child = at(tree, edge->child);
     simulate(tree, child, &after);

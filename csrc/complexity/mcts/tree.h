@@ -12,8 +12,14 @@ typedef struct Tree Tree;
 
 enum { SMALLEST_TREE = 1 << 16, LARGEST_TREE_BITS = 33 };
 
+typedef struct {
+    float exploration;      /* the chance of a random move; above 0 */
+    float visits_to_expand; /* of a joint move, before it gets a node */
+    float prior_weight;     /* of a new node's first value, against that of its visits */
+} TreeParams;
+
 /* NULL if memory ran out. A full tree stops growing and goes on learning. */
-Tree *tree_new(const Rules *rules, size_t bytes);
+Tree *tree_new(const Rules *rules, TreeParams params, size_t bytes);
 
 void tree_free(Tree *tree);
 

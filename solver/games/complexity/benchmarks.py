@@ -36,7 +36,9 @@ def benchmarks() -> Iterator[Measurement]:
     yield Measurement(
         "complexity_matrix_games_per_second", "Complexity: matrix games a second", nodes / seconds
     )
-    nodes, seconds = _searches(MctsEngine(_GAME, _MEMORY, 1), positions, Limit(nodes=_SIMULATIONS))
+    nodes, seconds = _searches(
+        MctsEngine(_GAME, _MEMORY, 1, {}), positions, Limit(nodes=_SIMULATIONS)
+    )
     yield Measurement(
         "complexity_simulations_per_second",
         "Complexity: simulations a second",

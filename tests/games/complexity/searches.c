@@ -56,7 +56,7 @@ static void sample(const Rules *rules, const Lists *lists) {
     SearchControl control = {0};
     Budget budget;
     budget_start(&budget, &control, INFINITY, lists->length > 20 ? 30 : 1500);
-    Tree *tree = tree_new(rules, SMALLEST_TREE);
+    Tree *tree = tree_new(rules, (TreeParams){0.15f, 6, 200}, SMALLEST_TREE);
     tree_reset(tree, lists, &PAYOFFS, 1);
     tree_search(tree, &budget);
     double strategy[SLOT_ROOM], scores[SLOT_ROOM];

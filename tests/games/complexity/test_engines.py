@@ -63,6 +63,30 @@ def test_the_node_limit_is_kept(spec):
     assert 2000 <= play(engine_for(spec, position), position, Side.WHITE, nodes=2000).nodes <= 2001
 
 
+@pytest.mark.parametrize("spec", SEARCHERS)
+def test_a_reused_control_gives_each_search_its_whole_node_limit(spec):
+    position, control = position_of(MIXED), Control()
+    engine, found = engine_for(spec, position), []
+    for _ in range(2):
+        engine.new_game(1)
+        analysis = engine.search(position, Side.WHITE, Limit(nodes=2000), control)
+        found.append((analysis.best, analysis.score, analysis.nodes))
+    assert found[0] == found[1]
+    assert control.nodes >= 4000
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), [("mcts", "exploration=0.5"), ("auto", "against_random=0.4")]
+)
+def test_a_spec_can_tune_the_search(name, key):
+    position = position_of(MIXED)
+    plain, changed = (
+        play(engine_for(spec, position), position, Side.WHITE, nodes=2000)
+        for spec in (name, f"{name}:tune.{key}")
+    )
+    assert plain.score != changed.score
+
+
 @pytest.mark.parametrize("spec", [f"{name}:threads={n}" for name in SEARCHERS for n in (1, 3)])
 def test_an_endless_search_stops_with_a_legal_move(spec):
     position = open_position("complexity:turns=100,start=a1D+b1D+d4U+c4U,walls=a2+b2+c1", 60, 1)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
+from solver.core.tuning import parameter, tuned
 
 from ..notation import Slot, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
-from .greedy import against_chance
+from .greedy import against_random
 from .horizon import Equilibrium, Task, horizons_up_to
 from .payoffs import MATERIAL, Payoffs
 from .regret import RegretEngine
@@ -31,8 +32,10 @@ PUNISH = Option(
 CONTEMPT = Option(
     "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
 )
-_TANK = 0.07  # A tank ahead is worth little: the next insertion may undo it.
-_AGAINST_CHANCE = 0.01  # The weight of a move's score against a random opponent.
+TUNING = (
+    parameter("tank", 0.07, 0, 0.2, "What a tank ahead is worth at the horizon"),
+    parameter("against_random", 0.01, 0, 0.4, "The weight of a move's score against a random one"),
+)
 _VARIETY = 0.0005  # The most that chance adds to a move, so that games differ.
 _LEAST_GROWTH = 20  # The next horizon hardly ever takes less than this many times as long.
 _FEWEST_REPLIES, _MAX_REPLIES = 2, 24
@@ -41,75 +44,77 @@ _STEPS_PER_SECOND = 1e6  # Last turns times list length, that scoring the replie
 
 class AutoEngine(RegretEngine):
     def __init__(
-        self, game: Complexity, memory: int, threads: int, punish: int, contempt: int
+        self, game: Complexity, memory: int, threads: int, values: Mapping[str, Any]
     ) -> None:
         super().__init__(game, memory, threads, horizon=None)
+        punish, params = PUNISH.of(values), tuned(TUNING, values)
+        self._against_random = params["against_random"]
         self._punishing = punish / (100 - punish)
-        self._payoffs = Payoffs(draw=0.5 - contempt / 100, tank=_TANK)
+        self._payoffs = Payoffs(draw=0.5 - CONTEMPT.of(values) / 100, tank=params["tank"])
 
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
         if focus != PLAY:
             return super().search(position, side, limit, control, focus)
-        allowance = SearchContext.of(position, side, limit, control)
-        return self._play(complexity_position(position), side, allowance, limit.depth)
+        context = SearchContext.of(position, side, limit, control)
+        return self._play(complexity_position(position), side, context, limit.depth)
 
     def _first_moves(
         self, position: ComplexityPosition, side: Side, focus: Focus
     ) -> Sequence[Slot]:
-        return [likeliest(scores) for scores in against_chance(position, MATERIAL)]
+        return [likeliest(scores) for scores in against_random(position, MATERIAL)]
 
     def _play(
         self,
         position: ComplexityPosition,
         side: Side,
-        allowance: SearchContext,
+        context: SearchContext,
         deepest: int | None,
     ) -> Analysis:
-        means = against_chance(position, self._payoffs, side)
+        means = against_random(position, self._payoffs, side)
         first = [likeliest(scores) for scores in means]
         leaning = {
-            slot: _AGAINST_CHANCE * mean + _VARIETY * self._random[side].random()
+            slot: self._against_random * mean + _VARIETY * self._random[side].random()
             for slot, mean in means[SIDES.index(side)].items()
         }
-        replies = self._careless_replies(position, side, allowance)
+        replies = self._one_turn_replies(position, side, context)
         bonus: dict[Slot, float] | None = leaning
         chosen = None
         for horizon in horizons_up_to(deepest, position.turns_left):
             # Scoring every move against all the replies costs more than solving, so it lags.
             if replies and horizon != 3:
                 lagging = self._task(position, side, horizon - (horizon > 3))
-                bonus = self._punished(leaning, lagging, side, replies, allowance)
+                bonus = self._punished(leaning, lagging, side, replies, context)
             if bonus is None:
                 break
             task = replace(self._task(position, side, horizon), first=first)
-            if (deeper := self._solve_leaning(task, side, bonus, allowance)) is None:
+            if (deeper := self._solve_leaning(task, side, bonus, context)) is None:
                 break
             solved, first = deeper, deeper.likeliest_moves
-            allowance.control.report(partial(_so_far, position, side, solved, allowance), True)
+            context.control.report(partial(_so_far, position, side, solved, context), True)
             # Once every move loses, the last horizon's choice is the one that holds out longest.
             if chosen is None or solved.forced_win is not Winner.of(side.other):
                 chosen = solved
-            too_slow = horizon > 1 and allowance.elapsed * _LEAST_GROWTH > allowance.seconds
-            if solved.forced_win or (too_slow and not (allowance.nodes or deepest)):
+            too_slow = horizon > 1 and context.elapsed * _LEAST_GROWTH > context.seconds
+            if solved.forced_win or (too_slow and not (context.nodes or deepest)):
                 break
         assert chosen
         move = self._sample(chosen.strategies[SIDES.index(side)], side)
-        return replace(_so_far(position, side, solved, allowance), best=move)
+        return replace(_so_far(position, side, solved, context), best=move)
 
     def _task(self, position: ComplexityPosition, side: Side, horizon: int) -> Task:
         return Task(position.lists, horizon, self._payoffs.table(position, horizon, side))
 
-    def _careless_replies(
-        self, position: ComplexityPosition, side: Side, allowance: SearchContext
+    def _one_turn_replies(
+        self, position: ComplexityPosition, side: Side, context: SearchContext
     ) -> list[Slot]:
-        """An even sample of a one-turn opponent's moves, as large as the allowance can score."""
+        """An even sample of a one-turn opponent's moves, as large as the limits can score."""
         if not self._punishing:
             return []
         subgames = min(
-            allowance.seconds * _STEPS_PER_SECOND / (position.turn + 1),
-            (allowance.nodes or math.inf) / 2,
+            context.seconds * _STEPS_PER_SECOND / (position.turn + 1),
+            (context.nodes or math.inf) / 2,
         )
         count = int(min(max(subgames / (7 * position.turn + 8), _FEWEST_REPLIES), _MAX_REPLIES))
         odds = position.game.native.one_turn_strategy(
@@ -125,11 +130,11 @@ class AutoEngine(RegretEngine):
         task: Task,
         side: Side,
         replies: list[Slot],
-        allowance: SearchContext,
+        context: SearchContext,
     ) -> dict[Slot, float] | None:
         """`leaning`, plus what each move earns against the replies. None if that takes too long."""
         task = replace(task, fixed=_only_for(side.other, replies, []), explained=True)
-        if (scored := self._horizons.solve(task, allowance)) is None:
+        if (scored := self._horizons.solve(task, context)) is None:
             return None
         intervals = scored.move_intervals[SIDES.index(side)]
         return {
@@ -138,21 +143,21 @@ class AutoEngine(RegretEngine):
         }
 
     def _solve_leaning(
-        self, task: Task, side: Side, bonus: dict[Slot, float], allowance: SearchContext
+        self, task: Task, side: Side, bonus: dict[Slot, float], context: SearchContext
     ) -> Equilibrium | None:
-        solved = self._horizons.solve(replace(task, bonus=_only_for(side, bonus, {})), allowance)
+        solved = self._horizons.solve(replace(task, bonus=_only_for(side, bonus, {})), context)
         if solved and not solved.forced_win and 1 in map(side.share, (solved.lower, solved.upper)):
             # There may be a forced win, and the bonus must not cost it.
-            plain = self._horizons.solve(task, allowance)
+            plain = self._horizons.solve(task, context)
             return plain if plain and plain.forced_win else solved
         return solved
 
 
 def _so_far(
-    position: ComplexityPosition, side: Side, solved: Equilibrium, allowance: SearchContext
+    position: ComplexityPosition, side: Side, solved: Equilibrium, context: SearchContext
 ) -> Analysis:
-    move, nodes = write_slot(solved.likeliest_moves[SIDES.index(side)]), allowance.control.nodes
-    winner, seconds = solved.forced_win, allowance.elapsed
+    move, nodes = write_slot(solved.likeliest_moves[SIDES.index(side)]), context.nodes_used
+    winner, seconds = solved.forced_win, context.elapsed
     return Analysis(position, move, solved.score, winner, nodes, seconds, depth=solved.horizon)
 
 
@@ -164,12 +169,9 @@ AUTO = EngineKind(
     "auto",
     "The strongest player: regret, with an evaluation in play and a certificate in analysis",
     lambda game, spec, threads: AutoEngine(
-        complexity_game(game),
-        spec.memory_bytes,
-        threads,
-        PUNISH.of(spec.values),
-        CONTEMPT.of(spec.values),
+        complexity_game(game), spec.memory_bytes, threads, spec.values
     ),
     options=(PUNISH, CONTEMPT),
     node="matrix game",
+    tuning=TUNING,
 )

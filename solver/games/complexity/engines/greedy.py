@@ -12,7 +12,7 @@ from .payoffs import PLAIN, Payoffs
 from .strategies import SIDES, SamplingEngine, SearchContext, named, ranked
 
 
-def against_chance(
+def against_random(
     position: ComplexityPosition, payoffs: Payoffs, valued_by: Side = Side.WHITE
 ) -> list[dict[Slot, float]]:
     """For each side, its own score after one turn with each move, against a random reply."""
@@ -27,10 +27,10 @@ class GreedyEngine(SamplingEngine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        allowance = SearchContext.of(position, side, limit, control)
+        context = SearchContext.of(position, side, limit, control)
         position = complexity_position(position)
         strategies, candidates = [], {}
-        for each, scores in zip(Side, against_chance(position, PLAIN), strict=True):
+        for each, scores in zip(Side, against_random(position, PLAIN), strict=True):
             most = max(scores.values())
             best = [slot for slot, score in scores.items() if score == most]
             strategies.append(dict.fromkeys(best, 1 / len(best)))
@@ -41,7 +41,7 @@ class GreedyEngine(SamplingEngine):
             position,
             self._sample(strategies[SIDES.index(side)], side),
             nodes=1,
-            seconds=allowance.elapsed,
+            seconds=context.elapsed,
             candidates=candidates,
             strategies=named(strategies),
             notes=() if focus == PLAY else (note,),

@@ -81,18 +81,16 @@ class Horizons:
         except MemoryError:
             raise Failure(f"cannot reserve {memory >> 20:,} MiB; lower memory=") from None
 
-    def solve(self, task: Task, allowance: SearchContext) -> Equilibrium | None:
-        """None if the allowance ran out first. Horizon 1 is always solved."""
-        if task.horizon > 1 and allowance.spent:
+    def solve(self, task: Task, context: SearchContext) -> Equilibrium | None:
+        """None if a limit was reached first. Horizon 1 is always solved."""
+        if task.horizon > 1 and context.spent:
             return None
         solver = self._solver
         useful = 8 * (len(task.lists[0]) + 4) * _RECORDS_PER_TURN ** (task.horizon - 1)
-        records = min(useful, allowance.seconds * _RECORDS_PER_SECOND, 2**40)
+        records = min(useful, context.seconds * _RECORDS_PER_SECOND, 2**40)
         task = replace(task, table_records=int(records))
-        threads = solver.prepare(
-            task, allowance.control, allowance.seconds_left, allowance.nodes_left
-        )
-        run_workers(threads, solver.work, allowance.control.stop)
+        threads = solver.prepare(task, context.control, context.seconds_left, context.nodes_left)
+        run_workers(threads, solver.work, context.control.stop)
         if not solver.finished:
             return None
         return Equilibrium(

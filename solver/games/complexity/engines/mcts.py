@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.errors import Failure
 from solver.core.game import Position, Side
 from solver.core.kinds import EngineKind
 from solver.core.threads import run_workers
+from solver.core.tuning import parameter, tuned
 
 from ..native import native_module
 from ..notation import Slot, distinct_slots, write_slot
@@ -21,6 +22,11 @@ from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likelies
 if TYPE_CHECKING:
     from ..native._native import Tree
 
+TUNING = (
+    parameter("exploration", 0.15, 0.001, 1, "The chance that a side tries a random move"),
+    parameter("visits_to_expand", 6, 1, 1e6, "Visits before a joint move gets a node"),
+    parameter("prior_weight", 200, 1, 1e9, "The weight of a new node's first value"),
+)
 _SHORTEST_STEP, _LONGEST_STEP = 0.02, 0.25  # Seconds. Progress is reported between steps.
 _SMALLEST_TREE = 1 << 20
 _NOISE = 0.01  # A move this much rarer than the likeliest is left over from early visits.
@@ -28,12 +34,15 @@ _SIMULATIONS_PER_DEPTH = 10_000  # The search has no depth, so a limit on it buy
 
 
 class MctsEngine(SamplingEngine):
-    def __init__(self, game: Complexity, memory: int, threads: int) -> None:
+    def __init__(
+        self, game: Complexity, memory: int, threads: int, values: Mapping[str, Any]
+    ) -> None:
         super().__init__()
+        params = tuned(TUNING, values)
         count = min(threads, memory // _SMALLEST_TREE)
         try:
             self._trees: list[Tree] = [
-                native_module().Tree(game.native, memory // count) for _ in range(count)
+                native_module().Tree(game.native, params, memory // count) for _ in range(count)
             ]
         except MemoryError:
             raise Failure(f"cannot reserve {memory >> 20:,} MiB; lower memory=") from None
@@ -42,25 +51,25 @@ class MctsEngine(SamplingEngine):
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
         nodes = limit.nodes or (limit.depth and limit.depth * _SIMULATIONS_PER_DEPTH)
-        allowance = SearchContext(control, limit.seconds(position, side), nodes)
+        context = SearchContext(control, limit.seconds(position, side), nodes)
         position = complexity_position(position)
         for tree in self._trees:
             seed = self._random[side].getrandbits(64)
-            tree.plant(position.lists, MATERIAL.table(position, horizon=0), seed)
+            tree.reset(position.lists, MATERIAL.table(position, horizon=0), seed)
         while True:
-            self._grow(allowance)
-            if allowance.spent:
+            self._grow(context)
+            if context.spent:
                 break
-            control.report(lambda: self._analysis(position, side, allowance, focus, likeliest))
+            control.report(lambda: self._analysis(position, side, context, focus, likeliest))
         return self._analysis(
-            position, side, allowance, focus, lambda strategy: self._draw(strategy, side)
+            position, side, context, focus, lambda strategy: self._draw(strategy, side)
         )
 
     def _analysis(
         self,
         position: ComplexityPosition,
         side: Side,
-        allowance: SearchContext,
+        context: SearchContext,
         focus: Focus,
         choose: Callable[[Strategy], Slot],
     ) -> Analysis:
@@ -74,21 +83,21 @@ class MctsEngine(SamplingEngine):
             position,
             write_slot(choose(strategies[SIDES.index(side)])),
             min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0),
-            nodes=allowance.control.nodes,
-            seconds=allowance.elapsed,
+            nodes=context.nodes_used,
+            seconds=context.elapsed,
             candidates=candidates,
             strategies=named(strategies),
         )
 
-    def _grow(self, allowance: SearchContext) -> None:
-        step = min(max(allowance.elapsed, _SHORTEST_STEP), _LONGEST_STEP)
-        until = min(allowance.seconds, allowance.elapsed + step)
+    def _grow(self, context: SearchContext) -> None:
+        step = min(max(context.elapsed, _SHORTEST_STEP), _LONGEST_STEP)
+        until = min(context.seconds, context.elapsed + step)
 
         def grow(index: int) -> None:
-            seconds = until - allowance.elapsed
-            self._trees[index].grow(allowance.control, seconds, allowance.nodes_left)
+            seconds = until - context.elapsed
+            self._trees[index].search(context.control, seconds, context.nodes_left)
 
-        run_workers(len(self._trees), grow, allowance.control.stop)
+        run_workers(len(self._trees), grow, context.control.stop)
 
     def _strategy(self, side: Side) -> dict[Slot, float]:
         of_trees = [tree.strategy(SIDES.index(side)) for tree in self._trees]
@@ -110,6 +119,9 @@ class MctsEngine(SamplingEngine):
 MCTS = EngineKind(
     "mcts",
     "Simultaneous-move Monte Carlo tree search, with regret matching at its nodes",
-    lambda game, spec, threads: MctsEngine(complexity_game(game), spec.memory_bytes, threads),
+    lambda game, spec, threads: MctsEngine(
+        complexity_game(game), spec.memory_bytes, threads, spec.values
+    ),
     node="simulation",
+    tuning=TUNING,
 )

@@ -32,7 +32,7 @@ class RegretEngine(SamplingEngine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        allowance = SearchContext.of(position, side, limit, control)
+        context = SearchContext.of(position, side, limit, control)
         position = complexity_position(position)
         asked = min(filter(None, (self._horizon, limit.depth)), default=None)
         task = Task(
@@ -44,19 +44,19 @@ class RegretEngine(SamplingEngine):
         )
         for horizon in horizons_up_to(asked, position.turns_left):
             task = replace(task, horizon=horizon, payoffs=PLAIN.table(position, horizon))
-            if (deeper := self._horizons.solve(task, allowance)) is None:
+            if (deeper := self._horizons.solve(task, context)) is None:
                 break
             solved = deeper
             task = replace(task, first=solved.likeliest_moves)
-            winner = solved.forced_win or self._forced_draw(position, solved, allowance)
-            so_far = partial(_analysis, position, side, solved, winner, allowance, focus)
+            winner = solved.forced_win or self._forced_draw(position, solved, context)
+            so_far = partial(_analysis, position, side, solved, winner, context, focus)
             control.report(so_far, milestone=True)
             if winner and not asked:
                 break
         notes = []
         if asked and solved.horizon < min(asked, position.turns_left):
             notes.append(
-                f"{allowance.cause_of_end} before horizon {asked} was solved; "
+                f"{context.cause_of_end} before horizon {asked} was solved; "
                 f"this is horizon {solved.horizon}."
             )
         elif asked and solved.horizon < asked and focus != PLAY:
@@ -73,7 +73,7 @@ class RegretEngine(SamplingEngine):
         return [self._random[side].choice(list(distinct_slots(each))) for each in position.lists]
 
     def _forced_draw(
-        self, position: ComplexityPosition, solved: Equilibrium, allowance: SearchContext
+        self, position: ComplexityPosition, solved: Equilibrium, context: SearchContext
     ) -> Winner | None:
         """A score of a half may be a gamble, or an open game. A draw needs a proof by each side."""
         may_stay_open = solved.open_at_horizon and solved.horizon < position.turns_left
@@ -81,7 +81,7 @@ class RegretEngine(SamplingEngine):
             return None
         for side in Side:
             payoffs = NOT_LOSING.table(position, solved.horizon, side)
-            safe = self._horizons.solve(Task(position.lists, solved.horizon, payoffs), allowance)
+            safe = self._horizons.solve(Task(position.lists, solved.horizon, payoffs), context)
             if not safe or safe.forced_win is not Winner.of(side):
                 return None
         return Winner.DRAW
@@ -92,7 +92,7 @@ def _analysis(
     side: Side,
     solved: Equilibrium,
     winner: Winner | None,
-    allowance: SearchContext,
+    context: SearchContext,
     focus: Focus,
 ) -> Analysis:
     """Its move is the likeliest one, since drawing one would change the later draws."""
@@ -102,8 +102,8 @@ def _analysis(
         write_slot(solved.likeliest_moves[SIDES.index(side)]),
         solved.score,
         winner,
-        allowance.control.nodes,
-        allowance.elapsed,
+        context.nodes_used,
+        context.elapsed,
         {
             each: ranked(position, each, _move_scores(position, solved, each), odds, focus)
             for each, odds in zip(Side, solved.strategies, strict=True)

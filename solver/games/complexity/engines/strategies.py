@@ -1,4 +1,4 @@
-"""What the engines share: a search's allowance, and from odds and scores to an analysis."""
+"""What the engines share: a search's limits, and from odds and scores to an analysis."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ SIDES = tuple(Side)
 _NO_NODE_LIMIT = 2**63
 
 
-@dataclass(frozen=True)
+@dataclass
 class SearchContext:
     """What one search may spend, counted from now."""
 
@@ -31,6 +31,9 @@ class SearchContext:
     seconds: float
     nodes: int | None
     started: float = field(default_factory=time.perf_counter)
+
+    def __post_init__(self) -> None:
+        self._earlier_nodes = self.control.nodes  # A control may have served other searches.
 
     @staticmethod
     def of(position: Position, side: Side, limit: Limit, control: Control) -> SearchContext:
@@ -45,8 +48,12 @@ class SearchContext:
         return self.seconds - self.elapsed
 
     @property
+    def nodes_used(self) -> int:
+        return self.control.nodes - self._earlier_nodes
+
+    @property
     def nodes_left(self) -> int:
-        return max((self.nodes or _NO_NODE_LIMIT) - self.control.nodes, 0)
+        return max((self.nodes or _NO_NODE_LIMIT) - self.nodes_used, 0)
 
     @property
     def spent(self) -> bool:

@@ -5,7 +5,10 @@ cdef extern from "complexity/mcts/tree.h" nogil:
     ctypedef struct CTree "Tree":
         pass
 
-    CTree *tree_new(const CRules *rules, size_t size)
+    ctypedef struct TreeParams:
+        float exploration, visits_to_expand, prior_weight
+
+    CTree *tree_new(const CRules *rules, TreeParams params, size_t size)
     void tree_free(CTree *tree)
     void tree_reset(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
     void tree_search(CTree *tree, Budget *budget)
@@ -19,23 +22,23 @@ cdef class Tree:
     cdef Rules rules
     cdef int slots
 
-    def __cinit__(self, Rules rules not None, size_t memory):
+    def __cinit__(self, Rules rules not None, TreeParams params, size_t memory):
         self.rules = rules
-        self.tree = tree_new(&rules.rules, max(memory, <size_t>SMALLEST_TREE))
+        self.tree = tree_new(&rules.rules, params, max(memory, <size_t>SMALLEST_TREE))
         if not self.tree:
             raise MemoryError
-        self.plant((b"", b""), bytes(OUTCOMES), 0)
+        self.reset((b"", b""), bytes(OUTCOMES), 0)
 
     def __dealloc__(self):
         tree_free(self.tree)
 
-    def plant(self, tuple orders, bytes payoffs not None, uint64_t seed):
+    def reset(self, tuple orders, bytes payoffs not None, uint64_t seed):
         cdef Lists lists = self.rules.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
         self.slots = slot_count(&lists)
         tree_reset(self.tree, &lists, &labels, seed)
 
-    def grow(self, Control control not None, double seconds, uint64_t nodes):
+    def search(self, Control control not None, double seconds, uint64_t nodes):
         cdef Budget budget
         budget_start(&budget, &control.state, seconds, nodes)
         with nogil:

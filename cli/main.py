@@ -12,6 +12,7 @@ import click
 
 from solver import __version__
 from solver.core.errors import BadInput, Failure, unknown
+from solver.io.streams import lossy_stream
 from solver.io.terminal import printable
 
 from .output import with_flags
@@ -77,6 +78,8 @@ def analyze() -> None:
 
 
 def main() -> NoReturn:
+    if sys.stderr is sys.__stderr__:  # A broken pipe then always means that stdout's reader went.
+        sys.stderr = lossy_stream(2, getattr(sys.stderr, "encoding", None))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

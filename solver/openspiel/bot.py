@@ -60,7 +60,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         self.restart()
 
     def step(self, state: Any) -> int:
-        node = self._node_after(state.history())
+        node = self._node_after(state.full_history())
         if self._side not in node.position.movers:
             raise BadInput(f"it is not {self._side.label}'s turn")
         action = None
@@ -72,11 +72,14 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         assert action is not None
         return action
 
-    def _node_after(self, actions: list[int]) -> Node:
+    def _node_after(self, history: list[Any]) -> Node:
         """In a turn-based game, White's half of a simultaneous turn is left out: it is a secret."""
-        node, width = self._root, len(self._root.position.movers)
-        for start in range(0, len(actions) - width + 1, width):
-            node = node.after(actions[start : start + width])
+        node = self._root
+        actions: list[int] = []
+        for step in history:
+            actions += node.split(step.action) if step.player < 0 else [step.action]
+            if len(actions) == len(node.position.movers):
+                node, actions = node.after(actions), []
         return node
 
     def _choose(self, node: Node) -> Move:

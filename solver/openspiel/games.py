@@ -17,6 +17,7 @@ from .nodes import NODES, PLAYERS, Node
 
 _PREFIX = "python_"  # As OpenSpiel names its own games in Python.
 _POSITION = "position"
+_BOTH = int(pyspiel.PlayerId.SIMULTANEOUS)
 
 
 def first_node(name: str, parameters: Mapping[str, Any]) -> Node:
@@ -103,15 +104,31 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return pyspiel.PlayerId.SIMULTANEOUS if movers else pyspiel.PlayerId.TERMINAL
 
     def _legal_actions(self, player: int) -> list[int]:
+        if player == _BOTH:
+            return list(range(self.node.joint_action_count))
         return self.node.legal_actions(PLAYERS[player])
 
+    def apply_action(self, action: int) -> None:
+        """As in OpenSpiel's own games, a joint action enters the history as each player's."""
+        if self.is_simultaneous_node():
+            self.apply_actions(self.node.split(action))
+        else:
+            super().apply_action(action)
+
+    def child(self, action: int) -> SpielState:
+        child: SpielState = self.clone()
+        child.apply_action(action)
+        return child
+
     def _apply_action(self, action: int) -> None:
-        self.node = self.node.after([action])
+        self.node = self.node.after(self.node.split(action))
 
     def _apply_actions(self, actions: Sequence[int]) -> None:
         self.node = self.node.after(actions)
 
     def _action_to_string(self, player: int, action: int) -> str:
+        if player == _BOTH:
+            return "/".join(map(self.node.action_name, self.node.split(action)))
         return self.node.action_name(action)
 
     def is_terminal(self) -> bool:
@@ -127,10 +144,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class Observer:
-    """Both players see everything, so neither has private information."""
+    """Both players see everything. Where they move at once, each also sees which side it is, or a
+    policy that is looked up by what a player sees would give both the same moves."""
 
     def __init__(self, root: Node, wanted: Any) -> None:
-        self._wanted = wanted
+        self._wanted, self._simultaneous = wanted, len(root.position.movers) > 1
         self.tensor: Any = None
         self.dict: dict[str, Any] = {}
         if wanted.public_info and not wanted.perfect_recall:
@@ -140,13 +158,17 @@ class Observer:
     def set_from(self, state: SpielState, player: int) -> None:
         for planes in self.dict.values():
             planes.fill(0)
-            for index in state.node.ones():
+            for index in state.node.ones(PLAYERS[player]):
                 planes[index] = 1
 
     def string_from(self, state: SpielState, player: int) -> str:
         if not self._wanted.public_info:
             return ""
-        return str(state.history_str() if self._wanted.perfect_recall else state)
+        if not self._wanted.perfect_recall:
+            return str(state)
+        if self._simultaneous:
+            return " ".join([f"{PLAYERS[player]}:", *state.node.position.history])
+        return str(state.history_str())
 
 
 class CatchupGame(SpielGame):

@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+from math import prod
 
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side
@@ -47,6 +48,20 @@ class Node(ABC):
     def after(self, actions: Sequence[int]) -> Node:
         """Takes an action for each mover. Bad input unless they are legal."""
 
+    @property
+    def joint_action_count(self) -> int:
+        return prod(len(self.legal_actions(side)) for side in self.position.movers)
+
+    def split(self, action: int) -> list[int]:
+        """Each mover's part of an action. A joint one is OpenSpiel's: its digits, White's the
+        lowest, are places in the movers' lists of legal actions."""
+        if len(self.position.movers) < len(PLAYERS):
+            return [action]
+        white, black = map(self.legal_actions, PLAYERS)
+        if not 0 <= action < len(white) * len(black):
+            raise BadInput(f"joint action {action} is illegal in {self}")
+        return [white[action % len(white)], black[action // len(white)]]
+
     @abstractmethod
     def next_action(self, side: Side, move: Move) -> int | None:
         """The action that carries `move` on, or None if the turn has taken another course."""
@@ -60,7 +75,7 @@ class Node(ABC):
     def shape(self) -> tuple[int, int, int]: ...
 
     @abstractmethod
-    def ones(self) -> Iterator[tuple[int, int, int]]:
+    def ones(self, observer: Side) -> Iterator[tuple[int, int, int]]:
         """Where the observation is 1."""
 
     def __deepcopy__(self, memo: object) -> Node:
@@ -140,7 +155,7 @@ class CatchupNode(Node):
     def shape(self) -> tuple[int, int, int]:
         return 8, len(self._cells.rows), len(self._cells.rows)
 
-    def ones(self) -> Iterator[tuple[int, int, int]]:
+    def ones(self, observer: Side) -> Iterator[tuple[int, int, int]]:
         white, black, side, _ = self.position.layout
         full = self._cells.full
         planes = [white, black, self.position.empty ^ self.placed, self.placed]
@@ -179,6 +194,8 @@ class ComplexityNode(Node):
         return notation.write_slot(action)
 
     def after(self, actions: Sequence[int]) -> ComplexityNode:
+        if len(actions) != len(PLAYERS) or min(actions) < 0:
+            raise BadInput(f"actions {list(actions)} are illegal in {self}")
         moves = zip(PLAYERS, map(notation.write_slot, actions), strict=True)
         return ComplexityNode(self.position.after(dict(moves)))
 
@@ -187,11 +204,14 @@ class ComplexityNode(Node):
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        return len(PLAYERS), self.position.game.turns, len(notation.ORDERS)
+        return len(PLAYERS) + 1, self.position.game.turns, len(notation.ORDERS)
 
-    def ones(self) -> Iterator[tuple[int, int, int]]:
+    def ones(self, observer: Side) -> Iterator[tuple[int, int, int]]:
         for player, orders in enumerate(self.position.lists):
             yield from ((player, place, order) for place, order in enumerate(orders))
+        if observer is Side.BLACK:
+            planes, places, orders_a_place = self.shape
+            yield from product([planes - 1], range(places), range(orders_a_place))
 
 
 NODES: dict[str, type[Node]] = {"catchup": CatchupNode, "complexity": ComplexityNode}

@@ -92,6 +92,53 @@ def test_an_illegal_action_is_refused(name, action):
         state.apply_action(action) if name == "catchup" else state.apply_actions([0, action])
 
 
+def test_each_player_of_complexity_knows_which_side_it_is():
+    from open_spiel.python import policy
+
+    game = pyspiel.load_game("python_complexity", LAST_TURN)
+    table, state = policy.TabularPolicy(game), game.new_initial_state()
+    assert state.legal_actions(0) != state.legal_actions(1)
+    for player in (0, 1):
+        assert len(table.states_per_player[player]) == 1
+        odds = table.action_probabilities(state, player)
+        assert [action for action in odds if odds[action]] == state.legal_actions(player)
+    start = pyspiel.load_game("python_complexity").new_initial_state()
+    assert start.observation_tensor(0) != start.observation_tensor(1)
+    assert start.information_state_string(0) != start.information_state_string(1)
+
+
+@pytest.mark.parametrize("name", ["goofspiel(points_order=descending)", GAMES[-1]])
+def test_joint_actions_work_as_in_openspiel_s_own_games(name):
+    game = pyspiel.load_game(name)
+    state = game.new_initial_state()
+    pairs = [[white, black] for black in state.legal_actions(1) for white in state.legal_actions(0)]
+    assert state.legal_actions() == list(range(len(pairs)))
+    for joint in (0, 1, 30, len(pairs) - 1):
+        child, twin, from_cpp = state.child(joint), state.clone(), state.clone()
+        twin.apply_actions(pairs[joint])
+        pyspiel.State.apply_action(from_cpp, joint)
+        assert (child.history(), child.move_number()) == (pairs[joint], 1)
+        assert state.string_to_action(state.action_to_string(joint)) == joint
+        for each in (child, from_cpp, game.deserialize_state(child.serialize())):
+            assert each.information_state_string(1) == twin.information_state_string(1)
+            assert str(each) == str(twin)
+
+
+def test_the_bot_follows_a_joint_action_and_an_illegal_one_is_refused():
+    game = pyspiel.load_game("python_complexity")
+    state = game.new_initial_state()
+    with pytest.raises(solver.BadInput, match="joint action 64"):
+        state.apply_action(64)
+    pyspiel.State.apply_action(state, 5)
+    bot = Bot(game, 1, "random", seed=1)
+    steps = set()
+    for _ in range(30):
+        bot.restart()
+        steps.add(bot.step(state))
+    assert max(steps) >= 8
+    assert steps <= set(state.legal_actions(1))
+
+
 def test_bad_parameters_are_named():
     with pytest.raises(solver.BadInput, match="size: 9 is out of range"):
         pyspiel.load_game("python_catchup(size=9)")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 import click
 
@@ -11,8 +11,9 @@ from solver.games.registry import GameSpec
 from solver.ugi.server import Server
 
 from . import options
+from .output import with_flags
 
-_LONGEST_LINE = 1 << 16
+_LONGEST_LINE = 1 << 20
 
 
 @click.command()
@@ -21,12 +22,18 @@ _LONGEST_LINE = 1 << 16
 @options.seed_option
 def command(engine: str, game: GameSpec, seed: int | None) -> None:
     """Serve an engine over the Universal Game Interface, on stdin and stdout."""
-    Server(engine, game, seed, lambda line: print(line, flush=True)).serve(_commands())
+    Server(engine, game, seed, _say).serve(_commands())
+
+
+def _say(line: str) -> None:
+    print(with_flags(line), flush=True)
 
 
 def _commands() -> Iterator[str]:
-    while line := sys.stdin.buffer.readline(_LONGEST_LINE):
-        rest = line
-        while len(rest) == _LONGEST_LINE and not rest.endswith(b"\n"):
-            rest = sys.stdin.buffer.readline(_LONGEST_LINE)  # No valid command is this long.
-        yield line.decode("utf-8-sig", errors="replace")
+    # Not sys.stdin, whose lock Python needs at exit, while a thread may still be waiting here.
+    with suppress(OSError), open(0, "rb", closefd=False) as stdin:
+        while line := stdin.readline(_LONGEST_LINE):
+            rest = line
+            while len(rest) == _LONGEST_LINE and not rest.endswith(b"\n"):
+                rest = stdin.readline(_LONGEST_LINE)  # No valid command is this long.
+            yield line.decode("utf-8-sig", errors="replace")

@@ -253,16 +253,18 @@ class _Thinking:
     def hear(self, process: LineProcess) -> str | None:
         """Take in the lines so far. Returns the move once it has come."""
         self._heard = perf_counter()
-        answer, scored, counted = None, "", ""
+        answer, scored, counted = None, [], ""
         while process.lines and answer is None:
             line = process.lines.popleft()
             if line.startswith("bestmove"):
                 answer = line.removeprefix("bestmove").partition(" ponder ")[0].strip()
-            elif line.startswith("info") and _is_about_best_line(line):
-                scored = line if "score" in line or "wdl" in line else scored
-                counted = line if "nodes" in line else counted
-        if (score := protocol.read_score(scored, self._side)) is not None:
-            self.score = score
+            elif line.startswith("info"):
+                line = line.partition(" string")[0]  # The rest is free text.
+                if _is_about_best_line(line):
+                    scored += [line] if "score" in line or "wdl" in line else []
+                    counted = line if "nodes" in line else counted
+        scores = (protocol.read_score(line, self._side) for line in reversed(scored))
+        self.score = next((score for score in scores if score is not None), self.score)
         if (nodes := protocol.read_nodes(counted)) is not None:
             if (self.nodes or 0) < nodes <= (self._limit.nodes or math.inf):
                 self._progressed = self._heard
@@ -284,6 +286,4 @@ class _Thinking:
 
 
 def _is_about_best_line(info: str) -> bool:
-    if info.startswith("info string"):
-        return False
     return "multipv" not in info or re.search(r"multipv\s+1\b", info) is not None

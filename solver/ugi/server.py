@@ -1,4 +1,4 @@
-"""Our engines behind UGI. Commands come in on one thread, and a search runs on another."""
+"""Our engines behind UGI. Commands are obeyed in their order, but `stop` and `quit` act at once."""
 
 from __future__ import annotations
 
@@ -6,16 +6,19 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from threading import Lock
+from time import perf_counter
 from typing import Any
 
 from solver import __version__
 from solver.analysis.running import DEFAULT_SECONDS, RunningAnalysis
+from solver.core.engine import Limit
 from solver.core.errors import BadInput, Failure, located, unknown
-from solver.core.game import Game, Position, Side, Winner
+from solver.core.game import Game, Move, Position, Side, Winner
 from solver.core.kinds import MEMORY, SEED, THREAD_COUNT, THREADS, EngineSpec
 from solver.core.options import Choice, Integer, Option
 from solver.games.positions import read_position
 from solver.games.registry import (
+    ENGINES_FOR_ANY_GAME,
     GameSpec,
     engine_kinds,
     game_of_engines,
@@ -24,9 +27,10 @@ from solver.games.registry import (
 )
 from solver.io.terminal import printable
 
-from .kind import UGI
-from .protocol import PLAYERS, read_go
-from .search import NO_MOVE, Answer
+from .answer import Answer, Question
+from .go import Go, read_go, shortened
+from .inbox import Inbox
+from .protocol import PLAYERS
 
 _NODES_AT_DEPTH_ONE = 1000  # For engines that have no depth, and would never stop.
 _LARGEST_SPIN = 2**31 - 1
@@ -34,7 +38,10 @@ _SETOPTION = re.compile(r"name (.+?)(?: value(?: (.*))?)?", re.IGNORECASE)
 _POSITION = re.compile(r"(?:startpos|fen (.+?))(?: moves(?: (.*))?)?", re.IGNORECASE)
 _RESULTS = {Winner.WHITE: "p1win", Winner.BLACK: "p2win", Winner.DRAW: "draw", None: "none"}
 # A runner waits for these answers, whatever went wrong.
-_AWAITED = {"ugi": "ugiok", "isready": "readyok", "go": NO_MOVE, "query": "response none"}
+_AWAITED = {"ugi": "ugiok", "isready": "readyok", "go": "bestmove none", "query": "response none"}
+_OVERHEAD = Option("Move Overhead", Integer(0, 5000), 20, "Milliseconds kept back from each move")
+_POLL_SECONDS = 0.005
+_READY_SECONDS = 0.5  # How long `isready` keeps its place behind a command that waits.
 _SHARED_OPTIONS: dict[str, Option[Any]] = {"Threads": THREADS, "Hash": MEMORY}
 
 
@@ -52,6 +59,8 @@ class Server:
         self._made_from: tuple[Game, EngineSpec] | None = None
         self._in_game = False
         self._search: Answer | None = None
+        self._inbox = Inbox(())
+        self._overhead = _OVERHEAD.default
         self._spec()
         self._commands: dict[str, Callable[[str], None]] = {
             "ugi": self._identify,
@@ -60,23 +69,22 @@ class Server:
             "uginewgame": self._new_game,
             "position": self._set_position,
             "go": self._go,
-            "stop": lambda _: self._end_search(stop=True),
+            "stop": lambda _: self._stop_search(),
             "query": self._answer,
             "debug": lambda _: None,
         }
 
     def serve(self, lines: Iterable[str]) -> None:
         """Obeys commands until `quit` or their end. A bad one gets an `info string error`."""
+        self._inbox = Inbox(lines)
         try:
-            for line in lines:
-                word, _, rest = " ".join(line.split()).partition(" ")
-                if word.lower() == "quit":
+            for word, rest in self._inbox:
+                if word == "quit":
                     return
-                if word:
-                    self._obey(word.lower(), rest)
-            self._end_search(stop=False)
+                self._obey(word, rest)
+            self._await_search()
         finally:
-            self._end_search(stop=True)
+            self._stop_search()
             if self._engine:
                 self._engine.close()
 
@@ -87,9 +95,12 @@ class Server:
             with located(word):
                 self._commands[word](rest)
         except (BadInput, Failure, MemoryError) as error:
-            self._say(f"info string error: {str(error) or 'out of memory'}")
+            self._complain(error)
             if word in _AWAITED:
                 self._say(_AWAITED[word])
+
+    def _complain(self, error: Exception) -> None:
+        self._say(f"info string error: {str(error) or 'out of memory'}")
 
     def _say(self, line: str) -> None:
         with self._write_lock:
@@ -106,6 +117,7 @@ class Server:
             if option is not THREADS:
                 self._say(f"option name {name} type {_declaration(option, self._spec())}")
         self._say(f"option name Seed type spin default 0 min 0 max {_LARGEST_SPIN}")
+        self._say(f"option name {_OVERHEAD.name} type {_declaration(_OVERHEAD, self._spec())}")
         self._say("ugiok")
 
     def _spec(self) -> EngineSpec:
@@ -119,7 +131,7 @@ class Server:
     def _set_option(self, text: str) -> None:
         if not (match := _SETOPTION.fullmatch(text)):
             raise BadInput("write it like: setoption name Threads value 2")
-        self._end_search(stop=False)
+        self._await_search()
         name, value = match[1].lower(), match[2] or ""
         with located(match[1]):
             if name == "game":
@@ -129,11 +141,14 @@ class Server:
                 self._position = self._game.start()
             elif name == "engine":
                 spec = read_engine(value, read_game(game_of_engines([value]) or self._game.spec))
-                if spec.kind == UGI.name:  # Whoever sends commands may not start programs.
-                    raise BadInput("an outside program can be named only by --engine")
+                # Whoever sends commands may not start programs.
+                if spec.kind in (kind.name for kind in ENGINES_FOR_ANY_GAME):
+                    raise BadInput("an outside program can be named only by `engine`")
                 self._engine_text = value
                 shared = [option.name for option in _SHARED_OPTIONS.values()]
                 self._overrides = {k: v for k, v in self._overrides.items() if k in shared}
+            elif name.replace(" ", "") == "moveoverhead":
+                self._overhead = _OVERHEAD.type.read(value)
             elif name == "seed":
                 self._seed, self._in_game = SEED.read(value) or None, False
             else:
@@ -148,7 +163,7 @@ class Server:
             self._say(f"info string there is no option {name[:60]}, so it is ignored")
 
     def _get_ready(self, _: str) -> None:
-        if self._search is None or self._search.finished:
+        if self._engine is None or self._engine.wait(0):
             self._ready_engine()
         self._say("readyok")
 
@@ -166,13 +181,13 @@ class Server:
         return self._engine
 
     def _new_game(self, _: str) -> None:
-        self._end_search(stop=False)
+        self._await_search()
         self._in_game = False
         if self._position is not None:
             self._position = self._game.start()
 
     def _set_position(self, text: str) -> None:
-        self._end_search(stop=False)
+        self._await_search()
         self._position = None
         if not (match := _POSITION.fullmatch(text)):
             raise BadInput("write it like: position startpos|fen POSITION [moves ...]")
@@ -185,34 +200,68 @@ class Server:
         return self._position
 
     def _go(self, text: str) -> None:
-        self._end_search(stop=False)
+        self._await_search()
+        asked = perf_counter()
         request, position = read_go(text.split()), self._current_position()
         if not position.movers:
             raise BadInput("the game is over")
+        if request.ignored:
+            self._say(f"info string go: ignored {', '.join(request.ignored[:5])}")
         side = request.side or position.movers[0]
         if side not in position.movers:
-            raise BadInput(f"it is not {PLAYERS[side]}'s turn")
-        limit = request.limit
+            side = side.other
+            self._say(f"info string go: it is {PLAYERS[side]}'s turn, so the move is for that side")
+        only = self._allowed_moves(position, side, request.moves)
+        question = Question(position, side, only, request.infinite)
+        try:
+            engine = self._ready_engine()
+            limit = self._limit(request, spent=perf_counter() - asked)
+        except (BadInput, Failure, MemoryError) as error:
+            self._complain(error)
+            self._say(f"bestmove {question.any_move}")
+        else:
+            self._search = Answer(engine, question, limit, self._say)
+
+    def _allowed_moves(self, position: Position, side: Side, words: Iterable[str]) -> list[Move]:
+        moves: dict[Move, None] = {}
+        for word in words:
+            try:
+                moves[position.read_move(side, word)] = None
+            except BadInput as error:
+                self._say(f"info string go: searchmoves: {error}")
+        return list(moves)
+
+    def _limit(self, request: Go, spent: float) -> Limit:
+        limit = shortened(request.limit, self._overhead / 1000, spent)
         if limit.depth and not limit.nodes and "depth" not in self._engine_options():
             limit = replace(limit, nodes=_NODES_AT_DEPTH_ONE * limit.depth**2)
-        if not request.infinite:
-            limit = self._spec().limit(limit, DEFAULT_SECONDS)
-        self._search = Answer(
-            self._ready_engine(), position, side, limit, request.infinite, self._say
-        )
+        return limit if request.infinite else self._spec().limit(limit, DEFAULT_SECONDS)
 
-    def _end_search(self, stop: bool) -> None:
-        """Waits for the search's move. One that would never end is stopped in any case."""
+    def _stop_search(self) -> None:
         if self._search is not None:
-            self._search.end(stop)
+            self._search.stop()
+            self._search.wait()
             self._search = None
 
+    def _await_search(self) -> None:
+        """Waits for the search's move, unless it is endless or a later command ends it."""
+        started, inbox = perf_counter(), self._inbox
+        while (search := self._search) and not search.wait(_POLL_SECONDS):
+            if search.endless or inbox.holds("stop") or inbox.holds("quit"):
+                break
+            if perf_counter() - started > _READY_SECONDS and inbox.take("isready"):
+                self._say("readyok")
+        self._stop_search()
+
     def _answer(self, question: str) -> None:
-        position = self._current_position()
+        """After a refused position the game is over, without a result. A runner that heard
+        anything else would ask for moves for ever."""
+        position = self._position
+        movers, winner = (position.movers, position.winner) if position else ((), None)
         answers = {
-            "p1turn": str(Side.WHITE in position.movers).lower(),
-            "gameover": str(not position.movers).lower(),
-            "result": _RESULTS[position.winner],
+            "p1turn": str(Side.WHITE in movers).lower(),
+            "gameover": str(not movers).lower(),
+            "result": _RESULTS[winner],
         }
         if question.lower() not in answers:
             raise unknown("question", question, answers)

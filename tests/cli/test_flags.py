@@ -15,7 +15,6 @@ NOT_YET_CONVERTED = (
     "play",
     "analysis",
     "api",
-    "ugi",
 )
 
 

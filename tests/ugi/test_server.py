@@ -1,16 +1,22 @@
 import shlex
 import subprocess
 import sys
+import threading
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+import solver
+from solver import Position
+from solver.analysis.running import RunningAnalysis
 from solver.core.clock import Clock
 from solver.core.engine import Limit
 from solver.core.game import Side
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec, read_game
 from solver.ugi import protocol
+from solver.ugi.go import Go, read_go, shortened
 from solver.ugi.server import Server
 from tests.commands import SOLVER, analyze, output
 from tests.tournament.helpers import games, play, timeless
@@ -107,8 +113,6 @@ def test_bad_commands_are_named_and_never_leave_a_runner_waiting():
         "flip",
         "setoption name Ponder value true",
         "setoption name Hash value lots",
-        "go nodes -1",
-        "go player p2",
         "position startpos moves e5 e5",
         "go movetime 1",
         "query result",
@@ -117,13 +121,154 @@ def test_bad_commands_are_named_and_never_leave_a_runner_waiting():
         "isready",
     )
     plain = [line for line in lines if not line.startswith("info string")]
-    assert plain == [*["bestmove none"] * 3, "response none", "bestmove none", "readyok"]
+    assert plain == ["bestmove none", "response none", "bestmove none", "readyok"]
     assert "info string error: position: turn 2: e5 is occupied" in lines
-    assert sum("error" in line for line in lines) == 8
+    assert sum("error" in line for line in lines) == 5
+
+
+@pytest.mark.parametrize("ending", [["stop"], ["quit"], ["stop", "quit"]])
+@pytest.mark.parametrize(
+    "between",
+    [
+        ["setoption name Hash value 64"],
+        ["position startpos", "isready"],
+        ["uginewgame", "query result"],
+        ["go nodes 1e12", "go movetime 600000"],
+    ],
+)
+def test_stop_and_quit_are_heard_whatever_came_before(between, ending):
+    found = answers("position startpos moves e5 c4,g4", "go movetime 600000", *between, *ending)
+    moves = [line.split()[1] for line in found if line.startswith("bestmove")]
+    assert len(moves) == 1 + sum(line.startswith("go") for line in between)
+    assert all(map(Position("e5 c4,g4").read_turn, moves))
+
+
+def test_isready_is_answered_while_another_command_waits():
+    ready = threading.Event()
+
+    def commands():
+        yield from ("go movetime 600000", "setoption name Hash value 64", "isready")
+        ready.wait(60)
+        yield "stop"
+
+    def hear(line):
+        if not line.startswith("info"):
+            heard.append(line.split()[0])
+            ready.set()
+
+    heard = []
+    Server("mcts", GameSpec(), 1, hear).serve(commands())
+    assert heard == ["readyok", "bestmove"]
+
+
+def test_piped_searches_each_get_their_whole_limit():
+    lines = session("go nodes 3000", "position startpos moves e5", "go nodes 2000", engine="mcts")
+    last_infos = [info for info, line in pairwise(lines) if line.startswith("bestmove")]
+    assert [int(info.partition(" nodes ")[2].split()[0]) // 1000 for info in last_infos] == [3, 2]
+
+
+@pytest.mark.parametrize("position", ["e5", "1U@1/2D@1"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "p1time 2000 p2time 2000 movestogo -3",
+        "nodes -1",
+        "depth 0",
+        "movetime 2.5",
+        "movetime -1 nodes 99999999999999999999999999999999999999999",
+        "wtime 50 btime 50 winc -1 binc 0",
+        "p1time -5",
+        "ponder mate 3 nodes 9",
+        "quickly nodes 9 please",
+        "movetime nodes 9 depth",
+        "movetime nan depth 1e999 nodes 9",
+        "player p1 nodes 9",
+        "player p3 nodes 9",
+        "nodes 9 searchmoves",
+        "searchmoves z9 e5 nodes 9",
+    ],
+)
+def test_no_odd_word_in_go_costs_a_game(position, words):
+    (answer,) = answers(f"position startpos moves {position}", f"go {words}", engine="mcts")
+    at = Position(position)
+    assert answer.removeprefix("bestmove ") in at.legal_moves(at.movers[0])
+
+
+def test_an_ignored_word_is_reported():
+    assert "info string go: ignored 'mate 3'" in session("go mate 3 nodes 1", engine="random")
+
+
+def test_an_engine_that_cannot_start_says_so_and_still_moves():
+    error, answer = session("go nodes 1", engine="net:model=no-such.net")
+    assert "error" in error
+    assert "no-such.net" in error
+    assert answer.removeprefix("bestmove ") in Position().legal_moves()
+
+
+@pytest.mark.parametrize("engine", ["auto", "mcts", "greedy", "random"])
+@pytest.mark.parametrize(
+    ("position", "moves"), [("e5 c4,g4", ["a1,a2", "i1,i2"]), ("1U@1/2D@1", ["1L@2", "2R@1"])]
+)
+def test_searchmoves(engine, position, moves):
+    go = f"go nodes 200 searchmoves {' '.join(moves).upper()}"
+    *_, info, answer = session(f"position startpos moves {position}", go, engine=engine)
+    assert answer.split()[1] in moves
+    assert info.endswith(f"pv {answer.split()[1]}")
+
+
+def test_searchmoves_chooses_the_best_of_them_and_gives_its_score():
+    text = "B.W/..BB/WWBB./BWWB/B.W w 3"
+    proven = solver.analyze(text, top="all", nodes=10**5).candidates["white"]
+    win = [each.move for each in proven if each.winner == "white"][-1]
+    losses = [each.move for each in proven if each.winner == "black"][:2]
+    for moves, expected, score in (([*losses, win], [win], "30000"), (losses, losses, "-30000")):
+        go = f"go searchmoves {' '.join(moves)} nodes 100000"
+        *_, info, answer = session(f"position fen {text}", go)
+        assert answer.split()[1] in expected
+        assert f"score cp {score} " in info
+
+
+def test_the_overhead_is_kept_inside_the_time(monkeypatch):
+    limits, start = [], RunningAnalysis.start
+
+    def noting(running, position, side, limit, focus):
+        limits.append(limit)
+        start(running, position, side, limit, focus)
+
+    monkeypatch.setattr(RunningAnalysis, "start", noting)
+    commands = ("go movetime 9000", "setoption name Move Overhead value 4000", "go movetime 9000")
+    session(*commands, engine="random")
+    assert 5 < limits[0].time <= 8.98
+    assert 1 < limits[1].time <= 5
+    assert shortened(Limit(0.01), overhead=0.02, spent=0.001).time == pytest.approx(0.004)
+
+
+def test_a_runner_without_joint_moves_is_told_that_the_game_is_over():
+    questions = ("query gameover", "query result")
+    lines = session("position startpos moves 1U@1", *questions, engine="regret")
+    assert "not a joint move" in lines[0]
+    assert lines[1:] == ["response true", "response none"]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "info depth 4 score cp 800 lowerbound nodes 20",
+        "info score cp -800 upperbound",
+        "info score mate 2 lowerbound",
+        "info depth 4 string score cp 800",
+        "info multipv 2 score cp -800",
+    ],
+)
+def test_the_client_keeps_the_last_exact_score(last):
+    answers = f"ugi) echo ugiok;; isready) echo readyok;; go) echo 'info score cp 0'; echo '{last}'"
+    script = f"while read word rest; do case $word in {answers}; echo bestmove e5;; esac; done"
+    engine = f"ugi:cmd={shlex.join(['sh', '-c', script.replace('esac', 'quit) exit;; esac')])}"
+    assert solver.analyze("start", engine, nodes=20).score == 0.5
 
 
 def test_bytes_that_are_not_text_and_endless_lines_do_no_harm():
-    junk = b"\xff\xfe\x00\n" + b"x" * 500_000 + b"\r\nisready\r\n"
+    junk = b"\xff\xfe\x00\n" + b"x" * 3_000_000 + b"\r\nisready\r\n"
     done = subprocess.run([*SOLVER, "ugi"], input=junk, capture_output=True)
     assert (done.returncode, done.stdout.splitlines()[2:]) == (0, [b"readyok"])
 
@@ -160,7 +305,7 @@ def test_go_lines():
     assert line == (
         "go player p2 p1time 1000 p2time 500 p1inc 20 p2inc 0 movetime 100 nodes 5 depth 3"
     )
-    assert protocol.read_go(line.split()[1:]) == protocol.Go(Side.BLACK, limit, infinite=False)
+    assert read_go(line.split()[1:]) == Go(Side.BLACK, limit, infinite=False)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +317,8 @@ def test_go_lines():
         ("info score mate -3", 1.0),
         ("info score cp 10 wdl 500 300 200", 0.35),
         ("info score cp lots", None),
+        ("info score cp 800 lowerbound", None),
+        ("info score upperbound cp 800 wdl 1 0 0", None),
     ],
 )
 def test_blacks_scores_become_whites(info, score):

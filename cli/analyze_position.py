@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -115,7 +116,7 @@ def command(
     if isinstance(found, str):
         games = ChosenGames.read(found, str(file), game, select, player)
         if only_list:
-            with results_to(output, source=file) as stream:
+            with results_to(output) as stream:
                 games.write_list(stream, form)
             return
         starts = list(_at_turn(games, turn, moves))
@@ -130,8 +131,8 @@ def command(
     if form == "csv" and len({question.position.game.name for question in questions}) > 1:
         raise BadInput("one CSV cannot hold different games; use --format json")
     interrupted = False
-    with results_to(output, source=file) as stream, ExitStack() as files:
-        drawing = picture and files.enter_context(results_to(picture, source=file))
+    with results_to(output) as stream, ExitStack() as files:
+        drawing = picture and files.enter_context(results_to(picture))
         write = _writer(stream, form)
         for analysis, cut_short in _answers(questions, Limit(time, nodes), threads, seed):
             write(analysis)
@@ -186,7 +187,7 @@ def _check_picture(picture: Path, output: Path | None, positions: int) -> None:
         raise BadInput(f"--picture draws SVG, so name the file like {picture.stem or 'board'}.svg")
     if positions > 1:
         raise BadInput(f"--picture draws one position, but there are {positions:,}")
-    if output and output.resolve() == picture.resolve():
+    if output and os.path.realpath(output) == os.path.realpath(picture):
         raise BadInput("--picture and -o name the same file")
 
 

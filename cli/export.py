@@ -38,8 +38,6 @@ def command(
     if form == "pgn" and table != "games":
         raise BadInput(f"PGN holds only games; write the {table} as csv or json")
     archive = export.Archive(folder or store.newest_folder(), warn, game)
-    if output and output.name in (store.GAMES_FILE, store.SETTINGS_FILE):
-        _refuse_to_overwrite_a_tournament(output)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # It is data, in any locale.
     with results_to(output, str(archive.path)) as stream:
@@ -51,8 +49,3 @@ def command(
             export.write_json(archive.table(table), stream)
         else:
             export.write_csv(archive.table(table), stream)
-
-
-def _refuse_to_overwrite_a_tournament(output: Path) -> None:
-    if output.with_name(store.SETTINGS_FILE).exists():
-        raise BadInput(f"{output} is a tournament's own record; write to another file")

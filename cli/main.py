@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -12,10 +12,10 @@ import click
 
 from solver import __version__
 from solver.core.errors import BadInput, Failure, unknown
-from solver.io.streams import lossy_stream
 from solver.io.terminal import printable
 
 from .output import with_flags
+from .streams import ReaderGone, prepare_streams
 
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -78,16 +78,11 @@ def analyze() -> None:
 
 
 def main() -> NoReturn:
-    if sys.stderr is sys.__stderr__:  # A broken pipe then always means that stdout's reader went.
-        sys.stderr = lossy_stream(2, getattr(sys.stderr, "encoding", None))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         code = _run()
         sys.stdout.flush()
-    except BrokenPipeError:
-        _discard_output()
+    except ReaderGone:
         code = 0
     except (BadInput, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
@@ -97,10 +92,11 @@ def main() -> NoReturn:
     except MemoryError:
         code = _complain("out of memory; lower the engine's memory= or the threads", FAILURE)
     except OSError as error:
-        _discard_output()
         code = _complain(printable(str(error)), FAILURE)
     except KeyboardInterrupt:
         code = INTERRUPTED
+    with suppress(OSError):  # What was printed before an error may find no reader either.
+        sys.stdout.flush()
     sys.exit(code)
 
 
@@ -121,11 +117,6 @@ def _run() -> int:
 def _complain(message: str, code: int) -> int:
     click.echo(f"error: {with_flags(message)}", err=True)
     return code
-
-
-def _discard_output() -> None:
-    """Keeps Python's last flush from failing again at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 if __name__ == "__main__":

@@ -10,10 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from solver.core.errors import BadInput
-from solver.io.terminal import printable
-from solver.io.writing import replacing
+import click
 
+from solver.core.specs import files_in_spec
+from solver.io.terminal import printable
+from solver.io.writing import output_file
+
+_ENGINE_PARAMETERS = ("engine", "engines")
+_OUTPUT_PARAMETERS = ("output", "picture", "log")
 _QUOTE_OR_SETTING = re.compile(r"""(?<!\w)(['"]).*?\1(?!\w)|`([a-z][a-z_]*)`""")
 
 
@@ -26,14 +30,30 @@ def with_flags(message: str) -> str:
 
 @contextmanager
 def results_to(path: Path | None, source: str | None = None) -> Iterator[TextIO]:
-    """Stdout, or a file that is written whole or not at all. It may not be the input, `source`."""
-    if path is None or str(path) == "-":
+    """Stdout, or a file that is written whole or not at all.
+
+    It may be none of the files that the command's arguments name as input, nor `source`.
+    """
+    if path is None or str(path) in ("-", "/dev/stdout"):
         yield sys.stdout
         return
-    if source not in (None, "-") and path.is_file() and path.samefile(str(source)):
-        raise BadInput(f"{path} is the input; write the results to another file")
-    with replacing(path) as stream:
+    with output_file(path, [*command_inputs(), *filter(None, [source])]) as stream:
         yield stream
+
+
+def command_inputs() -> Iterator[Path | str]:
+    """The files that the running command may read: its own arguments, and its engines' files."""
+    if (context := click.get_current_context(silent=True)) is None:
+        return
+    for parameter in context.command.params:
+        given = context.params.get(parameter.name or "")
+        for value in given if isinstance(given, tuple) else filter(None, [given]):
+            if parameter.name in _ENGINE_PARAMETERS:
+                yield from files_in_spec(value)
+            elif parameter.name not in _OUTPUT_PARAMETERS and (
+                isinstance(parameter.type, click.Path) or parameter.name == "openings"
+            ):
+                yield value
 
 
 def wants_colour(stream: TextIO) -> bool:

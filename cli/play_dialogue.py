@@ -18,7 +18,7 @@ from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import percent
 from solver.io.terminal import Style, paint, printable
-from solver.io.writing import replacing
+from solver.io.writing import output_file
 from solver.play.session import GameSession
 
 from .output import wants_colour
@@ -164,7 +164,7 @@ class Dialogue:
             path = Path(name).expanduser()
             if path.exists() and path not in self._saved:
                 raise BadInput(f"{name} exists already; save under another name")
-            with replacing(path) as stream:
+            with output_file(path) as stream:
                 print(self._sitting.record(self._names()), file=stream)
         except BadInput:
             raise

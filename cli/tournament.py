@@ -15,9 +15,10 @@ from click.core import ParameterSource
 
 from solver.analysis.running import seed_or_drawn
 from solver.core.clock import Clock
-from solver.core.errors import BadInput
+from solver.core.errors import BadInput, located
 from solver.core.options import Duration
 from solver.games.registry import GameSpec, game_of_engines
+from solver.io.writing import check_output
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import MODELS, Sprt, read_bounds
 from solver.tournament import checks, report, store
@@ -35,7 +36,7 @@ from solver.tournament.settings import (
 
 from . import options
 from .options import Read
-from .output import wants_colour, warn
+from .output import command_inputs, wants_colour, warn
 from .tournament_progress import Progress
 
 _FREE_ON_RESUME = ("resume", "games", "jobs", "log", "force", "scheduler")
@@ -185,6 +186,8 @@ def _enter(directory: str, folder: Path) -> Path:
 def _check_log(path: Path) -> None:
     if path.name in (store.GAMES_FILE, store.SETTINGS_FILE, store.STANDINGS_FILE):
         raise BadInput(f"--log: {path.name} is the name of a tournament's own file")
+    with located("--log"):
+        check_output(path, command_inputs())
     store.make_folder(path.parent)
     try:
         path.open("ab").close()

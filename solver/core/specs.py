@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
+import shutil
 
 from .errors import BadInput, quoted
 
@@ -26,6 +29,22 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
             raise BadInput(f"the key {quoted(key)} is given twice")
         values[key] = value
     return name.strip().lower(), values
+
+
+def files_in_spec(spec: str) -> list[str]:
+    """Every path that an engine's spec may mean: a model, a program and its arguments, or the
+    file of a `FILE:NAME`. Most will not exist."""
+    _, values = split_spec(spec)
+    command = values.pop(_REST_KEY, "")
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        words = command.split()
+    words += [shutil.which(words[0]) or ""] if words else []
+    words += [word.partition("=")[2] for word in words]
+    words += [part for value in values.values() for part in (value, value.rpartition(":")[0])]
+    folder = os.path.expanduser(values.get("dir", ""))
+    return [os.path.join(folder, os.path.expanduser(word)) for word in words if word]
 
 
 def _split_first_pair(text: str) -> tuple[str, str, str]:

@@ -70,7 +70,7 @@ def _match(data: bytes) -> CharsetMatch:
 
 
 def _read_bytes(name: str, largest: int) -> bytes:
-    if name == "-" and sys.stdin is None:
+    if name == "-" and None in (sys.stdin, sys.__stdin__):
         raise BadInput("cannot read it: stdin is closed")
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:

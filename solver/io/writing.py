@@ -1,41 +1,152 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and refusing an output that would destroy something."""
 
 from __future__ import annotations
 
+import io
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+import secrets
+import signal
+import stat
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
-from solver.core.errors import BadInput
+from solver.core.errors import BadInput, Failure
+
+# A run's folder is known by its first file. What can be made again from these may be overwritten.
+_RECORDS_OF_A_RUN = {
+    "a tournament": ("tournament.json", "games.csv", "games.csv.*.bak", "faults.log"),
+    "a training run": ("training.json", "progress.csv", "best.net", "model-*.net", "*.npz"),
+}
+_OPEN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
+_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
+_drafts: set[Path] = set()  # For the signal handler.
+
+
+def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
+    """Bad input if writing to `path`, which a user named, would destroy a run's record, one of
+    `inputs`, the file on stdin, or a read-only file. Links are followed."""
+    with _naming(path, BadInput):
+        for name in (path.absolute(), Path(os.path.realpath(path))):
+            for run, patterns in _RECORDS_OF_A_RUN.items():
+                is_record = any(fnmatch(name.name.lower(), pattern) for pattern in patterns)
+                if is_record and os.path.exists(name.parent / patterns[0]):
+                    raise BadInput(f"{path} is {run}'s own record; write to another file")
+        if not (status := _status(path)) or not stat.S_ISREG(status.st_mode):
+            return
+    if any(is_same_file(path, each) for each in (0, *inputs)):
+        raise BadInput(f"{path} is the input; write the results to another file")
+    if not status.st_mode & 0o222 or not os.access(path, os.W_OK):  # The superuser has any access.
+        raise BadInput(f"cannot write {path}: it is read-only")
+
+
+def is_same_file(path: Path, other: Path | str | int) -> bool:
+    """`other` is a name or a descriptor. False if either does not exist."""
+    try:
+        return os.path.samestat(os.stat(path), os.stat(other))
+    except (OSError, ValueError):
+        return False
+
+
+@contextmanager
+def output_file(path: Path, inputs: Iterable[Path | str] = ()) -> Iterator[TextIO]:
+    """`replacing`, for a file that a user named."""
+    check_output(path, inputs)
+    with replacing(path) as stream:
+        yield stream
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """A stream whose text replaces `path` only if the block ends without an exception."""
-    if path.exists() and not path.is_file():  # A device or a pipe cannot be swapped.
-        with _create(path, path) as stream:
+    """A stream whose text replaces `path` only if the block ends without an exception.
+
+    It is for a run's own files. Whatever fails, the error names `path`.
+    """
+    with _naming(path, BadInput):
+        status = _status(path)
+    if (status and not stat.S_ISREG(status.st_mode)) or _OPEN_DESCRIPTOR.fullmatch(str(path)):
+        with _stream(path, "a", path) as stream:  # A device or a pipe cannot be swapped.
             yield stream
         return
-    target = path.resolve()
-    draft = target.with_name(f".{os.getpid()}-{target.name[:100]}.part")
-    stream = _create(draft, path)
-    try:
-        with stream:
+    target = Path(os.path.realpath(path))
+    with _draft_beside(target) as draft:
+        with _stream(draft, "x", path) as stream:
+            if status:
+                with suppress(OSError):  # Some file systems have no modes.
+                    draft.chmod(stat.S_IMODE(status.st_mode))
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+            with _naming(path, Failure):
+                stream.flush()
+                os.fsync(stream.fileno())
+        with _naming(path, Failure):
+            draft.replace(target)
 
 
-def _create(path: Path, shown: Path) -> TextIO:
+def _status(path: Path) -> os.stat_result | None:
     try:
-        return path.open("w", encoding="utf-8", errors="replace", newline="")
+        return path.stat()
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        raise BadInput(f"{str(path)!r} is not a file's name") from None
+
+
+@contextmanager
+def _naming(path: Path, kind: type[Exception]) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise BadInput(f"cannot write {shown}: {error.strerror}") from None
+        raise kind(f"cannot write {path}: {error.strerror}") from None
+
+
+class _NamedFile(io.FileIO):
+    """The system's error for a full disk does not say which file was being written."""
+
+    shown: Path
+
+    def write(self, data: Any) -> int:
+        with _naming(self.shown, Failure):
+            return super().write(data)
+
+
+def _stream(path: Path, mode: str, shown: Path) -> TextIO:
+    with _naming(shown, BadInput):
+        file = _NamedFile(path, mode)
+    file.shown = shown
+    return io.TextIOWrapper(io.BufferedWriter(file), "utf-8", "replace", newline="")
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """A new name, whose file is gone afterwards, even if a signal ends the program meanwhile."""
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+    may_handle = threading.current_thread() is threading.main_thread()
+    fatal = [
+        each for each in _ENDING_SIGNALS if may_handle and signal.getsignal(each) is signal.SIG_DFL
+    ]
+    _drafts.add(draft)
+    try:
+        for each in fatal:
+            signal.signal(each, _remove_drafts_and_die)
+        yield draft
+    finally:
+        _remove(draft)
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+    _drafts.discard(draft)
+
+
+def _remove_drafts_and_die(number: int, _: object) -> None:
+    for draft in list(_drafts):
+        _remove(draft)
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)

@@ -17,8 +17,8 @@ def test_help_loads_no_engine():
     command = [sys.executable, "-X", "importtime", "-m", "solver", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "tournament" in done.stdout
-    assert "solver.errors" in done.stderr
-    assert "solver.registry" not in done.stderr
+    assert "solver.core.errors" in done.stderr
+    assert "solver.games.registry" not in done.stderr
 
 
 def test_an_unknown_command_gets_the_nearest():

@@ -73,7 +73,8 @@ class Question:
     "candidates",
     metavar="MOVE",
     multiple=True,
-    help="Search this move as seriously as the best one, and list it. Repeatable.",
+    help="Search this move as seriously as the best one, and list it. Repeatable. "
+    "Where both sides move, white=2U@1 names one side's.",
 )
 @options.format_option("text", "json", "csv")
 @options.output_option
@@ -179,7 +180,7 @@ def _focus(
     position: Position, top: int | None, played: dict[Side, Move], candidates: Sequence[str]
 ) -> Focus:
     with located("--candidate"):
-        return Focus(top, tuple(filter(None, [played, *map(position.read_turn, candidates)])))
+        return Focus(top, tuple(filter(None, [played, *map(position.read_candidate, candidates)])))
 
 
 def _check_picture(picture: Path, output: Path | None, positions: int) -> None:

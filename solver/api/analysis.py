@@ -89,5 +89,5 @@ def open_engine(
 def _focus(position: Position, top: int | str, candidates: Iterable[str]) -> Focus:
     with located("candidates"):
         listed = [candidates] if isinstance(candidates, str) else candidates
-        turns = tuple(position.read_turn(text("each", turn)) for turn in listed)
+        turns = tuple(position.read_candidate(text("each", turn)) for turn in listed)
     return Focus(checked("top", str(top), TOP), turns)

@@ -66,7 +66,7 @@ class Tournament:
     def table(
         self, name: Literal["games", "standings", "pairings", "turns", "summary"] = "games"
     ) -> list[dict[str, Any]]:
-        """The rows that `solver export --table NAME --format json` prints."""
+        """The rows of that table, as the export command gives them in JSON."""
         with located("table"):
             return list(self._archive.table(Choice(TABLES).read(text("name", name))).rows)
 

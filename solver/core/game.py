@@ -211,6 +211,14 @@ class Position(metaclass=_ReadsText):
                 raise BadInput("give a move for each side that is to move")
             return self.after({side: self.read_move(side, move) for side, move in given.items()})
 
+    def read_candidate(self, text: str) -> dict[Side, Move]:
+        """A whole turn, or one side's move alone, like `white=2U@1`."""
+        name, equals, move = text.partition("=")
+        if not equals:
+            return self.read_turn(text)
+        side = self.mover(Side(_SIDE.read(name)))
+        return {side: self.read_move(side, move.strip())}
+
     def mover(self, side: SideLike | None = None) -> Side:
         """The side that a caller means, which must be one that is to move."""
         if not (movers := self.movers):

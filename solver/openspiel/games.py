@@ -108,6 +108,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             return list(range(self.node.joint_action_count))
         return self.node.legal_actions(PLAYERS[player])
 
+    def legal_actions_mask(self, player: int | None = None) -> Any:
+        """OpenSpiel's own would write past the end of its mask, given the joint actions."""
+        player = int(self.current_player()) if player is None else player
+        if player == _BOTH:
+            return [1] * self.node.joint_action_count
+        return super().legal_actions_mask(player)
+
     def apply_action(self, action: int) -> None:
         """As in OpenSpiel's own games, a joint action enters the history as each player's."""
         if self.is_simultaneous_node():

@@ -102,6 +102,8 @@ def test_each_side_gets_its_own_moves():
         (lambda: solver.analyze(top=0), "top: 0 is out of range"),
         (lambda: solver.analyze(side="black"), "not Black's turn"),
         (lambda: solver.analyze("e5", candidates=["e5"]), "candidates: e5 is occupied"),
+        (lambda: solver.analyze("e5", candidates=["white=e4"]), "not White's turn"),
+        (lambda: solver.analyze("1U/1D", candidates=["red=1U@1"]), "unknown value 'red'"),
         (lambda: solver.analyze(engine="regret"), "plays complexity"),
     ],
 )
@@ -119,6 +121,17 @@ def test_an_analysis_is_the_command_s(text, candidate):
     first = analysis.candidates[analysis.position.movers[0]]
     assert candidate.split("/")[0] in [each.move for each in first]
     assert str(analysis.position) in str(analysis)
+
+
+@pytest.mark.parametrize("engine", ["auto", "regret", "mcts", "greedy"])
+def test_a_candidate_may_be_one_side_s_move(engine):
+    def listed(*candidates):
+        found = solver.analyze("1U/2D", engine, nodes=300, seed=1, top=1, candidates=candidates)
+        return {side: {each.move for each in found.candidates[side]} for side in ("white", "black")}
+
+    plain = listed()
+    move = next(move for move in ("2L@1", "2R@1") if move not in plain["black"])
+    assert listed(f"Black = {move.lower()}") == plain | {"black": plain["black"] | {move}}
 
 
 def test_best_is_the_move_of_the_side_that_was_asked():

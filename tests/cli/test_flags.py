@@ -14,7 +14,6 @@ NOT_YET_CONVERTED = (
     "training",
     "play",
     "analysis",
-    "api",
 )
 
 

@@ -129,6 +129,8 @@ def test_the_bot_follows_a_joint_action_and_an_illegal_one_is_refused():
     state = game.new_initial_state()
     with pytest.raises(solver.BadInput, match="joint action 64"):
         state.apply_action(64)
+    assert state.legal_actions_mask() == [1] * 64
+    assert state.legal_actions_mask(1) == [1] * 8 + [0] * 392
     pyspiel.State.apply_action(state, 5)
     bot = Bot(game, 1, "random", seed=1)
     steps = set()

@@ -66,8 +66,8 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     "--openings",
     metavar="FILE|random:N|none",
     type=options.INPUT_FILE,
-    help="Move lists, one a line, or N random turns. "
-    "Default: random:2 in Catchup, but none in self-play and in Complexity.",
+    help="A file with a move list or a position on each line, or N random turns. Default: random:2 "
+    "in Catchup and none in Complexity, but self-play varies its first turns among good moves.",
 )
 @click.option("--gauntlet", is_flag=True, help="The first engine against each other one.")
 @click.option(

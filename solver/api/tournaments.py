@@ -64,7 +64,7 @@ class Tournament:
         return test.accepted if test else None
 
     def table(
-        self, name: Literal["games", "standings", "pairings", "turns", "summary"] = "games"
+        self, name: Literal["games", "standings", "pairings", "turns", "summary", "sprt"] = "games"
     ) -> list[dict[str, Any]]:
         """The rows of that table, as the export command gives them in JSON."""
         with located("table"):

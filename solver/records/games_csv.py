@@ -29,6 +29,8 @@ COLUMNS = (
     *("white_seconds", "black_seconds", "pair_id", "opening_turns", "white_score"),
     *("move_scores", "move_nodes", "move_seconds"),
 )
+START_COLUMN = "start_position"
+"""It comes after `COLUMNS`, and only in a tournament whose openings include positions."""
 _REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
 _GROUPED_DIGITS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
 _MAX_ABOVE_HEADER = 20_000  # Characters.
@@ -67,16 +69,23 @@ class GameRow(NamedTuple):
     move_scores: str
     move_nodes: str
     move_seconds: str
+    start_position: str = ""
+    """Where `moves` begin. Empty for the game's start."""
 
     @property
     def turns(self) -> int:
         return self.moves.count(" ") + 1 if self.moves else 0
 
+    @property
+    def fingerprint(self) -> int:
+        """Within one process, it is equal for two rows if the same players made the same moves."""
+        return hash((self.white, self.black, self.start_position, self.moves))
+
     def player(self, side: Side) -> str:
         return self.white if side is Side.WHITE else self.black
 
-    def as_row(self) -> dict[str, object]:
-        row = {column: getattr(self, column, None) for column in COLUMNS}
+    def as_row(self, columns: Iterable[str] = COLUMNS) -> dict[str, object]:
+        row = {column: getattr(self, column, None) for column in columns}
         winner = self.winner
         return row | {
             "winner": winner.value,
@@ -84,9 +93,14 @@ class GameRow(NamedTuple):
             "white_score": winner.score,
         }
 
+    def start(self) -> Position:
+        game = game_of_spec(self.game)
+        with located(f"game {self.game_id}"):
+            return game.read_position(self.start_position) if self.start_position else game.start()
+
     def positions(self) -> list[Position]:
         """The start, and the position after each turn. Bad input if a move is illegal."""
-        positions = [game_of_spec(self.game).start()]
+        positions = [self.start()]
         with located(f"game {self.game_id}"):
             for turn in self.moves.split():
                 positions.append(play_turn(positions[-1], turn))
@@ -109,7 +123,7 @@ def read_games(
             record = _read_row({column: cell or "" for column, cell in row.items()})
         except BadInput as error:
             raise BadInput(f"line {number}: {error}") from None
-        essence = hash((record.white, record.black, record.winner, record.moves))
+        essence = hash((record.fingerprint, record.winner))
         if record.game_id not in seen:
             seen[record.game_id] = essence
             yield record
@@ -142,6 +156,7 @@ def read_entry(cells: Mapping[str, object]) -> Entry:
     entry = Entry(
         number=0,
         turns=_moves(row).split(),
+        origin=row.get(START_COLUMN) or None,
         names={side: row.get(side.value, "") for side in Side},
     )
     try:
@@ -167,6 +182,8 @@ def _moves(row: Mapping[str, str]) -> str:
 
 def _is_torn(row: Mapping[str, str | None]) -> bool:
     """Whether the row stops early. A spreadsheet pads such a row with empty cells."""
+    if row.get(START_COLUMN, "") is None:
+        return True
     if "move_seconds" not in row:
         return any(row[column] is None for column in _REQUIRED)
     seconds, moves = row["move_seconds"], row["moves"] or ""
@@ -202,6 +219,7 @@ def _read_row(row: Mapping[str, str]) -> GameRow:
         row.get("move_scores", ""),
         row.get("move_nodes", ""),
         row.get("move_seconds", ""),
+        row.get(START_COLUMN, ""),
     )
     if _whole(row, "turns") not in (None, record.turns):
         raise BadInput(f"turns is {row['turns']}, but moves holds {record.turns}")

@@ -6,7 +6,7 @@ Each hypothesis stands for the distribution of results that satisfies it and fit
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from operator import mul
 
@@ -15,8 +15,8 @@ from solver.core.errors import BadInput, quoted
 from .match import ELO_PER_DEVIATION, games_per_count, moments, outcomes, score_of
 
 MODELS = ("normalized", "logistic")
-_LARGEST_ELO = 1000
-_NARROWEST = 0.01
+_MAX_ELO = 1000
+_MIN_GAP = 0.01
 _UNSEEN = 1e-3  # The count of a result that has not occurred, which keeps it possible.
 _MODEST_LEAD = 0.25
 _MAX_STEPS = 100
@@ -31,11 +31,11 @@ class Sprt:
     beta: float = 0.05
 
     def __post_init__(self) -> None:
-        if not (abs(self.elo0) <= _LARGEST_ELO and abs(self.elo1) <= _LARGEST_ELO):
-            raise BadInput(f"`sprt`: the bounds must lie within ±{_LARGEST_ELO} Elo")
+        if not (abs(self.elo0) <= _MAX_ELO and abs(self.elo1) <= _MAX_ELO):
+            raise BadInput(f"`sprt`: the bounds must lie within ±{_MAX_ELO} Elo")
         if self.elo0 > self.elo1:
             raise BadInput(f"`sprt`: the lower bound comes first: {self.elo1:g},{self.elo0:g}")
-        if self.elo1 - self.elo0 < _NARROWEST:
+        if self.elo1 - self.elo0 < _MIN_GAP:
             raise BadInput(f"`sprt`: no test can tell {self.elo0:g} from {self.elo1:g} Elo")
         if self.model not in MODELS:
             raise BadInput(f"`sprt_model` must be {' or '.join(MODELS)}")
@@ -72,29 +72,55 @@ def read_bounds(text: str) -> tuple[float, float]:
 
 
 class SprtProgress:
-    """Takes pairs in the order of their ids, so that neither jobs nor short games sway the test."""
+    """Takes pairs in the order of their ids, so that neither jobs nor short games sway the test.
 
-    def __init__(self, sprt: Sprt) -> None:
-        self.sprt = sprt
+    Games that repeat are no new evidence. After `patience` pairs in a row without a new game, the
+    test gives up.
+    """
+
+    def __init__(self, sprt: Sprt, patience: float = math.inf) -> None:
+        self.sprt, self.patience = sprt, patience
         self.llr = 0.0
         self.pairs = 0
+        self.counts = [0] * 5
+        """The pairs in which the first engine scored 0, ½, 1, 1½ and 2."""
+        self.distinct_games = 0
         self.accepted: str | None = None
-        """`H0` or `H1`, once decided. Later games change nothing."""
-        self._counts = [0] * 5
-        self._waiting: dict[int, float] = {}
+        """`H0` or `H1`, once decided."""
+        self._waiting: dict[int, tuple[float, Hashable]] = {}
+        self._seen: set[Hashable] = set()
+        self._last_new_pair = 0
 
-    def add(self, game_id: int, white_score: float) -> None:
-        self._waiting[game_id] = white_score
-        while self.accepted is None:
+    @property
+    def gave_up(self) -> bool:
+        return self.pairs - self._last_new_pair >= self.patience
+
+    @property
+    def ended(self) -> bool:
+        """Later games then change nothing."""
+        return self.accepted is not None or self.gave_up
+
+    def add(self, game_id: int, white_score: float, key: Hashable = None) -> None:
+        """Games with equal keys are the same game. One without a key is always new."""
+        self._waiting[game_id] = white_score, key
+        while not self.ended:
             first, second = 2 * self.pairs + 1, 2 * self.pairs + 2
             if first not in self._waiting or second not in self._waiting:
                 return
-            points = self._waiting.pop(first) + 1 - self._waiting.pop(second)
-            self._counts[round(2 * points)] += 1
-            self.pairs += 1
-            self.llr = self.sprt.llr(self._counts)
-            if not self.sprt.lower < self.llr < self.sprt.upper:
-                self.accepted = "H1" if self.llr > 0 else "H0"
+            self._add_pair(self._waiting.pop(first), self._waiting.pop(second))
+
+    def _add_pair(self, first: tuple[float, Hashable], second: tuple[float, Hashable]) -> None:
+        self.counts[round(2 * (first[0] + 1 - second[0]))] += 1
+        self.pairs += 1
+        for _, key in (first, second):
+            if key is None or key not in self._seen:
+                self._seen.add(key)
+                self.distinct_games += 1
+                self._last_new_pair = self.pairs
+        weight = self.distinct_games / (2 * self.pairs)
+        self.llr = self.sprt.llr([count * weight for count in self.counts])
+        if not self.sprt.lower < self.llr < self.sprt.upper:
+            self.accepted = "H1" if self.llr > 0 else "H0"
 
 
 def _fit_logistic(seen: list[float], elo: float) -> list[float]:

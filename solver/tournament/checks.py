@@ -51,5 +51,5 @@ def warnings_after(tallies: Sequence[Tally]) -> Iterator[str]:
         if tally.repeats:
             yield (
                 f"{tally.repeats:,} of {tally.games:,} games of {tally.game.spec} repeat another "
-                "move for move, so the intervals may be too narrow; vary them with `openings`"
+                "move for move, so the intervals count only the others; vary them with `openings`"
             )

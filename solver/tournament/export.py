@@ -9,22 +9,23 @@ from pathlib import Path
 from typing import TextIO
 
 from solver.core.errors import BadInput
-from solver.core.game import Game, Winner
+from solver.core.game import Game, Side, Winner
 from solver.io.csv_tables import CsvWriter
-from solver.records.games_csv import GameRow, Reason, game_of_spec
+from solver.records.games_csv import COLUMNS, START_COLUMN, GameRow, Reason, game_of_spec
+from solver.records.pgn import write_tags
 from solver.stats.sprt import SprtProgress
 
 from . import store, tables
 from .schedule import Schedule
 from .tables import Table
-from .tally import Tallies, Tally
+from .tally import Tallies, Tally, repeat_key
 
 _FROM_TALLIES = {
     "standings": tables.standings_table,
     "pairings": tables.pairings_table,
     "summary": tables.summary_table,
 }
-TABLES = ("games", "standings", "pairings", "turns", "summary")
+TABLES = ("games", "standings", "pairings", "turns", "summary", "sprt")
 _PGN_RESULTS = {Winner.WHITE: "1-0", Winner.BLACK: "0-1", Winner.DRAW: "1/2-1/2"}
 _PGN_TERMINATIONS = {
     Reason.RULES: "normal",
@@ -42,17 +43,20 @@ class Archive:
         if not path.exists():
             raise BadInput(f"there is no {path}")
         self.path = path / store.GAMES_FILE if path.is_dir() else path
-        self._schedule, self._sprt, self.started = None, None, None
+        self._schedule, self._settings, self.started = None, None, None
         if self.path.name == store.GAMES_FILE and self.path.with_name(store.SETTINGS_FILE).exists():
             manifest = store.read_manifest(self.path.parent)
             self._schedule, self.started = Schedule(manifest.settings), manifest.started
-            self._sprt = manifest.settings.sprt
+            self._settings = manifest.settings
         elif not self.path.exists():
             raise store.no_tournament(path, store.GAMES_FILE)
         self._ids: set[int] = set()
+        self._columns = self._schedule.columns if self._schedule else COLUMNS
         specs = set()
         for record in store.stored_games(self.path, self._schedule, warn):
             specs.add(record.game)
+            if record.start_position:
+                self._columns = (*COLUMNS, START_COLUMN)
             if only is None or record.game == only.spec:
                 self._ids.add(record.game_id)
         if only and not self._ids:
@@ -74,9 +78,15 @@ class Archive:
 
     def table(self, name: str) -> Table:
         if name == "games":
-            return tables.games_table(self.games())
+            return tables.games_table(self.games(), self._columns)
         if name == "turns":
             return tables.turns_table(self.games(), self.variants)
+        if name == "sprt":
+            if self._settings is None:
+                raise BadInput(f"an SPRT's bounds are in {store.SETTINGS_FILE}; name its folder")
+            if (test := self.test()) is None:
+                raise BadInput(f"the tournament in {self.path.parent} was played without an SPRT")
+            return tables.sprt_table(test, self._settings)
         return _FROM_TALLIES[name](self.tallies())
 
     def tallies(self) -> list[Tally]:
@@ -84,11 +94,10 @@ class Archive:
 
     def test(self) -> SprtProgress | None:
         """Where its SPRT stands, if it has one."""
-        if self._sprt is None:
+        if self._settings is None or (test := self._settings.new_test()) is None:
             return None
-        test = SprtProgress(self._sprt)
         for record in self._unordered():
-            test.add(record.game_id, record.winner.score)
+            test.add(record.game_id, record.winner.score, repeat_key(record))
         return test
 
 
@@ -121,21 +130,18 @@ def write_pgn(records: Iterable[GameRow], started: str | None, stream: TextIO) -
             "GameId": str(record.game_id),
             "Termination": _PGN_TERMINATIONS[record.reason],
         }
-        lines = [f'[{name} "{_pgn_string(value)}"]' for name, value in tags.items()]
+        if record.start_position:
+            tags |= {"SetUp": "1", "FEN": record.start_position}
         text = f"{_numbered(record)} {result}".strip()
         movetext = textwrap.fill(text, 79, break_long_words=False, break_on_hyphens=False)
-        stream.write("\n".join([*lines, "", movetext, "", ""]))
-
-
-def _pgn_string(text: str) -> str:
-    return " ".join(text.replace("\\", "\\\\").replace('"', '\\"').splitlines())
+        stream.write(f"{write_tags(tags.items())}\n{movetext}\n\n")
 
 
 def _numbered(record: GameRow) -> str:
     """A number goes before each round: two turns, or one in which both sides move."""
-    turns = record.moves.split()
-    width = 2 // len(game_of_spec(record.game).start().movers)
-    return " ".join(
-        f"{start // width + 1}. {' '.join(turns[start : start + width])}"
-        for start in range(0, len(turns), width)
-    )
+    movers = record.start().movers
+    width, skipped = 2 // len(movers), int(movers == (Side.BLACK,))
+    words = ["1..."] if skipped and record.moves else []
+    for index, turn in enumerate(record.moves.split(), start=skipped):
+        words += [turn] if index % width else [f"{index // width + 1}.", turn]
+    return " ".join(words)

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from solver.core.engine import Engine, EngineFault, Patience, SupervisedEngine
 from solver.core.errors import Failure, located
-from solver.core.game import Game, Side
+from solver.core.game import Game, Position, Side
 from solver.games.game_loop import Halt, Player, play_game
-from solver.games.registry import create_engine
+from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine
+from solver.games.variety import VariedEngine, good_opening
 from solver.ugi.client import UgiEngine
 
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
+from .openings import Openings
 from .results import Result, game_result
-from .schedule import Schedule
+from .schedule import Fixture, Schedule
 from .settings import Entrant, Settings
 
 _MAX_IDLE_PROGRAMS = 6
+_OPENING_ENGINE = f"{DEFAULT_ENGINE}:memory=8"
 
 
 class _Slot(NamedTuple):
@@ -49,6 +53,8 @@ class _EngineJob:
         spec = entrant.read_spec(slot.game)
         limit = control.limit(spec)
         engine = entrant.player() if entrant.player else create_engine(spec, slot.game)
+        if self._settings.varied and not isinstance(engine, SupervisedEngine):
+            engine = VariedEngine(engine)
         player = Player(engine, limit, control.margin_under(limit))
         if isinstance(engine, SupervisedEngine):
             engine.patience = Patience(player.margin, control.timeout)
@@ -132,10 +138,23 @@ class GameJob(_EngineJob):
         for side, slot in slots.items():
             players[side] = self._players.pop(slot) if slot in self._players else self._create(slot)
             self._players[slot] = players[side]
-        played = play_game(self._schedule.opening(fixture), players, fixture.seed, self._halt)
+        opening = self._opening(fixture, players[Side.WHITE].engine)
+        played = play_game(opening, players, fixture.seed, self._halt)
         for fault in played.faults:
             self._players.pop(slots[fault.side]).engine.close()
         return game_result(fixture, played)
+
+    def _opening(self, fixture: Fixture, engine: Engine) -> Position:
+        """An outside engine names only its best move, so one of ours varies its self-play."""
+        settings, game = self._settings, fixture.game
+        if (
+            settings.varied
+            and settings.openings == Openings()
+            and isinstance(engine, SupervisedEngine)
+        ):
+            with closing(create_engine(read_engine(_OPENING_ENGINE, game), game)) as ours:
+                return good_opening(game.start(), ours, fixture.seed)
+        return self._schedule.opening(fixture)
 
     def _close_all_but(self, needed: list[_Slot]) -> None:
         """Ours start at once and hold much memory. A program may be slow to start, so some stay."""

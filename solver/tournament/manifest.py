@@ -55,6 +55,7 @@ class _StoredSettings(msgspec.Struct):
     gauntlet: bool
     sprt: Sprt | None
     openings: Openings
+    varied: bool = False  # The first release had no such setting, and never varied.
 
 
 class _Versioned(msgspec.Struct):
@@ -97,6 +98,7 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
         "gauntlet": settings.gauntlet,
         "sprt": settings.sprt and asdict(settings.sprt),
         "openings": asdict(settings.openings),
+        "varied": settings.varied,
     }
 
 
@@ -141,6 +143,7 @@ def _settings(stored: _StoredSettings, seed: int) -> Settings:
         stored.openings,
         stored.gauntlet,
         stored.sprt,
+        stored.varied,
     )
 
 

@@ -8,7 +8,7 @@ from solver.io.terminal import Style, counted, paint, printable, table
 from solver.stats.match import Estimate
 from solver.stats.sprt import SprtProgress
 
-from .tables import decisive_share, pairing_figures, standings
+from .tables import pairing_figures, standings
 from .tally import Tally
 
 _WIDEST_CROSSTABLE = 12
@@ -27,7 +27,7 @@ def as_text(
         title = f"{tally.game.title}: {counted(tally.games, 'game')}"
         if not tally.ratings:
             title += f" of {printable(next(iter(tally.engines)))} against itself"
-        blocks.append([paint(title, Style.BOLD, colour)])
+        blocks.append([paint(title, Style.BOLD, colour), *_repeats(tally)])
         if tally.ratings:
             blocks.append(_standings(tally))
             is_match = len(tally.engines) == 2
@@ -40,6 +40,15 @@ def as_text(
     return "\n\n".join("\n".join(block) for block in blocks if block) or "No game has finished."
 
 
+def _repeats(tally: Tally) -> list[str]:
+    if not tally.repeats:
+        return []
+    return [
+        f"The intervals count {counted(tally.distinct_games, 'distinct game')}, "
+        f"leaving out {counted(tally.repeats, 'repeat')}."
+    ]
+
+
 def _share(estimate: Estimate) -> str:
     return f"{estimate.value:.1%} ({estimate.low:.1%} to {estimate.high:.1%})"
 
@@ -49,16 +58,12 @@ def _elo(estimate: Estimate) -> str:
 
 
 def _comparison(tallies: Sequence[Tally]) -> list[str]:
-    rows = [
-        (
-            tally.game.spec,
-            _share(decisive_share(tally)),
-            f"{tally.length().value:.1f}",
-            _share(tally.white_score()),
-        )
-        for tally in tallies
-    ]
-    return table([("Variant", "Decisive", "Turns", "White's score"), *rows], "<>>>")
+    rows = [("Variant", "Decisive", "Turns", "White's score", "Distinct games")]
+    for tally in tallies:
+        decisive, score = _share(tally.decisive_share()), _share(tally.white_score())
+        distinct = f"{tally.distinct_games:,} of {tally.games:,}"
+        rows.append((tally.game.spec, decisive, f"{tally.length().value:.1f}", score, distinct))
+    return table(rows, "<>>>>")
 
 
 def _standings(tally: Tally) -> list[str]:
@@ -105,10 +110,11 @@ def _balance(tally: Tally) -> list[str]:
     white, length = tally.white, tally.length()
     causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(tally.draw_causes.items()))
     span = f"from {min(tally.lengths)} to {max(tally.lengths)}"
+    turns = f"{length.value:.1f} ± {length.margin:.1f} turns, {span}"
     rows = [
-        ("Decisive games", _share(decisive_share(tally))),
+        ("Decisive games", _share(tally.decisive_share())),
         ("Draws", f"{white.draws:,}" + (causes and f" ({causes})")),
-        ("Length", f"{length.value:.1f} ± {length.margin:.1f} turns, {span}"),
+        ("Length", turns if tally.distinct_games > 1 else f"{length.value:.0f} turns, in one game"),
         (
             "White's score",
             f"{_share(tally.white_score())}: {white.wins:,} won, {white.losses:,} lost",
@@ -130,6 +136,10 @@ def _verdict(test: SprtProgress, games: int) -> list[str]:
         f"{state} after {counted(test.pairs, 'pair')}",
         f"  LLR {test.llr:.2f} (bounds {sprt.lower:.2f} and {sprt.upper:.2f})",
     ]
-    if test.accepted and (later := games - 2 * test.pairs):
+    if test.distinct_games < 2 * test.pairs:
+        lines.append(f"  The LLR counts {counted(test.distinct_games, 'distinct game')}.")
+    if test.gave_up:
+        lines.append(f"  It gave up after {test.patience:,.0f} pairs in a row without a new game.")
+    if test.ended and (later := games - 2 * test.pairs):
         lines.append(f"  {counted(later, 'game')} under way by then count only in the standings.")
     return lines

@@ -42,6 +42,7 @@ def game_result(fixture: Fixture, played: PlayedGame) -> Result:
         per_move(lambda choice: _figure(choice.analysis.score, ".3f")),
         per_move(lambda choice: _figure(choice.analysis.nodes, "")),
         per_move(lambda choice: _figure(choice.seconds, ".4f")),
+        played.position.origin or "",
     )
     return Result(record, played.faults)
 

@@ -26,7 +26,7 @@ from .results import Result
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
 from .tables import standings_table
-from .tally import Tallies, Tally
+from .tally import Tallies, Tally, repeat_key
 
 _FAULTS_SHOWN = 10
 
@@ -96,6 +96,7 @@ def resume_tournament(
     """Plays the games that `folder` lacks. `settings` are its own, but may have more games."""
     with store.locked(folder):
         manifest = store.read_manifest(folder)
+        settings = replace(settings, varied=manifest.settings.varied)
         _check_continues(manifest.settings, settings, folder)
         run = _Run(settings, pool, log, observer or Observer())
         run.load(folder)
@@ -138,7 +139,7 @@ class _Run:
         self._settings, self._pool, self._observer = settings, pool, observer
         self._log = None if log is None else str(log.absolute())
         self.schedule = Schedule(settings)
-        self._test = SprtProgress(settings.sprt) if settings.sprt else None
+        self._test = settings.new_test()
         self._tallies = Tallies()
         self._done: set[int] = set()
         self._partners_due: set[int] = set()
@@ -183,7 +184,7 @@ class _Run:
     def _play_missing(self, folder: Path) -> None:
         self._observer.begin(folder, len(self._done), self.schedule.total)
         with (
-            closing(store.GameLog(folder / store.GAMES_FILE)) as log,
+            closing(store.GameLog(folder / store.GAMES_FILE, self.schedule.columns)) as log,
             closing(self._pool.map(GameJob(self._settings, self._log), self._missing())) as results,
         ):
             for played in results:
@@ -192,21 +193,21 @@ class _Run:
                     self._count(played.record)
                     self._report_faults(played, folder / store.FAULTS_FILE)
                     self._observer.played(played.record, self._test)
-                if self._decided and not self._partners_due:
+                if self._test_ended and not self._partners_due:
                     break
 
     @property
-    def _decided(self) -> bool:
-        return self._test is not None and self._test.accepted is not None
+    def _test_ended(self) -> bool:
+        return self._test is not None and self._test.ended
 
     def _is_wanted(self, game_id: int) -> bool:
-        """Once the SPRT has decided, only games that complete a recorded pair are."""
-        return game_id in self._partners_due if self._decided else game_id not in self._done
+        """Once the SPRT has ended, only games that complete a recorded pair are."""
+        return game_id in self._partners_due if self._test_ended else game_id not in self._done
 
     def _missing(self) -> Iterator[int]:
         total = self.schedule.total
         for game_id in count(1) if total is None else range(1, total + 1):
-            if self._decided and game_id > max(self._partners_due, default=0):
+            if self._test_ended and game_id > max(self._partners_due, default=0):
                 return
             if self._is_wanted(game_id):
                 yield game_id
@@ -218,7 +219,7 @@ class _Run:
         if (partner := record.game_id + (1 if record.game_id % 2 else -1)) not in self._done:
             self._partners_due.add(partner)
         if self._test:
-            self._test.add(record.game_id, record.winner.score)
+            self._test.add(record.game_id, record.winner.score, repeat_key(record))
 
     def _report_faults(self, played: Result, path: Path) -> None:
         record = played.record

@@ -10,6 +10,7 @@ from solver.core.game import Game, Position
 from solver.core.seeds import derive_seed
 from solver.games.openings import random_opening
 from solver.games.registry import GAMES
+from solver.records.games_csv import COLUMNS, START_COLUMN
 
 from .openings import listed_opening
 from .settings import Entrant, Settings
@@ -47,6 +48,16 @@ class Schedule:
         """The number of games, which is also the last id. None if only the SPRT ends them."""
         games = self._settings.games
         return None if games is None else (games + games % 2) * len(self._round)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those of its games.csv."""
+        return (*COLUMNS, START_COLUMN) if any(self._settings.openings.origins) else COLUMNS
+
+    def origin(self, fixture: Fixture) -> str:
+        """The position that its opening starts from, or nothing for the game's start."""
+        origins = self._settings.openings.origins
+        return origins[fixture.round_index % len(origins)] if origins else ""
 
     def fixture(self, game_id: int) -> Fixture:
         pair_index, swapped = divmod(game_id - 1, 2)

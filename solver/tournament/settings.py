@@ -13,7 +13,7 @@ from solver.core.game import Game, Side
 from solver.core.kinds import EngineSpec
 from solver.core.options import Integer
 from solver.games.registry import read_engine
-from solver.stats.sprt import Sprt
+from solver.stats.sprt import Sprt, SprtProgress
 
 from .openings import Openings
 
@@ -25,6 +25,7 @@ GAME_COUNT = Integer(1, 10**9)
 MAX_ENGINES = 100
 PYTHON_PLAYER = "python"  # The stored spec of a player that the API entered.
 _TURN_MARGIN, _CLOCK_MARGIN = 1.0, 0.05
+_SPRT_PATIENCE = 50  # Pairs.
 
 
 @dataclass(frozen=True)
@@ -93,8 +94,12 @@ class Settings:
     openings: Openings = Openings()  # noqa: RUF009
     gauntlet: bool = False
     sprt: Sprt | None = None
+    varied: bool = True
+    """Whether early moves are drawn among good ones: in self-play, unless `openings` is none."""
 
     def __post_init__(self) -> None:
+        if not self.self_play or self.openings.random_turns == 0:
+            object.__setattr__(self, "varied", False)
         if not 1 <= len(self.entrants) <= MAX_ENGINES:
             raise BadInput(f"a tournament has 1 to {MAX_ENGINES} engines")
         if len({entrant.name for entrant in self.entrants}) < len(self.entrants):
@@ -121,6 +126,11 @@ class Settings:
     @property
     def self_play(self) -> bool:
         return len(self.entrants) == 1
+
+    def new_test(self) -> SprtProgress | None:
+        """Without a number of games, engines that only repeat themselves would play for ever."""
+        patience = math.inf if self.games else max(_SPRT_PATIENCE, len(self.openings.lines))
+        return SprtProgress(self.sprt, patience) if self.sprt else None
 
     def specs(self, game: Game) -> list[EngineSpec]:
         return [entrant.read_spec(game) for entrant in self.entrants]

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -17,7 +17,7 @@ from solver.core.errors import BadInput, Failure, located, quoted
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_lines, read_text
 from solver.io.writing import replacing
-from solver.records.games_csv import COLUMNS, GameRow, read_games
+from solver.records.games_csv import GameRow, read_games
 
 from .manifest import Manifest, manifest_json, parse_manifest
 from .schedule import Schedule
@@ -25,7 +25,6 @@ from .schedule import Schedule
 RESULTS = Path("results")
 GAMES_FILE, SETTINGS_FILE = "games.csv", "tournament.json"
 STANDINGS_FILE, FAULTS_FILE = "standings.csv", "faults.log"
-_HEADER = (",".join(COLUMNS) + "\n").encode()
 _SYNC_SECONDS = 1.0
 # Names that a spreadsheet may rewrite: numbers, dates, truth values, formulas, other scripts.
 _REWRITABLE_NAME = re.compile(
@@ -131,24 +130,33 @@ def _as_scheduled(record: GameRow, schedule: Schedule) -> GameRow:
                 f"game {record.game_id} names {quoted(found)} where this tournament has "
                 f"{quoted(name)}"
             )
-    return record._replace(white=white, black=black, seed=fixture.seed, pair_id=fixture.pair_id)
+    return record._replace(
+        white=white,
+        black=black,
+        seed=fixture.seed,
+        pair_id=fixture.pair_id,
+        start_position=schedule.origin(fixture),
+    )
 
 
 def prepare_for_appending(path: Path, schedule: Schedule, torn: bool, warn: Warn) -> None:
     """Leaves games.csv in our own form. A copy keeps whatever another program had made of it."""
+    columns = schedule.columns
+    header = (",".join(columns) + "\n").encode()
     if not path.exists() or not path.stat().st_size:
         with replacing(path) as stream:
-            CsvWriter(stream).write_header(COLUMNS)
+            CsvWriter(stream).write_header(columns)
         return
     with path.open("rb") as file:
-        ours = file.read(len(_HEADER)) == _HEADER
+        ours = file.read(len(header)) == header
         file.seek(-1, os.SEEK_END)
         if ours and file.read() == b"\n" and not torn:
             return
     with replacing(path) as stream:
         writer = CsvWriter(stream)
-        writer.write_header(COLUMNS)
-        writer.write(record.as_row() for record in stored_games(path, schedule, lambda _: None))
+        writer.write_header(columns)
+        records = stored_games(path, schedule, lambda _: None)
+        writer.write(record.as_row(columns) for record in records)
         if not ours:
             copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
             copy = next(copy for copy in copies if not copy.exists())
@@ -159,14 +167,14 @@ def prepare_for_appending(path: Path, schedule: Schedule, torn: bool, warn: Warn
 class GameLog:
     """Appends to games.csv. Each row reaches the system at once, and whole or not at all."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, columns: Sequence[str]) -> None:
+        self._path, self._columns = path, columns
         self._handle = os.open(path, os.O_WRONLY | os.O_APPEND)
         self._writer = CsvWriter(self, has_header=True)
         self._synced = time.monotonic()
 
     def append(self, record: GameRow) -> None:
-        self._writer.write([record.as_row()])
+        self._writer.write([record.as_row(self._columns)])
 
     def write(self, text: str) -> None:
         data = text.encode(errors="replace")

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import chain, pairwise, repeat
 from typing import Any
 
 from solver.core.game import Game
-from solver.records.games_csv import COLUMNS, GameRow, read_figure
-from solver.stats.match import Estimate, MatchFigures, match_figures, share_estimate
+from solver.records.games_csv import GameRow, read_figure
+from solver.stats.match import Estimate, MatchFigures, match_figures
+from solver.stats.sprt import SprtProgress
 
+from .settings import Settings
 from .tally import Tally
 
 Row = dict[str, Any]
@@ -37,13 +39,14 @@ def _interval(name: str, estimate: Estimate, digits: int) -> Row:
     return dict(zip(_bounded(name), (round(value, digits) + 0.0 for value in values), strict=True))
 
 
-def games_table(records: Iterable[GameRow]) -> Table:
-    return Table(COLUMNS, (record.as_row() for record in records))
+def games_table(records: Iterable[GameRow], columns: Sequence[str]) -> Table:
+    return Table(columns, (record.as_row(columns) for record in records))
 
 
 def standings_table(tallies: Sequence[Tally]) -> Table:
     columns = ["rank", "engine", "games", "wins", "draws", "losses", "score", *_bounded("elo")]
-    return _table([*columns, "forfeits", "game"], chain.from_iterable(map(standings, tallies)))
+    columns += ["forfeits", "game", "distinct_games"]
+    return _table(columns, chain.from_iterable(map(standings, tallies)))
 
 
 def standings(tally: Tally) -> list[Row]:
@@ -53,10 +56,11 @@ def standings(tally: Tally) -> list[Row]:
         {
             "engine": name,
             "games": results.games,
-            **vars(results),
+            **{name: getattr(results, name) for name in ("wins", "draws", "losses", "forfeits")},
             "score": round(results.score or 0.0, 6),
             **_interval("elo", elo.get(name, Estimate(0.0, 0.0, 0.0)), 2),
             "game": tally.game.spec,
+            "distinct_games": results.distinct_games,
         }
         for name, results in sorted(tally.engines.items())
     ]
@@ -67,7 +71,8 @@ def standings(tally: Tally) -> list[Row]:
 def pairing_figures(tally: Tally, first: str, second: str) -> MatchFigures:
     """From whole pairs, or from single games until there is one."""
     pairs, results = tally.pairings[first, second], tally.meetings[first, second]
-    return match_figures(pairs if any(pairs) else [results.losses, results.draws, results.wins])
+    counts = pairs if any(pairs) else [results.losses, results.draws, results.wins]
+    return match_figures([count * results.weight for count in counts])
 
 
 _PAIR_COLUMNS = ("pairs_0", "pairs_0_5", "pairs_1", "pairs_1_5", "pairs_2")
@@ -88,15 +93,12 @@ def pairings_table(tallies: Sequence[Tally]) -> Table:
                 "los": round(figures.los, 4),
                 **dict(zip(_PAIR_COLUMNS, pairs, strict=True)),
                 "game": tally.game.spec,
+                "distinct_games": results.distinct_games,
             }
 
     columns = ["engine", "opponent", "games", "wins", "draws", "losses", "score", *_bounded("elo")]
-    columns += [*_bounded("normalized_elo"), "los", *_PAIR_COLUMNS, "game"]
+    columns += [*_bounded("normalized_elo"), "los", *_PAIR_COLUMNS, "game", "distinct_games"]
     return _table(columns, chain.from_iterable(rows(tally) for tally in tallies if tally.ratings))
-
-
-def decisive_share(tally: Tally) -> Estimate:
-    return share_estimate(1 - tally.white.draws / tally.games, tally.games)
 
 
 def summary_table(tallies: Sequence[Tally]) -> Table:
@@ -111,18 +113,39 @@ def summary_table(tallies: Sequence[Tally]) -> Table:
             "draws": tally.white.draws,
             "black_wins": tally.white.losses,
             **_interval("white_score", tally.white_score(), 6),
-            **_interval("decisive", decisive_share(tally), 6),
+            **_interval("decisive", tally.decisive_share(), 6),
             **_interval("turns", tally.length(), 3),
             **(_interval("white_elo", tally.ratings.advantage, 2) if tally.ratings else {}),
             "forfeits": tally.forfeits.total(),
             "repeats": tally.repeats,
+            "distinct_games": tally.distinct_games,
             **{column: tally.draw_causes[cause] for cause, column in cause_columns.items()},
         }
 
     columns = ["game", "games", "white_wins", "draws", "black_wins"]
     for name in ("white_score", "decisive", "turns", "white_elo"):
         columns += _bounded(name)
-    return _table([*columns, "forfeits", "repeats", *cause_columns.values()], map(row, tallies))
+    columns += ["forfeits", "repeats", *cause_columns.values(), "distinct_games"]
+    return _table(columns, map(row, tallies))
+
+
+def sprt_table(test: SprtProgress, settings: Settings) -> Table:
+    sprt, (first, second) = test.sprt, settings.entrants
+    row = {
+        "engine": first.name,
+        "opponent": second.name,
+        **asdict(sprt),
+        "llr": round(test.llr, 4) + 0.0,
+        "llr_lower": round(sprt.lower, 4),
+        "llr_upper": round(sprt.upper, 4),
+        "decision": test.accepted or "undecided",
+        "games": 2 * test.pairs,
+        "distinct_games": test.distinct_games,
+        "pairs": test.pairs,
+        **dict(zip(_PAIR_COLUMNS, test.counts, strict=True)),
+        "game": settings.variants[0].spec,
+    }
+    return Table(list(row), [row])
 
 
 def turns_table(records: Iterable[GameRow], games: Iterable[Game]) -> Table:

@@ -1,4 +1,8 @@
-"""Counts over the games of each variant, taken in one pass and in any order."""
+"""Counts over the games of each variant, taken in one pass and in any order.
+
+A game that repeats another is no new evidence. It counts in the scores, but every interval is that
+of as many games as are distinct.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +20,18 @@ from solver.stats.ratings import Pair, Ratings, fit_ratings
 FORFEITED_DRAW = "double forfeit"
 
 
+def repeat_key(record: GameRow) -> int | None:
+    """Equal for games that repeat each other. A forfeit is a new fault each time, and has none."""
+    return record.fingerprint if record.reason is Reason.RULES else None
+
+
 @dataclass
 class Results:
     wins: int = 0
     draws: int = 0
     losses: int = 0
     forfeits: int = 0
+    repeats: int = 0
 
     @property
     def games(self) -> int:
@@ -31,7 +41,17 @@ class Results:
     def score(self) -> float | None:
         return (self.wins + self.draws / 2) / self.games if self.games else None
 
-    def add(self, points: float, by_fault: bool) -> None:
+    @property
+    def distinct_games(self) -> int:
+        return self.games - self.repeats
+
+    @property
+    def weight(self) -> float:
+        """How much evidence each game is."""
+        return self.distinct_games / self.games
+
+    def add(self, points: float, by_fault: bool, is_repeat: bool) -> None:
+        self.repeats += is_repeat
         self.wins += points == 1
         self.draws += points == 0.5
         self.losses += points == 0
@@ -52,36 +72,40 @@ class Tally:
         self.lengths: Counter[int] = Counter()
         self.first_id = math.inf
         self._whole_pairs: Counter[Pair] = Counter()
-        self._half_pairs: dict[tuple[int, str, str], Pair] = {}
-        self._distinct: set[int] = set()
+        self._half_pairs: dict[tuple[int, str, str], tuple[Pair, int | None]] = {}
+        self._seen: set[int | None] = set()
+        self._twins = 0  # Pairs of self-play whose two games are the same.
 
     def add(self, record: GameRow) -> None:
         score, by_fault = record.winner.score, record.reason is not Reason.RULES
-        self.white.add(score, by_fault)
+        key = repeat_key(record)
+        is_repeat = key is not None and key in self._seen
+        self._seen.add(key)
+        self.white.add(score, by_fault, is_repeat)
         for side in Side:
             name, opponent = record.player(side), record.player(side.other)
-            self.engines[name].add(side.share(score), by_fault)
-            self.meetings[name, opponent].add(side.share(score), by_fault)
+            self.engines[name].add(side.share(score), by_fault, is_repeat)
+            self.meetings[name, opponent].add(side.share(score), by_fault, is_repeat)
         if by_fault:
             self.forfeits[record.reason] += 1
-        else:
-            self._distinct.add(hash((record.white, record.black, record.moves)))
         if record.winner is Winner.DRAW:
             cause = FORFEITED_DRAW if by_fault else record.positions()[-1].ending
             self.draw_causes[cause or "other"] += 1
         self.lengths[record.turns] += 1
         self.first_id = min(self.first_id, record.game_id)
-        self._add_to_pair(record)
+        self._add_to_pair(record, key)
 
-    def _add_to_pair(self, record: GameRow) -> None:
+    def _add_to_pair(self, record: GameRow, key: int | None) -> None:
         if record.game_id % 2:
             half = Pair(record.white, record.black, record.winner.score, None)
         else:
             half = Pair(record.black, record.white, None, record.winner.score)
-        key = (record.game_id + 1) // 2, half.first, half.second
-        if (other := self._half_pairs.pop(key, None)) is None:
-            self._half_pairs[key] = half
+        place = (record.game_id + 1) // 2, half.first, half.second
+        if place not in self._half_pairs:
+            self._half_pairs[place] = half, key
         else:
+            other, other_key = self._half_pairs.pop(place)
+            self._twins += key is not None and key == other_key
             odd, even = (half, other) if record.game_id % 2 else (other, half)
             self._whole_pairs[odd._replace(second_as_white=even.second_as_white)] += 1
 
@@ -92,16 +116,24 @@ class Tally:
     @property
     def repeats(self) -> int:
         """Games that the same engines had already played, move for move."""
-        return self.games - self.forfeits.total() - len(self._distinct)
+        return self.white.repeats
+
+    @property
+    def distinct_games(self) -> int:
+        return self.white.distinct_games
 
     @cached_property
     def pairs(self) -> Counter[Pair]:
-        return self._whole_pairs + Counter(self._half_pairs.values())
+        return self._whole_pairs + Counter(half for half, _ in self._half_pairs.values())
 
     @cached_property
     def ratings(self) -> Ratings | None:
         """None unless different engines have met."""
-        pairs = {pair: count for pair, count in self.pairs.items() if pair.first != pair.second}
+        pairs = {
+            pair: count * self.meetings[pair.first, pair.second].weight
+            for pair, count in self.pairs.items()
+            if pair.first != pair.second
+        }
         return fit_ratings(pairs) if pairs else None
 
     @cached_property
@@ -122,14 +154,20 @@ class Tally:
         for pair, count in self.pairs.items():
             results = (pair.first_as_white, pair.second_as_white)
             squares += count * sum(result - mean for result in results if result is not None) ** 2
+        # The spread of the pairs already allows for twins.
+        weight = self.distinct_games / (self.games - self._twins)
         # One more game of the widest spread keeps the interval open when all pairs are alike.
-        variance = (squares + 0.25) / self.games**2
-        return share_estimate(mean, mean * (1 - mean) / variance or self.games)
+        variance = squares / weight / self.games**2 + 0.25 / self.distinct_games**2
+        return share_estimate(mean, mean * (1 - mean) / variance or self.distinct_games)
+
+    def decisive_share(self) -> Estimate:
+        return share_estimate(1 - self.white.draws / self.games, self.distinct_games)
 
     def length(self) -> Estimate:
         mean = sum(turns * count for turns, count in self.lengths.items()) / self.games
         squares = sum(count * (turns - mean) ** 2 for turns, count in self.lengths.items())
-        return Estimate.around(mean, math.sqrt(squares / max(self.games - 1, 1) / self.games))
+        variance = squares / self.games / max(self.distinct_games - 1, 1)
+        return Estimate.around(mean, math.sqrt(variance))
 
 
 class Tallies:

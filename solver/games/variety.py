@@ -1,0 +1,82 @@
+"""Keeps the games of self-play apart without spoiling them, by choosing among good moves."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from random import Random
+
+from solver.core.engine import PLAY, Analysis, Candidate, Control, Engine, Focus, Limit
+from solver.core.game import Position, Side, Winner
+from solver.core.seeds import derive_seed
+
+_VARIED_MOVES = 4  # Of each side.
+_CANDIDATES = 8
+_TOLERANCE = 0.03  # The most of its expected result that a move may seem to give up.
+_OPENING_TURNS = 6
+_OPENING_LIMIT = Limit(nodes=400)
+
+
+class VariedEngine(Engine):
+    """Draws its first moves of a game from those that `engine` finds about as good as its best."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._random = Random(0)
+        self._moves_made = 0
+
+    def new_game(self, seed: int) -> None:
+        self._engine.new_game(seed)
+        self._random.seed(derive_seed(seed, "variety"))
+        self._moves_made = 0
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        self._moves_made += 1
+        # In a simultaneous turn an engine already draws from a mixed strategy.
+        if self._moves_made > _VARIED_MOVES or len(position.movers) > 1:
+            return self._engine.search(position, side, limit, control, focus)
+        if focus.top is not None:
+            focus = replace(focus, top=max(focus.top, _CANDIDATES))
+        analysis = self._engine.search(position, side, limit, control, focus)
+        if not (good := _good_moves(analysis, side)):
+            return analysis
+        (chosen,) = self._random.choices(good, [max(each.visits, 1) for each in good])
+        return replace(analysis, best=chosen.move, score=chosen.score)
+
+    def close(self) -> None:
+        self._engine.close()
+
+
+def _good_moves(analysis: Analysis, side: Side) -> list[Candidate]:
+    """None in a lost position, where the scores do not show which move resists best."""
+    if analysis.score is None or analysis.winner is Winner.of(side.other):
+        return []
+    least = side.share(analysis.score) - _TOLERANCE
+    return [
+        each
+        for each in analysis.candidates.get(side, ())
+        if each.winner is analysis.winner
+        and each.score is not None
+        and side.share(each.score) >= least
+    ]
+
+
+def good_opening(start: Position, engine: Engine, seed: int) -> Position:
+    """A few varied turns by `engine`, for players that name only their best move.
+
+    They make up at most about a fifth of a game, and never end it.
+    """
+    varied, position = VariedEngine(engine), start
+    turns_in_a_game = 2 * start.expected_moves / len(start.movers)
+    for turn in range(min(_OPENING_TURNS, int(turns_in_a_game / 5))):
+        moves = {}
+        for side in position.movers:
+            varied.new_game(derive_seed(seed, turn, side.value))
+            move = varied.search(position, side, _OPENING_LIMIT, Control()).best
+            assert move is not None
+            moves[side] = move
+        if not (following := position.after(moves)).movers:
+            break
+        position = following
+    return position

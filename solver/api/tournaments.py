@@ -26,7 +26,7 @@ from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import Sprt, read_bounds
 from solver.tournament import checks, report, run, store
 from solver.tournament.export import TABLES, Archive
-from solver.tournament.openings import Openings, read_opening_lines, read_openings
+from solver.tournament.openings import Openings, read_opening_lines, read_openings, write_opening
 from solver.tournament.settings import (
     DEFAULT_GAMES,
     DEFAULT_TIMEOUT,
@@ -87,7 +87,7 @@ def run_tournament(
     clock: str | None = None,
     margin: float | None = None,
     timeout: float = DEFAULT_TIMEOUT,
-    openings: str | os.PathLike[str] | Sequence[str] | None = None,
+    openings: str | os.PathLike[str] | Sequence[str | inner.Position] | None = None,
     gauntlet: bool = False,
     sprt: tuple[float, float] | None = None,
     seed: int | None = None,
@@ -174,12 +174,15 @@ def _game_specs(game: Game | str | Iterable[Game | str] | None) -> list[GameSpec
 
 
 def _openings_and_variants(
-    openings: str | os.PathLike[str] | Sequence[str] | None, specs: list[GameSpec]
+    openings: str | os.PathLike[str] | Sequence[str | inner.Position] | None, specs: list[GameSpec]
 ) -> tuple[Openings, tuple[inner.Game, ...]]:
     if openings is None or isinstance(openings, str | os.PathLike):
         return read_openings(None if openings is None else os.fspath(openings), specs)
     with located("openings"):
-        lines = [" ".join(text("each", line).split()) or "start" for line in openings]
+        texts = [
+            write_opening(each) if isinstance(each, inner.Position) else each for each in openings
+        ]
+        lines = [" ".join(text("each", line).split()) or "start" for line in texts]
         return read_opening_lines("\n".join(lines), specs)
 
 

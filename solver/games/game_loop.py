@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
@@ -70,11 +70,15 @@ class Halt:
 
 
 def play_game(
-    opening: Position, players: Mapping[Side, Player], seed: int, halt: Halt | None = None
+    opening: Position,
+    players: Mapping[Side, Player],
+    seed: int,
+    halt: Halt | None = None,
+    now: Callable[[], float] = perf_counter,
 ) -> PlayedGame:
     """Plays from `opening` to the end, or to a forfeit. Each side needs an engine of its own."""
     halt = halt or Halt()
-    game = _Game(players, halt)
+    game = _Game(players, halt, now)
     position, turns = opening, []
     game.begin(seed)
     while not game.faults and (movers := position.movers):
@@ -97,8 +101,10 @@ def _winner(position: Position, faults: list[Fault]) -> Winner:
 class _Game:
     """The players' side of a game: their clocks, and what they did wrong."""
 
-    def __init__(self, players: Mapping[Side, Player], halt: Halt) -> None:
-        self._players, self._halt = players, halt
+    def __init__(
+        self, players: Mapping[Side, Player], halt: Halt, now: Callable[[], float]
+    ) -> None:
+        self._players, self._halt, self._now = players, halt, now
         self._clocks: dict[Side, Clock] = {}
         for player in players.values():
             self._clocks.update(player.limit.clocks or {})
@@ -118,14 +124,14 @@ class _Game:
         limit = player.limit
         if limit.clocks is not None:
             limit = replace(limit, clocks=dict(self._clocks))
-        started = perf_counter()
+        started = self._now()
         try:
             analysis = player.engine.search(position, side, limit, self._halt.next_control())
         except Exception as error:
             self._blame(side, error)
             return None
         finally:
-            seconds = perf_counter() - started
+            seconds = self._now() - started
             self.spent[side] += seconds
         if seconds > (allowed := limit.allowed(side)) + player.margin:
             detail = f"it took {seconds:.3g} s, with {allowed:.3g} s"

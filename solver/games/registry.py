@@ -13,6 +13,7 @@ from solver.core.game import Game
 from solver.core.kinds import COMMON_OPTIONS, EngineKind, EngineSpec, GameKind
 from solver.core.options import read_options
 from solver.core.specs import split_spec
+from solver.players.kind import PYTHON
 from solver.ugi.kind import UGI
 
 from .catchup import CATCHUP
@@ -21,7 +22,7 @@ from .complexity import COMPLEXITY
 GAMES: dict[str, GameKind] = {kind.name: kind for kind in (CATCHUP, COMPLEXITY)}
 DEFAULT_GAME = CATCHUP.name
 DEFAULT_ENGINE = "auto"
-ENGINES_FOR_ANY_GAME: tuple[EngineKind, ...] = (UGI,)
+ENGINES_FOR_ANY_GAME: tuple[EngineKind, ...] = (UGI, PYTHON)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ def read_engine(text: str, game: Game) -> EngineSpec:
         for other in GAMES.values():
             if any(kind.name == name for kind in other.engines):
                 raise BadInput(f"the engine {name} plays {other.name}, not {game.name}")
+        if name.endswith(".py"):
+            raise BadInput(
+                "name a Python player like python:player=FILE.py:NAME, "
+                "and an outside program like ugi:cmd=./engine.py"
+            )
         if "/" in name:
             raise BadInput(f"name an outside program like {quoted('ugi:cmd=' + text.strip())}")
         raise unknown("engine", name, kinds)

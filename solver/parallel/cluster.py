@@ -7,9 +7,9 @@ import pickle
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 from solver import __version__
@@ -24,6 +24,7 @@ R = TypeVar("R")
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
 _TASKS_PER_THREAD = 2  # One runs, while the next travels.
+_MAX_SUBMISSIONS = 10  # Each outlasts the loss of three workers, unless Dask is set otherwise.
 
 
 class ClusterPool:
@@ -58,37 +59,21 @@ class ClusterPool:
         self._had_workers = True
 
     def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
-        token, waiting, numbers = uuid4().hex, iter(tasks), count()
-        # As a task of its own, the job travels once to each worker, and survives their loss.
-        pickled = self._client.submit(bytes, pickle.dumps(job), key=f"solver-job-{token}")
-        running: set[Any] = set()
-        finished: SimpleQueue[Any] = SimpleQueue()
+        batch, waiting = _Batch(self._client, job), enumerate(tasks)
         capacity, counted = 0, -_POLL_SECONDS
         try:
             while True:
                 if time.monotonic() - counted >= _POLL_SECONDS:
                     capacity, counted = self._capacity(), time.monotonic()
-                for task in islice(waiting, max(capacity - len(running), 0)):
-                    number = next(numbers)
-                    future = self._client.submit(
-                        run_task,
-                        pickled,
-                        Task(__version__, token, pickle.dumps(task)),
-                        key=f"solver-{token}-{number}",
-                        priority=-number,
-                    )
-                    running.add(future)
-                    future.add_done_callback(finished.put)
-                if not running:
+                for number, task in islice(waiting, max(capacity - len(batch.running), 0)):
+                    batch.submit(_Attempt(number, pickle.dumps(task)))
+                if not batch.running:
                     return
                 with suppress(Empty):
-                    future = finished.get(timeout=_POLL_SECONDS)
-                    running.remove(future)
-                    yield self._result(future)
+                    future = batch.finished.get(timeout=_POLL_SECONDS)
+                    yield from self._result(batch, future)
         finally:
-            with suppress(Exception):  # A lost cluster cleans up by itself, once idle.
-                self._client.cancel(list(running))
-                self._client.run(close_idle, token, on_error="ignore", callback_timeout=5)
+            batch.abandon()
 
     def _capacity(self) -> int:
         try:
@@ -102,9 +87,22 @@ class ClusterPool:
         self._had_workers = bool(threads)
         return self._jobs or max(threads * _TASKS_PER_THREAD, 1)
 
-    def _result(self, future: Any) -> Any:
+    def _result(self, batch: _Batch, future: Any) -> list[Any]:
+        """The task's result, or none if it had to be sent again."""
+        from distributed import KilledWorker
+
+        attempt = batch.running.pop(future)
         try:
-            return future.result()
+            return [future.result()]
+        except KilledWorker as error:
+            # The scheduler blames a task for the loss of a few workers, whatever ended them.
+            if attempt.submissions == _MAX_SUBMISSIONS:
+                raise Failure(
+                    "workers keep dying on the same task; they may be out of memory"
+                ) from None
+            self._warn("a task has lost several workers, and is started again")
+            batch.submit_again(attempt, blamed_key=error.task)
+            return []
         except (BadInput, Failure):
             raise
         except ImportError as error:
@@ -115,3 +113,44 @@ class ClusterPool:
     def close(self) -> None:
         with suppress(Exception):
             self._client.close(timeout=5)
+
+
+class _Attempt(NamedTuple):
+    number: int
+    pickled_task: bytes
+    submissions: int = 1
+
+
+class _Batch:
+    """The tasks of one job that the scheduler has."""
+
+    def __init__(self, client: Any, job: object) -> None:
+        self._client, self._token, self._pickled_job = client, uuid4().hex, pickle.dumps(job)
+        self.running: dict[Any, _Attempt] = {}
+        self.finished: SimpleQueue[Any] = SimpleQueue()
+        self._send_job()
+
+    def _send_job(self) -> None:
+        """As a task of its own, the job travels once to each worker, and survives their loss."""
+        self._job = self._client.submit(bytes, self._pickled_job, key=f"solver-job-{uuid4().hex}")
+
+    def submit(self, attempt: _Attempt) -> None:
+        future = self._client.submit(
+            run_task,
+            self._job,
+            Task(__version__, self._token, attempt.pickled_task),
+            key=f"solver-{self._token}-{attempt.number}-{attempt.submissions}",
+            priority=-attempt.number,
+        )
+        self.running[future] = attempt
+        future.add_done_callback(self.finished.put)
+
+    def submit_again(self, attempt: _Attempt, blamed_key: object) -> None:
+        if blamed_key == self._job.key:
+            self._send_job()
+        self.submit(attempt._replace(submissions=attempt.submissions + 1))
+
+    def abandon(self) -> None:
+        with suppress(Exception):  # A lost cluster cleans up by itself, once idle.
+            self._client.cancel(list(self.running))
+            self._client.run(close_idle, self._token, on_error="ignore", callback_timeout=5)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,14 +13,10 @@ from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any
 
+from .interpreter import python_command
+
 Outcome = tuple[Any, Exception | None, float]
 """A task's result, its exception, and the seconds that it took."""
-
-# Unlike multiprocessing's own spawn, this never runs the caller's script a second time.
-_PROGRAM = (
-    f"import sys; sys.path[:] = sys.argv[3:]; from {__name__} import serve; "
-    "serve(int(sys.argv[1]), int(sys.argv[2]))"
-)
 
 
 class WorkerProcess:
@@ -31,7 +26,7 @@ class WorkerProcess:
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = Pipe(duplex=False)
         handles = theirs.fileno(), lifeline.fileno()
-        command = [sys.executable, "-c", _PROGRAM, *map(str, [*handles, *sys.path])]
+        command = python_command(__name__, *handles)
         with closing(theirs), closing(lifeline), _interrupts_blocked():
             self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=handles)
 

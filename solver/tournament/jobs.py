@@ -12,6 +12,7 @@ from typing import NamedTuple
 from solver.core.engine import Engine, EngineFault, Patience, SupervisedEngine
 from solver.core.errors import Failure, located
 from solver.core.game import Game, Position, Side
+from solver.core.stopwatch import TickingStopwatch
 from solver.games.game_loop import Halt, Player, play_game
 from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine
 from solver.games.variety import VariedEngine, good_opening
@@ -52,7 +53,7 @@ class _EngineJob:
         entrant, control = slot.entrant, self._settings.control
         spec = entrant.read_spec(slot.game)
         limit = control.limit(spec)
-        engine = entrant.player() if entrant.player else create_engine(spec, slot.game)
+        engine = entrant.player(slot.game) if entrant.player else create_engine(spec, slot.game)
         if self._settings.varied and not isinstance(engine, SupervisedEngine):
             engine = VariedEngine(engine)
         player = Player(engine, limit, control.margin_under(limit))
@@ -123,10 +124,13 @@ class GameJob(_EngineJob):
         super().__init__(settings, log_path)
         self._schedule = Schedule(settings)
         self._players: dict[_Slot, Player] = {}  # The longest unused first.
-        self._halt: Halt | None = None  # Made in the worker, since it cannot be pickled.
+        # These are made in the worker, since they cannot be pickled.
+        self._halt: Halt | None = None
+        self._stopwatch: TickingStopwatch | None = None
 
     def __call__(self, game_id: int) -> Result:
         self._halt = Halt()
+        self._stopwatch = self._stopwatch or TickingStopwatch()
         fixture = self._schedule.fixture(game_id)
         slots = {
             Side.WHITE: _Slot(fixture.game, fixture.white),
@@ -139,7 +143,7 @@ class GameJob(_EngineJob):
             players[side] = self._players.pop(slot) if slot in self._players else self._create(slot)
             self._players[slot] = players[side]
         opening = self._opening(fixture, players[Side.WHITE].engine)
-        played = play_game(opening, players, fixture.seed, self._halt)
+        played = play_game(opening, players, fixture.seed, self._halt, self._stopwatch.read)
         for fault in played.faults:
             self._players.pop(slots[fault.side]).engine.close()
         return game_result(fixture, played)
@@ -169,5 +173,7 @@ class GameJob(_EngineJob):
             self._halt.request()
 
     def close(self) -> None:
+        if self._stopwatch:
+            self._stopwatch.close()
         while self._players:
             self._players.popitem()[1].engine.close()

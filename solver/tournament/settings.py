@@ -32,8 +32,8 @@ _SPRT_PATIENCE = 50  # Pairs.
 class Entrant:
     name: str
     spec: str
-    player: Callable[[], Engine] | None = field(default=None, compare=False)
-    """Makes the engine of a player written in Python, which no spec can name."""
+    player: Callable[[Game], Engine] | None = field(default=None, compare=False)
+    """Makes the engine of a player that the API entered, which no spec can name."""
 
     def read_spec(self, game: Game) -> EngineSpec:
         if self.spec == PYTHON_PLAYER:

@@ -8,7 +8,6 @@ import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
-from time import perf_counter
 
 from solver.core.engine import (
     PLAY,
@@ -24,6 +23,8 @@ from solver.core.engine import (
 from solver.core.errors import BadInput, quoted, unknown
 from solver.core.game import Game, Position, Side
 from solver.core.kinds import MEMORY, THREADS, EngineSpec
+from solver.core.stopwatch import Stopwatch
+from solver.parallel.guarded import describe_exit
 
 from . import protocol
 from .kind import COMMAND, FOLDER, OWN_OPTION, RESTART
@@ -63,6 +64,7 @@ class UgiEngine(SupervisedEngine):
         self._declared: dict[str, _Declared] = {}
         self._process: LineProcess | None = None
         self._complaint = ""
+        self._stopwatch = Stopwatch()
         self.log: Log | None = None
 
     def files(self) -> list[str]:
@@ -159,7 +161,7 @@ class UgiEngine(SupervisedEngine):
     ) -> Iterator[str]:
         """The lines that come before the answer."""
         process.send(question)
-        deadline = perf_counter() + seconds
+        deadline = self._stopwatch.read() + seconds
         while True:
             while process.lines:
                 if (line := process.lines.popleft()) == answer:
@@ -167,7 +169,7 @@ class UgiEngine(SupervisedEngine):
                 yield line
             if process.ended:
                 raise self._crash(f"before it answered {question}")
-            if perf_counter() > deadline:
+            if self._stopwatch.read() > deadline:
                 raise self._fault("time", f"it did not answer {question} within {seconds:g} s")
             process.exchange(_POLL_SECONDS)
 
@@ -177,13 +179,13 @@ class UgiEngine(SupervisedEngine):
         if self._process is None:
             self.new_game(0)
         assert self._process is not None
-        started = perf_counter()
+        started = self._stopwatch.read()
         self._process.exchange(0)
         self._process.lines.clear()  # Whatever it said after its last move is no answer to this.
         self._process.send(
             protocol.write_position(position), protocol.write_go(position, side, limit)
         )
-        thinking = _Thinking(side, limit, self.patience)
+        thinking = _Thinking(side, limit, self.patience, self._stopwatch)
         answer = self._await_move(self._process, position, thinking, control)
         try:
             move = position.read_move(side, answer)
@@ -195,7 +197,7 @@ class UgiEngine(SupervisedEngine):
             move,
             thinking.score,
             nodes=thinking.nodes,
-            seconds=perf_counter() - started,
+            seconds=self._stopwatch.read() - started,
             candidates={} if focus == PLAY else {side: listed},
         )
 
@@ -204,7 +206,7 @@ class UgiEngine(SupervisedEngine):
     ) -> str:
         stop_deadline = math.inf
         while True:
-            seconds = min(thinking.deadline() - perf_counter(), _POLL_SECONDS)
+            seconds = min(thinking.deadline() - self._stopwatch.read(), _POLL_SECONDS)
             process.exchange(seconds)
             if process.lines:
                 if (answer := thinking.hear(process)) is not None:
@@ -214,16 +216,15 @@ class UgiEngine(SupervisedEngine):
                 raise self._crash("while it thought")
             if control.stopped and stop_deadline == math.inf:
                 process.send("stop")
-                stop_deadline = perf_counter() + _GRACE
-            if perf_counter() > stop_deadline:
+                stop_deadline = self._stopwatch.read() + _GRACE
+            if self._stopwatch.read() > stop_deadline:
                 raise self._fault("time", f"it did not obey stop within {_GRACE:g} s")
-            if perf_counter() > thinking.deadline():
+            if self._stopwatch.read() > thinking.deadline():
                 raise self._fault("time", thinking.why_late())
 
     def _crash(self, when: str) -> EngineFault:
         status, stderr = self._end(_GRACE)
-        how = f"exited with status {status}" if status >= 0 else f"ended by signal {-status}"
-        return EngineFault("crash", f"it {how} {when}{stderr}")
+        return EngineFault("crash", f"it {describe_exit(status)} {when}{stderr}")
 
     def _fault(self, reason: str, message: str) -> EngineFault:
         return EngineFault(reason, message + self._end(0)[1])
@@ -243,16 +244,17 @@ class UgiEngine(SupervisedEngine):
 class _Thinking:
     """What a program has said during one search, and how long it may still take."""
 
-    def __init__(self, side: Side, limit: Limit, patience: Patience) -> None:
+    def __init__(self, side: Side, limit: Limit, patience: Patience, stopwatch: Stopwatch) -> None:
+        self._stopwatch = stopwatch
         self._side, self._limit, self._patience = side, limit, patience
-        self._started = self._heard = self._progressed = perf_counter()
+        self._started = self._heard = self._progressed = self._stopwatch.read()
         self._allowed = limit.allowed(side)
         self.score: float | None = None
         self.nodes: int | None = None
 
     def hear(self, process: LineProcess) -> str | None:
         """Take in the lines so far. Returns the move once it has come."""
-        self._heard = perf_counter()
+        self._heard = self._stopwatch.read()
         answer, scored, counted = None, [], ""
         while process.lines and answer is None:
             line = process.lines.popleft()
@@ -281,7 +283,7 @@ class _Thinking:
         return min(self._heard + timeout, self._progressed + timeout * _TIMEOUTS_WITHOUT_PROGRESS)
 
     def why_late(self) -> str:
-        waited = f"it gave no move in {perf_counter() - self._started:.3g} s"
+        waited = f"it gave no move in {self._stopwatch.read() - self._started:.3g} s"
         return waited if self._allowed == math.inf else f"{waited}, with {self._allowed:.3g} s"
 
 

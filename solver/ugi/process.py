@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import select
-import signal
-import subprocess
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from subprocess import DEVNULL, PIPE
+from subprocess import PIPE
 from typing import IO, cast
+
+from solver.parallel.guarded import GuardedProcess
 
 Log = Callable[[str, Sequence[str]], None]
 """Takes a direction (`>` to the child, `<` from it, `!` from its stderr) and lines."""
@@ -18,9 +17,6 @@ Log = Callable[[str, Sequence[str]], None]
 _CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 16  # The rest of a longer line is dropped.
 _KEPT_STDERR = 2000
-
-# Its stdin closes when we die, even by SIGKILL. It then kills the group whose id it was told.
-_GUARD = ("/bin/sh", "-c", 'read group || exit; read nothing; kill -s KILL -- "-$group"')
 
 
 class _LineSplitter:
@@ -39,18 +35,9 @@ class _LineSplitter:
 class LineProcess:
     def __init__(self, command: Sequence[str], folder: str | None, log: Log | None) -> None:
         """Starts the program, or raises OSError."""
-        self._guard = subprocess.Popen(
-            _GUARD, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        self._child = child = GuardedProcess(
+            command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE
         )
-        try:
-            # In a session of its own, Ctrl-C misses it, and its children can be killed with it.
-            self._child = child = subprocess.Popen(
-                command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
-            )
-        except OSError:
-            self._guard.communicate()
-            raise
-        cast(IO[bytes], self._guard.stdin).write(b"%d\n" % child.pid)
         self._pipes = cast(list[IO[bytes]], [child.stdin, child.stdout, child.stderr])
         self._stdin, self._stdout, stderr = (pipe.fileno() for pipe in self._pipes)
         os.set_blocking(self._stdin, False)
@@ -84,7 +71,7 @@ class LineProcess:
         for pipe in ready:
             self._read(pipe)
         if not ready and self._child.poll() is not None:
-            self._kill_group()  # A child of its own may be holding the pipes open.
+            self._child.kill_group()  # A child of its own may be holding the pipes open.
 
     def _write(self) -> None:
         try:
@@ -117,19 +104,10 @@ class LineProcess:
         self._write()
         self._pipes[0].close()
         self._unsent = b""
-        with suppress(subprocess.TimeoutExpired):
-            self._child.wait(grace)
-        self._kill_group()
-        status = self._child.wait()
-        self._guard.kill()
-        self._guard.communicate()
+        status = self._child.end(grace)
         try:
             self.exchange(0)  # Its last words.
         finally:
             for pipe in self._pipes:
                 pipe.close()
         return status
-
-    def _kill_group(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):  # macOS raises the latter for zombies.
-            os.killpg(self._child.pid, signal.SIGKILL)

@@ -116,7 +116,7 @@ def test_an_sprt_says_what_it_accepted():
         ("mcts", {}, "a list or a mapping"),
         ([], {}, "1 to 100 engines"),
         ([5], {}, "a spec or a function, not int"),
-        (["python"], {}, "unknown engine"),
+        (["python"], {}, "player is missing"),
         ({"a\nb": "mcts"}, {}, "control character"),
         ([threading.Lock().acquire], {}, "acquire: it cannot be sent"),
         (["mcts"], {"openings": ["e5", "e5 e5"]}, "openings: line 2: turn 2"),

@@ -6,19 +6,36 @@ import shlex
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from solver.games.registry import read_game
 from solver.records.games_csv import read_games
+from solver.tournament.jobs import GameJob
+from solver.tournament.settings import Settings, TimeControl, name_entrants
 from tests.commands import SOLVER, run
 
 FAKE_ENGINE = Path(__file__).parents[1] / "ugi" / "fake_engine.py"
+PLAYERS = Path(__file__).parents[1] / "players" / "players.py"
+PATIENT = TimeControl(nodes=100)
 TINY = ("--game", "catchup:size=2")
 SMALL = ("--game", "catchup:size=3")
 
 
 def fake(behaviour="good", keys="name=fake", script=FAKE_ENGINE):
     return f"ugi:{keys},cmd={shlex.join([sys.executable, '-S', str(script), behaviour])}"
+
+
+def python(name, file=PLAYERS):
+    return f'python:name={name or "nameless"},player="{file}:{name}"'
+
+
+def played(engines, control=PATIENT, game="catchup:size=2", count=1):
+    """The first games of a tournament, played in this process."""
+    variant = read_game(game)
+    settings = Settings(name_entrants(engines, variant), (variant,), seed=1, control=control)
+    with closing(GameJob(settings, None)) as job:
+        return [job(game_id) for game_id in range(1, count + 1)]
 
 
 def play(folder, *arguments, **options):

@@ -18,6 +18,7 @@ from tests.tournament.helpers import (
     games,
     is_alive,
     play,
+    python,
     running,
     timeless,
     wait_for_games,
@@ -37,11 +38,13 @@ class Cluster:
         self.address = json.loads(notice.read_text())["address"]
 
     def add_worker(self):
-        return self._start("dask_worker", self.address, "--nthreads", "1", "--no-nanny")
+        self.worker = self._start("dask_worker", self.address, "--nthreads", "1", "--no-nanny")
 
     def _start(self, program, *arguments):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *arguments, *LOOPBACK]
         environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(self._folder)}
+        # By default it takes four dead workers for Dask to give a task up. One is quicker to test.
+        environment["DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES"] = "0"
         process = subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
@@ -52,7 +55,7 @@ class Cluster:
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
         started = Cluster(stack, tmp_path_factory.mktemp("dask"))
-        started.first_worker = started.add_worker()
+        started.add_worker()
         yield started
 
 
@@ -62,13 +65,35 @@ def test_a_cluster_that_loses_a_worker_plays_the_same_games(cluster, tmp_path):
     remote = tmp_path / "remote"
     with running(*match, "--out", remote, "--scheduler", cluster.address) as process:
         wait_for_games(process, remote, 5)
-        cluster.first_worker.kill()
+        cluster.worker.kill()
         assert len(games(remote)) < 200
         cluster.add_worker()
         _, errors = process.communicate(timeout=200)
     assert process.returncode == 0, errors
     play(tmp_path / "local", *match)
     assert timeless(remote) == timeless(tmp_path / "local")
+
+
+def test_a_game_that_dask_gives_up_is_played_again(cluster, tmp_path):
+    log, out = tmp_path / "log", tmp_path / "out"
+    match = (fake("slow"), "random", *TINY, "--nodes", 1, "--games", 2, "--jobs", 1, "--log", log)
+    with running(*match, "--out", out, "--scheduler", cluster.address) as process:
+        wait_for_text(process, log, b"> go", 1)
+        cluster.worker.kill()
+        cluster.add_worker()
+        _, errors = process.communicate(timeout=200)
+    assert process.returncode == 0, errors
+    assert "is started again" in errors
+    assert [row["reason"] for row in games(out)] == ["rules", "rules"]
+
+
+def test_stuck_players_forfeit_and_harm_no_worker(cluster, tmp_path):
+    players = map(python, ["bare_except", "c_loop", "hard_exit"])
+    match = ("random:time=60", *players, *TINY, "--gauntlet", "--games", 2, "--time", 0.3)
+    done = play(tmp_path, *match, "--margin", 0.2, "--scheduler", cluster.address)
+    assert "c_loop forfeits as White (time)" in done.stderr
+    assert [row["reason"] for row in games(tmp_path)] == ["time"] * 4 + ["crash"] * 2
+    assert cluster.worker.poll() is None
 
 
 def test_training_on_a_cluster_gives_the_same_model(cluster, tmp_path):

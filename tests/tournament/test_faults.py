@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-from contextlib import closing
 
 import pytest
 
@@ -13,34 +12,23 @@ from solver.core.random_engine import RandomEngine
 from solver.games.game_loop import Player, play_game
 from solver.games.registry import read_game
 from solver.records.games_csv import Reason
-from solver.tournament.jobs import GameJob
-from solver.tournament.settings import Settings, TimeControl, name_entrants
+from solver.tournament.settings import TimeControl
 from tests.commands import run
 from tests.tournament.helpers import (
     FAKE_ENGINE,
+    PATIENT,
     TINY,
     descendants,
     fake,
     games,
     is_alive,
     play,
+    played,
     rows,
     running,
     wait_for_text,
     wait_until,
 )
-
-PATIENT = TimeControl(nodes=100)
-
-
-def settings(engines, control=PATIENT, game="catchup:size=2"):
-    variant = read_game(game)
-    return Settings(name_entrants(engines, variant), (variant,), seed=1, control=control)
-
-
-def played(engines, *arguments, count=1):
-    with closing(GameJob(settings(engines, *arguments), None)) as job:
-        return [job(game_id) for game_id in range(1, count + 1)]
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_a_round_robin_over_both_games(tmp_path):
 
     standings = rows(tmp_path / "standings.csv")
     assert ",".join(standings[0]) == (
-        "rank,engine,games,wins,draws,losses,score,elo,elo_low,elo_high,forfeits,game"
+        "rank,engine,games,wins,draws,losses,score,elo,elo_low,elo_high,forfeits,game,distinct_games"
     )
     assert [row["rank"] for row in standings] == ["1", "2", "3"] * 2
     for row in standings:
@@ -161,7 +161,6 @@ def test_an_opening_file_as_people_save_it(tmp_path):
         ("a1\n\na1 a1", "line 3: turn 2: a1 is occupied"),
         ("# nothing", "no opening"),
         ("a1 a2 b1 b2 b3 c1 c2", "line 1: the game is over"),
-        ("W./.../.. b 2", "not a position"),
         ("game: catchup:size=3\na1", "size=3"),
     ],
 )

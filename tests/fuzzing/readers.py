@@ -162,7 +162,7 @@ def games_csv(data, folder):
     archive = export.Archive(path, lambda _: None)
     report.as_text(archive.tallies(), None)
     export.write_pgn(archive.games(), None, io.StringIO())
-    for name in export.TABLES:
+    for name in set(export.TABLES) - {"sprt"}:  # That one needs tournament.json.
         json.dumps(list(archive.table(name).rows), allow_nan=False)
 
 

@@ -14,7 +14,6 @@ from solver import __version__
 from solver.core.errors import BadInput, Failure, unknown
 from solver.io.terminal import printable
 
-from .output import with_flags
 from .streams import ReaderGone, prepare_streams
 
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -115,6 +114,8 @@ def _run() -> int:
 
 
 def _complain(message: str, code: int) -> int:
+    from .output import with_flags
+
     click.echo(f"error: {with_flags(message)}", err=True)
     return code
 

@@ -19,6 +19,7 @@ def test_help_loads_no_engine():
     assert "tournament" in done.stdout
     assert "solver.core.errors" in done.stderr
     assert "solver.games.registry" not in done.stderr
+    assert "solver.io.writing" not in done.stderr
 
 
 def test_an_unknown_command_gets_the_nearest():

@@ -1,11 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 C_FILES := $(shell find csrc tests -name '*.[ch]')
+C_SOURCES := $(filter csrc/%.c,$(C_FILES))
 CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
-STRICT_CC = $(CC) -std=c11 -O2 -Wall -Wextra -Werror -Icsrc -c -o /dev/null
-ISA_FLAGS := "" $(if $(filter x86_64,$(shell uname -m)),"-mavx2 -mbmi -mbmi2 -mpopcnt")
+STRICT_CC = $(CC) -std=c11 -Wall -Wextra -Werror -Icsrc
+AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
+INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
+# TRAIN=1 adds PyTorch, and with it the tests of training.
+DEV_INSTALLED := .venv/dev-installed $(if $(filter 1,$(TRAIN)),.venv/train-installed)
 
-.PHONY: demo results test fuzz lint linters warnings format build clean
+.PHONY: demo results test fuzz lint linters warnings format build wheel clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -23,7 +27,7 @@ test: build
 
 lint: linters warnings
 
-linters: build .venv/dev-installed
+linters: build $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy solver cli findings
@@ -31,10 +35,13 @@ linters: build .venv/dev-installed
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
+# Every build is parsed. The warnings that need the optimiser are slow, so one build gets those.
 warnings:
-	@for isa in $(ISA_FLAGS); do \
-	    for file in $$(find csrc -name "*.c"); do $(STRICT_CC) $$isa -DWORDS=1 $$file || exit 1; done; \
-	    for file in csrc/catchup/*/*.c; do $(STRICT_CC) $$isa -DWORDS=2 $$file || exit 1; done; \
+	@for isa in "" $(if $(AVX2),"$(AVX2)"); do for words in 1 2; do \
+	    $(STRICT_CC) $$isa -DWORDS=$$words -fsyntax-only $(C_SOURCES) || exit 1; \
+	done; done
+	@for file in $(C_SOURCES); do \
+	    $(STRICT_CC) $(AVX2) -DWORDS=1 -O2 -S -o /dev/null $$file || exit 1; \
 	done
 
 # Every reader of outside input under atheris, with the C built for gcc's sanitizers.
@@ -53,6 +60,11 @@ format: .venv/dev-installed
 
 build: .venv/built
 
+# It takes the modules that `build` has compiled. Files left in build/lib.* would get into it.
+wheel: build
+	rm -rf build/lib.* dist/*.whl
+	$(BIN)/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir dist .
+
 .venv/created:
 	@command -v $(CC) >/dev/null || { echo "A C compiler is missing: install gcc or clang" \
 	    "(Debian and Ubuntu: apt install build-essential; macOS: xcode-select --install)."; exit 1; }
@@ -63,26 +75,27 @@ build: .venv/built
 	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.0.11"
 	@touch $@
 
-# An editable install builds everything; after that, only what has changed is built again.
+# setup.py compiles only the modules whose sources have changed, however often it is called.
 .venv/installed: pyproject.toml | .venv/created
-	$(BIN)/pip install --quiet --no-build-isolation --editable .
-	@touch $@ .venv/built
+	$(INSTALL) .
+	@touch $@
 
 .venv/built: setup.py $(filter csrc/%,$(C_FILES)) $(CYTHON_FILES) | .venv/installed
-	@test -z "$$(find $^ -newer $@)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
-# Every extra, under its markers. OpenSpiel is left out where it has no wheel, and its tests skip.
-.venv/dev-installed: .venv/installed
-	@$(BIN)/python -c 'import importlib.metadata as m; print(*m.requires("catchup-complexity-solver"), \
-	    sep="\n")' | sed 's/extra == "[a-z]*"/python_version >= "3"/' > .venv/extras.txt
-	$(BIN)/pip install --quiet --only-binary open_spiel -r .venv/extras.txt || \
-	    grep -v '^open.spiel' .venv/extras.txt | $(BIN)/pip install --quiet -r /dev/stdin
+# OpenSpiel is left out where it has no wheel, and its tests skip.
+.venv/dev-installed: .venv/installed | .venv/built
+	$(INSTALL) ".[dev,cluster,results,openspiel]" --only-binary open_spiel || \
+	    $(INSTALL) ".[dev,cluster,results]"
 	@touch $@
 
-.venv/results-installed: .venv/installed
-	$(BIN)/pip install --quiet $$($(BIN)/python -c 'import importlib.metadata as m; \
-	    print(*(r.split(";")[0] for r in m.requires("catchup-complexity-solver") if "results" in r))')
+.venv/train-installed: .venv/dev-installed
+	$(INSTALL) ".[dev-train]"
+	@touch $@
+
+.venv/results-installed: .venv/installed | .venv/built
+	$(INSTALL) ".[results]"
 	@touch $@
 
 clean:

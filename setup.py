@@ -1,13 +1,16 @@
 """Builds the C once for each instruction set and, for Catchup, each board width."""
 
 import copy
+import hashlib
 import os
 import platform
 import shutil
+import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
-from Cython.Build import cythonize
+import Cython
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
@@ -15,40 +18,47 @@ from setuptools.command.build_ext import build_ext
 # fused multiply-adds, every build rounds alike and so gives the same answers.
 COMPILE = ["-std=c11", "-O3", "-g0", "-flto=auto", "-fvisibility=hidden"]
 COMPILE += ["-ffp-contract=off", "-fno-math-errno"]
+# A wrapper only passes calls on, and optimising it as hard would be a third of the build's time.
+WRAPPER = ["-O1", "-fno-lto"]
+# pip builds afresh for each install and each wheel, so finished modules are kept here.
+BUILT = Path("build", "modules")
 ISA_FLAGS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):
     ISA_FLAGS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 
 
-def extension(name, wrapper, folders, flags=()):
-    def files(pattern):
-        return sorted(
-            str(file) for folder in folders for file in Path("csrc", folder).rglob(pattern)
-        )
+class Module(Extension):
+    """A Cython wrapper with the C of some folders in csrc/."""
 
-    # The module's name is written into the generated C, so each build needs its own copy.
-    bare = Extension(name, [wrapper])
-    (module,) = cythonize(bare, build_dir=f"build/{name}", language_level=3, quiet=True)
-    # These come afterwards, since Cython would mix the settings of builds that share a wrapper.
-    module.sources = [*module.sources, *files("*.c")]
-    module.depends = files("*.h")
-    module.include_dirs = ["csrc"]
-    module.extra_compile_args = module.extra_link_args = [*COMPILE, *flags]
-    module.libraries = ["m"]
-    return module
+    def __init__(self, name, wrapper, folders, flags=()):
+        def files(pattern):
+            found = (file for folder in folders for file in Path("csrc", folder).rglob(pattern))
+            return sorted(map(str, found))
+
+        included = [*Path(wrapper).parent.glob("*.px[di]"), *Path("solver/core").glob("*.pxd")]
+        super().__init__(
+            name,
+            files("*.c"),
+            depends=[wrapper, *sorted(map(str, included)), *files("*.h")],
+            include_dirs=["csrc"],
+            extra_compile_args=[*COMPILE, *flags],
+            extra_link_args=[*COMPILE, *flags],
+            libraries=["m"],
+        )
+        self.wrapper = wrapper
 
 
 def extensions():
-    yield extension("solver.core._control", "solver/core/_control.pyx", ["core"])
+    yield Module("solver.core._control", "solver/core/_control.pyx", ["core"])
     for isa, flags in ISA_FLAGS.items():
-        yield extension(
+        yield Module(
             f"solver.games.complexity.native._native_{isa}",
             "solver/games/complexity/native/_native.pyx",
             ["core", "complexity"],
             flags,
         )
         for words in (1, 2):
-            yield extension(
+            yield Module(
                 f"solver.games.catchup.native._native_{isa}_{words}",
                 "solver/games/catchup/native/_native.pyx",
                 ["core", "catchup"],
@@ -69,9 +79,36 @@ class BuildApart(build_ext):
         super().build_extensions()
 
     def build_extension(self, ext):
+        kept = BUILT / f"{ext.name}-{self.digest(ext)}.so"
+        target = Path(self.get_ext_fullpath(ext.name))
+        target.unlink(missing_ok=True)
+        for folder in (BUILT, target.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        if kept.exists():
+            shutil.copy(kept, target)
+            return
         apart = copy.copy(self)
         apart.build_temp = os.path.join(self.build_temp, ext.name)
+        ext.extra_objects = self.compile_wrapper(ext, apart.build_temp)
         build_ext.build_extension(apart, ext)
+        shutil.copy(target, kept.with_suffix(".part")).replace(kept)
+
+    def digest(self, ext):
+        """Of all that a module is made from."""
+        tools = [self.compiler.compiler_so, self.compiler.linker_so, Cython.__version__]
+        settings = [*tools, ext.extra_compile_args, WRAPPER, self.get_ext_filename(ext.name)]
+        texts = [Path(file).read_bytes() for file in (*ext.sources, *ext.depends)]
+        return hashlib.sha256(repr([settings, texts]).encode()).hexdigest()[:16]
+
+    def compile_wrapper(self, ext, folder):
+        os.makedirs(folder, exist_ok=True)
+        generated = os.path.join(folder, "wrapper.c")
+        cython = [sys.executable, "-m", "cython", "-3", "-I.", "--module-name", ext.name]
+        subprocess.run([*cython, ext.wrapper, "-o", generated], check=True)
+        flags = [*ext.extra_compile_args, *WRAPPER]
+        return self.compiler.compile(
+            [generated], folder, include_dirs=ext.include_dirs, extra_postargs=flags
+        )
 
 
 def subpackages(folder, name):

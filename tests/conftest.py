@@ -1,5 +1,6 @@
 import os
 import signal
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
@@ -22,3 +23,15 @@ def isa(request, monkeypatch):
     """Runs a test once with each build that this CPU has."""
     monkeypatch.setenv("SOLVER_ISA", request.param)
     return request.param
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Says how to get the tests that pytest lists as skipped."""
+    reasons = " ".join(str(each.longrepr) for each in terminalreporter.stats.get("skipped", ()))
+    if reasons and not find_spec("torch"):
+        terminalreporter.line(
+            "The tests of training need PyTorch. `make test TRAIN=1` installs it and runs them; "
+            "docs/install.md says how to get its small CPU build."
+        )
+    if "Chromium" in reasons:
+        terminalreporter.line("The browser tests need Chromium or Chrome on the PATH.")

@@ -70,10 +70,11 @@ def solver() -> None:
     modules={
         "position": ("analyze_position", "Find the best moves in a position."),
         "game": ("analyze_game", "Review a game: where it turned, why, and what was better."),
+        "variant": ("analyze_variant", "Say what kind of game each variant of the rules is."),
     },
 )
 def analyze() -> None:
-    """Analyse a position or a game."""
+    """Analyse a position, a game, or a variant of the rules."""
 
 
 def main() -> NoReturn:

@@ -22,9 +22,11 @@ __all__ = [
     "RunningAnalysis",
     "Side",
     "Tournament",
+    "VariantReport",
     "Winner",
     "__version__",
     "analyze",
+    "analyze_variants",
     "run_tournament",
     "start_analysis",
 ]
@@ -34,11 +36,12 @@ if TYPE_CHECKING:
     from .api.games import Game, Position, Side, Winner
     from .api.players import Player, Request
     from .api.tournaments import Tournament, run_tournament
+    from .api.variants import VariantReport, analyze_variants
 else:
 
     def __getattr__(name):
         if name in __all__:
-            for module in ("games", "analysis", "players", "tournaments"):
+            for module in ("games", "analysis", "players", "tournaments", "variants"):
                 offered = import_module(f".api.{module}", __name__)
                 if name in offered.__all__:
                     return globals().setdefault(name, getattr(offered, name))

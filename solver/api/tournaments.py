@@ -7,11 +7,11 @@ import shutil
 import tempfile
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from solver.analysis.running import seed_or_drawn
 from solver.core import game as inner
@@ -43,6 +43,7 @@ from .players import PackedPlayer, Player
 
 __all__ = ["Tournament", "run_tournament"]
 
+T = TypeVar("T")
 _Engines = Iterable[str | Player] | Mapping[str, str | Player]
 
 
@@ -106,7 +107,7 @@ def run_tournament(
         raise BadInput("resume needs out, the tournament's folder")
     named = _named(engines)
     shown = GameSpec(game_of_engines(each for _, each in named if isinstance(each, str)))
-    book, variants = _openings_and_variants(openings, _game_specs(game) or [shown])
+    book, variants = openings_and_variants(openings, game_specs(game) or [shown])
     settings = Settings(
         named_apart([_entrant(each, variants[0], name) for name, each in named]),
         variants,
@@ -129,14 +130,21 @@ def run_tournament(
         if resume and seed is None:
             settings = replace(settings, seed=store.read_manifest(Path(out)).settings.seed)
         return _play(settings, Path(out).absolute(), jobs, scheduler, resume, force)
+    return in_temporary_folder(
+        lambda folder: _play(settings, folder, jobs, scheduler, False, False)
+    )
+
+
+def in_temporary_folder(play: Callable[[Path], T]) -> T:
+    """What `play` makes in a new folder, which lasts as long as that does."""
     folder = Path(tempfile.mkdtemp(prefix="solver-"))
     try:
-        tournament = _play(settings, folder, jobs, scheduler, False, False)
+        result = play(folder)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    weakref.finalize(tournament, shutil.rmtree, folder, ignore_errors=True)
-    return tournament
+    weakref.finalize(result, shutil.rmtree, folder, ignore_errors=True)
+    return result
 
 
 def _play(
@@ -149,9 +157,9 @@ def _play(
 ) -> Tournament:
     with closing(run.pool_for(settings, jobs, scheduler, _warn)) as pool:
         if resume:
-            outcome = run.resume_tournament(folder, settings, pool, force, observer=_Warner())
+            outcome = run.resume_tournament(folder, settings, pool, force, observer=Warner())
         else:
-            outcome = run.run_tournament(settings, pool, folder, observer=_Warner())
+            outcome = run.run_tournament(settings, pool, folder, observer=Warner())
     if outcome.interrupted:
         raise KeyboardInterrupt
     for warning in checks.warnings_after(outcome.tallies):
@@ -167,13 +175,13 @@ def _named(engines: _Engines) -> list[tuple[str | None, str | Player]]:
     return [(None, each) for each in engines]
 
 
-def _game_specs(game: Game | str | Iterable[Game | str] | None) -> list[GameSpec]:
+def game_specs(game: Game | str | Iterable[Game | str] | None) -> list[GameSpec]:
     if isinstance(game, Iterable) and not isinstance(game, str):
         return list(map(game_spec, game))
     return [] if game is None else [game_spec(game)]
 
 
-def _openings_and_variants(
+def openings_and_variants(
     openings: str | os.PathLike[str] | Sequence[str | inner.Position] | None, specs: list[GameSpec]
 ) -> tuple[Openings, tuple[inner.Game, ...]]:
     if openings is None or isinstance(openings, str | os.PathLike):
@@ -199,7 +207,7 @@ def _entrant(engine: str | Player, game: inner.Game, name: str | None) -> Entran
         return Entrant(name, PYTHON_PLAYER, PackedPlayer(engine))
 
 
-class _Warner(run.Observer):
+class Warner(run.Observer):
     def warn(self, message: str) -> None:
         _warn(message)
 

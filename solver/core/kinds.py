@@ -10,6 +10,7 @@ from .engine import Engine, Limit
 from .game import Game
 from .options import Duration, Integer, Option, Text
 from .renderer import Renderer
+from .traits import Traits
 
 NODE_COUNT = Integer(1, 10**15)
 THREAD_COUNT = Integer(1, 256)
@@ -93,6 +94,7 @@ class GameKind:
     """Makes the game from typed values of `options`."""
     engines: tuple[EngineKind, ...]
     renderer: Renderer
+    traits: Traits
     shown_by_position: Callable[[str], Mapping[str, Any] | None]
     """The option values that a text shows if it looks like a position of this game, or None."""
     looks_like_moves: Callable[[str], bool]

@@ -20,6 +20,7 @@ from solver.core.errors import BadInput, Failure
 # A run's folder is known by its first file. What can be made again from these may be overwritten.
 _RECORDS_OF_A_RUN = {
     "a tournament": ("tournament.json", "games.csv", "games.csv.*.bak", "faults.log"),
+    "a report on variants": ("variant.json",),
     "a training run": ("training.json", "progress.csv", "best.net", "model-*.net", "*.npz"),
 }
 _OPEN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")

@@ -29,7 +29,12 @@ def test_every_public_name_is_documented_and_every_documented_member_exists():
 def test_every_keyword_is_documented():
     page = API_PAGE.read_text(encoding="utf-8")
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"(?<!`)`([^`\n]+)`", page))))
-    for function in (solver.analyze, solver.start_analysis, solver.run_tournament):
+    for function in (
+        solver.analyze,
+        solver.start_analysis,
+        solver.run_tournament,
+        solver.analyze_variants,
+    ):
         assert set(inspect.signature(function).parameters) <= quoted
 
 

@@ -10,7 +10,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results" /
 NOT_YET_RUNNABLE = {"export.md", "review.md", "tournaments.md", "ugi.md"}
 
 
-@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=lambda p: str(p.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*filter(script_of, PAGES)], ids=lambda p: str(p.relative_to(ROOT))
+)
 def test_the_commands_of_a_page_run(page, tmp_path):
     if page.name in NOT_YET_RUNNABLE:
         pytest.skip("its commands name files that do not exist")

@@ -136,3 +136,10 @@ def test_engines_on_workers_end_with_a_killed_tournament(cluster, tmp_path):
 def test_a_malformed_address_is_bad_input(address):
     with pytest.raises(BadInput, match="is no address"):
         ClusterPool(address)
+
+
+def test_a_report_on_variants_is_the_same_on_the_cluster(cluster, tmp_path):
+    command = ("analyze", "variant", "catchup:size=3", "--engine", "greedy", "--games", 4)
+    command += ("--seed", 1, "--format", "json")
+    there = output(*command, "--scheduler", cluster.address, "--out", tmp_path / "there")
+    assert there == output(*command, "--jobs", 1, "--out", tmp_path / "here")

@@ -11,6 +11,7 @@ from .engines import ENGINES
 from .notation import size_shown
 from .render.renderer import CatchupRenderer
 from .rules import RULES, SIZE, Catchup
+from .traits import TRAITS
 
 
 def _shown_by_position(text: str) -> dict[str, int] | None:
@@ -29,6 +30,7 @@ CATCHUP = GameKind(
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
     engines=ENGINES,
     renderer=CatchupRenderer(),
+    traits=TRAITS,
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
     benchmarks=benchmarks,

@@ -13,6 +13,7 @@ from .engines.regret import REGRET
 from .notation import looks_like_position
 from .render.renderer import ComplexityRenderer
 from .rules import OPTIONS, Complexity
+from .traits import TRAITS
 
 COMPLEXITY = GameKind(
     name="complexity",
@@ -21,6 +22,7 @@ COMPLEXITY = GameKind(
     create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
     engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
     renderer=ComplexityRenderer(),
+    traits=TRAITS,
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
     benchmarks=benchmarks,

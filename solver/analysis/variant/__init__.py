@@ -1,0 +1,1 @@
+"""The report that says what kind of game each variant is. Its games are tournaments."""

@@ -1,0 +1,212 @@
+"""Every figure of a report, from the games in its folder."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from solver.core.errors import BadInput
+from solver.core.game import Game, Winner
+from solver.games.registry import GAMES
+from solver.records.games_csv import GameRow, Reason
+from solver.stats import samples
+from solver.stats.match import score_of
+from solver.stats.samples import NO_DATA, SampleEstimate
+from solver.tournament.schedule import Schedule
+from solver.tournament.tables import pairing_figures
+from solver.tournament.tally import Tallies
+
+from .course import Course
+from .plan import LADDER, OPENINGS, Match, Plan, Variant
+
+PROGRESS = tuple(tenths / 10 for tenths in range(1, 10))
+
+
+class Opening(NamedTuple):
+    moves: str
+    same_as: Sequence[str]
+    games: int
+    white_score: SampleEstimate
+
+
+class Rung(NamedTuple):
+    """An engine of the ladder, and its match against the one below."""
+
+    engine: str
+    opponent: str
+    games: int
+    score: SampleEstimate
+    gain: SampleEstimate
+    elo: SampleEstimate
+    """Above the lowest rung."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Of one variant. The `n` of an estimate is its number of distinct games."""
+
+    game: Game
+    engine: str
+    games: int
+    distinct_games: int
+    forfeits: int
+    """Games of any part that an outside engine lost by a fault. Only the ladder counts them."""
+    estimates: Mapping[str, SampleEstimate]
+    draws: Mapping[str, SampleEstimate]
+    """The share of all games, by cause."""
+    curves: Mapping[str, Mapping[float, SampleEstimate]]
+    openings: Sequence[Opening]
+    ladder: Sequence[Rung]
+
+
+def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
+    self_play, *others = plan.matches(variant)
+    rows = {match.folder: _games_of(match, folder) for match in others}
+    played = _games_of(self_play, folder)
+    forfeits = sum(
+        row.reason is not Reason.RULES for part in (played, *rows.values()) for row in part
+    )
+    played = _finished(played)
+    courses = list(map(Course.of, played))
+    ladder: list[Rung] = []
+    openings: list[Opening] = []
+    if plan.openings.lines and OPENINGS not in plan.skip:
+        openings = _listed_openings(self_play, played)
+    for match in others:
+        if match.part == LADDER:
+            ladder.append(_rung(match, rows[match.folder], ladder[-1] if ladder else None))
+        else:
+            openings = _first_moves(variant.game, _finished(rows[match.folder]))
+    return Figures(
+        variant.game,
+        variant.engine,
+        len(courses),
+        _distinct(courses),
+        forfeits,
+        _estimates(played, courses) | {"skill": ladder[-1].elo if ladder else NO_DATA},
+        {
+            cause: _over(courses, samples.share, partial(_drawn_by, cause))
+            for cause in GAMES[variant.game.name].traits.draw_causes
+        },
+        _curves(courses),
+        openings,
+        ladder,
+    )
+
+
+def _games_of(match: Match, folder: Path) -> list[GameRow]:
+    rows = sorted(match.stored_games(folder), key=lambda row: row.game_id)
+    if len(rows) < match.total:
+        raise BadInput(f"the report in {folder} is unfinished; go on with `resume`")
+    return rows
+
+
+def _finished(rows: Iterable[GameRow]) -> list[GameRow]:
+    return [row for row in rows if row.reason is Reason.RULES]
+
+
+def _distinct(courses: Iterable[Course]) -> int:
+    return len({course.key for course in courses})
+
+
+def _drawn_by(cause: str, course: Course) -> bool:
+    return course.winner is Winner.DRAW and course.ending == cause
+
+
+def _over(
+    courses: Sequence[Course],
+    estimate: Callable[[list[float], int], SampleEstimate],
+    measure: Callable[[Course], float | None],
+) -> SampleEstimate:
+    """An estimate over the games that have the measure."""
+    known = [(course, value) for course in courses if (value := measure(course)) is not None]
+    return estimate([value for _, value in known], _distinct(course for course, _ in known))
+
+
+def _count(values: list[float], distinct: int) -> SampleEstimate:
+    found = samples.mean(values, distinct)
+    if found.low == found.high:  # By the rule of three, this share of games may yet differ.
+        found = replace(found, low=found.value - 3 / distinct, high=found.value + 3 / distinct)
+    return _not_negative(found)
+
+
+def _not_negative(estimate: SampleEstimate) -> SampleEstimate:
+    return replace(estimate, low=max(estimate.low, 0.0))
+
+
+def _estimates(rows: Sequence[GameRow], courses: Sequence[Course]) -> dict[str, SampleEstimate]:
+    distinct = _distinct(courses)
+    # The tournament's own interval allows for the opening that a pair of games shares.
+    scores = [SampleEstimate.of(t.white_score(), distinct) for t in Tallies(rows).in_order()]
+    branching = samples.mean_per_turn((course.choices for course in courses), distinct)
+    return {
+        "white_score": scores[0] if scores else NO_DATA,
+        "draw_share": _over(courses, samples.share, lambda c: c.winner is Winner.DRAW),
+        "turns": _over(courses, _count, lambda c: c.turns),
+        "branching": _not_negative(branching),
+        "lead_changes": _over(courses, _count, lambda c: c.lead_changes),
+        "comebacks": _over(courses, samples.share, lambda c: c.trailer_won(0.5)),
+        "decided_at": _over(courses, samples.share, lambda c: c.decided_at),
+    }
+
+
+def _curves(courses: Sequence[Course]) -> dict[str, dict[float, SampleEstimate]]:
+    def curve(
+        places: Iterable[float],
+        estimate: Callable[[list[float], int], SampleEstimate],
+        measure: Callable[[float, Course], float | None],
+    ) -> dict[float, SampleEstimate]:
+        points = {at: _over(courses, estimate, partial(measure, at)) for at in places}
+        return {at: point for at, point in points.items() if point.n}
+
+    turns = range(1, max((course.turns for course in courses), default=0) + 1)
+    return {
+        "length": curve(turns, samples.share, lambda turn, c: c.turns >= turn),
+        "branching": curve(
+            turns,
+            samples.mean,
+            lambda turn, c: c.choices[int(turn) - 1] if turn <= c.turns else None,
+        ),
+        "comebacks": curve(PROGRESS, samples.share, lambda at, c: c.trailer_won(at)),
+        "decided": curve(
+            PROGRESS,
+            samples.share,
+            lambda at, c: None if (decided := c.decided_at) is None else decided <= at,
+        ),
+    }
+
+
+def _opening(moves: str, same_as: Sequence[str], rows: Sequence[GameRow]) -> Opening:
+    distinct = len({row.fingerprint for row in rows})
+    score = samples.share([row.winner.score for row in rows], distinct)
+    return Opening(moves, same_as, len(rows), score)
+
+
+def _first_moves(game: Game, rows: Iterable[GameRow]) -> list[Opening]:
+    by_move = defaultdict(list)
+    for row in rows:
+        by_move[row.moves.split()[0].partition("/")[0]].append(row)
+    first_moves = GAMES[game.name].traits.first_moves(game)
+    return [_opening(move, images, by_move[move]) for move, images in first_moves.items()]
+
+
+def _listed_openings(match: Match, rows: Iterable[GameRow]) -> list[Opening]:
+    schedule, lines = Schedule(match.settings), match.settings.openings.lines
+    by_line = defaultdict(list)
+    for row in rows:
+        by_line[lines[schedule.fixture(row.game_id).round_index % len(lines)]].append(row)
+    return [_opening(line or "start", (), games) for line, games in by_line.items()]
+
+
+def _rung(match: Match, rows: Sequence[GameRow], below: Rung | None) -> Rung:
+    upper, lower = (entrant.name for entrant in match.settings.entrants)
+    (tally,) = Tallies(rows).in_order()
+    gain = SampleEstimate.of(pairing_figures(tally, upper, lower).elo, tally.distinct_games)
+    share = tally.meetings[upper, lower].score or 0.0
+    low, high = min(score_of(gain.low), share), max(score_of(gain.high), share)
+    score = SampleEstimate(share, low, high, gain.n)
+    return Rung(upper, lower, tally.games, score, gain, below.elo + gain if below else gain)

@@ -1,0 +1,146 @@
+"""Settles a report's plan, and plays the games that its folder lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from solver.analysis.running import seed_or_drawn
+from solver.core.errors import BadInput, Failure
+from solver.core.game import Game
+from solver.games.registry import DEFAULT_ENGINE
+from solver.parallel.pool import Pool
+from solver.tournament import store as tournaments
+from solver.tournament.jobs import CheckJob
+from solver.tournament.openings import Openings
+from solver.tournament.run import Observer, pool_for, resume_tournament, run_tournament
+from solver.tournament.schedule import Schedule
+
+from . import store
+from .plan import DEFAULT_GAMES, SELF_PLAY, Match, Plan, new_variant
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the caller asks for. Whatever is None or empty takes its default or stored value."""
+
+    variants: Sequence[Game] = ()
+    engine: str | None = None
+    nodes: int | None = None
+    games: int | None = None
+    seed: int | None = None
+    openings: Openings | None = None
+    skip: Collection[str] = ()
+
+    def new_plan(self) -> Plan:
+        engine = self.engine or DEFAULT_ENGINE
+        return Plan(
+            tuple(new_variant(game, engine, self.nodes) for game in self.variants),
+            engine,
+            self.nodes,
+            self.games or DEFAULT_GAMES,
+            seed_or_drawn(self.seed),
+            self.openings or Openings(),
+            frozenset(self.skip),
+        )
+
+    def resumed_plan(self, folder: Path) -> Plan:
+        """The stored plan, which the request may repeat or give more games, but not change."""
+        plan = store.read_plan(folder)
+        asked_and_stored = {
+            "the variants": (list(self.variants) or None, [each.game for each in plan.variants]),
+            "`engine`": (self.engine, plan.engine),
+            "`nodes`": (self.nodes, plan.nodes),
+            "`seed`": (self.seed, plan.seed),
+            "`openings`": (self.openings, plan.openings),
+            "`skip`": (frozenset(self.skip) or None, plan.skip),
+        }
+        for name, (asked, stored) in asked_and_stored.items():
+            if asked not in (None, stored):
+                raise BadInput(f"the report in {folder} differs in {name}; leave that out")
+        if self.games and self.games < plan.games:
+            raise BadInput(f"`games` can only be raised; it was {plan.games}")
+        return replace(plan, games=self.games or plan.games)
+
+
+class ReportObserver(Observer):
+    """Also hears of the whole report, of which each tournament is a part."""
+
+    def begin_report(self, folder: Path, done: int, total: int) -> None:
+        pass
+
+    def begin_part(self, game: Game, part: str) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Its methods return the report's folder. After Ctrl-C, all finished games are in there."""
+
+    observer: ReportObserver
+    jobs: int | None = None
+    scheduler: str | None = None
+    force: bool = False
+
+    def start(self, plan: Plan, folder: Path | None) -> Path:
+        """Without a folder, it makes one in `results/`."""
+        if folder is not None:
+            _refuse_if_taken(folder)
+        matches = _matches(plan)
+        with closing(self._pool(matches)) as pool:
+            for match in matches:  # Bad input should leave no folder behind.
+                if match.part == SELF_PLAY:
+                    Schedule(match.settings).check_openings()
+                    list(pool.map(CheckJob(match.settings, None), match.settings.entrants))
+            folder = folder or tournaments.new_folder("variant")
+            tournaments.make_folder(folder)
+            with tournaments.locked(folder):
+                _refuse_if_taken(folder)
+                store.write_plan(folder, plan)
+                self._play(matches, folder, pool, done=0)
+        return folder
+
+    def resume(self, plan: Plan, folder: Path) -> Path:
+        matches = _matches(plan)
+        with tournaments.locked(folder):
+            done = sum(1 for match in matches for _ in match.stored_games(folder))
+            if plan != store.read_plan(folder):
+                store.write_plan(folder, plan)
+            if done < sum(match.total for match in matches):  # A finished report needs no engine.
+                with closing(self._pool(matches)) as pool:
+                    self._play(matches, folder, pool, done)
+        return folder
+
+    def _pool(self, matches: Sequence[Match]) -> Pool:
+        return pool_for(matches[0].settings, self.jobs, self.scheduler, self.observer.warn)
+
+    def _play(self, matches: Sequence[Match], folder: Path, pool: Pool, done: int) -> None:
+        observer = self.observer
+        observer.begin_report(folder, done, sum(match.total for match in matches))
+        for part, name, settings in matches:
+            observer.begin_part(settings.variants[0], part)
+            place = folder / name
+            try:
+                if tournaments.holds_tournament(place):
+                    outcome = resume_tournament(place, settings, pool, self.force, None, observer)
+                else:
+                    outcome = run_tournament(settings, pool, place, None, observer)
+            except Failure as error:
+                raise Failure(
+                    str(error).replace(f"`resume` {place}", f"`resume` {folder}")
+                ) from None
+            if outcome.interrupted:
+                raise KeyboardInterrupt
+
+
+def _matches(plan: Plan) -> list[Match]:
+    return [match for variant in plan.variants for match in plan.matches(variant)]
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if store.holds_report(folder):
+        raise BadInput(f"{folder} already holds a report; use `resume`, or another folder")
+    for part in folder.glob("variant-*/self-play"):
+        raise BadInput(f"{part} is in the way; use another folder")

@@ -1,0 +1,141 @@
+"""A report in words and tables, for the terminal and for the page."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from solver.games.registry import GAMES
+from solver.io.terminal import Style, paint, printable, table
+from solver.stats.samples import SampleEstimate
+
+from .figures import Figures
+from .report import Difference, Report, Unit
+
+_WIDTH = 96
+
+
+class Table(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[str]]
+    """The first is the header, and the first column names the row."""
+
+
+def number(value: float, unit: Unit, sign: str = "") -> str:
+    if math.isinf(value):
+        return "?"
+    if unit == "share":
+        return f"{100 * value:{sign}.1f}"
+    return f"{value:{sign},.{int(unit == 'count' and abs(value) < 100)}f}"
+
+
+def shown(estimate: SampleEstimate | None, unit: Unit, as_change: bool = False) -> str:
+    if estimate is None or not estimate.n:
+        return "-"
+    value, low, high = (
+        number(each, unit, "+" * as_change)
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    ending = "" if unit != "share" else " points" if as_change else "%"
+    return f"{value}{ending} ({low} to {high})"
+
+
+def introduction(report: Report) -> str:
+    engines = " and ".join(dict.fromkeys(printable(each.engine) for each in report.variants))
+    return (
+        f"Self-play of {engines}, with seed {report.plan.seed}. These are estimates from engine "
+        "play, and brackets hold their 95% intervals."
+    )
+
+
+def summary(report: Report) -> Table:
+    variants = report.variants
+    rows = [
+        ["", *(report.label(each.game) for each in variants)],
+        ["Games", *(f"{each.games:,} ({each.distinct_games:,} distinct)" for each in variants)],
+    ]
+    for key, label, unit, _ in report.measures:
+        rows.append([label, *(shown(each.estimates[key], unit) for each in variants)])
+        if key == "draw_share":
+            for cause in dict.fromkeys(cause for each in variants for cause in each.draws):
+                rows.append([f"  {cause}", *(shown(v.draws.get(cause), unit) for v in variants)])
+    return Table("Side by side" if len(variants) > 1 else "Summary", rows)
+
+
+def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
+    """For each variant a sentence, and its measurable differences from the first."""
+    first = report.label(report.variants[0].game)
+    for figures in report.variants:
+        edge = report.edge(figures)
+        sentence = f"{report.label(figures.game)}: "
+        sentence += (
+            f"{edge.capitalize()} is ahead." if edge else "neither side is measurably ahead."
+        )
+        changes = [_change(each) for each in report.differences(figures) if each.measurable]
+        if changes:
+            sentence += f" It differs from {first} in:"
+        elif figures is not report.variants[0]:
+            sentence += f" No difference from {first} is measurable with these games."
+        yield sentence, changes
+
+
+def _change(difference: Difference) -> str:
+    measure = difference.measure
+    return f"{measure.label}: {shown(difference.change, measure.unit, as_change=True)}"
+
+
+def openings(report: Report) -> Table:
+    def cell(figures: Figures, moves: str) -> str:
+        found = next((each for each in figures.openings if each.moves == moves), None)
+        return f"{shown(found.white_score, 'share')}, {found.white_score.n:,}" if found else "-"
+
+    names = dict.fromkeys(each.moves for figures in report.variants for each in figures.openings)
+    rows = [[moves, *(cell(each, moves) for each in report.variants)] for moves in names]
+    header = ["Opening", *(report.label(each.game) for each in report.variants)]
+    return Table("White's score after each opening, and its distinct games", [header, *rows])
+
+
+def ladder(report: Report) -> Table:
+    def cell(figures: Figures, engine: str) -> str:
+        if figures.ladder and figures.ladder[0].opponent == engine:
+            return "0"
+        return shown(next((r.elo for r in figures.ladder if r.engine == engine), None), "elo")
+
+    names = dict.fromkeys(
+        name for each in report.variants for r in each.ladder for name in (r.opponent, r.engine)
+    )
+    rows = [[printable(name), *(cell(each, name) for each in report.variants)] for name in names]
+    header = ["Engine", *(report.label(each.game) for each in report.variants)]
+    return Table("The ladder: Elo above random play, from matches of neighbours", [header, *rows])
+
+
+def notes(report: Report) -> list[str]:
+    found = [f"{report.label(v.game)}: {note}" for v in report.variants for note in report.notes(v)]
+    for name in dict.fromkeys(each.game.name for each in report.variants):
+        found.append(
+            f"In {name.title()}, a side leads when it has {GAMES[name].traits.lead_meaning}."
+        )
+    return found
+
+
+def as_text(report: Report, colour: bool = False) -> str:
+    def lines_of(each: Table) -> list[str]:
+        header, *rows = table(each.rows, "<" * len(each.rows[0]), "  ")
+        return ["", paint(each.title, Style.BOLD, colour), paint(header, Style.DIM, colour), *rows]
+
+    def wrapped(text: str) -> list[str]:
+        return textwrap.wrap(text, _WIDTH, break_on_hyphens=False, break_long_words=False)
+
+    lines = [*wrapped(introduction(report)), *lines_of(summary(report)), ""]
+    for sentence, changes in verdicts(report):
+        lines += [*wrapped(sentence), *(f"  {change}" for change in changes)]
+    for each in (openings(report), ladder(report)):
+        lines += lines_of(each) if len(each.rows) > 1 else []
+    explained = [m for m in report.measures if m.key in ("comebacks", "decided_at")]
+    meanings = [f"{m.label}: {m.meaning[0].lower()}{m.meaning[1:]}." for m in explained]
+    lines.append("")
+    for note in (*notes(report), *meanings):
+        lines += wrapped(note)
+    return "\n".join(lines)

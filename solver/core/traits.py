@@ -1,0 +1,28 @@
+"""What the report on a variant must know of a game, beyond its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from .game import Game, Move, Position, Side
+
+
+@dataclass(frozen=True)
+class Traits:
+    nodes: int
+    """What the default engine gets for a turn, so that a report takes a few minutes."""
+    weak_engines: Sequence[str]
+    """The lowest rungs of the ladder, from `random` up. They have no time limits."""
+    fewest_nodes: int
+    """The default engine's smallest budget that still makes a rung above those."""
+    draw_causes: Sequence[str]
+    """The values of `Position.ending` that can be draws."""
+    lead: Callable[[Position], int]
+    """By how much White is ahead, as the players would count it on the board."""
+    lead_meaning: str
+    """Completes "A side leads when it has"."""
+    move_count: Callable[[Position, Side], int]
+    """The number of legal moves, without listing them."""
+    first_moves: Callable[[Game], Mapping[Move, Sequence[Move]]]
+    """White's different first moves, each with its mirror images."""

@@ -1,0 +1,110 @@
+"""Shares and means of samples of games, with their intervals, and the comparison of two.
+
+Where games may repeat, `distinct` says how many differ. All count in the figure, but the interval
+is that of the distinct ones.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from statistics import NormalDist, fmean
+
+from .match import Z_95, Estimate, share_estimate
+
+_FIRST_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+
+
+@dataclass(frozen=True)
+class SampleEstimate(Estimate):
+    """An estimate that knows the size of its sample. The value is NaN if that was empty."""
+
+    n: int
+    proven: bool = False
+
+    @staticmethod
+    def of(estimate: Estimate, n: int) -> SampleEstimate:
+        return SampleEstimate(estimate.value, estimate.low, estimate.high, n)
+
+    def against(self, other: SampleEstimate | float, comparisons: int = 1) -> int:
+        """1 if it is measurably above `other`, -1 if measurably below, and 0 otherwise.
+
+        Among several `comparisons`, Bonferroni's rule keeps the chance of any false alarm to 5%.
+        """
+        gap = self - (other if isinstance(other, SampleEstimate) else exact(other))
+        widening = NormalDist().inv_cdf(1 - 0.025 / comparisons) / Z_95
+        above = gap.value > widening * (gap.value - gap.low)
+        return above - (-gap.value > widening * (gap.high - gap.value))
+
+    def as_share(self) -> SampleEstimate:
+        return replace(self, low=max(self.low, 0.0), high=min(self.high, 1.0))
+
+    def __neg__(self) -> SampleEstimate:
+        return replace(self, value=-self.value, low=-self.high, high=-self.low)
+
+    def __add__(self, other: SampleEstimate) -> SampleEstimate:
+        """For independent samples. Each side's margins add in quadrature, as Newcombe's do."""
+        value = self.value + other.value
+        below = math.hypot(self.value - self.low, other.value - other.low)
+        above = math.hypot(self.high - self.value, other.high - other.value)
+        proven = self.proven and other.proven
+        return SampleEstimate(value, value - below, value + above, self.n + other.n, proven)
+
+    def __sub__(self, other: SampleEstimate) -> SampleEstimate:
+        return self + -other
+
+
+NO_DATA = SampleEstimate(math.nan, -math.inf, math.inf, 0)
+
+
+def exact(value: float) -> SampleEstimate:
+    return SampleEstimate(value, value, value, 1, proven=True)
+
+
+def share(outcomes: Iterable[float], distinct: int | None = None) -> SampleEstimate:
+    """Wilson's interval, for results from 0 to 1. Those in between, like draws, narrow it."""
+    sample = list(outcomes)
+    if not sample:
+        return NO_DATA.as_share()
+    n, value = distinct or len(sample), fmean(sample)
+    widest, spread = value * (1 - value), fmean((each - value) ** 2 for each in sample)
+    unseen = 0.5 / n  # Results that are all draws do not show that nobody ever wins.
+    return SampleEstimate.of(share_estimate(value, n * (widest + unseen) / (spread + unseen)), n)
+
+
+def mean(values: Iterable[float], distinct: int | None = None) -> SampleEstimate:
+    """Student's interval."""
+    return mean_per_turn(([value] for value in values), distinct)
+
+
+def mean_per_turn(games: Iterable[Iterable[float]], distinct: int | None = None) -> SampleEstimate:
+    """The mean over all turns. A game's turns are not independent, so the sample is of games."""
+    sums = [(sum(turns), len(turns)) for turns in map(list, games) if turns]
+    if not sums:
+        return NO_DATA
+    n, turns_a_game = distinct or len(sums), fmean(count for _, count in sums)
+    value = fmean(total for total, _ in sums) / turns_a_game
+    spread = fmean(((total - value * count) / turns_a_game) ** 2 for total, count in sums)
+    margin = _student_quantile(n - 1) * math.sqrt(spread / (n - 1)) if n > 1 else math.inf
+    return SampleEstimate(value, value - margin, value + margin, n)
+
+
+def share_of_turns(games: Iterable[Iterable[float]], distinct: int | None = None) -> SampleEstimate:
+    found = mean_per_turn(games, distinct)
+    if found.value in (0, 1):  # No variance was seen, which does not make the interval a point.
+        return share([found.value], found.n)
+    return found.as_share()
+
+
+def _student_quantile(degrees: int) -> float:
+    """At 97.5%. Fisher's expansion is good to four digits from five degrees of freedom on."""
+    z = Z_95
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return _FIRST_QUANTILES.get(degrees) or sum(t / degrees**k for k, t in enumerate(terms))

@@ -26,7 +26,8 @@ from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
-from solver.records.reading import Selection, may_be_one_game, positions_or_none
+from solver.records.position_file import read_position_file
+from solver.records.reading import Selection
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
@@ -159,10 +160,14 @@ def _read_input(
         raise BadInput("give a position or --file, not both")
     with located(file):
         text = read_text(file)
-        positions = None if wants_record else positions_or_none(text, game, moves)
-    if positions and may_be_one_game(text, game):
+        found = None if wants_record else read_position_file(text, game, moves)
+    if found is None:
+        return text
+    for note in found.notes:
+        warn(f"{file}: {note}")
+    if found.may_be_one_game:
         warn(f"{file}: each line is taken as a position; if they are one game, add --select 1")
-    return positions or text
+    return found.positions
 
 
 def _at_turn(

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TextIO, TypeVar
 
 import click
@@ -18,6 +21,7 @@ from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import printable
 from solver.records.entry import Entry
 from solver.records.listing import listing, listing_as_text
+from solver.records.pgn import write_pgn
 from solver.records.reading import Selection, count_games, played_by, read_games
 from solver.records.record import Record, shown_name
 
@@ -28,6 +32,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_WITHOUT_ASKING = 5
 _MAX_OFFERED = 200
+_MAX_ALIKE = 10
 
 turn_option = click.option(
     "--turn",
@@ -60,6 +65,7 @@ class ChosenGames:
     is_one_of_many: bool
     is_selected: bool
     broken: int = 0
+    _warned: Counter[str] = field(default_factory=Counter)
 
     @staticmethod
     def read(
@@ -74,7 +80,11 @@ class ChosenGames:
         return ChosenGames(place, given, entries, len(games.entries) > 1, select is not None)
 
     def write_list(self, stream: TextIO, form: str = "text") -> None:
-        rows = [listing(entry, self.given) for entry in self.entries]
+        """A row for each game, or as PGN the games themselves."""
+        if form == "pgn":
+            stream.writelines(map(write_pgn, self._legal()))
+            return
+        rows = [listing(e, self.given, partial(self._warn, e)) for e in self.entries]
         for row in rows:
             row["fault"] = row["fault"] and with_flags(row["fault"])
         if len(rows) == 1 and rows[0]["fault"] and not self.is_one_of_many:
@@ -92,18 +102,19 @@ class ChosenGames:
         """The games that are legal. The others are named, and counted in `broken`."""
         if len(self.entries) > MAX_WITHOUT_ASKING and not self.is_selected:
             self._ask("--select N, A-B, last or all")
-        records = []
+        return list(self._legal())
+
+    def _legal(self) -> Iterator[Record]:
         for entry in self.entries:
             try:
-                records.append(self._record(entry))
+                yield self._record(entry)
             except BadInput as error:
                 if len(self.entries) == 1:
                     raise
                 print(f"error: {printable(with_flags(str(error)))}", file=sys.stderr)
                 self.broken += 1
-        if not records:
+        if self.broken == len(self.entries):
             self.fail_if_broken()
-        return records
 
     def only_record(self) -> Record:
         if len(self.entries) > 1:
@@ -125,8 +136,16 @@ class ChosenGames:
         with located(self.name(entry)):
             record = entry.replay(self.given)
         for note in record.notes:
-            warn(f"{self.name(entry)}: {note}")
+            self._warn(entry, note)
         return record
+
+    def _warn(self, entry: Entry, note: str) -> None:
+        """A header that a whole bulk file shares is named only a few times."""
+        kind = re.sub(r"[0-9]+", "", note)
+        self._warned[kind] += 1
+        if self._warned[kind] <= _MAX_ALIKE:
+            more = "; more like this are not shown" * (self._warned[kind] == _MAX_ALIKE)
+            warn(f"{self.name(entry)}: {note}{more}")
 
     def _ask(self, flags: str) -> None:
         replace(self, entries=self.entries[-_MAX_OFFERED:]).write_list(sys.stdout)

@@ -4,26 +4,48 @@ from __future__ import annotations
 
 import re
 
-from solver.core.errors import BadInput, located
+from solver.core.errors import located
 from solver.core.game import Position
 from solver.core.movelist import play_moves
 
 from .registry import GAMES, GameSpec
 
 _GAME_LINE = re.compile(r"game\s*:(.*)", re.IGNORECASE)
+# UGI's words are allowed: `position startpos moves e5`, `position fen 1U/2D moves 2L@1/1D@2`.
+_START = re.compile(r"(?:position\s+)?start(?:pos)?(?:\s+moves:?)?(?:\s+|\Z)", re.IGNORECASE)
+_FEN_WORD = re.compile(r"\A(?:position\s+)?(?:fen\s+)?", re.IGNORECASE)
+_MOVES_AFTER_POSITION = re.compile(
+    r"(?<![\s,;:])[\s,;:]+(?:moves\b:?|(?=(?:[0-9]+[.)]+\s*)?(?:[a-m][0-9]|[0-9][a-z]@)))", re.I
+)
 
 
 def read_position(text: str, spec: GameSpec, moves: str = "") -> Position:
-    """The position, move list or `start` in `text`, and then `moves`."""
-    text = text.strip()
+    """The position or `start` in `text`, the moves that follow it there, and then `moves`."""
+    origin, listed = split_position(text.strip())
+    if origin is None:
+        game = spec.merged(shown_by_moves(f"{listed} {moves}")).create()
+        start = game.start()
+    else:
+        start = spec.merged(shown_by_position(origin) or GameSpec()).create().read_position(origin)
+    return play_moves(play_moves(start, listed), moves)
+
+
+def split_position(text: str) -> tuple[str | None, str]:
+    """The position that `text` starts with, which may yet be invalid, and the moves after it."""
+    if start := _START.match(text):
+        return None, text[start.end() :]
+    text = _FEN_WORD.sub("", text)
+    moves = _MOVES_AFTER_POSITION.search(text)
+    origin, rest = (text[: moves.start()], text[moves.end() :]) if moves else (text, "")
+    return (None, text) if shown_by_position(origin) is None else (origin, rest)
+
+
+def shown_by_position(text: str) -> GameSpec | None:
+    """The game and the options that a position shows. None if `text` does not look like one."""
     for kind in GAMES.values():
         if (shown := kind.shown_by_position(text)) is not None:
-            game = spec.merged(GameSpec(kind.name, shown)).create()
-            return play_moves(game.read_position(text), moves)
-    if text.lower() in ("start", "startpos"):
-        text = ""
-    game = spec.merged(shown_by_moves(f"{text} {moves}")).create()
-    return play_moves(play_moves(game.start(), text), moves)
+            return GameSpec(kind.name, shown)
+    return None
 
 
 def shown_by_moves(text: str) -> GameSpec:
@@ -43,15 +65,3 @@ def content_lines(text: str, spec: GameSpec) -> tuple[GameSpec, list[tuple[int, 
         with located(f"line {lines[0][0]}"):
             return spec.merged(GameSpec.read(game_line[1])), lines[1:]
     return spec, lines
-
-
-def read_positions(text: str, spec: GameSpec, moves: str = "") -> list[Position]:
-    """The positions of a file that has one a line, each after `moves`."""
-    spec, lines = content_lines(text, spec)
-    if not lines:
-        raise BadInput("there is no position in it")
-    positions = []
-    for number, line in lines:
-        with located(f"line {number}"):
-            positions.append(read_position(line, spec, moves))
-    return positions

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from solver.core.endings import Ending
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
-from solver.core.movelist import Ending, plain_text, split_ending
+from solver.core.movelist import plain_text, split_ending
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
 
-from .entry import Entry
+from .entry import Entry, Movetext
 from .json_values import as_list, fields
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
+_ANY_SIZE = [{"size": size} for size in _SIZES]
 _NO_ENDING = Ending()
 _PLAIN_TURN = re.compile(r"(?:[a-z][0-9]{1,2},?){1,3}")  # A bulk list has a million of these.
 _SIDES_BY_NUMBER = {1.0: Side.WHITE, 2.0: Side.BLACK}
@@ -68,7 +71,7 @@ def _with_moves(
         return None
     return replace(
         entry,
-        turns=turns,
+        moves=Movetext(turns),
         game=GameSpec(name),
         likely=_likely_sizes(variants) if name == "catchup" else (),
         ending=Ending(ending.cause, winner or ending.winner),
@@ -112,7 +115,7 @@ def _likely_sizes(variants: object) -> list[dict[str, int]]:
     else:
         is_default = variants == [] or any("default" in name.lower() for name in names)
         stated = {"size": _SIZES[0]} if is_default else {}
-    return [stated, *({"size": size} for size in _SIZES)]
+    return [stated, *_ANY_SIZE]
 
 
 def _read_moves(moves: object) -> tuple[list[str], Ending]:
@@ -138,7 +141,7 @@ def _read_moves(moves: object) -> tuple[list[str], Ending]:
             elif len(slots) == 2 and "/" not in move and place != len(turns) % 2:
                 raise BadInput(f"{where} is missing")
             if move.strip():
-                turns.append("".join(move.split()).removesuffix("..."))
+                turns.append(sys.intern("".join(move.split()).removesuffix("...")))
     return turns, ending
 
 

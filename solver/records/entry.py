@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
+from solver.core.endings import Ending
 from solver.core.errors import BadInput
-from solver.core.game import Position, Side
-from solver.core.movelist import Ending, play_turn
+from solver.core.game import Game, Position, Side
 from solver.core.options import Choice, Integer, Option
 from solver.games.registry import DEFAULT_GAME, GAMES, GameSpec
 
@@ -18,12 +19,77 @@ from .record import Node, Record, describe_result
 _FEW_VALUES = 10
 
 
-@dataclass(frozen=True)
+def at_line(line: int) -> str:
+    """The start of a message. A text that has only one line counts it as 0."""
+    return f"line {line}: " if line else ""
+
+
+@dataclass(slots=True)
+class Remarks:
+    """What follows a turn."""
+
+    comments: list[str] = field(default_factory=list)
+    glyphs: list[int] = field(default_factory=list)
+    variations: list[Movetext] = field(default_factory=list)
+    """Each replaces the turn."""
+
+
+@dataclass(slots=True)
+class Movetext:
+    """A line of play, as written."""
+
+    turns: Sequence[str] = ()
+    lines: Sequence[int] = ()
+    """Where each turn stands in a text."""
+    remarks: Mapping[int, Remarks] = field(default_factory=dict)
+    """By the index of their turn."""
+    comment: str = ""
+    """Before the first turn."""
+    game: str | None = None
+    """The game whose notation this is."""
+
+    def play(self, start: Position, positions: list[Position]) -> None:
+        """Appends the position after each turn, up to the first that is illegal."""
+        position = start
+        for index, turn in enumerate(self.turns):
+            try:
+                position = position.after(position.read_turn(turn))
+            except BadInput as error:
+                line = at_line(self.lines[index]) if self.lines else ""
+                raise BadInput(f"{line}turn {len(position.history) + 1}: {error}") from None
+            positions.append(position)
+
+    def nodes(self, positions: Sequence[Position], notes: list[str]) -> tuple[Node, ...]:
+        """The children of `positions[0]`: this line, and those that replace its first turn."""
+        children: tuple[Node, ...] = ()
+        for index in reversed(range(len(positions) - 1)):
+            after = positions[index + 1]
+            if (remarks := self.remarks.get(index)) is None:
+                children = (Node(after, after.history[-1], children),)
+                continue
+            comment, glyphs = " ".join(remarks.comments), tuple(remarks.glyphs)
+            others = [
+                n for line in remarks.variations for n in line._branch(positions[index], notes)
+            ]
+            children = (Node(after, after.history[-1], children, comment, glyphs), *others)
+        return children
+
+    def _branch(self, start: Position, notes: list[str]) -> tuple[Node, ...]:
+        positions = [start]
+        try:
+            self.play(start, positions)
+        except BadInput as error:
+            notes.append(f"{error}; that variation is left out from there on")
+        nodes = self.nodes(positions, notes)
+        return nodes and (replace(nodes[0], starting_comment=self.comment), *nodes[1:])
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A game in a file. It is checked only if it is chosen, and may prove broken then."""
 
     number: int = 1
-    turns: Sequence[str] = ()
+    moves: Movetext = field(default_factory=Movetext)
     names: Mapping[Side, str] = field(default_factory=dict)
     game: GameSpec = field(default_factory=GameSpec)
     """What the record is sure of."""
@@ -33,70 +99,82 @@ class Entry:
     ending: Ending = field(default_factory=Ending)
     opening_turns: int = 0
     date: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     fault: str | None = None
     """Why it could not be read."""
 
     @property
+    def turns(self) -> Sequence[str]:
+        return self.moves.turns
+
+    @property
     def players(self) -> dict[Side, str]:
         return {side: self.names.get(side, "").strip() or side.label for side in Side}
 
-    def replay(self, given: GameSpec) -> Record:
-        """The game under the rules that the record and `given` show together."""
-        if self.fault is not None:
-            raise BadInput(self.fault)
-        spec, notes = given.merged(self.game), self.notes
-        spec, doubt = self._with_likely_values(GameSpec(spec.name or DEFAULT_GAME, spec.values))
+    def is_legal(self, given: GameSpec) -> bool:
         try:
-            positions = self._positions(spec)
-        except BadInput as error:
-            raise BadInput(f"{error}{self._advice(spec)}") from None
-        last = positions[-1]
-        winner = self.ending.result(last)
-        if doubt:
-            notes += (f"the moves show {doubt}, which the record does not state",)
-        if last.winner and winner is not last.winner:
-            on_board = describe_result(last.winner, None)
-            notes += (f"the recorded result differs from the board's ({on_board})",)
-        cause = None if last.winner else self.ending.cause
-        return Record(
-            Node.leading_to(last, positions[0]),
-            self.players,
-            winner,
-            cause,
-            self.date,
-            number=self.number,
-            opening_turns=self.opening_turns,
-            notes=notes,
-        )
-
-    def _with_likely_values(self, spec: GameSpec) -> tuple[GameSpec, str]:
-        """The spec with what the header or the moves suggest, and the part that is a guess."""
-        assert spec.name is not None
-        stated = self.likely[0] if self.likely else {}
-        if stated and self._is_legal(GameSpec(spec.name, {**spec.values, **stated})):
-            return spec.merged(GameSpec(spec.name, stated)), ""
-        shown = {} if self.origin else GAMES[spec.name].renderer.shown_by_turns(self.turns)
-        for values in (shown, *self.likely[1:]):
-            guess = GameSpec(spec.name, {**values, **spec.values})
-            if guess != spec and self._is_legal(guess):
-                is_surprise = stated or guess.create() != spec.create()
-                return guess, _write_values(values) if is_surprise else ""
-        return GameSpec(spec.name, {**stated, **shown, **spec.values}), ""
-
-    def _positions(self, spec: GameSpec) -> list[Position]:
-        game = spec.create()
-        positions = [game.read_position(self.origin) if self.origin else game.start()]
-        for turn in self.turns:
-            positions.append(play_turn(positions[-1], turn))
-        return positions
-
-    def _is_legal(self, spec: GameSpec) -> bool:
-        try:
-            self._positions(spec)
+            self._settle(given, advise=False)
         except BadInput:
             return False
         return True
+
+    def replay(self, given: GameSpec) -> Record:
+        """The game under the rules that the record and `given` show together."""
+        positions, doubt = self._settle(given, advise=True)
+        notes, last = list(self.notes), positions[-1]
+        root = Node(positions[0], "", self.moves.nodes(positions, notes), self.moves.comment)
+        winner = self.ending.result(last)
+        if doubt:
+            notes.append(f"the moves show {doubt}, which the record does not state")
+        if last.winner and winner is not last.winner:
+            on_board = describe_result(last.winner, None)
+            notes.append(f"the recorded result differs from the board's ({on_board})")
+        return Record(
+            root,
+            self.players,
+            winner,
+            None if last.winner else self.ending.cause,
+            self.date,
+            self.headers,
+            self.number,
+            self.opening_turns,
+            tuple(notes),
+        )
+
+    def _settle(self, given: GameSpec, advise: bool) -> tuple[list[Position], str]:
+        """The main line under the likeliest rules that allow it, and the part that is a guess."""
+        if self.fault is not None:
+            raise BadInput(self.fault)
+        merged = given.merged(self.game)
+        name, values = merged.name or DEFAULT_GAME, merged.values
+        stated = self.likely[0] if self.likely else {}
+        if stated and (positions := self._legal(GameSpec(name, {**values, **stated}))):
+            merged.merged(GameSpec(name, stated))  # Refuses a conflict with `given`.
+            return positions, ""
+        shown = {} if self.origin else GAMES[name].renderer.shown_by_turns(self.turns)
+        for guessed in (shown, *self.likely[1:]):
+            guess = GameSpec(name, {**guessed, **values})
+            if guess.values != values and (positions := self._legal(guess)):
+                is_surprise = stated or guess.create() != GameSpec(name, values).create()
+                return positions, _write_values(guessed) if is_surprise else ""
+        spec = GameSpec(name, {**stated, **shown, **values})
+        try:
+            return self._positions(spec), ""
+        except BadInput as error:
+            raise BadInput(f"{error}{self._advice(spec) if advise else ''}") from None
+
+    def _positions(self, spec: GameSpec) -> list[Position]:
+        game = _create(spec.name, tuple(spec.values.items()))
+        positions = [game.read_position(self.origin) if self.origin else game.start()]
+        self.moves.play(positions[0], positions)
+        return positions
+
+    def _legal(self, spec: GameSpec) -> list[Position] | None:
+        try:
+            return self._positions(spec)
+        except BadInput:
+            return None
 
     def _advice(self, spec: GameSpec) -> str:
         """Names the nearest rules under which the whole game is legal."""
@@ -105,11 +183,17 @@ class Entry:
             legal = [
                 other.create().spec
                 for values in _changes(GAMES[spec.name].options, changed)
-                if self._is_legal(other := GameSpec(spec.name, {**spec.values, **values}))
+                if self._legal(other := GameSpec(spec.name, {**spec.values, **values}))
             ]
             if legal:
                 return f". The whole game is legal with `game` {' or '.join(legal[:3])}"
         return ""
+
+
+@lru_cache(maxsize=256)
+def _create(name: str | None, values: tuple[tuple[str, Any], ...]) -> Game:
+    """The games of a bulk file share their rules, and so the tables that those build."""
+    return GameSpec(name, dict(values)).create()
 
 
 def _write_values(values: Mapping[str, Any]) -> str:

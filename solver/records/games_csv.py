@@ -1,27 +1,25 @@
-"""A tournament's games.csv, also after a spreadsheet has saved it, and tables like it.
-
-`read_games` gives a tournament its rows, and wants each one whole. `read_entries` gives the same
-rows as games to review, and needs only their moves.
-"""
+"""A tournament's games.csv, also after a spreadsheet has saved it."""
 
 from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from solver.core.endings import Ending
 from solver.core.errors import BadInput, located, quoted, unknown
 from solver.core.game import Position, Side, Winner
-from solver.core.movelist import Ending, play_turn
+from solver.core.movelist import play_turn
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GameSpec, read_game
 from solver.io.csv_tables import read_csv
 
-from .entry import Entry
+from .entry import Entry, Movetext
 
 UNKNOWN = "?"
 COLUMNS = (
@@ -33,8 +31,6 @@ START_COLUMN = "start_position"
 """It comes after `COLUMNS`, and only in a tournament whose openings include positions."""
 _REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
 _GROUPED_DIGITS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
-_MAX_ABOVE_HEADER = 20_000  # Characters.
-_CELL = re.compile(r"[a-z@][0-9]", re.IGNORECASE)
 
 E = TypeVar("E", bound=Enum)
 game_of_spec = lru_cache(maxsize=256)(read_game)
@@ -133,47 +129,30 @@ def read_games(
         on_torn(torn)
 
 
-def key_column(text: str) -> str | None:
-    """The column that, with `moves`, shows `text` to be a table of games."""
-    for line in text[:_MAX_ABOVE_HEADER].lower().split("\n"):
-        names = {re.sub(r"[ -]", "_", cell.strip(' "')) for cell in re.split("[,;\t|]", line)}
-        if "moves" in names and (keys := sorted(names & {"game", "game_id", "winner"})):
-            return keys[0]
-    return None
+def is_tournament_row(row: Mapping[str, object]) -> bool:
+    return all(column in row for column in _REQUIRED)
 
 
-def read_entries(lines: Iterable[str], key: str) -> Iterator[Entry]:
-    """The games of a table that has the columns `key` and `moves`."""
-    for _, row in read_csv(lines, (key, "moves")):
-        entry = read_entry(row)
-        if entry.number or _CELL.search(row["moves"] or ""):  # Not a row like a total.
-            yield entry
-
-
-def read_entry(cells: Mapping[str, object]) -> Entry:
-    """The game in a row of a table or of its export as JSON."""
-    row = {column: "" if cell is None else str(cell).strip() for column, cell in cells.items()}
-    entry = Entry(
-        number=0,
-        turns=_moves(row).split(),
-        origin=row.get(START_COLUMN) or None,
-        names={side: row.get(side.value, "") for side in Side},
-    )
+def read_entry(cells: Mapping[str, str | None]) -> Entry:
+    """The game in a row, to be reviewed. It has a fault where a tournament would stop."""
+    row = {column: cell or "" for column, cell in cells.items()}
+    names = {side: sys.intern(row[side.value]) for side in Side}
+    entry = Entry(0, Movetext(list(map(sys.intern, _moves(row).split()))), names)
+    entry = replace(entry, origin=row.get(START_COLUMN) or None)
     try:
         entry = replace(entry, number=_whole(row, "game_id") or 0)
         if cells["moves"] is None or len(entry.turns) < (_whole(row, "turns") or 0):
             raise BadInput("its row is cut short")
-        winner = _member(Winner, "winner", row["winner"]) if row.get("winner") else None
-        reason = _member(Reason, "reason", row.get("reason") or Reason.RULES.value)
-        ending = Ending(_CAUSES.get(reason), winner)
-        entry = replace(entry, ending=ending, opening_turns=_whole(row, "opening_turns") or 0)
+        winner = _member(Winner, "winner", row["winner"]) if row["winner"] else None
+        reason = _member(Reason, "reason", row["reason"] or Reason.RULES.value)
+        return replace(
+            entry,
+            game=_read_spec(row["game"]) if row["game"] else shown_by_moves(row["moves"]),
+            ending=Ending(_CAUSES.get(reason), winner),
+            opening_turns=_whole(row, "opening_turns") or 0,
+        )
     except BadInput as error:
         return replace(entry, fault=str(error))
-    try:
-        return replace(entry, game=_read_spec(row.get("game", "")))
-    except BadInput as error:
-        notes = (f"its game column is left out: {error}",) if row.get("game") else ()
-        return replace(entry, game=shown_by_moves(row["moves"]), notes=notes)
 
 
 def _moves(row: Mapping[str, str]) -> str:

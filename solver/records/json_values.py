@@ -4,26 +4,30 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from solver.core.errors import BadInput
 
 _SNIFFED = 4096
-_OPENING = re.compile(r'^[ \t]*"?(?:\{\s*(?:\\?["}]|\Z)|\[\s*(?:["\[\]{]|null|\Z))', re.MULTILINE)
+_OPENING = re.compile(
+    r'^[ \t]*"?(?:\{\s*(?:\\?"[^"\n]*"\s*:|\}\s*\Z|"?[^"}\s]*"?\s*\Z)|\[\s*(?:["\[\]{]|null|\Z))',
+    re.MULTILINE,
+)
 _BETWEEN_VALUES = re.compile(r"(?:\s|,|```)*")
 
 
 def find_json(text: str) -> int | None:
     """Where JSON starts, at the top of `text` or under a title."""
-    first = len(text) - len(text.lstrip())
+    first = space.end() if (space := re.match(r"\s*", text)) else 0
     opening = _OPENING.search(text[first : first + _SNIFFED])
     return first + opening.start() if opening else None
 
 
-def read_values(text: str, start: int = 0) -> list[Any]:
-    """The JSON values in `text`, which may hold several, one after another."""
+def read_values(text: str, start: int, convert: Callable[[dict[str, Any]], Any]) -> list[Any]:
+    """The JSON values in `text`, one after another. Each object goes through `convert`."""
     text = text.replace("\xa0", " ")  # A web page indents with these.
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, object_hook=convert)
     values = []
     while (start := _skip(text, start)) < len(text):
         try:
@@ -36,6 +40,8 @@ def read_values(text: str, start: int = 0) -> list[Any]:
             ) from None
         except RecursionError:
             raise BadInput("the JSON is nested too deeply") from None
+        except BadInput:
+            raise
         except ValueError:
             raise BadInput("the JSON holds a number that is too long") from None
         values.append(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from solver.core.errors import BadInput
@@ -13,12 +13,14 @@ from .entry import Entry
 from .record import shown_name
 
 
-def listing(entry: Entry, given: GameSpec) -> dict[str, Any]:
+def listing(entry: Entry, given: GameSpec, warn: Callable[[str], object]) -> dict[str, Any]:
     """A game's row in the list of a file's games."""
     try:
         record = entry.replay(given)
         game, winner = record.positions[0].game.spec, record.winner
         result, fault = record.result, None
+        for note in record.notes:
+            warn(note)
     except BadInput as error:
         game, winner, result, fault = None, None, "Broken", str(error)
     return {

@@ -19,7 +19,8 @@ from solver.games.catchup.native import native_module
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import decode
-from solver.records.reading import positions_or_none, read_games
+from solver.records.position_file import read_position_file
+from solver.records.reading import read_games
 from solver.tournament import export, report, store
 from solver.tournament.manifest import stored_settings
 from solver.tournament.openings import read_opening_lines
@@ -138,7 +139,7 @@ def engine_spec(data, folder):
 def record(data, folder):
     text = decode(data)
     with suppress(BadInput):
-        positions_or_none(text, GameSpec(), "")
+        read_position_file(text, GameSpec(), "")
     for entry in read_games(text, GameSpec()).entries[:3]:
         game = entry.replay(GameSpec())
         assert len(game.positions) == len(game.turns) + 1

@@ -12,7 +12,7 @@ from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
 from solver.games.registry import GameSpec
 from solver.io.reading import read_text
-from solver.records.reading import Selection, played_by, positions_or_none, read_games
+from solver.records.reading import Selection, played_by, read_games
 from tests.review.games import random_game, record_of, records_in, sample
 
 TURNS = ("e4", "d4,e5", "e6,f4,f5", "d3,d6,f2", "c4,d5", "g3,g5,h3")
@@ -139,7 +139,7 @@ def test_notepads_encodings_under_any_name(tmp_path, name, encoding):
         ("1. e5 2. c4,g4 4. d6,f3", "turn 3: the move numbers count neither"),
         ("e5; c4,g4; d6 f3", "turn 3: 'd6 f3' stands between semicolons"),
         ("../.../.. w 1\n../.W./.. b 2", "a game starts from one position"),
-        ("e5 " * 100_000, "at most 200,000 characters"),
+        ("e5 " * 100_000, "a line has at most 200,000 characters"),
         ('{"moves": [["e5",', "it is cut short"),
         ('{"moves": [["e5", 7]]}', "turn 2 is not a move"),
         ('{"moves": [["e5", null], ["a1", "a2"]]}', "turn 2 is missing"),
@@ -243,15 +243,6 @@ def test_choosing_games():
         Selection.read("4").of(entries)
     with pytest.raises(BadInput, match="several players fit"):
         played_by(entries, "play")
-
-
-def test_a_file_of_positions_is_told_from_a_record():
-    assert len(positions_or_none("e5\ne5 c4,g4\n", GameSpec(), "")) == 2
-    for name in ("table.txt", "typed.txt", "record.json"):
-        assert positions_or_none(sample(name), GameSpec(), "") is None
-    for slip in ("W./..../.. b 2", "what"):
-        with pytest.raises(BadInput, match="line 2"):
-            positions_or_none(f"../.../.. w 1\n{slip}\n", GameSpec(), "")
 
 
 PIECES = [*TURNS, *ORDERS, *'\n\t ,;.:/"[]{}()|#', "1.", "2", "resign", "white", "moves", "game"]

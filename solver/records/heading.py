@@ -1,0 +1,194 @@
+"""What a game's tags, `key: value` lines and titles say. What cannot be placed is reported."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass, field
+
+from solver.core.endings import SCORE, SIDE_WORDS, Ending, hints_at_result, read_ending, side_named
+from solver.core.errors import BadInput, quoted
+from solver.core.game import Side
+from solver.core.movelist import plain_text, without_number
+from solver.games.registry import GameSpec
+
+from .entry import Entry, Movetext
+from .header import OPTIONS, RESULT_KEYS, Header, key_of
+from .results import stated_ending
+from .rules import hints_at_rules, read_rules, stated_game
+
+_INFORMATIVE = re.compile(
+    "event|site|round|annotator|eco|nic|time|timecontrol|clock|mode|section|stage|source|link|url"
+    "|title|place|location|tournament|match|notes?|comments?|author|id|gameid|seed|rated"
+    "|(?:sub)?variation|opening|(?:white|black|event|source|utc|end|game|time|start)"
+    "(?!size|rule|result|variant)[a-z]+"
+)
+_NOTHING = ("", "?", "-", "n/a", "unknown")
+_PLAYER = rf"(?P<n>[^\s,:;()]+(?: (?!{SCORE})[^\s,:;()]+)?)(?: ?\((?P<s>[^()]*)\))?"
+_PAIR = re.compile(
+    r"(?:^|(?<=[,:;] )|(?<= - ))"
+    + _PLAYER.replace("<n>", "<first>").replace("<s>", "<first_side>")
+    + r" (?:(?P<versus>vs?\.?|versus)|-) "
+    + _PLAYER.replace("<n>", "<second>").replace("<s>", "<second_side>")
+    + rf"(?=$|[,:;]| \(| -| {SCORE})",
+    re.IGNORECASE,
+)
+_CELL = re.compile(r"\b[a-m][0-9]{1,2}\b|\b[12][udlr]@", re.IGNORECASE)
+_SIDE = re.compile(rf"\b(?:{SIDE_WORDS})\b", re.IGNORECASE)
+
+
+@dataclass
+class Heading:
+    """Gathers the headers of one game. Results wait for the names, and rules for the moves."""
+
+    names: dict[Side, str] = field(default_factory=dict)
+    likely_names: dict[Side, str] = field(default_factory=dict)
+    """From a title."""
+    origin: str | None = None
+    rules: list[Header] = field(default_factory=list)
+    results: list[Header] = field(default_factory=list)
+    titles: list[Header] = field(default_factory=list)
+    others: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    fault: str | None = None
+    given: dict[str, Header] = field(default_factory=dict)
+    """The first header of each key."""
+
+    @property
+    def players(self) -> dict[Side, str]:
+        if any(self.likely_names.get(side) != name for side, name in self.names.items()):
+            return self.names
+        return self.likely_names or self.names
+
+    def fail(self, message: str) -> None:
+        self.fault = self.fault or message
+
+    def add(self, header: Header) -> None:
+        key, value = key_of(header.key), header.value.strip()
+        if key not in ("white", "black") and not _INFORMATIVE.fullmatch(key):
+            value = re.sub(r"\s(?:#|//).*", "", plain_text(value))
+        if value.lower() in _NOTHING and key != "walls":
+            return
+        header = header._replace(value=value)
+        first = self.given.setdefault(key, header)
+        if key in ("white", "black", "position") and first.value != value:
+            self.fail(header.message(f"contradicts {quoted(first.text)}"))
+        elif key in ("white", "black"):
+            self.names[Side(key)] = sys.intern(value)
+        elif key == "position" or (key in ("start", "setup") and "/" in value):
+            self.given["position"] = header
+            self.origin = None if value.lower() in ("start", "startpos") else value
+        elif key in ("game", "players") and hints_at_names(value):
+            self.add_title(value, header.line)
+        elif key in ("game", "variant", "board", *OPTIONS):
+            self.rules.append(header)
+        elif key in RESULT_KEYS:
+            self.results.append(header)
+        elif key in ("date", "setup", "plycount", "openingturns"):
+            pass  # `entry` looks them up.
+        elif _INFORMATIVE.fullmatch(key):
+            self._keep(header)
+        elif hints_at_names(value):
+            self.add_title(header.text, header.line)
+        else:
+            self.titles.append(header)
+
+    def add_title(self, text: str, line: int) -> None:
+        text = " ".join(text.strip(' \t,;|"*=_').split())
+        self.titles.append(Header("", text, text, line))
+        if pair := _PAIR.search(plain_text(text[:200])):
+            first, second = (side_named(pair[f"{n}_side"] or "") for n in ("first", "second"))
+            if pair["versus"] or first or second or re.search(SCORE, text):
+                side = first or (second.other if second else Side.WHITE)
+                names = {side: pair["first"], side.other: pair["second"]}
+                if not any(map(side_named, names.values())):
+                    self.likely_names = names
+
+    def is_result(self, text: str) -> bool:
+        return read_ending(without_number(plain_text(text)), self.players) is not None
+
+    def add_result(self, text: str, line: int) -> None:
+        """Takes a result that stands among the moves."""
+        self.results.append(Header("", without_number(plain_text(text)), text, line))
+
+    def entry(self, moves: Movetext, last_comment: Header | None = None) -> Entry:
+        """The game with these moves. It has a fault if the headers cannot all be true."""
+        spec, ending = GameSpec(), Ending()
+        origin = self.given.get("position") if self.origin else None
+        try:
+            self._read_titles()
+            spec = stated_game(self.rules, origin, moves, self.notes)
+            ending = stated_ending(self.results, last_comment, self.players, self.notes)
+            self._check_counts(len(moves.turns))
+        except BadInput as error:
+            self.fail(str(error))
+        date, opening = (self.given.get(key) for key in ("date", "openingturns"))
+        return Entry(
+            moves=moves,
+            names=self.players,
+            game=spec,
+            origin=self.origin,
+            ending=ending,
+            opening_turns=int(opening.value[:3]) if opening and opening.value.isdecimal() else 0,
+            date=date.value.replace("?", "").strip(".")[:30] if date else "",
+            headers=self.others,
+            notes=tuple(self.notes),
+            fault=self.fault,
+        )
+
+    def _keep(self, header: Header) -> None:
+        name = re.sub(r"\W", "", header.key if header.key[0].isupper() else header.key.title())
+        known = self.others.get(name)
+        self.others[sys.intern(name)] = f"{known}; {header.value}" if known else header.value
+
+    def _read_titles(self) -> None:
+        """A title may state rules or a result. One that only seems to gets a warning."""
+        for title in self.titles:
+            text = plain_text(title.text)
+            stated = read_rules(text[:300])
+            is_placed = bool(stated.options) and not stated.rest
+            if stated.game or stated.options:
+                self.rules.append(Header("", text[:300], title.text, title.line))
+            if (result := self._result_in(text)) is not None:
+                self.results.append(Header("", result, title.text, title.line))
+                is_placed = True
+            for name in self.players.values():
+                text = re.sub(rf"{re.escape(plain_text(name))}(?: ?\(\w+\))?", " ", text)
+            if not is_placed and not stated.options and (_CELL.search(text) or _SIDE.search(text)):
+                self.notes.append(title.message("is taken for a title"))
+            elif (result is None and hints_at_result(text)) or (
+                (stated.rest or not stated.options) and hints_at_rules(text)
+            ):
+                self.notes.append(title.message("is taken for a title, not for rules or a result"))
+            elif title.key and not is_placed:
+                self.notes.append(title.message("is not a known header, so it has no effect"))
+            if title.key and not is_placed:
+                self._keep(title)
+            elif not is_placed and not title.key:
+                self._keep(title._replace(key="Title" if "Event" in self.given else "Event"))
+
+    def _result_in(self, title: str) -> str | None:
+        """The whole title, or the one clause of it that is a result."""
+        if not hints_at_result(title):
+            return None
+        if read_ending(without_number(title), self.players):
+            return without_number(title)
+        clauses = [part for part in re.split(r"[,;()]|: | - ", title) if hints_at_result(part)]
+        ending = read_ending(clauses[0], self.players) if len(clauses) == 1 else None
+        if ending and ending.winner:  # A score counts from the first name, so that must be White.
+            is_in_order = next(iter(self.likely_names), None) is Side.WHITE
+            is_in_order = is_in_order and self.players == self.likely_names
+            return clauses[0] if is_in_order or not re.search(SCORE, clauses[0]) else None
+        return None
+
+    def _check_counts(self, turns: int) -> None:
+        setup, count = self.given.get("setup"), self.given.get("plycount")
+        if setup and setup.value != "0" and not (self.origin or "position" in self.given):
+            raise BadInput(setup.message("needs a FEN tag with the position"))
+        if count and count.value not in (str(turns), str(2 * turns)):
+            self.notes.append(count.message(f"differs from the number of turns, {turns}"))
+
+
+def hints_at_names(text: str) -> bool:
+    pair = _PAIR.match(text[:200])
+    return bool(pair and pair["versus"])

@@ -1,0 +1,163 @@
+"""A file with a position on each line, and how it is told from the record of a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
+
+from solver.core.errors import BadInput
+from solver.core.game import Position
+from solver.core.movelist import play_moves
+from solver.games.registry import GameSpec
+
+from .entry import Entry, Movetext, at_line
+from .header import Header, key_of
+from .reading import json_start
+from .rules import stated_game
+from .table import read_table, table_columns
+from .text.games import games_in, is_heading, read_text_games, rules_in
+from .text.layout import count_numbers, count_turns
+from .text.lines import Line, Role, read_lines
+from .text.tokens import MOVES, Kind
+
+_OF_RECORDS = {"white", "black", "result", "winner", "loser", "termination"}
+_SAMPLED = 20  # Lines.
+
+
+@dataclass
+class PositionFile:
+    positions: list[Position] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Warnings from reading it."""
+    may_be_one_game: bool = False
+    """Whether its lines would also be the turns of a game."""
+
+    def add(self, entry: Entry, given: GameSpec, moves: str, line: int) -> None:
+        try:
+            record = entry.replay(given)
+            self.positions.append(play_moves(record.positions[-1], moves))
+        except BadInput as error:
+            raise BadInput(_on_line(str(error), line)) from None
+        self.notes += [_on_line(note, line) for note in record.notes]
+
+
+def _on_line(message: str, line: int) -> str:
+    return message if message.startswith("line ") else at_line(line) + message
+
+
+def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionFile | None:
+    """The positions, each after `moves`. None if the text is a game record."""
+    found = PositionFile()
+    if json_start(text) is not None:
+        return None
+    if columns := table_columns(text, given):
+        if _OF_RECORDS & set(columns):
+            return None
+        for entry in read_table(text, columns, given):
+            found.add(entry, given, moves, 0)
+    elif any(map(_is_of_record, read_lines(text))):
+        return None
+    else:
+        try:
+            for line, entry in _entries(text, given):
+                found.add(entry, given, moves, line)
+        except BadInput:  # A faulty file is blamed as what it looks more like.
+            if _is_record(text, given) or not _is_mostly_positions(text, given):
+                return None
+            raise
+        found.may_be_one_game = len(found.positions) > 1 and _is_record(text, given, as_one=True)
+        labelled = (line.role is Role.HEADER and _is_position(line) for line in read_lines(text))
+        if found.may_be_one_game and any(labelled):
+            return None
+    if not found.positions:
+        raise BadInput("there is no position in it")
+    return found
+
+
+def _is_of_record(line: Line) -> bool:
+    if line.role is Role.HEADER:
+        return key_of(line.key) in _OF_RECORDS
+    if line.role is Role.COLUMNS:
+        return "white" in line.text.lower() or "red" in line.text.lower()
+    is_labelled = line.role is Role.MOVES and any(t.kind is Kind.LABEL for t in line.tokens)
+    return line.role is Role.TAG or is_labelled
+
+
+def _is_position(line: Line) -> bool:
+    is_labelled = line.role is Role.HEADER and key_of(line.key) == "position"
+    return is_labelled or line.role is Role.POSITION
+
+
+def _entries(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
+    """Each line as a game of its own, under the rules that were last stated above it."""
+    sample = islice((line for line in read_lines(text) if line.role is Role.MOVES), _SAMPLED)
+    is_listed = any(count_numbers(row) == 1 and count_turns(row) > 2 for row in sample)
+    rules, is_apart = GameSpec(), True
+    heading: list[Line] = []
+    for number, run in groupby(read_lines(text), lambda line: line.number):
+        lines = list(run)
+        if any(line.role is Role.MOVES or _is_position(line) for line in lines):
+            try:
+                rules, entry = _entry(rules, heading, _as_one_game(lines, is_listed), given)
+            except BadInput as error:
+                entry = Entry(fault=str(error))
+            yield number, entry
+            heading, is_apart = [], False
+        elif lines[0].role is Role.TEXT and not (is_apart or _is_heading(lines[0])):
+            yield number, _slip(lines[0])
+        else:
+            heading += [line for line in lines if line.role not in (Role.BLANK, Role.COMMENT)]
+            is_apart = is_apart or lines[0].role is Role.BLANK
+    yield from ((line.number, _slip(line)) for line in heading if line.role is Role.TEXT)
+
+
+def _is_heading(line: Line) -> bool:
+    return is_heading(line.text) and not any(token.kind in MOVES for token in line.tokens)
+
+
+def _slip(line: Line) -> Entry:
+    header = Header("", "", line.text, line.number)
+    return Entry(fault=header.message("is not a position or a list of moves"))
+
+
+def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
+    """The parts of a line, less the caption or the number that names its position."""
+    first = lines[0]
+    if first.role is Role.MOVES and first.key:
+        return [Line(Role.TEXT, first.number, first.key), replace(first, key=""), *lines[1:]]
+    if is_listed and count_numbers(first) == 1:
+        tokens = [token for token in first.tokens if token.kind is not Kind.NUMBER]
+        return [replace(first, tokens=tokens), *lines[1:]]
+    return lines
+
+
+def _entry(
+    rules: GameSpec, heading: Sequence[Line], lines: Sequence[Line], given: GameSpec
+) -> tuple[GameSpec, Entry]:
+    """The rules from here on, and the line's game."""
+    entry, *others = games_in([*heading, *lines], given)
+    if others:
+        raise BadInput("there are several games on this line")
+    if headers := rules_in(heading):
+        stated = stated_game(headers, None, Movetext(game=entry.game.name), [])
+        kept = rules.values if stated.name == rules.name else {}
+        rules = GameSpec(stated.name, {**kept, **stated.values})
+    return rules, replace(entry, game=rules.merged(entry.game))
+
+
+def _is_record(text: str, given: GameSpec, as_one: bool = False) -> bool:
+    """Whether the text starts with games in which every word has its place."""
+    with suppress(BadInput):
+        entries = list(islice(read_text_games(text, given), _SAMPLED))
+        if as_one:
+            return len(entries) == 1 and entries[0].is_legal(given)
+        return len(entries) == 1 and not entries[0].notes and entries[0].is_legal(given)
+    return False
+
+
+def _is_mostly_positions(text: str, given: GameSpec) -> bool:
+    sample = [entry for _, entry in islice(_entries(text, given), _SAMPLED)]
+    valid = sum(bool(entry.origin) or entry.is_legal(given) for entry in sample)
+    return len(sample) <= 1 or 2 * valid >= len(sample)

@@ -1,0 +1,143 @@
+"""The rules that a header or a title states: `catchup:size=6`, `Size 6, classic rules`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from solver.core.errors import BadInput, quoted
+from solver.core.options import Choice, read_options
+from solver.games.positions import shown_by_position
+from solver.games.registry import DEFAULT_GAME, GAMES, GameSpec
+
+from .entry import Movetext
+from .header import OPTIONS, Header, blaming, key_of
+
+_RULE_NAMES = "|".join(
+    value
+    for kind in GAMES.values()
+    for option in kind.options
+    if option.name == "rules" and isinstance(option.type, Choice)
+    for value in option.type.values
+)
+_SIZE = r"(?:board[ _-]?)?(?:size|base|hexhex|side[ _-]length)"
+_PHRASES = re.compile(
+    "|".join(
+        (
+            r"\b(?P<game>catch[ -]?up|complexity)\b",
+            rf"\b(?:size )?{_SIZE}(?: of | ?[:=-]? ?)(?P<size>[0-9]+)\b(?![.,x][0-9])",
+            r"\b(?:size )?(?P<square>[0-9]{1,2}) ?[x×] ?(?P=square)\b",
+            rf"\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
+            rf"\brule(?:s|set)? ?[:=-]? ?(?P<rules_after>{_RULE_NAMES})\b",
+            r'\b(?P<key>\w+) ?= ?(?:"(?P<quoted>[^"]*)"|(?P<value>[^\s,;()]*))',
+            r"\b(?P<switch>pivot|follow|mutual|headon|walls):? ?"
+            r"(?P<state>yes|no|draw|continue|both|neither|none|[a-d][1-4](?:\+[a-d][1-4])*)\b",
+        )
+    )
+)
+_BARE_RULES = re.compile(rf"\b(?:{_RULE_NAMES})\b")
+_FILLERS = re.compile(
+    r"\b(?:a|an|the|of|on|and|with|game|board|rules?|variants?|name|default|larger|standard"
+    r"|normal|general|generic|none|from position|played)\b|[\W_]"
+)
+_CLUE = re.compile(
+    rf"\b(?:{_SIZE}|rule|variant|handicap|komi|swap|(?:pie|{_RULE_NAMES}|pivot|walls?|headon)\b"
+    r"|(?:larg|bigg?|small)(?:er?)? board|[0-9]+ (?:cells|hexes)|(?:hex|catchup)[ -]?[2-7]\b"
+    r"|(?:black|blue) (?:\w+ )?(?:first|start|beg[ai]n|to (?:move|play)))"
+)
+
+
+class Stated(NamedTuple):
+    game: str | None
+    options: tuple[tuple[str, str], ...]
+    """Keys and values, both unchecked. The key `square` is from a size like 4x4."""
+    rest: str
+    """The words that were not understood."""
+
+
+@lru_cache(maxsize=256)
+def read_rules(text: str) -> Stated:
+    """A rule's name on its own, like `classic`, counts only if all the other words do."""
+    text = " ".join(re.sub(r"\{[^{}]*\}", " ", text).lower().split())
+    game, options = None, []
+    for phrase in _PHRASES.finditer(text):
+        if phrase["game"]:
+            game = re.sub("[ -]", "", phrase["game"])
+        elif phrase["key"]:
+            options.append((phrase["key"], phrase["quoted"] or phrase["value"] or ""))
+        elif phrase["switch"]:
+            options.append((phrase["switch"], phrase["state"]))
+        else:
+            key = str(phrase.lastgroup)
+            options.append((key.removesuffix("_after"), phrase[key]))
+    rest = _PHRASES.sub(" ", text)
+    if not _FILLERS.sub("", _BARE_RULES.sub("", rest)):
+        # "Standard" is also what other programs call a game without variants.
+        options += [("rules", name) for name in _BARE_RULES.findall(rest) if name != "standard"]
+        rest = ""
+    return Stated(game, tuple(options), " ".join(_FILLERS.sub(" ", rest).split()))
+
+
+def hints_at_rules(text: str) -> bool:
+    """Whether words that `read_rules` leaves may yet be about the rules."""
+    return bool(_CLUE.search(_PHRASES.sub(lambda phrase: phrase["game"] or " ", text.lower())))
+
+
+def states_options(header: Header) -> bool:
+    return key_of(header.key) in OPTIONS or bool(read_rules(header.value).options)
+
+
+def stated_game(
+    headers: Sequence[Header], origin: Header | None, moves: Movetext, notes: list[str]
+) -> GameSpec:
+    """The game that the headers state together. Its moves outweigh a name in a title."""
+    with blaming(origin):
+        spec = (origin and shown_by_position(origin.value)) or GameSpec()
+    named = [(header, name) for header in headers if (name := read_rules(header.value).game)]
+    for header, name in named:
+        with blaming(header):
+            spec = _merged(spec, GameSpec(name)) if header.key else spec
+    game = spec.name or moves.game or next((name for _, name in named), None)
+    spec = GameSpec(game, spec.values)
+    for header in headers:
+        with blaming(header):
+            for key, text in _options(header, game, len(moves.turns), notes):
+                kind = GAMES[game or OPTIONS.get(key, DEFAULT_GAME)]
+                spec = _merged(spec, GameSpec(kind.name, read_options(kind.options, {key: text})))
+    return spec
+
+
+def _options(
+    header: Header, game: str | None, turns: int, notes: list[str]
+) -> Iterator[tuple[str, str]]:
+    key = key_of(header.key)
+    if key == "turns" and header.value == str(turns) and "=" not in header.text:
+        return  # A count of the turns played, and no limit.
+    named, options, rest = read_rules(header.value)
+    if key in OPTIONS:
+        if key == "size" or not options:
+            _, options, rest = read_rules(f"{key} {header.value}")
+        if not options and rest:  # The option's own reader knows its values, and words the error.
+            options, rest = ((key, header.value),), ""
+    elif key == "game" and options and ":" in header.value and not named:
+        GameSpec.read(header.value)  # Refuses a slip in the game's name.
+    if rest and header.key and not (key == "game" and rest.isdecimal() and not named):
+        notes.append(header.message(f"has words that name no rule: {quoted(rest)}"))
+    for name, text in options:
+        name = "size" if name == "square" else name
+        owner = OPTIONS.get(name)
+        if game in (None, owner) if owner else header.key:  # An unknown key is an error there.
+            yield name, text
+        elif (name, text) not in (("size", "4"), ("rules", "standard")):  # True of Complexity.
+            notes.append(header.message(f"has no effect, since {name} is no option of the game"))
+
+
+def _merged(spec: GameSpec, other: GameSpec) -> GameSpec:
+    if spec.name and other.name != spec.name:
+        raise BadInput(f"the game is already given as {spec.name}")
+    for key, value in other.values.items():
+        if spec.values.get(key, value) != value:
+            raise BadInput(f"the game already has {key}={spec.values[key]}")
+    return spec.merged(other)

@@ -1,0 +1,74 @@
+"""Choosing among the games of a file, by number or by player."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from solver.core.errors import BadInput, quoted
+from solver.core.movelist import plain_text
+
+from .entry import Entry
+from .record import shown_name
+
+_NAMES_OFFERED = 8
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The games numbered from `first` to `last`, or only the last of all."""
+
+    first: int = 1
+    last: int | None = None
+    only_last: bool = False
+
+    @staticmethod
+    def read(text: str) -> Selection:
+        word = "".join(plain_text(text).lower().split())
+        if word in ("all", "last"):
+            return Selection(only_last=word == "last")
+        if not (numbers := re.fullmatch(r"([0-9]{1,15})(?:-([0-9]{1,15}))?", word)):
+            raise BadInput(f"{quoted(text)} is not a game's number, a range like 2-5, last or all")
+        first, last = int(numbers[1]), int(numbers[2] or numbers[1])
+        if not 1 <= first <= last:
+            raise BadInput(f"{quoted(text)} holds no game; they are numbered upwards from 1")
+        return Selection(first, last)
+
+    def of(self, entries: Sequence[Entry]) -> Sequence[Entry]:
+        if self.last is None:
+            return entries[-1:] if self.only_last else entries
+        chosen = [entry for entry in entries if self.first <= entry.number <= self.last]
+        if not chosen:
+            wanted = self.first if self.first == self.last else f"{self.first} to {self.last}"
+            raise BadInput(f"there is no game {wanted} to choose; {_numbers(entries)}")
+        return chosen
+
+
+def _numbers(entries: Sequence[Entry]) -> str:
+    numbers = [entry.number for entry in entries]
+    if len(numbers) == 1:
+        return f"the only one is {numbers[0]}"
+    if numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"the games are {numbers[0]} to {numbers[-1]}"
+    more = ", ... (see `list`)" if len(numbers) > _NAMES_OFFERED else ""
+    return f"the games are {', '.join(map(str, numbers[:_NAMES_OFFERED]))}{more}"
+
+
+def played_by(entries: Sequence[Entry], name: str) -> Sequence[Entry]:
+    """The games of the player of that name, in any letter case, or with that in their name."""
+    wanted = _folded(name)
+    known = {_folded(each): each for entry in entries for each in entry.players.values()}
+    matches = [wanted] if wanted in known else [each for each in known if wanted in each]
+    if len(matches) != 1:
+        offered = [shown_name(known[each]) for each in matches or known]
+        listed = ", ".join(offered[:_NAMES_OFFERED]) + ", ..." * (len(offered) > _NAMES_OFFERED)
+        cause = "several players fit" if matches else "no player is named"
+        raise BadInput(f"{cause} {quoted(name)}; choose from {listed}")
+    return [entry for entry in entries if matches[0] in map(_folded, entry.players.values())]
+
+
+def _folded(name: str) -> str:
+    """Also makes Arabic and Persian keyboards agree."""
+    text = plain_text(name).casefold().replace("\u064a", "\u06cc").replace("\u0643", "\u06a9")
+    return " ".join(text.split())

@@ -1,0 +1,73 @@
+"""A spreadsheet with a game or a position in each row. Its columns are read as headers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from solver.core.errors import BadInput
+from solver.games.registry import GameSpec
+from solver.io.csv_tables import read_csv
+
+from . import games_csv
+from .entry import Entry
+from .header import Header
+from .text.games import read_cell
+
+_MAX_ABOVE_HEADER = 20_000  # Characters.
+_CONTENT = ("moves", "position", "fen", "opening")
+_SURE_SIGNS = {"game", "game_id", "winner"}
+_LABELS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
+_MOVE_OR_POSITION = re.compile(r"[a-z@][0-9]|/|^start", re.IGNORECASE)
+
+
+def table_columns(text: str, given: GameSpec) -> list[str] | None:
+    """The columns if `text` is such a table. The one that holds the games comes first."""
+    for line in text[:_MAX_ABOVE_HEADER].lower().split("\n"):
+        names = [re.sub(r"[ -]", "_", cell.strip(' "')) for cell in re.split("[,;\t|]", line)]
+        content = next((name for name in _CONTENT if name in names), None)
+        others = [name for name in names if name and name != content]
+        if content and others and all(re.fullmatch(r"[^/@]{1,40}", name) for name in others):
+            columns = [content, *sorted(others, key=lambda name: name not in _SURE_SIGNS)]
+            is_sure = content == "moves" and columns[1] in _SURE_SIGNS
+            return columns if is_sure or _starts_with_games(text, columns, given) else None
+    return None
+
+
+def _starts_with_games(text: str, columns: list[str], given: GameSpec) -> bool:
+    """One game may also be a table, with a turn in each row."""
+    try:
+        first = list(islice(read_table(text, columns, given), 2))
+    except BadInput:
+        return False
+    return bool(first) and all(entry.origin or entry.is_legal(given) for entry in first)
+
+
+def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[Entry]:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    for number, row in read_csv(lines, columns[:2]):
+        has_id = (row.get("game_id") or "")[:1].isdecimal()
+        if has_id or _MOVE_OR_POSITION.search(row[columns[0]] or ""):  # Not a row like a total.
+            yield read_row(row, given, number)
+
+
+def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Entry:
+    """The game in a row, or in a JSON object that has a row's fields."""
+    row = {
+        column: None if cell is None else str(cell).strip()
+        for column, cell in cells.items()
+        if isinstance(cell, str | int | float | None)
+    }
+    if games_csv.is_tournament_row(row):
+        return games_csv.read_entry(row)
+    content = next((name for name in _CONTENT if name in row), "moves")
+    headers = [
+        Header(column, cell, f"{column}: {cell}", line)
+        for column, cell in row.items()
+        if cell and column != content and column not in _LABELS
+    ]
+    entry = read_cell(row.get(content) or "", headers, line, given)
+    game_id = (row.get("game_id") or "")[:15]
+    return replace(entry, number=int(game_id) if game_id.isdecimal() else 0)

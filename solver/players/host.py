@@ -44,8 +44,7 @@ def serve(handle: int) -> None:
                 reply = refusal.args[0]
             except BaseException as error:
                 trace = traceback.format_exc(limit=-30, chain=False)
-                summary = traceback.format_exception_only(error)[-1].strip()
-                reply = EngineFault("crash", f"{summary}\n{trace}")
+                reply = EngineFault("crash", f"{type(error).__name__}: {error}\n{trace}")
             connection.send(reply)
 
 

@@ -76,7 +76,7 @@ def test_games_start_from_their_positions(folder):
     assert (turn["player"], turn["engine"], turn["white_stones"]) == ("black", "greedy", 2)
 
 
-@pytest.mark.parametrize("form", ["csv", "json"])
+@pytest.mark.parametrize("form", ["csv", "json", "pgn"])
 def test_every_export_reads_back_as_the_same_games(folder, tmp_path, form):
     alone = shutil.copy(folder / "games.csv", tmp_path / "alone.csv")
     entries = read_games(output("export", alone, "--format", form), GameSpec()).entries

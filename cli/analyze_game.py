@@ -5,14 +5,17 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 import click
 from tqdm import tqdm
 
-from solver.analysis.review import data
-from solver.analysis.review.reviewer import Judge
+from solver.analysis.review import data, summary
+from solver.analysis.review.level_model import LEVEL
+from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Review
 from solver.analysis.running import RunningAnalysis
@@ -22,22 +25,36 @@ from solver.core.kinds import EngineSpec
 from solver.games.registry import GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
-from solver.io.terminal import counted
-from solver.records.reading import Selection
 from solver.records.record import Record
+from solver.records.selection import Selection, side_of
 from solver.web.report import write_page
 
 from . import options
 from .games import ChosenGames, choice_options
 from .output import results_to, wants_colour, warn
+from .review_commands import lesson_commands
 
-DEFAULT_SECONDS = 0.25
+
+def _read_level(text: str) -> int | None:
+    return None if text.strip().lower() == "auto" else LEVEL.read(text)
 
 
 @click.command()
 @click.argument("file", required=False, type=options.INPUT_FILE)
 @click.option("--moves", help='Review this move list, like "e5 c4,g4 d6,f3", in place of a file.')
 @choice_options
+@click.option(
+    "--level",
+    type=options.Read("auto|1-8", _read_level),
+    help="Give practical chances between players of this level of `solver play`. "
+    "Default: auto, the level that the game's moves suggest.",
+)
+@click.option(
+    "--summary",
+    "only_summary",
+    is_flag=True,
+    help="In place of the reviews, a row for each player: results, level and losses.",
+)
 @options.game_option
 @options.engine_option
 @options.time_option(
@@ -54,6 +71,8 @@ def command(
     select: Selection | None,
     player: str | None,
     only_list: bool,
+    level: int | None,
+    only_summary: bool,
     game: GameSpec,
     engine: str,
     time: float | None,
@@ -71,23 +90,34 @@ def command(
     \b
     solver analyze game game.json -o review.html
     solver analyze game all-my-games.json --player Anna --select last
+    solver analyze game all-my-games.json --player Anna --summary
     """
+    if only_summary and only_list:
+        raise BadInput("give --summary or --list, not both")
+    if only_summary and form not in ("text", "json", "csv"):
+        raise BadInput(f"--summary is written as text, json or csv, not {form}")
     games = _read_input(file, moves, game, select, player)
     if only_list:
         with results_to(output, source=file) as stream:
             games.write_list(stream, form)
         return
+    games = replace(games, is_selected=True) if only_summary else games
     records = games.records()
     specs = [read_engine(engine, record.positions[0].game) for record in records]
     reviews: list[Review] = []
     with results_to(output, source=file) as stream:
         try:
-            reviews.extend(_reviews(records, specs, Limit(time, nodes), threads, seed))
+            reviews.extend(
+                _reviews(records, specs, Limit(time, nodes), threads, seed, level, player)
+            )
         except KeyboardInterrupt:
             warn(f"interrupted after {len(reviews)} of {len(records)} reviews")
             if not reviews and (stream is not sys.stdout or form == "html"):
                 raise
-        _write(reviews, stream, form, games, file)
+        if only_summary:
+            _write_summary(reviews, stream, form)
+        else:
+            _write(reviews, stream, form, games, file)
     if len(reviews) < len(records):
         raise KeyboardInterrupt
     games.fail_if_broken()
@@ -117,21 +147,34 @@ def _reviews(
     flags: Limit,
     threads: int | None,
     seed: int | None,
+    level: int | None,
+    player: str | None,
 ) -> Iterator[Review]:
-    total = sum(len(record.turns) for record in records)
-    with tqdm(total=total, desc="Reviewing", unit="turn", leave=False, disable=None) as bar:
-        for record, spec in zip(records, specs, strict=True):
-            game = record.positions[0].game
+    layout = "Reviewing: {percentage:3.0f}%|{bar:30}| {desc} [{elapsed}<{remaining}]"
+    with tqdm(total=len(records), bar_format=layout, leave=False, disable=None, miniters=0) as bar:
+
+        def show(done: int, share: float) -> None:
+            bar.set_description_str(f"game {done + 1}/{len(records)}", refresh=False)
+            bar.update(done + share - bar.n)
+
+        for done, (record, spec) in enumerate(zip(records, specs, strict=True)):
+            game, learner = record.positions[0].game, side_of(record.players, player)
+            show(done, 0)
             with RunningAnalysis.open(
                 spec, game, flags, default_time=DEFAULT_SECONDS, threads=threads, seed=seed
             ) as running:
-                yield Judge(running, bar.update).review(record, _method(spec, running.limit))
+                reviewer = Reviewer(running, partial(show, done))
+                yield reviewer.review(record, spec.name, level, learner)
 
 
-def _method(spec: EngineSpec, limit: Limit) -> str:
-    limits = [f"{limit.time:g} s"] if limit.time else []
-    limits += [counted(limit.nodes, "node")] if limit.nodes else []
-    return f"{spec.name}, {' or '.join(limits)} a turn"
+def _write_summary(reviews: Sequence[Review], stream: TextIO, form: str) -> None:
+    players = summary.summary_as_json(reviews)
+    if form == "json":
+        print(json.dumps(players), file=stream)
+    elif form == "csv":
+        CsvWriter(stream).write(summary.summary_as_rows(players))
+    else:
+        print(summary.summary_as_text(players), file=stream)
 
 
 def _write(
@@ -147,8 +190,8 @@ def _write(
         rows.write(row for review in reviews for row in data.review_as_rows(review))
     else:
         for index, review in enumerate(reviews):
-            source = _source_flags(review.record, games, file)
-            text = review_as_text(review, source, games.is_one_of_many, wants_colour(stream))
+            links = partial(lesson_commands, _source_flags(review.record, games, file))
+            text = review_as_text(review, links, games.is_one_of_many, wants_colour(stream))
             print("\n\n" * bool(index) + text, file=stream)
 
 

@@ -6,15 +6,17 @@ from contextlib import ExitStack
 
 import click
 
+from solver.analysis.review import reviewer
+from solver.analysis.review.level_model import DEFAULT_LEVEL, LEVEL
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
-from solver.core.game import Game, Position, Side
+from solver.core.game import Position, Side
 from solver.core.movelist import play_moves
-from solver.core.options import Integer
 from solver.games.positions import read_position
 from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, read_engine
 from solver.io.reading import read_text
+from solver.play.coach import Coach
 from solver.play.session import GameSession
 from solver.records.reading import Selection
 
@@ -23,9 +25,7 @@ from .games import ChosenGames, choice_options, turn_option
 from .output import results_to
 from .play_dialogue import Dialogue, Thinker
 
-DEFAULT_LEVEL = 4
 DEFAULT_SECONDS = 1.0
-_LEVELS = Integer(1, 8)
 
 
 @click.command(cls=options.TakesPosition)
@@ -37,8 +37,11 @@ _LEVELS = Integer(1, 8)
 )
 @click.option(
     "--level",
-    type=options.Read("1-8", _LEVELS.read),
+    type=options.Read("1-8", LEVEL.read),
     help=f"From 1, which a beginner can beat, to 8. Default: {DEFAULT_LEVEL}.",
+)
+@click.option(
+    "--coach", is_flag=True, help="Comment on your moves, and offer to take a fault back."
 )
 @click.option("--engine", metavar="SPEC", help="An engine from `solver list`, in place of a level.")
 @options.time_option(f"The engine's time per turn. Default with --engine: {DEFAULT_SECONDS:g} s.")
@@ -54,6 +57,7 @@ def command(
     words: tuple[str, ...],
     side: str | None,
     level: int | None,
+    coach: bool,
     engine: str | None,
     time: float | None,
     nodes: int | None,
@@ -69,12 +73,12 @@ def command(
 ) -> None:
     """Play against an engine, or against each other, from POSITION (default: the start).
 
-    Type a move, or hint, undo, save, resign, help or quit.
+    Type a move, or hint, eval, try MOVE, undo, save, resign, help or quit.
 
     \b
     solver play --level 2
     solver play --game complexity --side both
-    solver play --file game.json --turn 12
+    solver play --file game.json --turn 12 --coach
     """
     if level is not None and engine is not None:
         raise BadInput("give --level or --engine, not both")
@@ -96,19 +100,35 @@ def command(
     flags = Limit(time, nodes)
     if level is None and engine is None and flags == Limit():
         level = DEFAULT_LEVEL
-    spec = (
-        GAMES[position.game.name].renderer.levels[level - 1] if level else engine or DEFAULT_ENGINE
-    )
+    levels = GAMES[position.game.name].renderer.levels
     with ExitStack() as engines:
 
-        def thinker(text: str, name: str, flags: Limit) -> Thinker:
-            return _thinker(engines, position.game, text, name, flags, threads, seed)
+        def opened(text: str, flags: Limit, seconds: float = DEFAULT_SECONDS) -> RunningAnalysis:
+            spec = read_engine(text, position.game)
+            return engines.enter_context(
+                RunningAnalysis.open(
+                    spec, position.game, flags, default_time=seconds, threads=threads, seed=seed
+                )
+            )
 
         opponent = None
-        if len(people) == 1:
-            opponent = thinker(spec, f"Level {level}" if level else "", flags)
-        adviser = thinker(DEFAULT_ENGINE, "", flags if level is None else Limit())
-        Dialogue(GameSession(position, people), opponent, adviser).run()
+        if len(people) == 1 and level:
+            opponent = Thinker(f"Level {level}", _lowered(opened(levels[level - 1], flags), flags))
+        elif len(people) == 1:
+            text = engine or DEFAULT_ENGINE
+            opponent = Thinker(read_engine(text, position.game).name, opened(text, flags))
+        adviser = Thinker("", opened(DEFAULT_ENGINE, flags if level is None else Limit()))
+        judge = opened(DEFAULT_ENGINE, flags, reviewer.DEFAULT_SECONDS)
+        teacher = Coach(judge, level or DEFAULT_LEVEL)
+        Dialogue(GameSession(position, people), opponent, adviser, teacher, coach).run()
+
+
+def _lowered(running: RunningAnalysis, flags: Limit) -> RunningAnalysis:
+    """A level's own limits are upper bounds, which flags may lower."""
+    times = filter(None, (flags.time, running.limit.time))
+    counts = filter(None, (flags.nodes, running.limit.nodes))
+    running.limit = Limit(min(times, default=None), min(counts, default=None))
+    return running
 
 
 def _typed_position(text: str, moves: str, game: GameSpec) -> Position:
@@ -128,19 +148,3 @@ def _games_in(
     with located(file):
         text = read_text(file)
     return ChosenGames.read(text, file, game, select, player)
-
-
-def _thinker(
-    engines: ExitStack,
-    game: Game,
-    text: str,
-    name: str,
-    flags: Limit,
-    threads: int | None,
-    seed: int | None,
-) -> Thinker:
-    spec = read_engine(text, game)
-    running = RunningAnalysis.open(
-        spec, game, flags, default_time=DEFAULT_SECONDS, threads=threads, seed=seed
-    )
-    return Thinker(name or spec.name, engines.enter_context(running))

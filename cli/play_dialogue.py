@@ -11,7 +11,8 @@ from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 
-from solver.analysis.review.wording import chance
+from solver.analysis.review.text import wrapped
+from solver.analysis.review.wording import chance, comment
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import PLAY, Analysis, Candidate, Focus
 from solver.core.errors import BadInput
@@ -19,12 +20,16 @@ from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import percent
 from solver.io.terminal import Style, paint, printable
 from solver.io.writing import output_file
+from solver.play.coach import Coach, explanation
 from solver.play.session import GameSession
 
-from .output import wants_colour
+from .output import wants_colour, with_flags
+from .review_commands import review_command
 
 _COMMANDS = {
     "hint": "the engine's advice",
+    "eval": "the chances, and the best moves",
+    "try": "try MOVE shows where a move leads, without playing it",
     "undo": "take back your last move",
     "save": "write the game to a file; save NAME chooses the file",
     "board": "show the position again",
@@ -33,6 +38,7 @@ _COMMANDS = {
     "help": "this list",
 }
 _OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
+_YES, _NO = ("y", "yes", "undo"), ("", "n", "no")
 _HINTS = 3
 _LONGEST_LINE = 10_000
 
@@ -48,8 +54,18 @@ class Thinker:
 
 
 class Dialogue:
-    def __init__(self, session: GameSession, opponent: Thinker | None, adviser: Thinker) -> None:
-        self._sitting, self._opponent, self._adviser = session, opponent, adviser
+    def __init__(
+        self,
+        session: GameSession,
+        opponent: Thinker | None,
+        adviser: Thinker,
+        coach: Coach,
+        is_coached: bool,
+    ) -> None:
+        """The coach always answers `eval` and `try`, but comments only if `is_coached`."""
+        self._session, self._opponent, self._adviser = session, opponent, adviser
+        self._coach, self._is_coached = coach, is_coached
+        self._typed_ahead: str | None = None
         self._colour = wants_colour(sys.stdout)
         self._saved: set[Path] = set()
 
@@ -61,7 +77,7 @@ class Dialogue:
         try:
             self._greet()
             with suppress(EOFError):
-                while self._sitting.winner is None:
+                while self._session.winner is None:
                     self._play_turn()
                 self._announce_result()
         finally:
@@ -71,23 +87,19 @@ class Dialogue:
         if self._opponent is None:
             return {}
         engine = printable(self._opponent.name)
-        return {side: "You" if side in self._sitting.people else engine for side in Side}
+        return {side: "You" if side in self._session.people else engine for side in Side}
 
     def _greet(self) -> None:
-        print(paint(self._sitting.game.title, Style.BOLD, self._colour))
+        print(paint(self._session.game.title, Style.BOLD, self._colour))
         names = [f"{side.label}: {name}." for side, name in self._names().items()]
         print(*names or ["Two people at one keyboard."], f"Commands: {', '.join(_COMMANDS)}.")
 
     def _show_board(self) -> None:
-        print(
-            "",
-            *self._sitting.renderer.position_text(self._sitting.position, self._colour),
-            "",
-            sep="\n",
-        )
+        board = self._session.renderer.position_text(self._session.position, self._colour)
+        print("", *board, "", sep="\n")
 
     def _play_turn(self) -> None:
-        position, people = self._sitting.position, self._sitting.people
+        position, people = self._session.position, self._session.people
         moves: dict[Side, Move] = {}
         if asked := [side for side in position.movers if side in people]:
             self._show_board()
@@ -98,20 +110,53 @@ class Dialogue:
                 moves[side] = best
                 if asked:
                     print(f"{side.label} has chosen its move.")
-        for side in asked:
-            if (move := self._ask(side, unseen=len(asked) > 1)) is None:
-                return
-            moves[side] = move
+        unseen = len(asked) > 1
+        while any(side not in moves for side in asked):
+            for side in asked:
+                if (move := self._ask(side, unseen)) is None:
+                    return
+                moves[side] = move
+            # Comments wait for both secret moves. The engine's stays, since nobody has seen it.
+            if self._is_coached and any(self._takes_back(side, moves[side]) for side in asked):
+                moves = {side: move for side, move in moves.items() if side not in asked}
         told = " ".join(f"{side.label} plays {moves[side]}." for side in position.movers)
         print(paint(f"Turn {len(position.history) + 1}: {told}", Style.BOLD, self._colour))
-        self._sitting.play(moves)
+        self._session.play(moves)
+
+    def _takes_back(self, side: Side, move: Move) -> bool:
+        judgement = self._coach.judge(self._session.position, side, move)
+        print(*wrapped(f"Coach: {comment(judgement)}"), sep="\n")
+        if not judgement.is_fault:
+            return False
+        answer = self._answer("Take it back? [y/N] ")
+        if answer.lower() in _YES:
+            print("Taken back.")
+            return True
+        if answer.lower() not in _NO:  # It was meant for the next prompt.
+            self._typed_ahead = answer
+        print(*wrapped(f"Coach: {explanation(judgement)}"), sep="\n")
+        return False
+
+    def _answer(self, question: str) -> str:
+        """At a terminal, a move typed here could mean either answer, so it is asked again."""
+        try:
+            answer = self._read(question)
+            while sys.stdin.isatty() and answer.lower() not in (*_YES, *_NO, "quit"):
+                answer = self._read(question)
+        except EOFError:  # The move was typed, so it belongs in the record.
+            return "quit"
+        return answer
+
+    def _read(self, prompt: str, unseen: bool = False) -> str:
+        line, self._typed_ahead = self._typed_ahead, None
+        return _read_line(prompt, unseen) if line is None else line
 
     def _ask(self, side: Side, unseen: bool) -> Move | None:
         """The person's move, or None if a command has ended the turn."""
-        session = self._sitting
+        session = self._session
         print(f"{side.label} to move: {session.renderer.task(session.position, side)}.")
         while True:
-            line = _read_line(f"{side.label}{' (unseen)' * unseen}> ", unseen)
+            line = self._read(f"{side.label}{' (unseen)' * unseen}> ", unseen)
             word, _, rest = line.partition(" ")
             word = _OTHER_NAMES.get(word.lower(), word.lower())
             try:
@@ -128,14 +173,18 @@ class Dialogue:
         if command == "quit":
             raise EOFError
         if command == "resign":
-            self._sitting.resigned = side
+            self._session.resigned = side
             return True
         if command == "undo":
-            undone = self._sitting.undo()
+            undone = self._session.undo()
             print("Taken back." if undone else "There is no move to take back.")
             return undone
         if command == "hint":
             self._hint(side)
+        elif command == "eval":
+            print(*self._coach.evaluation(self._session.position, side), sep="\n")
+        elif command == "try":
+            self._try(side, argument)
         elif command == "save":
             self._save(argument)
         elif command == "board":
@@ -145,7 +194,7 @@ class Dialogue:
         return False
 
     def _hint(self, side: Side) -> None:
-        analysis = self._adviser.think(self._sitting.position, side, Focus(_HINTS))
+        analysis = self._adviser.think(self._session.position, side, Focus(_HINTS))
         assert analysis.best is not None
         strategy = analysis.strategies.get(side, {})
         if len(strategy) > 1:
@@ -158,14 +207,23 @@ class Dialogue:
         print(f"Hint: {whole.move} ({side.label}'s chance: {chance(whole, side)}).", end="")
         print(f" Next best: {also}." if also else "")
 
+    def _try(self, side: Side, text: str) -> None:
+        session = self._session
+        if not text:
+            raise BadInput("name the move to try, after the word")
+        moves = session.read_trial(side, text)
+        picture = session.renderer.trial_text(session.position, side, moves, self._colour)
+        print("", *picture, *self._coach.trial(session.position, side, moves), sep="\n")
+        print("That was only a trial.")
+
     def _save(self, name: str) -> None:
-        name = name.strip("\"'") or f"{self._sitting.game.name}-{datetime.now():%Y%m%d-%H%M%S}.txt"
+        name = name.strip("\"'") or f"{self._session.game.name}-{datetime.now():%Y%m%d-%H%M%S}.txt"
         try:
             path = Path(name).expanduser()
             if path.exists() and path not in self._saved:
                 raise BadInput(f"{name} exists already; save under another name")
             with output_file(path) as stream:
-                print(self._sitting.record(self._names()), file=stream)
+                print(self._session.record(self._names()), file=stream)
         except BadInput:
             raise
         except (OSError, ValueError, RuntimeError) as error:
@@ -176,7 +234,7 @@ class Dialogue:
         print(f"or review it with `solver analyze game {quoted}`.")
 
     def _announce_result(self) -> None:
-        session, winner = self._sitting, self._sitting.winner
+        session, winner = self._session, self._session.winner
         assert winner is not None
         if session.resigned:
             result = f"{session.resigned.label} resigns. {session.resigned.other.label} wins."
@@ -187,10 +245,10 @@ class Dialogue:
         print(paint(result, Style.BOLD, self._colour))
 
     def _print_record(self) -> None:
-        if self._sitting.winner and self._sitting.position.history:
-            print(f"\nTo review it: {self._sitting.review_command}")
+        if self._session.winner and self._session.position.history:
+            print(f"\nTo review it: {review_command(self._session)}")
         print("\nThe game, as `solver analyze game` and `solver play --moves` read it:")
-        print(self._sitting.record(), flush=True)
+        print(self._session.record(), flush=True)
 
 
 def _read_line(prompt: str, unseen: bool) -> str:
@@ -211,4 +269,4 @@ def _complaint(word: str, error: BadInput, unseen: bool) -> str:
         return f"Did you mean {meant[0]}?"
     if unseen and word not in _COMMANDS:  # The cause would quote the move to the other person.
         return "That is not a legal move. Try again."
-    return f"{printable(str(error))}. Try again."
+    return f"{printable(with_flags(str(error)))}. Try again."

@@ -8,6 +8,7 @@ from typing import Any
 
 from .engine import Engine, Limit
 from .game import Game
+from .levels import LevelFeatures
 from .options import Duration, Integer, Option, Text
 from .renderer import Renderer
 from .traits import Traits
@@ -99,5 +100,6 @@ class GameKind:
     """The option values that a text shows if it looks like a position of this game, or None."""
     looks_like_moves: Callable[[str], bool]
     benchmarks: Callable[[], Iterator[Measurement]]
+    level_features: Callable[[Game], LevelFeatures]
     default_opening_turns: int = 0
     """Random turns that open a game between different engines, so that games do not repeat."""

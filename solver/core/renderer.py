@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from .engine import Analysis, Candidate
@@ -21,10 +21,25 @@ class Comparison:
     """Of the position in which the move was played."""
     replies: Mapping[Move, float]
     """In a simultaneous turn, the opponent's strategy that the move was judged against."""
+    after: Mapping[Move, Analysis] = field(default_factory=dict)
+    """The analyses of the positions that the moves lead to, as far as there are any."""
 
     @property
     def differs(self) -> bool:
         return self.played.move != self.best.move
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One sentence on why a move was worse than the best one. It holds no user's text."""
+
+    text: str
+    cells: tuple[str, ...] = ()
+    """The cells that it speaks of."""
+    reply: Move | None = None
+    """The opponent's move that it speaks of."""
+    kind: str = "other"
+    """What sort of fault it describes, in a word or two."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +89,16 @@ class Renderer(Protocol):
     def task(self, position: Position, side: Side) -> str:
         """What a mover may do, with an example to type."""
 
-    def reasons(self, comparison: Comparison) -> list[str]:
-        """Sentences that say what the move gave away, and what the best one does instead."""
+    def reasons(self, comparison: Comparison) -> list[Reason]:
+        """What the move gave away and what the best one does instead, the weightiest first."""
+
+    def comparison_text(self, comparison: Comparison, colour: bool) -> list[str]:
+        """A small diagram to read the reasons by."""
+
+    def trial_text(
+        self, position: Position, side: Side, moves: Mapping[Side, Move], colour: bool
+    ) -> list[str]:
+        """Where `side`'s move leads. In a simultaneous turn `moves` may lack the reply."""
 
     def backdrop(self, game: Game) -> Backdrop: ...
 

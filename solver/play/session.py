@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Collection
 
 from solver.core.game import Move, Position, Side, Winner
@@ -36,6 +35,17 @@ class GameSession:
         joined = re.sub(r"(?<=\w\w) (?=\w)", self.renderer.joiner, words)
         return self.position.read_move(side, joined)
 
+    def read_trial(self, side: Side, text: str) -> dict[Side, Move]:
+        """A move to look at. In a simultaneous turn a reply may follow it after a space, or both
+        may be written as a turn."""
+        parts = {side: text}
+        if len(self.position.movers) > 1 and "/" in text:
+            parts = dict(zip(Side, text.split("/", 1), strict=True))
+        elif len(self.position.movers) > 1:
+            words = re.split(r"(?<=\d)\s+(?=\d[^\W\d])", text, maxsplit=1)
+            parts = dict(zip((side, side.other), words, strict=False))
+        return {each: self.read_move(each, part) for each, part in parts.items()}
+
     def play(self, moves: dict[Side, Move]) -> None:
         self._positions.append(self.position.after(moves))
 
@@ -51,13 +61,6 @@ class GameSession:
     def move_list(self) -> str:
         ending = [f"{self.resigned.value} resigns"] if self.resigned else []
         return " ".join([*self.position.history, *ending])
-
-    @property
-    def review_command(self) -> str:
-        moves = ["--game", self.game.spec, "--moves", self.move_list]
-        if self.position.origin:
-            moves = ["--moves", self.record()]
-        return shlex.join(["solver", "analyze", "game", *moves])
 
     def record(self, names: dict[Side, str] | None = None) -> str:
         """The game as a typed record, with the moves on its last line."""

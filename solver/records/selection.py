@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from solver.core.errors import BadInput, quoted
+from solver.core.game import Side
 from solver.core.movelist import plain_text
 
 from .entry import Entry
@@ -66,6 +67,14 @@ def played_by(entries: Sequence[Entry], name: str) -> Sequence[Entry]:
         cause = "several players fit" if matches else "no player is named"
         raise BadInput(f"{cause} {quoted(name)}; choose from {listed}")
     return [entry for entry in entries if matches[0] in map(_folded, entry.players.values())]
+
+
+def side_of(players: Mapping[Side, str], name: str | None) -> Side | None:
+    """The one side of a game that `played_by` would take `name` for."""
+    wanted, names = _folded(name or ""), {side: _folded(each) for side, each in players.items()}
+    exact = [side for side, each in names.items() if each == wanted]
+    sides = exact or [side for side, each in names.items() if wanted in each]
+    return sides[0] if name and len(sides) == 1 else None
 
 
 def _folded(name: str) -> str:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import TextIO
 
 from solver.analysis.review.verdicts import FAULTS, Review
-from solver.analysis.review.wording import Commands, chance, standing, story, swing
+from solver.analysis.review.wording import chance, standing, story, swing
 from solver.core.engine import Candidate
 from solver.core.game import Side
 from solver.core.renderer import Comparison, percent
@@ -39,7 +39,7 @@ def write_page(reviews: Sequence[Review], stream: TextIO) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (chance, standing, story, swing, percent, printable, shown_name, Commands, considered)
+    helpers = (chance, standing, story, swing, percent, printable, shown_name, considered)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"GAMES": GAMES, "Side": Side, "FAULTS": FAULTS, "FONT": FONT}
     page = environment.get_template("report.html")

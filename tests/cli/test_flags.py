@@ -10,11 +10,7 @@ import solver
 from solver.cli.output import with_flags
 
 LIBRARY = Path(solver.__file__).parent
-NOT_YET_CONVERTED = (
-    "training",
-    "play",
-    "analysis",
-)
+NOT_YET_CONVERTED = ("training",)
 
 
 def test_no_string_in_the_library_names_a_flag():

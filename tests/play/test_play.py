@@ -74,6 +74,40 @@ def test_a_turn_of_a_record_is_retried():
     assert record_of(record).turns == ("e4", "d4,e5", "e6,f4,f5")
 
 
+def test_the_coach_offers_a_fault_back_and_explains_one_that_stays():
+    said, record = play(ENDGAME, "--coach", typed="a2\nyes\na2\nresign\n")
+    first, second = said.split("Take it back?")[1:]
+    assert "Taken back." in first
+    assert "Better was" not in first
+    assert "Better was" in second
+    assert record_of(record).turns[0] == "a2"
+    assert "Coach" not in play(ENDGAME, typed="a2\n")[0]
+
+
+def test_eval_and_try_leave_the_game_as_it_is():
+    said, record = play(ENDGAME, typed="eval\ntry a2\ntry\ntry a9\n")
+    evaluation, trial = said.split("White> ")[1:3]
+    assert "level 4 players, proven win with best play" in evaluation
+    assert "proven loss with best play" in trial
+    assert "[W]" in trial
+    assert said.count("Try again.") == 2
+    assert not record_of(record).turns
+
+
+def test_a_secret_move_is_tried_against_the_present_list_or_a_reply():
+    typed = "try 1u 2\ntry 1u 2 2D@1\ntry 1U@2/2D@1\n"
+    said, _ = play("--moves", "1U@1/1D@1", "--level", 1, "--nodes", 20, typed=typed)
+    alone, spaced, joint = said.split("White> ")[1:4]
+    assert "2. 1U/-" in alone
+    assert all("1. 1U/2D" in each and "2. 1U/1D" in each for each in (spaced, joint))
+
+
+def test_flags_lower_a_levels_limits():
+    typed = {"typed": "e5\n"}
+    lowered = play("--level", 6, "--nodes", 10, **typed)[1]
+    assert lowered == play("--level", 3, **typed)[1] != play("--level", 6, **typed)[1]
+
+
 def test_the_engines_secret_move_does_not_depend_on_the_persons():
     moves = ("--moves", "1U@1/1D@1 2L@1/2R@1", "--level", 2)
     games = [play(*moves, typed=typed) for typed in ("1R@3\n", "oops\n2U@1\n")]

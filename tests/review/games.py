@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from solver.analysis.review.reviewer import Judge
+from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.games.registry import GameSpec, create_engine, read_engine, read_game
@@ -28,14 +28,15 @@ def sample(name):
     return read_text(str(DATA / name))
 
 
-def reviewed(record, engine="auto", nodes=200, seed=1):
+def running(game, engine="auto", nodes=200, seed=1):
     if isinstance(engine, str):
-        game = record.positions[0].game
-        engine = create_engine(read_engine(engine, game), game)
+        engine = create_engine(read_engine(f"{engine}:memory=16", game), game)
     engine.new_game(seed)
-    return Judge(RunningAnalysis(engine, record.positions[0].game, Limit(nodes=nodes))).review(
-        record, "a test"
-    )
+    return RunningAnalysis(engine, game, Limit(nodes=nodes))
+
+
+def reviewed(record, engine="auto", nodes=200, **options):
+    return Reviewer(running(record.positions[0].game, engine, nodes)).review(record, **options)
 
 
 def random_game(spec, seed):

@@ -24,15 +24,20 @@ def review(*arguments, **options):
 
 def test_json_has_the_promised_fields_and_repeats():
     (game,) = review(DATA / "record.json")
-    assert review("-", input=sample("record.json")) == [game]
+    assert review("-", "--level", game["level"], input=sample("record.json")) == [game]
+    assert game["level"] == int(sum(game["levels"].values()) / 2 + 0.5)
+    assert 1 <= len(set(game["lessons"])) == len(game["lessons"]) <= 5
+    assert game["turns"][game["decided_at"] - 1]["player"] == "white"
     assert (game["game"], game["winner"]) == ("catchup:size=5,rules=standard", "black")
     assert game["players"] == {"white": "Player 1", "black": "Player 2"}
     assert [turn["number"] for turn in game["turns"]] == list(range(1, 32))
     for turn in game["turns"]:
-        gain = turn["best_score"] - turn["score"]
-        assert turn["loss"] == pytest.approx(gain if turn["player"] == "white" else -gain)
-        assert turn["loss"] >= 0
-        assert (turn["verdict"] == "best") == (turn["move"] == turn["best"])
+        for each in (turn, turn["practical"]):
+            gain = each["best_score"] - each["score"]
+            assert each["loss"] == pytest.approx(gain if turn["player"] == "white" else -gain)
+            assert each["loss"] >= 0
+            assert (each["verdict"] == "best") == (turn["move"] == each["best"])
+        assert turn["why"] or turn["found_at"] is None
         assert bool(turn["why"]) == (turn["verdict"] not in ("best", "good"))
 
 
@@ -48,7 +53,41 @@ def test_the_commands_of_a_turning_point_run(tmp_path, from_file):
     answer = json.loads(output(*explore, "--format", "json"))
     assert answer["winner"] == "white"
     assert [each["winner"] for each in answer["candidates"] if each["move"] == "a2"] == ["black"]
-    assert "White to move: place up to 3" in output(*retry, input="")
+    said = " ".join(output(*retry, input=f"a2\ny\n{answer['best']}\n").split())
+    assert "Coach: a2 is a blunder" in said
+    assert f"Coach: {answer['best']} is the best move" in said
+
+
+def test_a_summary_adds_up_the_reviews_of_each_player(tmp_path):
+    path = tmp_path / "games.csv"
+    moves = ["a1 c3,b2 a2,e3 d2,c4", "c3 a1,a2 b2,d3,c2 e1,e2"] * 3
+    rows = [
+        f'catchup:size=3,{"Anna,Bob" if n % 3 else "Cy,anna"},black,"{m}"'
+        for n, m in enumerate(moves)
+    ]
+    path.write_text("\n".join(["game,white,black,winner,moves", *rows]))
+    anna, bob, cy = review(path, "--summary", "--level", 3)
+    assert [(row["games"], row["wins"], row["losses"]) for row in (anna, bob, cy)] == [
+        (6, 2, 4),
+        (4, 4, 0),
+        (2, 0, 2),
+    ]
+    games = review(path, "--player", "cy", "--level", 3)
+    losses = [turn["practical"]["loss"] for game in games for turn in game["turns"][::2]]
+    assert cy["loss"] == pytest.approx(sum(losses) / 4)
+    assert cy["loss_by_phase"]["opening"] == pytest.approx(sum(losses[::2]) / 2)
+    assert sum(cy["loss_by_kind"].values()) == pytest.approx(
+        sum(x for x in losses if x >= 0.05) / 4
+    )
+    assert {number % 2 for game in games for number in game["lessons"]} == {1}
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(("--level", 9), "--level"), (("--summary", "--format", "html"), "text, json or csv")],
+)
+def test_bad_flags(flags, cause):
+    assert cause in refusal("analyze", "game", "--moves", "e5", *flags)
 
 
 def test_a_position_is_taken_from_a_record():
@@ -113,7 +152,7 @@ def test_ctrl_c_writes_the_finished_reviews(tmp_path):
     games.write_text('game,moves\ncatchup:size=2,"b2 a1,c1"\ncatchup,e5\n')
     command = [*SOLVER, "analyze", "game", games, "--time", "100", "-o", tmp_path / "out.json"]
     with Terminal(command, {"TQDM_MININTERVAL": "0"}) as terminal:
-        terminal.read_until("2/3")  # The progress bar: the first game has been judged.
+        terminal.read_until("game 2/2")  # The progress bar.
         time.sleep(0.5)  # Into the second one, which takes minutes.
         terminal.process.send_signal(signal.SIGINT)
         terminal.read_until("interrupted after 1 of 2")

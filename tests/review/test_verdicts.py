@@ -1,19 +1,22 @@
 """Verdicts, against the plain reference rules and against an engine whose opinions are scripted."""
 
-import re
+from itertools import pairwise
 from random import Random
 
 import pytest
 
+from solver.analysis.review.alternating import Line
+from solver.analysis.review.reviewer import Reviewer, Stopped
+from solver.analysis.review.searcher import Searcher
 from solver.analysis.review.verdicts import Verdict
-from solver.analysis.review.wording import story
+from solver.analysis.review.wording import headline, story
 from solver.core.engine import Analysis, Candidate, Engine
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
 from tests.games.catchup import reference
 from tests.games.complexity import reference as tanks
 from tests.games.complexity.positions import BLACK_CORNERED, MIXED, position_of
-from tests.review.games import record_of, reviewed, sample
+from tests.review.games import record_of, reviewed, running, sample
 
 
 def random_endgame(seed, rules="standard"):
@@ -45,21 +48,23 @@ def test_endgame_verdicts_are_exact(engine):
     assert blunders >= 5
 
 
-def test_the_reasons_are_true():
-    told = {"three stones": 0, "punishes": 0, "into one of": 0}
-    for seed in range(80):
-        states, record = random_endgame(seed)
-        for each in reviewed(record, "alphabeta", nodes=10**6).judgements:
-            before, after = states[each.number - 1 : each.number + 1]
-            best = before.after(each.comparison.best.move.split(","))
-            if "three stones" in each.why:
-                assert after.stones == 3 > best.stones
-            if reply := re.search(r"(?:it|,) with (\S*\d)", each.why):
-                assert reply[1] in reference.winning_turns(after)
-            if join := re.search(r"would have joined .* into one of (\d+)", each.why):
-                assert int(join[1]) in best.groups(before.mover)
-            told = {phrase: count + (phrase in each.why) for phrase, count in told.items()}
-    assert min(told.values()) >= 3
+def test_a_turn_starts_where_the_one_before_ended():
+    shares, record = [], record_of(sample("table.txt"))
+    review = Reviewer(running(record.positions[0].game, nodes=50), shares.append).review(record)
+    assert len(review.judgements) == 20
+    assert review.count(Side.WHITE, Verdict.BLUNDER)
+    for before, turn in pairwise(review.judgements):
+        assert turn.comparison.best.score == before.comparison.played.score
+        assert turn.practical.before == before.practical.score
+    assert shares == sorted(shares)
+    assert (shares[0] > 0, shares[-1]) == (True, 1)
+
+
+def test_a_review_can_be_stopped():
+    record = record_of("e5 c4,g4")
+    reviewer = Reviewer(running(record.positions[0].game), lambda share: reviewer.stop())
+    with pytest.raises(Stopped):
+        reviewer.review(record)
 
 
 class Scripted(Engine):
@@ -77,12 +82,22 @@ class Scripted(Engine):
         listed = answers[min(self.searched.count(moves), len(answers) - 1)]
         self.searched.append(moves)
         best = listed[0]
-        return Analysis(position, best.move, best.score, best.winner, candidates={side: listed})
+        found = best.move, best.score, best.winner, limit.nodes
+        return Analysis(position, *found, candidates={side: listed})
+
+
+def by_best_play(moves, engine, reserve=9):
+    record = record_of(moves)
+    line = Line(Searcher(running(record.positions[0].game, engine)), record.positions)
+    return [judgement for (judgement,) in line.judge(reserve, lambda share: None)[0]]
 
 
 def first_turn(*searches, **later):
-    engine = Scripted({"": searches} | {move: [listed] for move, listed in later.items()})
-    return reviewed(record_of("e5"), engine).judgements[0], engine.searched
+    """Unless `later` says otherwise, the position after e5 bears out the last search."""
+    played = [Candidate("a1", each.score) for each in searches[-1] if each.move == "e5"]
+    script = {"": searches, "e5": [played]} | {move: [listed] for move, listed in later.items()}
+    engine = Scripted(script)
+    return by_best_play("e5", engine)[0], engine.searched
 
 
 @pytest.mark.parametrize(
@@ -101,7 +116,7 @@ def test_a_suspected_mistake_is_searched_again_and_so_is_its_rival():
     suspicion = [Candidate("d4", 0.8), Candidate("e5", 0.4)]
     judgement, searched = first_turn(suspicion, [Candidate("e5", 0.4), Candidate("d4", 0.39)])
     assert judgement.verdict is Verdict.BEST
-    assert searched == ["e5", "", "d4", ""]
+    assert searched[:5] == ["e5", "", "e5", "d4", ""]
 
 
 def test_a_close_call_is_settled_by_a_long_search():
@@ -109,10 +124,18 @@ def test_a_close_call_is_settled_by_a_long_search():
     assert first_turn(close, close, settled)[0].verdict is Verdict.GOOD
 
 
-def test_a_move_that_the_next_turn_liked_less_gets_a_long_search():
-    blind, wiser = [Candidate("e5", 0.5)], [Candidate("d4", 0.5), Candidate("e5", 0.1)]
-    judgement, _ = first_turn(blind, wiser, e5=[Candidate("a1", 0.1)])
-    assert judgement.verdict is Verdict.BLUNDER
+def test_a_verdict_that_keeps_changing_is_not_sure():
+    grave, slight = ([Candidate("d4", best), Candidate("e5", 0.5)] for best in (0.8, 0.52))
+    wavering, steady = (first_turn(grave, second, grave)[0] for second in (slight, grave))
+    assert (wavering.verdict, wavering.sure) == (Verdict.BLUNDER, False)
+    assert (steady.verdict, steady.sure) == (Verdict.BLUNDER, True)
+
+
+def test_what_a_later_search_learns_is_backed_up():
+    hopeful = [[Candidate("e5", 0.9), Candidate("d4", 0.3)]]
+    script = {"": hopeful, "e5": [[Candidate("a1", 0.9)]], "e5 a1": [[Candidate("a2", 0.6)]]}
+    for turn in by_best_play("e5 a1", Scripted(script)):
+        assert (turn.verdict, turn.comparison.best.score) == (Verdict.BEST, 0.6)
 
 
 def test_a_drop_that_no_move_explains_gets_a_second_look():
@@ -121,7 +144,7 @@ def test_a_drop_that_no_move_explains_gets_a_second_look():
         "": [[Candidate("e5", 0.5)]],
         "e5": [blind, [Candidate("d4", 0.5), Candidate("a1", 0.9)]],
     }
-    reply = reviewed(record_of("e5 a1"), Scripted(script)).judgements[1]
+    reply = by_best_play("e5 a1", Scripted(script | {"e5 a1": [[Candidate("a2", 0.9)]]}))[1]
     assert (reply.verdict, reply.comparison.best.move) == (Verdict.BLUNDER, "d4")
 
 
@@ -147,7 +170,7 @@ def test_a_move_is_not_blamed_when_every_reply_that_was_tried_loses():
         "e5": [[Candidate("a2", 0.3), Candidate("a1", 0.4)]],
     }
     engine = Scripted(script | {"e5 a1": won, "e5 a2": won})
-    first, second = reviewed(record_of("e5 a1"), engine).judgements
+    first, second = by_best_play("e5 a1", engine)
     assert (first.verdict, second.verdict) == (Verdict.BEST, Verdict.BEST)
     assert first.comparison.played.winner is None
 
@@ -159,9 +182,8 @@ def test_a_position_whose_tried_moves_all_lose_is_reviewed_and_not_called_proven
     assert (judgement.verdict, played.score, played.winner) == (Verdict.BEST, 1, None)
 
 
-@pytest.mark.parametrize("nodes", [5, 50])
-def test_a_lost_endgame_is_reviewed_under_a_small_limit(nodes):
-    assert len(reviewed(record_of(sample("table.txt")), nodes=nodes).judgements) == 20
+def test_a_lost_endgame_is_reviewed_under_a_small_limit():
+    assert len(reviewed(record_of(sample("table.txt")), nodes=5, level=8).judgements) == 20
 
 
 def test_a_win_that_is_only_unproven_is_not_called_lost():
@@ -198,6 +220,24 @@ def test_a_simultaneous_move_is_judged_against_the_strategy_and_not_the_reply():
         assert white.loss == again.loss == pytest.approx(0.4 - score, abs=0.003)
         faults += "Against Black's" in white.why
     assert faults >= 3
+
+
+def test_a_game_lost_by_a_guess_says_so_with_the_odds():
+    spec = "complexity:turns=7"
+    rules, lists = tanks.Rules.of(spec), tanks.lists_of(MIXED)
+    mixes = last_turn(spec, MIXED, "1U@1", "1U@1")[0].comparison.analysis.strategies
+    results = {
+        (white, black): tanks.after(rules, lists, white, black, 1)
+        for white in mixes[Side.WHITE]
+        for black in mixes[Side.BLACK]
+    }
+    white, black = min(results, key=results.get)
+    odds = sum(p for reply, p in mixes[Side.BLACK].items() if results[white, reply] == 0)
+    record = record_of(f"game: {spec}\nposition: {MIXED}\n{white}/{black}")
+    review = reviewed(record, nodes=10**5)
+    assert [each.luck for each in review.judgements] == pytest.approx([-0.4, -0.4], abs=0.003)
+    assert (review.decided_at, review.guess.odds) == (None, pytest.approx(odds, abs=0.02))
+    assert f"A guess decided the game in turn 1: White's {white} was sound" in headline(review)
 
 
 def test_a_forced_win_is_kept_only_if_it_stands_against_every_reply():

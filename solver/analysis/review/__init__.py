@@ -1,1 +1,1 @@
-"""Reviews of games: readers for their records, verdicts on their moves, and reports."""
+"""Reviews of games: verdicts by best play, practical chances at a level, and lessons."""

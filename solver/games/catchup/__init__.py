@@ -8,6 +8,7 @@ from solver.core.kinds import GameKind
 
 from .benchmarks import benchmarks
 from .engines import ENGINES
+from .levels import CatchupFeatures
 from .notation import size_shown
 from .render.renderer import CatchupRenderer
 from .rules import RULES, SIZE, Catchup
@@ -34,5 +35,6 @@ CATCHUP = GameKind(
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
     benchmarks=benchmarks,
+    level_features=CatchupFeatures,
     default_opening_turns=2,
 )

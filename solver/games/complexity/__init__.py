@@ -10,6 +10,7 @@ from .engines.auto import AUTO
 from .engines.greedy import GREEDY
 from .engines.mcts import MCTS
 from .engines.regret import REGRET
+from .levels import ComplexityFeatures
 from .notation import looks_like_position
 from .render.renderer import ComplexityRenderer
 from .rules import OPTIONS, Complexity
@@ -26,4 +27,5 @@ COMPLEXITY = GameKind(
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
     benchmarks=benchmarks,
+    level_features=ComplexityFeatures,
 )

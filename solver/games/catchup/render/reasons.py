@@ -1,70 +1,243 @@
-"""Why a turn was worse than the best one, in facts that can be checked on the board."""
+"""Why a turn was worse than the best one, in facts that can be checked on the board.
+
+Each fact is something that the best turn does better, so none can argue against the verdict.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from itertools import combinations
 
-from solver.core.game import Move, Side
-from solver.core.renderer import Comparison
+from solver.core.game import Move, Position, Side
+from solver.core.renderer import Comparison, Reason, percent
+from solver.io.terminal import counted
 
-from ..cells import Cells
 from ..rules import CatchupPosition
+from .links import Group, distances, groups, regions, stones_to_join
+
+_MAX_REASONS = 3
+_GROUPS_COMPARED = 5
+_LEAST_LINK_WEIGHT = 0.25
+_LEAST_SHIFT = 0.2  # In ownership.
+_SMALLEST_AREA = 3
+_NOTABLY_MORE_ROOM = 3
+
+_Fact = tuple[float, Reason]
+"""With its weight, which is roughly the number of stones at stake."""
 
 
-def reasons(comparison: Comparison) -> Iterator[str]:
-    position, side = comparison.analysis.position, comparison.side
+def reasons(comparison: Comparison) -> list[Reason]:
+    turn = _Turn(comparison)
+    topics = (
+        turn.bonus(),
+        turn.spare_stones(),
+        turn.own_links(),
+        turn.opponents_links(),
+        turn.ownership(),
+    )
+    facts = [max(facts, key=_weight) for topic in topics if (facts := list(topic))]
+    chosen = [reason for _, reason in sorted(facts, key=_weight, reverse=True)[:_MAX_REASONS]]
+    chosen = chosen or [turn.last_resort()]
+    if turn.reply and len(chosen) < _MAX_REASONS and not any(each.reply for each in chosen):
+        chosen.append(turn.answer(turn.reply))
+    return chosen
+
+
+def _weight(fact: _Fact) -> float:
+    return fact[0]
+
+
+class _Turn:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison, self._side = comparison, comparison.side
+        self._me, self._them = self._side.label, self._side.other.label
+        self._played, self._best = comparison.played.move, comparison.best.move
+        self._before = _catchup(comparison.analysis.position)
+        self._after = self._before.after({self._side: self._played})
+        self._better = self._before.after({self._side: self._best})
+        line = comparison.played.line
+        self.reply = Move(line[1]) if len(line) > 1 else None
+        self._answered = self._after.after({self._side.other: self.reply}) if self.reply else None
+        self._neighbours = self._before.game.cells.neighbours
+        self._nearness = distances([*_cells(self._played), *_cells(self._best)], self._neighbours)
+
+    def bonus(self) -> Iterator[_Fact]:
+        if self._before.gives_three(self._played) and not self._before.gives_three(self._best):
+            old, new = (max([1, *each.groups(self._side)]) for each in (self._before, self._after))
+            grew = f"grew {self._me}'s largest group from {old} to {new}, and so " * (new > old)
+            text = f"It {grew}gave {self._them} three stones. {self._best} does not give them."
+            yield 2, Reason(text, _sorted(groups(self._after, self._side)[0]), kind="gave three")
+
+    def spare_stones(self) -> Iterator[_Fact]:
+        if (placed := len(_cells(self._played))) < len(_cells(self._best)):
+            text = f"It placed only {placed} of {self._before.layout.stones} stones."
+            yield 3, Reason(text, _cells(self._played), kind="unused stones")
+
+    def own_links(self) -> Iterator[_Fact]:
+        side, me, best = self._side, self._me, self._best
+        for first, second, weight, actual, better in self._links(side):
+            pair, cells = self._pair(first, second), (*_sorted(first | second), *_cells(best))
+            if better:
+                text = f"After {best}, {me} needs {_stones(better)} to join {_its(pair)}"
+            else:
+                text = (
+                    f"{best} joins {pair} into a group of {self._size(self._better, side, first)}"
+                )
+            answered = self._answered and stones_to_join(self._answered, side, first, second)
+            if answered and answered > actual:
+                how = "for good" if answered == math.inf else f"until it takes {_stones(answered)}"
+                text += f". Now {self._them} can part them with {self.reply}, {how}."
+                yield weight, Reason(text, cells, self.reply, "was cut")
+            else:
+                text += f"; the move played leaves them {_stones(actual)} apart."
+                yield weight, Reason(text, cells, kind="missed link")
+
+    def opponents_links(self) -> Iterator[_Fact]:
+        side, them, best = self._side.other, self._them, self._best
+        for first, second, weight, actual, better in self._links(side):
+            pair, cells = self._pair(first, second), (*_sorted(first | second), *_cells(best))
+            if self._answered and not stones_to_join(self._answered, side, first, second):
+                size = self._size(self._answered, side, first)
+                text = (
+                    f"It lets {them} join {_its(pair)} into a group of {size}, with {self.reply}. "
+                )
+                text += (
+                    f"{best} parts them for good."
+                    if better == math.inf
+                    else f"After {best} that takes {_stones(better)}, and not {actual}."
+                )
+                yield 1.5 * weight, Reason(text, cells, self.reply, "allowed join")
+            else:
+                text = (
+                    f"{best} parts {pair} for good"
+                    if better == math.inf
+                    else f"After {best}, {them} needs {_stones(better)} to join {_its(pair)}"
+                )
+                text += f"; the move played leaves them {_stones(actual)} apart."
+                yield weight, Reason(text, cells, kind="missed cut")
+
+    def _links(self, owner: Side) -> Iterator[tuple[Group, Group, float, float, float]]:
+        """Pairs of groups whose distance the best move leaves better for the mover, each with its
+        weight, and the stones that join it after the move played and after the best one."""
+        for first, second in combinations(groups(self._before, owner)[:_GROUPS_COMPARED], 2):
+            actual, better = (
+                stones_to_join(each, owner, first, second) for each in (self._after, self._better)
+            )
+            closer = (0.6**better - 0.6**actual) * (1 if owner is self._side else -1)
+            weight = closer * (len(second) + 0.3 * len(first))
+            if weight >= _LEAST_LINK_WEIGHT:
+                yield first, second, weight, actual, better
+
+    def ownership(self) -> Iterator[_Fact]:
+        """By the engine's estimate of which cells end in each side's largest group."""
+        analyses = [self._comparison.after.get(move) for move in (self._played, self._best)]
+        maps = [each.ownership for each in analyses if each and each.ownership]
+        if len(maps) < len(analyses):
+            return
+        sign = 1 if self._side is Side.WHITE else -1
+
+        def shares(cells: Group) -> list[float]:
+            return [sign * sum(each.get(cell, 0) for cell in cells) / len(cells) for each in maps]
+
+        for group in groups(self._before, self._side):
+            actual, better = (max(each, 0) for each in shares(group))
+            if better - actual >= _LEAST_SHIFT:
+                text = f"It leaves {self._name(group)} {'out' if actual < 0.5 else 'at risk'}: "
+                text += self._odds(self._me, actual, better)
+                yield len(group) * (better - actual), Reason(text, _sorted(group), kind="was cut")
+        for group in groups(self._before, self._side.other):
+            actual, better = (max(-each, 0) for each in shares(group))
+            if actual - better >= _LEAST_SHIFT:
+                text = f"It helps {self._name(group)}: {self._odds(self._them, actual, better)}"
+                yield (
+                    len(group) * (actual - better),
+                    Reason(text, _sorted(group), kind="missed cut"),
+                )
+        empty = self._before.game.cells.names(self._after.empty & self._better.empty)
+        shifts = {cell: sign * (maps[1].get(cell, 0) - maps[0].get(cell, 0)) for cell in empty}
+        lost = [cell for cell, shift in shifts.items() if shift >= _LEAST_SHIFT]
+        for area in regions(lost, self._neighbours):
+            if len(area) >= _SMALLEST_AREA:
+                centre = max(_sorted(area), key=shifts.__getitem__)
+                text = (
+                    f"It gives up the area around {centre}: the engine expects {self._me} to do "
+                    f"worse on {len(area)} empty cells there than after {self._best}."
+                )
+                weight = sum(shifts[cell] for cell in area) / 2
+                yield weight, Reason(text, _sorted(area), kind="gave up area")
+
+    def _odds(self, owner: str, actual: float, better: float) -> str:
+        return (
+            f"the engine gives it {percent(actual)} to end in {owner}'s largest group, "
+            f"against {percent(better)} after {self._best}."
+        )
+
+    def last_resort(self) -> Reason:
+        played, best = self._played, self._best
+        if not self._after.movers:
+            mine, theirs = (
+                ", ".join(map(str, self._after.groups(each))) or "none"
+                for each in (self._side, self._side.other)
+            )
+            return Reason(f"It ended the game with groups of {mine} against {theirs}.")
+        actual, better = self._room(self._after, played), self._room(self._better, best)
+        if len(better) >= len(actual) + _NOTABLY_MORE_ROOM:
+            text = (
+                f"It has little room to grow: {played} touches "
+                f"{counted(len(actual), 'empty cell')}, and {best} touches {len(better)}."
+            )
+            return Reason(text, _sorted(better), kind="little room")
+        text = f"No single join or cut explains it; the gain of {best} comes later."
+        if len(line := self._comparison.best.line) > 2:
+            text = f"{text[:-1]}, in a line like {' '.join(line[:3])}."
+        return Reason(text, _cells(best))
+
+    def answer(self, reply: Move) -> Reason:
+        shared = [cell for cell in _cells(reply) if cell in _cells(self._best)]
+        taken = f", taking {' and '.join(shared)} itself" if shared else ""
+        return Reason(f"{self._them}'s best answer is {reply}{taken}.", _cells(reply), reply)
+
+    def _room(self, position: CatchupPosition, move: Move) -> Group:
+        touched = {other for cell in _cells(move) for other in self._neighbours[cell]}
+        return Group(touched.intersection(position.game.cells.names(position.empty)))
+
+    def _size(self, position: CatchupPosition, side: Side, part: Group) -> int:
+        return next(len(group) for group in groups(position, side) if part <= group)
+
+    def _anchor(self, group: Group) -> str:
+        """The stone nearest to the moves, where the reader is already looking."""
+        return min(_sorted(group), key=self._nearness.__getitem__)
+
+    def _name(self, group: Group) -> str:
+        owner = self._me if group in groups(self._before, self._side) else self._them
+        return f"{owner}'s {self._short_name(group)}"
+
+    def _short_name(self, group: Group) -> str:
+        what = "stone" if len(group) == 1 else f"group of {len(group)}"
+        return f"{what} at {self._anchor(group)}"
+
+    def _pair(self, first: Group, second: Group) -> str:
+        return f"{self._name(first)} and its {self._short_name(second)}"
+
+
+def _its(name: str) -> str:
+    """For a sentence that has just named the owner."""
+    return f"its {name.partition(' ')[2]}"
+
+
+def _cells(move: Move) -> tuple[str, ...]:
+    return tuple(move.split(","))
+
+
+def _sorted(cells: Group) -> tuple[str, ...]:
+    return tuple(sorted(cells))
+
+
+def _stones(count: float) -> str:
+    return counted(int(count), "stone")
+
+
+def _catchup(position: Position) -> CatchupPosition:
     assert isinstance(position, CatchupPosition)
-    played, best = comparison.played.move, comparison.best.move
-    opponent = side.other.label
-    if position.gives_three(played) and not position.gives_three(best):
-        yield f"It gave {opponent} three stones, which {best} does not."
-    if (placed := len(played.split(","))) < len(best.split(",")):
-        yield f"It placed only {placed} of {position.layout.stones} stones."
-    after = position.after({side: played})
-    if len(comparison.played.line) > 1:
-        yield _reply(after, Move(comparison.played.line[1]), best)
-    elif not after.movers:
-        yield f"It ended the game with {_standing(after, side)}."
-    if join := _join(position, side, best):
-        if join != _join(position, side, played):
-            yield f"{best} would have joined {side.label}'s {join}."
-    elif (cut := _join(position, side.other, best)) and cut != _join(position, side.other, played):
-        yield f"{best} would have taken the cells that join {opponent}'s {cut}."
-
-
-def _reply(position: CatchupPosition, reply: Move, best: Move) -> str:
-    (side,) = position.movers
-    shared = [name for name in reply.split(",") if name in best.split(",")]
-    if not (join := _join(position, side, reply)):
-        taken = f", taking {' and '.join(shared)} itself" if shared and reply != best else ""
-        return f"{side.label} punishes it with {reply}{taken}."
-    rest = Move(",".join(name for name in reply.split(",") if name not in shared))
-    if shared and (not rest or _join(position, side, rest) != join):
-        return f"It let {side.label} join {join}, with {reply}."
-    return f"{side.label} punishes it with {reply}, which joins {join}."
-
-
-def _standing(position: CatchupPosition, side: Side) -> str:
-    mine, theirs = (", ".join(map(str, position.groups(each))) for each in (side, side.other))
-    return f"groups of {mine} against {theirs or 'none'}"
-
-
-def _join(position: CatchupPosition, side: Side, move: Move) -> str | None:
-    """The largest joining of groups that stones of `side` on the cells of `move` bring about."""
-    cells = position.game.cells
-    stones = set(cells.names(position.stones_of(side)))
-    before = _groups(stones, cells)
-    for group in _groups(stones | set(move.split(",")), cells):
-        if len(parts := [len(part) for part in before if part <= group]) > 1:
-            sizes = f"{', '.join(map(str, parts[:-1]))} and {parts[-1]}"
-            return f"groups of {sizes} into one of {len(group)}"
-    return None
-
-
-def _groups(stones: set[str], cells: Cells) -> list[set[str]]:
-    """Largest first."""
-    groups: list[set[str]] = []
-    for stone in sorted(stones):
-        touched = [group for group in groups if not group.isdisjoint(cells.neighbours[stone])]
-        groups = [group for group in groups if group not in touched] + [{stone}.union(*touched)]
-    return sorted(groups, key=len, reverse=True)
+    return position

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from solver.core.engine import Analysis
 from solver.core.game import Game, Move, Position, Side
 from solver.core.renderer import Backdrop, Comparison, Scene, View
 
 from ..cells import SIZES, cells_of_size
+from ..levels import LEVELS
 from ..rules import SIZE, Catchup, CatchupPosition
 from . import report
 from .reasons import reasons
@@ -19,16 +20,7 @@ _TURNS_OF_A_LINE = 4
 
 
 class CatchupRenderer:
-    levels: Sequence[str] = (
-        "random",
-        "mcts:nodes=1",
-        "mcts:nodes=10",
-        "mcts:nodes=60",
-        "mcts:nodes=300",
-        "mcts:nodes=2000",
-        "net:nodes=100",
-        "auto:time=3",
-    )
+    levels: Sequence[str] = LEVELS
     joiner = ","
     legend: Sequence[str] = (
         "A triangle marks each stone of the turn, and a dashed ring each cell of a better turn.",
@@ -39,6 +31,7 @@ class CatchupRenderer:
     as_json = staticmethod(report.as_json)
     as_rows = staticmethod(report.as_rows)
     as_text = staticmethod(report.as_text)
+    reasons = staticmethod(reasons)
 
     def shown_by_turns(self, turns: Sequence[str]) -> dict[str, int]:
         """One cell off the usual board may be a typo. Several, or a full board, show the size."""
@@ -71,8 +64,18 @@ class CatchupRenderer:
         example = position.game.cells.names(position.empty)[: position.layout.stones]
         return f"place {_allowance(position)}, like {','.join(example)}"
 
-    def reasons(self, comparison: Comparison) -> list[str]:
-        return list(reasons(comparison))
+    def comparison_text(self, comparison: Comparison, colour: bool) -> list[str]:
+        position, played = _catchup(comparison.analysis.position), comparison.played.move
+        after = position.after({comparison.side: played})
+        board = draw_board(after, colour, comparison.best.move, played)
+        return [*board[:-1], f"{board[-1]}     ( ) played, [ ] better, < > both"]
+
+    def trial_text(
+        self, position: Position, side: Side, moves: Mapping[Side, Move], colour: bool
+    ) -> list[str]:
+        after = _catchup(position).after(moves)
+        next_turn = [f"{each.label} could then place {_allowance(after)}." for each in after.movers]
+        return [*self.position_text(after, colour), *next_turn]
 
     def backdrop(self, game: Game) -> Backdrop:
         assert isinstance(game, Catchup)

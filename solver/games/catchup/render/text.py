@@ -8,8 +8,11 @@ from solver.io.terminal import Style, paint
 from ..rules import CatchupPosition
 
 
-def draw_board(position: CatchupPosition, colour: bool, marked: Move | None = None) -> list[str]:
-    """Stones are W and B, and each empty cell shows its name; those of `marked` in brackets."""
+def draw_board(
+    position: CatchupPosition, colour: bool, marked: Move | None = None, played: Move | None = None
+) -> list[str]:
+    """Stones are W and B, and each empty cell shows its name; those of `marked` in brackets,
+    those of `played` in parentheses, and those of both in angle brackets."""
     cells = position.game.cells
     marked_cells = cells.of_move(marked) if marked else 0
     width = 6 if cells.size > 5 else 4
@@ -24,7 +27,9 @@ def draw_board(position: CatchupPosition, colour: bool, marked: Move | None = No
             text, style = name, Style.GOOD
         else:
             text, style = name, Style.DIM
-        if bit & marked_cells:
+        if played and bit & cells.of_move(played):
+            text = f"<{text}>" if bit & marked_cells else f"({text})"
+        elif bit & marked_cells:
             text = f"[{text}]"
         return text.center(width).replace(text, paint(text, style, colour))
 

@@ -43,7 +43,7 @@ def frames(position: ComplexityPosition) -> list[Frame]:
     for index, step in enumerate(trace(position.game.native, position.lists)):
         fates = zip(TANK_LABELS, step.moved, step.tanks, strict=True)
         lost = tuple(label for label, before, after in fates if before and not after)
-        orders = tuple(ORDERS[orders[index]] for orders in position.lists)
+        orders = tuple(ORDERS[own[index]] if own[index:] else "-" for own in position.lists)
         shown.append(Frame(index + 1, orders, step.tanks, lost, step.moved))
     return shown
 

@@ -1,0 +1,35 @@
+"""Command lines that go back to a game, or to one of its turns."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+
+from solver.analysis.review.verdicts import Judgement, Review
+from solver.core.game import Position
+from solver.play.session import GameSession
+
+
+def lesson_commands(source: Sequence[str], review: Review, lesson: Judgement) -> dict[str, str]:
+    """`source` has the flags that name the game in its file. Without them, a command carries the
+    moves."""
+    place = [*source, "--turn", str(lesson.number)] if source else _naming(lesson.position)
+    candidate = () if source else ("--candidate", review.record.turns[lesson.number - 1])
+    coached = ("--side", lesson.side.value, "--level", str(review.level), "--coach")
+    return {
+        "Explore": shlex.join(["solver", "analyze", "position", *place, *candidate]),
+        "Retry": shlex.join(["solver", "play", *place, *coached]),
+    }
+
+
+def review_command(session: GameSession) -> str:
+    flags = ["--game", session.game.spec, "--moves", session.move_list]
+    if session.position.origin:
+        flags = ["--moves", session.record()]
+    return shlex.join(["solver", "analyze", "game", *flags])
+
+
+def _naming(position: Position) -> list[str]:
+    origin = [position.origin] if position.origin else []
+    moves = ["--moves", " ".join(position.history)] if position.history else []
+    return [*origin, "--game", position.game.spec, *moves]

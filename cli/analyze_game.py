@@ -98,14 +98,14 @@ def command(
         raise BadInput(f"--summary is written as text, json or csv, not {form}")
     games = _read_input(file, moves, game, select, player)
     if only_list:
-        with results_to(output, source=file) as stream:
+        with results_to(output) as stream:
             games.write_list(stream, form)
         return
     games = replace(games, is_selected=True) if only_summary else games
     records = games.records()
     specs = [read_engine(engine, record.positions[0].game) for record in records]
     reviews: list[Review] = []
-    with results_to(output, source=file) as stream:
+    with results_to(output) as stream:
         try:
             reviews.extend(
                 _reviews(records, specs, Limit(time, nodes), threads, seed, level, player)

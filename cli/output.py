@@ -29,15 +29,15 @@ def with_flags(message: str) -> str:
 
 
 @contextmanager
-def results_to(path: Path | None, source: str | None = None) -> Iterator[TextIO]:
+def results_to(path: Path | None, *more_inputs: str) -> Iterator[TextIO]:
     """Stdout, or a file that is written whole or not at all.
 
-    It may be none of the files that the command's arguments name as input, nor `source`.
+    It may be none of the files that the command's arguments name, nor of `more_inputs`.
     """
     if path is None or str(path) in ("-", "/dev/stdout"):
         yield sys.stdout
         return
-    with output_file(path, [*command_inputs(), *filter(None, [source])]) as stream:
+    with output_file(path, [*command_inputs(), *more_inputs]) as stream:
         yield stream
 
 

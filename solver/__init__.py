@@ -19,6 +19,7 @@ __all__ = [
     "Player",
     "Position",
     "Request",
+    "Review",
     "RunningAnalysis",
     "Side",
     "Tournament",
@@ -27,6 +28,7 @@ __all__ = [
     "__version__",
     "analyze",
     "analyze_variants",
+    "review",
     "run_tournament",
     "start_analysis",
 ]
@@ -35,13 +37,14 @@ if TYPE_CHECKING:
     from .api.analysis import Analysis, Candidate, RunningAnalysis, analyze, start_analysis
     from .api.games import Game, Position, Side, Winner
     from .api.players import Player, Request
+    from .api.review import Review, review
     from .api.tournaments import Tournament, run_tournament
     from .api.variants import VariantReport, analyze_variants
 else:
 
     def __getattr__(name):
         if name in __all__:
-            for module in ("games", "analysis", "players", "tournaments", "variants"):
+            for module in ("games", "analysis", "players", "review", "tournaments", "variants"):
                 offered = import_module(f".api.{module}", __name__)
                 if name in offered.__all__:
                     return globals().setdefault(name, getattr(offered, name))

@@ -11,6 +11,7 @@ from solver.core.arguments import checked, text
 from solver.core.engine import Analysis, Candidate, Focus, Limit
 from solver.core.errors import located
 from solver.core.game import Game
+from solver.core.game import Side as Mover
 from solver.core.kinds import NODE_COUNT, SEED, THREAD_COUNT
 from solver.core.options import Duration
 from solver.games.registry import DEFAULT_ENGINE, read_engine
@@ -36,9 +37,7 @@ def analyze(
 
     `side` says whose move `best` is in a simultaneous turn; the default is White's.
     """
-    root = position if isinstance(position, Position) else Position(position)
-    focus = _focus(root, top, candidates)
-    mover = root.mover(side) if side is not None and root.movers else None
+    root, mover, focus = _question(position, side, top, candidates)
     with open_engine(root.game, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
         return running.search(root, mover, focus=focus)
 
@@ -56,9 +55,7 @@ def start_analysis(
     side: Side | None = None,
 ) -> RunningAnalysis:
     """As `analyze`, but it returns at once. Without a limit it runs until a proof or a stop."""
-    root = position if isinstance(position, Position) else Position(position)
-    focus = _focus(root, top, candidates)
-    mover = root.mover(side) if side is not None and root.movers else None
+    root, mover, focus = _question(position, side, top, candidates)
     running = open_engine(root.game, engine, time, nodes, threads, seed, math.inf)
     running.start(root, mover, focus=focus)
     return running
@@ -86,8 +83,12 @@ def open_engine(
     )
 
 
-def _focus(position: Position, top: int | str, candidates: Iterable[str]) -> Focus:
+def _question(
+    position: Position | str, side: Side | None, top: int | str, candidates: Iterable[str]
+) -> tuple[Position, Mover | None, Focus]:
+    root = position if isinstance(position, Position) else Position(position)
     with located("candidates"):
         listed = [candidates] if isinstance(candidates, str) else candidates
-        turns = tuple(position.read_candidate(text("each", turn)) for turn in listed)
-    return Focus(checked("top", str(top), TOP), turns)
+        turns = tuple(root.read_candidate(text("each", turn)) for turn in listed)
+    mover = root.mover(side) if side is not None and root.movers else None
+    return root, mover, Focus(checked("top", str(top), TOP), turns)

@@ -10,14 +10,13 @@ import solver
 from solver.cli.output import with_flags
 
 LIBRARY = Path(solver.__file__).parent
-NOT_YET_CONVERTED = ("training",)
 
 
 def test_no_string_in_the_library_names_a_flag():
     found = [
         f"{path}:{node.lineno}"
         for path in LIBRARY.rglob("*.py")
-        if path.relative_to(LIBRARY).parts[0] not in ("cli", *NOT_YET_CONVERTED)
+        if path.relative_to(LIBRARY).parts[0] != "cli"
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
         if re.search(r"(?<![\w(-])--[a-z]+\b(?!:\s*[\d#{])", node.value)

@@ -22,6 +22,7 @@ QUICK = "--engine random --nodes 1"
 def folder(tmp_path, monkeypatch):
     shutil.copytree(RELEASE / "tournament-catchup", tmp_path / "t")
     shutil.copytree(RELEASE / "training", tmp_path / "run")
+    shutil.copytree(tmp_path / "t", tmp_path / "lone", ignore=shutil.ignore_patterns("*.json"))
     shutil.copy(RELEASE / "model.net", tmp_path / "my.net")
     for name in ("g.txt", "kept.txt", "engine.py"):
         (tmp_path / name).write_text("e5 c4,g4\n")
@@ -62,6 +63,7 @@ def in_a_shell(line):
         ("analyze game t/games.csv --list -o t/tournament.json", "own record"),
         ("export t -o link.csv", "own record"),
         ("export t -o linked/games.csv", "own record"),
+        ("export lone -o lone/games.csv", "is the input"),
         ("bench -o t/games.csv", "own record"),
         ("tournament random --log link.csv", "own record"),
         ("tournament random --openings g.txt --log g.txt", "is the input"),

@@ -106,7 +106,7 @@ class Folder:
 
     def refuse_if_taken(self) -> None:
         if (self.path / STATE_FILE).exists():
-            raise BadInput(f"{self.path} already holds a run; use --resume, or another folder")
+            raise BadInput(f"{self.path} already holds a run; use `resume`, or another folder")
         for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", "samples-*.npz", "weights-*.npz"):
             for file in self.path.glob(pattern):
                 raise BadInput(f"{file} would be overwritten; use another folder")

@@ -1,0 +1,70 @@
+"""The review of a game in the public API."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from contextlib import nullcontext
+from typing import Literal
+
+from solver.analysis.review.level_model import LEVEL
+from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
+from solver.analysis.review.verdicts import Review
+from solver.core.arguments import checked, text
+from solver.core.errors import BadInput, located
+from solver.core.game import Game, Position
+from solver.games.constructors import game_spec
+from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
+from solver.io.reading import decode, read_text
+from solver.records.reading import count_games, read_games
+from solver.records.record import Record
+from solver.records.selection import Selection
+
+from .analysis import open_engine
+
+__all__ = ["Review", "review"]
+
+
+def review(
+    record: str | os.PathLike[str] | Position,
+    engine: str = DEFAULT_ENGINE,
+    *,
+    game: Game | str | None = None,
+    select: int | Literal["last"] | None = None,
+    level: int | Literal["auto"] = "auto",
+    time: float | None = None,
+    nodes: int | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+) -> Review:
+    """Judge every turn of one game, as `solver analyze game` does.
+
+    `record` is a record's text, its file as a `Path`, or a position with its history.
+    """
+    chosen_level = None if level == "auto" else checked("level", level, LEVEL)
+    read = _read(record, game_spec(game), checked("select", select, Selection))
+    for note in read.notes:
+        warnings.warn(note, stacklevel=2)
+    rules = read.positions[0].game
+    with open_engine(rules, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
+        return Reviewer(running).review(read, read_engine(engine, rules).name, chosen_level)
+
+
+def _read(
+    record: str | os.PathLike[str] | Position, game: GameSpec, select: Selection | None
+) -> Record:
+    if isinstance(record, Position):
+        game.merged(game_spec(record.game))  # Bad input if they differ.
+        return Record.leading_to(record)
+    if isinstance(record, str) and os.path.isfile(record):
+        raise BadInput(f"a str is a record's text; give the file as Path({record!r})")
+    name = os.fspath(record) if isinstance(record, os.PathLike) else None
+    with located(name) if name else nullcontext():
+        content = (
+            read_text(name) if name else decode(text("record", record).encode(errors="replace"))
+        )
+        entries = read_games(content, game).entries
+        entries = select.of(entries) if select else entries
+        if len(entries) > 1:
+            raise BadInput(f"there are {count_games(len(entries))}; choose one with `select`")
+        return entries[0].replay(game)

@@ -1,0 +1,52 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+import solver
+from solver.cli import main
+
+GAMES = {"catchup:size=3": "c3 b2,b3 c2,c4 d2", "complexity": "1U@1/2D@1 2R@1/1L@2"}
+LIMITS = {"nodes": 60, "seed": 3}
+
+
+@pytest.mark.parametrize(("game", "moves"), GAMES.items())
+def test_a_review_is_the_command_s(game, moves, tmp_path, monkeypatch, capsys):
+    path = tmp_path / "game.txt"
+    path.write_text(f"game: {game}\n{moves}\n")
+    flags = ["--nodes", "60", "--seed", "3", "--level", "5", "--format", "json"]
+    monkeypatch.setattr(sys, "argv", ["solver", "analyze", "game", str(path), *flags])
+    with pytest.raises(SystemExit):
+        main.main()
+    (printed,) = json.loads(capsys.readouterr().out)
+    assert solver.review(path, level=5, **LIMITS).as_json() == printed
+    for record in (moves.replace(" ", "\r\n"), solver.Position(moves, game)):
+        review = solver.review(record, game=game, level=5, **LIMITS)
+        assert review.as_json()["turns"] == printed["turns"]
+        assert moves.split()[-1].split("/")[0] in str(review)
+
+
+def test_one_game_of_several_is_chosen():
+    two = '[White "Ann"]\n1. e5 c4,g4 *\n\n[White "Bob"]\n1. e4 *\n'
+    with pytest.raises(solver.BadInput, match="2 games; choose one with `select`"):
+        solver.review(two)
+    for select in (2, "last"):
+        assert solver.review(two, select=select, nodes=10).as_json()["players"]["white"] == "Bob"
+
+
+@pytest.mark.parametrize(
+    ("record", "keywords", "message"),
+    [
+        ("e5 e5", {}, "e5 is occupied"),
+        (5, {}, "record must be a str"),
+        (__file__, {}, "give the file as Path"),
+        (Path("no-such-file"), {}, "no-such-file: cannot read"),
+        ("e5", {"level": 9}, "level: 9 is out of range"),
+        ("e5", {"select": 3}, "no game 3"),
+        (solver.Position("e5"), {"game": "complexity"}, "the input is catchup"),
+    ],
+)
+def test_bad_arguments_are_named(record, keywords, message):
+    with pytest.raises(solver.BadInput, match=message):
+        solver.review(record, **keywords)

@@ -9,7 +9,7 @@ INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
 # TRAIN=1 adds PyTorch, and with it the tests of training.
 DEV_INSTALLED := .venv/dev-installed $(if $(filter 1,$(TRAIN)),.venv/train-installed)
 
-.PHONY: demo results test fuzz lint linters warnings format build wheel clean
+.PHONY: demo results test fuzz lint linters lint-pages warnings format build wheel clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -25,7 +25,7 @@ test: build
 	@$(MAKE) --no-print-directory --jobs 2 lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-lint: linters warnings
+lint: linters warnings lint-pages
 
 linters: build $(DEV_INSTALLED)
 	$(BIN)/ruff check .
@@ -34,6 +34,16 @@ linters: build $(DEV_INSTALLED)
 	$(BIN)/lint-imports
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+# Types, lint and layout of the JavaScript and CSS. Only this needs Node, so only CI insists on it.
+lint-pages:
+	@if command -v npm >/dev/null || [ -n "$$SOLVER_REQUIRE_BROWSER" ]; then \
+	    $(MAKE) --no-print-directory node_modules/installed && npm run --silent check; \
+	else echo "The pages' JavaScript was not checked: install Node.js 20.19 or newer."; fi
+
+node_modules/installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 # Every build is parsed. The warnings that need the optimiser are slow, so one build gets those.
 warnings:
@@ -57,6 +67,7 @@ format: .venv/dev-installed
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 	@$(BIN)/clang-format -i $(C_FILES)
+	@test ! -d node_modules || npm run --silent format
 
 build: .venv/built
 
@@ -99,5 +110,5 @@ wheel: build
 	@touch $@
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv node_modules build dist *.egg-info
 	find solver -name '*.so' -delete

@@ -181,7 +181,7 @@ def _write(
     reviews: Sequence[Review], stream: TextIO, form: str, games: ChosenGames, file: str | None
 ) -> None:
     if form == "html":
-        write_page(reviews, stream)
+        write_page(reviews, stream, partial(lesson_commands, ()))
     elif form == "json":
         print(json.dumps(list(map(data.review_as_json, reviews))), file=stream)
     elif form == "csv":

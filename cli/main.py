@@ -50,6 +50,7 @@ class LazyGroup(click.Group):
 @click.group(
     cls=LazyGroup,
     modules={
+        "board": ("board", "Open the analysis board in a browser."),
         "play": ("play", "Play against an engine, or against each other."),
         "tournament": ("tournament", "Play engines against each other, and rate them."),
         "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),

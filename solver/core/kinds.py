@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from .board_data import BoardData
 from .engine import Engine, Limit
 from .game import Game
 from .levels import LevelFeatures
@@ -96,6 +97,7 @@ class GameKind:
     engines: tuple[EngineKind, ...]
     renderer: Renderer
     traits: Traits
+    board_data: BoardData
     shown_by_position: Callable[[str], Mapping[str, Any] | None]
     """The option values that a text shows if it looks like a position of this game, or None."""
     looks_like_moves: Callable[[str], bool]

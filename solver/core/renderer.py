@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from .engine import Analysis, Candidate
-from .game import Game, Move, Position, Side
+from .game import Move, Position, Side
 
 
 @dataclass(frozen=True)
@@ -42,31 +42,6 @@ class Reason:
     """What sort of fault it describes, in a word or two."""
 
 
-@dataclass(frozen=True)
-class Scene:
-    """SVG elements that go over a game's backdrop. They hold no user's text."""
-
-    markup: str
-    caption: str
-
-
-@dataclass(frozen=True)
-class View:
-    """One way to look at a turn: scenes to step through, of which the last is shown first."""
-
-    label: str
-    scenes: Sequence[Scene]
-
-
-@dataclass(frozen=True)
-class Backdrop:
-    """The empty board, as SVG elements."""
-
-    width: int
-    height: int
-    markup: str
-
-
 class Renderer(Protocol):
     """Shows one game. Its `as_` methods also take a finished game, or a bare move."""
 
@@ -74,8 +49,6 @@ class Renderer(Protocol):
     """Engine specs with their limits, from one that a beginner can beat to the strongest."""
     joiner: str
     """What joins the parts of a move, for which a person may type a space."""
-    legend: Sequence[str]
-    """What the marks in the scenes mean."""
 
     def shown_by_turns(self, turns: Sequence[str]) -> Mapping[str, Any]:
         """The option values that the words of a move list leave no doubt about."""
@@ -99,11 +72,6 @@ class Renderer(Protocol):
         self, position: Position, side: Side, moves: Mapping[Side, Move], colour: bool
     ) -> list[str]:
         """Where `side`'s move leads. In a simultaneous turn `moves` may lack the reply."""
-
-    def backdrop(self, game: Game) -> Backdrop: ...
-
-    def views(self, position: Position, comparisons: Sequence[Comparison]) -> list[View]:
-        """The turn that led to `position`, and then whatever else explains its moves."""
 
     def as_json(self, analysis: Analysis) -> dict[str, Any]: ...
 

@@ -1,1 +1,1 @@
-"""The pages that show games in a browser."""
+"""The board in a browser: its server, the one-file report, and in static/ their pages."""

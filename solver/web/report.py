@@ -1,68 +1,94 @@
-"""Reviews as one HTML page that needs no network. Its parts are in `page/`."""
+"""Reviews as one HTML file that needs no network. It runs the same modules as the live board."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from importlib.resources import files
+import posixpath
+import re
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from html import escape
+from string import Template
 from typing import TextIO
 
-from solver.analysis.review.verdicts import FAULTS, Review
-from solver.analysis.review.wording import chance, standing, story, swing
-from solver.core.engine import Candidate
+from msgspec import json
+
+from solver.analysis.review.verdicts import Judgement, Review
 from solver.core.game import Side
-from solver.core.renderer import Comparison, percent
-from solver.games.registry import GAMES
-from solver.io.svg import FONT
-from solver.io.terminal import printable
-from solver.records.record import shown_name
+from solver.records.record import Record, shown_name
+
+from .assets import assets
+from .reviews import review_json
+from .study import Study
+from .views import rules_json, view_json
+
+Commands = Callable[[Review, Judgement], Mapping[str, str]]
+"""Gives the command lines that go back to a move, by what they are for."""
+
+_ENTRY = "report/main.js"
+_STYLESHEET = re.compile(r'href="(styles/[^"]*)"')
+_IMPORT = re.compile(r'^(import [^"]*)"(\.[^"]*)";', re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class _Row:
-    """A move in the table of what the search considered."""
-
-    candidate: Candidate
-    is_played: bool
-
-
-def write_page(reviews: Sequence[Review], stream: TextIO) -> None:
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
-
-    def read(name: str) -> str:
-        return files("solver.web").joinpath("page").joinpath(name).read_text(encoding="utf-8")
-
-    environment = Environment(
-        loader=FunctionLoader(read),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    helpers = (chance, standing, story, swing, percent, printable, shown_name, considered)
-    environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"GAMES": GAMES, "Side": Side, "FAULTS": FAULTS, "FONT": FONT}
-    page = environment.get_template("report.html")
-    stream.writelines(page.generate(reviews=reviews, css=read("report.css"), js=read("report.js")))
+def write_page(
+    reviews: Sequence[Review], stream: TextIO, commands: Commands = lambda review, move: {}
+) -> None:
+    title = _players(reviews[0].record) if len(reviews) == 1 else f"{len(reviews)} games"
+    head, tail = assets()["report.html"].split("$games\n")
+    parts = {
+        "title": escape(title),
+        "styles": "".join(assets()[path] for path in _STYLESHEET.findall(assets()["board.html"])),
+        "modules": _script_json({"imports": _modules(_ENTRY, {})}),
+    }
+    stream.write(Template(head).substitute(parts))
+    stream.writelines(_game(review, commands) for review in reviews)
+    stream.write(tail)
 
 
-def considered(comparison: Comparison) -> list[_Row]:
-    """The side's whole mixed strategy if it has one, and else its candidates; and the move."""
-    analysis, played = comparison.analysis, comparison.played
-    listed = {each.move: each for each in analysis.candidates.get(comparison.side, ())}
-    if strategy := analysis.strategies.get(comparison.side):
-        listed = {
-            move: replace(listed.get(move, Candidate(move)), probability=odds)
-            for move, odds in strategy.items()
-        }
-    best = comparison.best
-    moves = {best.move: best} | listed | {best.move: best, played.move: played}
-    rows = [_Row(candidate, move == played.move) for move, candidate in moves.items()]
+def _players(record: Record) -> str:
+    return " – ".join(f"\u2068{shown_name(record.players[side])}\u2069" for side in Side)
 
-    def worth(row: _Row) -> tuple[float, float]:
-        score = row.candidate.score
-        return row.candidate.probability, -1 if score is None else comparison.side.share(score)
 
-    # An option that seems to beat the best one has had too few visits to be believed.
-    believed = [row for row in rows if strategy or worth(row) <= worth(rows[0])]
-    return sorted(believed, key=worth, reverse=True)
+def _game(review: Review, commands: Commands) -> str:
+    record = review.record
+    game = {
+        "rules": rules_json(record.root.position.game),
+        "study": Study.of(_main_line(record)),
+        "review": review_json(review),
+        "views": list(map(view_json, record.positions)),
+        "commands": [
+            [*dict.fromkeys(line for each in turn for line in commands(review, each).values())]
+            for turn in review.turns
+        ],
+    }
+    label = escape(f"{record.number}. {_players(record)}: {record.result}")
+    marks = f'class="game" data-number="{record.number}" data-label="{label}"'
+    return f'<script type="application/json" {marks}>{_script_json(game)}</script>\n'
+
+
+def _main_line(record: Record) -> Record:
+    *earlier, node = record.root.main_line()
+    for parent in reversed(earlier):
+        node = replace(parent, children=(node,))
+    return replace(record, root=node)
+
+
+def _script_json(value: object) -> str:
+    """No text in it can end the element that it stands in."""
+    return json.encode(value).decode().replace("<", "\\u003c")
+
+
+def _modules(path: str, found: dict[str, str]) -> dict[str, str]:
+    """Adds a module and all that it imports, as data URLs. Those have no folder, so each import
+    is rewritten to name its module as the import map does."""
+
+    def named_in_full(match: re.Match[str]) -> str:
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[2]))
+        _modules(imported, found)
+        return f'{match[1]}"{imported}";'
+
+    if path not in found:
+        found[path] = ""
+        source = _IMPORT.sub(named_in_full, assets()[path])
+        found[path] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
+    return found

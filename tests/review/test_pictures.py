@@ -1,4 +1,4 @@
-"""`--picture`, and the scenes of the page."""
+"""`--picture`"""
 
 from math import dist
 from xml.etree import ElementTree
@@ -8,7 +8,7 @@ import pytest
 from solver.games.complexity.render.svg import scenes
 from tests.commands import analyze, refusal
 from tests.games.catchup import reference
-from tests.games.complexity.positions import MIXED, VARIANTS, position_of
+from tests.games.complexity.positions import MIXED, VARIANTS
 from tests.review.games import random_game
 
 
@@ -62,14 +62,8 @@ def test_a_finished_game_is_drawn(tmp_path, spec):
 def test_each_destroyed_tank_is_drawn_as_a_wreck(spec):
     for seed in range(15):
         position = random_game(spec, seed)
-        wrecks = sum(scene.markup.count('class="wreck"') for scene in scenes(position))
+        wrecks = sum(scene.count('class="wreck"') for scene in scenes(position))
         assert wrecks == 4 - sum(position.tanks_left)
-
-
-def test_a_step_is_told_in_words():
-    last = scenes(position_of("2U,1L/1D,2D"))[-1]
-    assert scenes(position_of("2U/1D"))[-1].caption.endswith("Destroyed: W2, B1.")
-    assert last.caption == "Step 2 of 2: White 1L, Black 2D. W1 is blocked."
 
 
 def test_a_picture_that_cannot_be_made_is_refused(tmp_path):

@@ -10,6 +10,7 @@ from .benchmarks import benchmarks
 from .engines import ENGINES
 from .levels import CatchupFeatures
 from .notation import size_shown
+from .render.board_data import CatchupBoardData
 from .render.renderer import CatchupRenderer
 from .rules import RULES, SIZE, Catchup
 from .traits import TRAITS
@@ -32,6 +33,7 @@ CATCHUP = GameKind(
     engines=ENGINES,
     renderer=CatchupRenderer(),
     traits=TRAITS,
+    board_data=CatchupBoardData(),
     shown_by_position=_shown_by_position,
     looks_like_moves=_looks_like_moves,
     benchmarks=benchmarks,

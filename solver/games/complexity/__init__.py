@@ -12,6 +12,7 @@ from .engines.mcts import MCTS
 from .engines.regret import REGRET
 from .levels import ComplexityFeatures
 from .notation import looks_like_position
+from .render.board_data import ComplexityBoardData
 from .render.renderer import ComplexityRenderer
 from .rules import OPTIONS, Complexity
 from .traits import TRAITS
@@ -24,6 +25,7 @@ COMPLEXITY = GameKind(
     engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
     renderer=ComplexityRenderer(),
     traits=TRAITS,
+    board_data=ComplexityBoardData(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
     looks_like_moves=lambda text: "@" in text,
     benchmarks=benchmarks,

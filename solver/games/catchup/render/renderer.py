@@ -5,28 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from solver.core.engine import Analysis
-from solver.core.game import Game, Move, Position, Side
-from solver.core.renderer import Backdrop, Comparison, Scene, View
+from solver.core.game import Move, Position, Side
+from solver.core.renderer import Comparison
 
 from ..cells import SIZES, cells_of_size
 from ..levels import LEVELS
-from ..rules import SIZE, Catchup, CatchupPosition
+from ..rules import SIZE, CatchupPosition
 from . import report
 from .reasons import reasons
-from .svg import board_picture, draw_analysis
+from .svg import draw_analysis
 from .text import draw_board
-
-_TURNS_OF_A_LINE = 4
 
 
 class CatchupRenderer:
     levels: Sequence[str] = LEVELS
     joiner = ","
-    legend: Sequence[str] = (
-        "A triangle marks each stone of the turn, and a dashed ring each cell of a better turn.",
-        "Numbered stones are a line that the engine expects, turn by turn.",
-        "Heat: the share of the search for this turn that went to turns with a stone on the cell.",
-    )
 
     as_json = staticmethod(report.as_json)
     as_rows = staticmethod(report.as_rows)
@@ -77,45 +70,8 @@ class CatchupRenderer:
         next_turn = [f"{each.label} could then place {_allowance(after)}." for each in after.movers]
         return [*self.position_text(after, colour), *next_turn]
 
-    def backdrop(self, game: Game) -> Backdrop:
-        assert isinstance(game, Catchup)
-        return board_picture(game.cells).backdrop()
-
-    def views(self, position: Position, comparisons: Sequence[Comparison]) -> list[View]:
-        position = _catchup(position)
-        board = board_picture(position.game.cells)
-        if not comparisons:
-            return [View("Start", [Scene(board.stones(position), "The start")])]
-        (comparison,) = comparisons
-        side, played, best = comparison.side, comparison.played, comparison.best
-        heat = board.heat(comparison.analysis.heat, position.empty)
-        markup = board.stones(position) + board.played(played.move)
-        caption = f"{side.label} played {played.move}."
-        if comparison.differs:
-            markup += board.better(best.move)
-            caption += f" The engine prefers {best.move}."
-        views = [View("Played", [Scene(heat + markup, caption)])]
-        if comparison.differs:
-            before = board.stones(_catchup(comparison.analysis.position)) + board.better(best.move)
-            views.append(_line("Better line", position, before, best.line or (best.move,), side))
-        if len(played.line) > 1:
-            after = board.stones(position) + board.played(played.move)
-            views.append(_line("Expected reply", position, after, played.line[1:], side.other))
-        return views
-
     def as_svg(self, analysis: Analysis) -> str:
         return draw_analysis(analysis, self.facts(analysis.position))
-
-
-def _line(
-    label: str, position: CatchupPosition, under: str, turns: Sequence[str], first: Side
-) -> View:
-    board = board_picture(position.game.cells)
-    scenes, captions = [], []
-    for index, turn in enumerate(turns[:_TURNS_OF_A_LINE]):
-        captions.append(f"{index + 1}.\xa0{(first.other if index % 2 else first).label}\xa0{turn}")
-        scenes.append(Scene(under + board.line(turns[: index + 1], first), " ".join(captions)))
-    return View(label, scenes)
 
 
 def _allowance(position: CatchupPosition) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from solver.core.engine import Analysis, Candidate
 from solver.core.game import Move, Side, Winner
-from solver.core.renderer import Backdrop, percent
+from solver.core.renderer import percent
 from solver.io import svg
 from solver.io.svg import element
 
@@ -42,11 +42,11 @@ class BoardPicture:
             for place, name in enumerate(row)
         }
 
-    def backdrop(self) -> Backdrop:
+    def backdrop(self) -> str:
         outline = "".join(map(self._hexagon, self._centres))
         grid = element("path", d=outline, fill=svg.BOARD, stroke=svg.BOARD_LINE, stroke_width=1.2)
         names = (svg.text(name, x, y, 13) for name, (x, y) in self._centres.items())
-        return Backdrop(self.width, self.height, grid + element("g", *names, fill=svg.FAINT_INK))
+        return grid + element("g", *names, fill=svg.FAINT_INK)
 
     def _hexagon(self, name: str) -> str:
         (x, y), half, tip = self._centres[name], _PITCH // 2, _CORNER // 2
@@ -87,12 +87,6 @@ class BoardPicture:
                 marks.append(svg.text(f"{share:.0%}", x, y + 12, 10, font_weight="bold"))
         return element("g", *marks, class_="heat", fill=svg.INK) if marks else ""
 
-    def played(self, move: Move) -> str:
-        triangles = "".join(
-            "M{:g} {:g}m0 -9l8 14h-16z".format(*self._centres[name]) for name in move.split(",")
-        )
-        return element("path", d=triangles, fill=svg.PLAYED, stroke="#fff", class_="last")
-
     def better(self, move: Move) -> str:
         return self._circles(
             move.split(","),
@@ -104,17 +98,6 @@ class BoardPicture:
             class_="better",
         )
 
-    def line(self, turns: Sequence[str], first: Side) -> str:
-        """Stones yet to be placed, each with the number of its turn."""
-        parts = []
-        for index, turn in enumerate(turns):
-            side, names = first.other if index % 2 else first, turn.split(",")
-            parts.append(self._circles(names, _STONE - 3, fill=_FILLS[side], stroke=svg.INK))
-            ink = _FILLS[side.other]
-            for x, y in map(self._centres.__getitem__, names):
-                parts.append(svg.text(str(index + 1), x, y, 18, fill=ink, font_weight="bold"))
-        return element("g", *parts, class_="line")
-
 
 board_picture = cache(BoardPicture)
 
@@ -124,7 +107,7 @@ def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
     position = analysis.position
     assert isinstance(position, CatchupPosition)
     board = board_picture(position.game.cells)
-    marks = [board.backdrop().markup, board.heat(analysis.heat, position.empty)]
+    marks = [board.backdrop(), board.heat(analysis.heat, position.empty)]
     marks += [board.stones(position), board.better(analysis.best) if analysis.best else ""]
     rows = [svg.text(position.game.title, 0, 0, 16, font_weight="bold")]
     for label, fact in facts.items():

@@ -5,26 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from solver.core.engine import Analysis
-from solver.core.game import Game, Move, Position, Side
-from solver.core.renderer import Backdrop, Comparison, View
+from solver.core.game import Move, Position, Side
+from solver.core.renderer import Comparison
 
 from ..levels import LEVELS
 from ..notation import ORDERS, inserted
-from ..rules import Complexity, ComplexityPosition, complexity_position
+from ..rules import ComplexityPosition, complexity_position
 from . import report
 from . import svg as picture
-from .reasons import after, reasons, telling_reply
+from .reasons import reasons
 from .text import draw_lists, draw_replay
 
 
 class ComplexityRenderer:
     levels: Sequence[str] = LEVELS
     joiner = "@"
-    legend: Sequence[str] = (
-        "A dashed track shows where a tank came from in this step, and a cross that it was hit.",
-        "Risk replays a move against the reply that punishes it, and Better the engine's move.",
-        "A move is judged against the opponent's strategy, not against the move that was made.",
-    )
 
     as_json = staticmethod(report.as_json)
     as_rows = staticmethod(report.as_rows)
@@ -70,20 +65,6 @@ class ComplexityRenderer:
             "",
             f"That is against {side.other.label}'s present list, which will get an order too.",
         ]
-
-    def backdrop(self, game: Game) -> Backdrop:
-        assert isinstance(game, Complexity)
-        return picture.backdrop(game)
-
-    def views(self, position: Position, comparisons: Sequence[Comparison]) -> list[View]:
-        views = [View("Replay", picture.scenes(complexity_position(position)))]
-        for each in comparisons:
-            if each.differs and (reply := telling_reply(each)):
-                for label, move in (("Risk", each.played.move), ("Better", each.best.move)):
-                    shown = after(each, move, reply)
-                    if shown.history != position.history:
-                        views.append(View(f"{label}: {shown.history[-1]}", picture.scenes(shown)))
-        return views
 
     def as_svg(self, analysis: Analysis) -> str:
         return picture.draw_analysis(analysis, self.facts(analysis.position))

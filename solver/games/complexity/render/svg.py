@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from solver.core.engine import Analysis
 from solver.core.game import Side
-from solver.core.renderer import Backdrop, Scene, percent
+from solver.core.renderer import percent
 from solver.io import svg
 from solver.io.svg import element
 
@@ -28,7 +28,7 @@ def _centre(cell: str) -> tuple[float, float]:
     )
 
 
-def backdrop(game: Complexity) -> Backdrop:
+def backdrop(game: Complexity) -> str:
     parts = []
     for cell in CELLS:
         x, y = _centre(cell)
@@ -41,36 +41,28 @@ def backdrop(game: Complexity) -> Backdrop:
     names = [svg.text(file, _centre(f"{file}1")[0], _SIDE - _EDGE / 2, 15) for file in FILES]
     names += [svg.text(rank, _EDGE / 2, _centre(f"a{rank}")[1], 15) for rank in RANKS]
     rim = element("rect", width=_SIDE, height=_SIDE, rx=8, fill="#d3b87f")
-    return Backdrop(_SIDE, _SIDE, rim + "".join(parts) + element("g", *names, fill=svg.INK))
+    return rim + "".join(parts) + element("g", *names, fill=svg.INK)
 
 
-def scenes(position: ComplexityPosition) -> list[Scene]:
+def scenes(position: ComplexityPosition) -> list[str]:
+    """The tanks at the start and after each step, to go over the backdrop."""
     steps = frames(position)
     start = "".join(_tank(label, tank) for label, tank in _labelled(steps[0].tanks))
-    return [
-        Scene(start, "The start of the replay"),
-        *(_scene(before, frame, len(steps) - 1) for before, frame in pairwise(steps)),
-    ]
+    return [start, *(_scene(before, frame) for before, frame in pairwise(steps))]
 
 
 def _labelled(tanks: Tanks) -> Iterator[tuple[str, Tank]]:
     return ((label, tank) for label, tank in zip(TANK_LABELS, tanks, strict=True) if tank)
 
 
-def _scene(before: Frame, frame: Frame, steps: int) -> Scene:
-    tracks, bodies, events = [], [], []
+def _scene(before: Frame, frame: Frame) -> str:
+    tracks, bodies = [], []
     origins = dict(_labelled(before.tanks))
-    ordered = {f"{side}{order[0]}" for side, order in zip("WB", frame.orders, strict=True)}
     for label, tank in _labelled(frame.moved):
         if tank.cell != origins[label].cell:
             tracks.append(_track(origins[label].cell, tank.cell))
-        elif label in ordered:
-            events.append(f"{label} is blocked.")
         bodies.append(_wreck(label, tank) if label in frame.lost else _tank(label, tank))
-    if frame.lost:
-        events.append(f"Destroyed: {', '.join(frame.lost)}.")
-    orders = f"Step {frame.step} of {steps}: White {frame.orders[0]}, Black {frame.orders[1]}."
-    return Scene("".join(tracks + bodies), " ".join([orders, *events]))
+    return "".join(tracks + bodies)
 
 
 def _track(origin: str, target: str) -> str:
@@ -107,7 +99,7 @@ def _wreck(label: str, tank: Tank) -> str:
 def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
     """Every step of the replay, above both sides' strategies."""
     position = complexity_position(analysis.position)
-    board, pitch = backdrop(position.game).markup, _SIDE * _SMALL + 10
+    board, pitch = backdrop(position.game), _SIDE * _SMALL + 10
     parts = [svg.text(position.game.title, 16, 28, 16, font_weight="bold")]
     parts.append(svg.text(_verdict(analysis, facts), 16, 54, 14))
     steps = list(zip(frames(position), scenes(position), strict=True))
@@ -115,7 +107,7 @@ def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
         row, column = divmod(index, _IN_A_ROW)
         x, y = 16 + column * pitch, 100 + row * (pitch + _LINE)
         parts.append(svg.text(frame.caption, x, y - 13, 14))
-        drawn = element("g", board, scene.markup, text_anchor="middle")
+        drawn = element("g", board, scene, text_anchor="middle")
         parts.append(svg.moved(drawn, x, y, _SMALL))
     top = bottom = y + pitch + 16
     for column, side in enumerate(Side):

@@ -1,0 +1,200 @@
+"""What a page may ask of the server. No request names a file, a program or an engine."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer, Stopped
+from solver.core.board_data import Draft
+from solver.core.engine import Limit
+from solver.core.errors import BadInput
+from solver.core.game import Position, Side
+from solver.core.movelist import play_moves
+from solver.core.options import Choice, Integer, Option
+from solver.games.positions import read_position
+from solver.games.registry import GAMES, GameSpec, read_game
+from solver.io.reading import MAX_FILE_BYTES
+from solver.records.pgn import write_pgn
+from solver.records.record import Record
+
+from .engines import EnginePool
+from .jobs import Job
+from .offer import Offer
+from .opponent import SealedMoves
+from .reviews import judgement_json, review_json
+from .store import Save, Store
+from .study import Place, Study
+from .views import Json, rules_json, view_json
+from .watching import watch
+
+Level = Annotated[int, Meta(ge=1, le=8)]
+Name = Annotated[str, Meta(max_length=100)]
+
+_FEW_CHOICES = 10
+
+
+class Nothing(Struct):
+    pass
+
+
+class Named(Struct):
+    id: Name
+
+
+class Choose(Struct):
+    number: int | None = None
+    search: str = ""
+    game: str = ""
+    """For an upload, the rules to read it by."""
+
+
+class SetUp(Struct):
+    game: str | None = None
+    position: str = ""
+
+
+class Look(Struct):
+    place: Place
+    draft: dict[Side, str] = {}
+
+    def read(self) -> tuple[Position, Draft]:
+        position = self.place.position()
+        return position, {side: position.read_move(side, text) for side, text in self.draft.items()}
+
+
+class Typed(Struct):
+    place: Place
+    text: str
+
+
+class Watch(Look, kw_only=True):
+    page: Name
+    next_turn: str | None = None
+
+
+class Try(Look, kw_only=True):
+    page: Name
+    level: Level
+
+
+class ReviewLine(Struct):
+    page: Name
+    study: Study
+    seconds: Annotated[float, Meta(ge=0.001, le=10)]
+    level: Level | None = None
+    learner: Side | None = None
+
+
+class Commit(Struct):
+    page: Name
+    place: Place
+    side: Side
+    level: Level
+
+
+class Reveal(Struct):
+    ticket: Name
+    answers: dict[Side, str]
+
+
+class Endpoints:
+    """Each method takes a request's checked body. Jobs also take the `Job` that they run in."""
+
+    def __init__(self, offer: Offer, engines: EnginePool, store: Store) -> None:
+        self._offer, self._engines, self._store = offer, engines, store
+        self._sealed = SealedMoves()
+        self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
+            "ping": (Nothing, lambda _: None),
+            "about": (Nothing, self._about),
+            "start": (Choose, lambda asked: offer.choose(asked.number, asked.search)),
+            "setup": (SetUp, _set_up),
+            "rules": (SetUp, lambda asked: rules_json(read_game(asked.game))),
+            "view": (Look, lambda asked: view_json(*asked.read())),
+            "moves": (Typed, lambda asked: play_moves(asked.place.position(), asked.text).history),
+            "pgn": (Study, lambda study: write_pgn(study.record())),
+            "reveal": (Reveal, lambda asked: self._sealed.reveal(asked.ticket, asked.answers)),
+            "save": (Save, store.save),
+            "load": (Named, lambda asked: store.load(asked.id)),
+            "recent": (Nothing, lambda _: store.recent()),
+            "delete": (Named, lambda asked: store.delete(asked.id)),
+            "leave": (Named, lambda asked: engines.release(asked.id)),
+        }
+        self.jobs: dict[str, tuple[type[Any], Callable[[Any, Job], object]]] = {
+            "watch": (Watch, self._watch),
+            "review": (ReviewLine, self._review),
+            "judge": (Try, self._judge),
+            "commit": (Commit, self._commit),
+        }
+
+    def _about(self, _: Nothing) -> Json:
+        return {
+            "games": {name: list(map(_option_json, kind.options)) for name, kind in GAMES.items()},
+            "largest_upload": MAX_FILE_BYTES,
+            "keeps_work": self._store.path is not None,
+        }
+
+    def _watch(self, asked: Watch, job: Job) -> None:
+        position, draft = asked.read()
+        spec = self._engines.analyst(position.game)
+        with self._engines.lease(job, asked.page, position.game, spec) as running:
+            watch(job, running, spec.limit(Limit(), math.inf), position, draft, asked.next_turn)
+
+    def _review(self, asked: ReviewLine, job: Job) -> None:
+        record = asked.study.record()
+        if not record.turns:
+            raise BadInput("there are no moves to review")
+        game = record.root.position.game
+        spec = self._engines.analyst(game)
+        with self._engines.lease(job, asked.page, game, spec) as running:
+            running.limit = spec.limit(Limit(), asked.seconds)
+            reviewer = Reviewer(running, lambda share: job.tell({"progress": share}))
+            job.stops_with(reviewer.stop)
+            with suppress(Stopped):
+                review = reviewer.review(record, spec.name, asked.level, asked.learner)
+                job.tell({"review": review_json(review)})
+
+    def _judge(self, asked: Try, job: Job) -> None:
+        position, draft = asked.read()
+        if len(draft) != 1:
+            raise BadInput("give one side's move to be judged")
+        ((side, move),) = draft.items()
+        spec = self._engines.analyst(position.game)
+        with self._engines.lease(job, asked.page, position.game, spec) as running:
+            running.limit = spec.limit(Limit(), DEFAULT_SECONDS)
+            reviewer = Reviewer(running)
+            job.stops_with(reviewer.stop)
+            with suppress(Stopped):
+                job.tell(judgement_json(reviewer.judge(position, side, move, asked.level)))
+
+    def _commit(self, asked: Commit, job: Job) -> None:
+        position = asked.place.position()
+        if asked.side not in position.movers:
+            raise BadInput(f"it is not {asked.side.label}'s turn")
+        spec = self._engines.level(position.game, asked.level)
+        with self._engines.lease(job, asked.page, position.game, spec) as running:
+            running.start(position, asked.side, live=False)
+            job.stops_with(running.stop)
+            move = running.result().best
+        if move and not job.cancelled.is_set():
+            job.tell({"ticket": self._sealed.seal(position, asked.side, move)})
+
+
+def _set_up(asked: SetUp) -> Json:
+    position = read_position(asked.position, GameSpec.read(asked.game))
+    study = Study.of(Record.leading_to(position))
+    return {"study": study, "rules": rules_json(position.game), "view": view_json(position)}
+
+
+def _option_json(option: Option[Any]) -> Json:
+    kind, choices = option.type, None
+    if isinstance(kind, Choice):
+        choices = kind.values
+    elif isinstance(kind, Integer) and kind.high - kind.low < _FEW_CHOICES:
+        choices = tuple(map(str, range(kind.low, kind.high + 1)))
+    default = str(option.default)
+    return {"name": option.name, "help": option.help, "default": default, "choices": choices}

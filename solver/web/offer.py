@@ -1,0 +1,94 @@
+"""The games of a file or a paste, from which a page chooses one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from solver.core.errors import BadInput
+from solver.core.game import Game, Position
+from solver.core.movelist import play_moves
+from solver.games.registry import GameSpec
+from solver.records.entry import Entry, Movetext
+from solver.records.listing import listing
+from solver.records.position_file import read_position_file
+from solver.records.reading import count_games, read_games
+from solver.records.record import Record
+
+from .study import Study
+from .views import Json
+
+MAX_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Offer:
+    entries: Sequence[Entry]
+    given: GameSpec
+    turn: int | None = None
+    """Open where this turn was played, and not at the end."""
+    moves: str = ""
+    """To be played from there."""
+    notes: Sequence[str] = ()
+    """Warnings about the whole file."""
+
+    @staticmethod
+    def of_positions(positions: Sequence[Position], notes: Sequence[str] = ()) -> Offer:
+        entries = [
+            Entry(
+                number,
+                Movetext(each.history),
+                game=GameSpec.read(each.game.spec),
+                origin=each.origin,
+            )
+            for number, each in enumerate(positions, start=1)
+        ]
+        return Offer(entries, GameSpec(), notes=notes)
+
+    @staticmethod
+    def of_text(text: str, given: GameSpec) -> Offer:
+        """Records, or positions with one a line."""
+        found = read_position_file(text, given) if text.strip() else None
+        if found and not found.may_be_one_game:
+            return Offer.of_positions(found.positions, found.notes)
+        games = read_games(text, given)
+        notes = [f"skipped {count_games(games.skipped)} of another kind"] if games.skipped else []
+        return Offer(games.entries, given, notes=notes)
+
+    def first_game(self) -> Game:
+        """The rules of the first game that opens. If none does, the first one's fault is raised."""
+        faults = []
+        for entry in self.entries[:MAX_LISTED]:
+            try:
+                return self._open(entry)[1].game
+            except BadInput as error:
+                faults.append(error)
+        raise faults[0]
+
+    def choose(self, number: int | None = None, search: str = "") -> Json:
+        """The game with this number, or the only one. Otherwise those that `search` fits."""
+        if number is None and len(self.entries) > 1:
+            return self._list(search.strip().casefold())
+        entry = next((each for each in self.entries if number in (None, each.number)), None)
+        if entry is None:
+            raise BadInput(f"there is no game {number}")
+        record, position = self._open(entry)
+        return {
+            "study": Study.of(record),
+            "moves": position.history,
+            "notes": [*self.notes, *record.notes],
+        }
+
+    def _open(self, entry: Entry) -> tuple[Record, Position]:
+        record = entry.replay(self.given)
+        return record, play_moves(record.at_turn(self.turn)[0], self.moves)
+
+    def _list(self, search: str) -> Json:
+        found = [
+            entry
+            for entry in self.entries
+            if search == str(entry.number)
+            or any(search in name.casefold() for name in entry.players.values())
+        ]
+        rows = [listing(entry, self.given, lambda note: None) for entry in found[-MAX_LISTED:]]
+        return {"games": rows, "found": len(found)}

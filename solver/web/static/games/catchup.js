@@ -1,0 +1,246 @@
+// Catchup's stage: the players' groups, the board, and placing stones on it.
+
+/** @import {CatchupView, Draft, Rules, Scene, Side, StageActions} from "../shared/types.js" */
+import { button, classes, h, icon, segmented, svg } from "../shared/dom.js";
+import { capital, counted, other, SIDES } from "../shared/words.js";
+import { HexBoard, owner } from "./hex-board.js";
+
+export const legend = [
+  "Joined stones are a group, and the number is its size.",
+  "A ring marks each stone of the last turn, and a dashed ring each cell of the engine's turn.",
+  "Numbers in blue or on see-through stones give the turns of a line, in order.",
+  "Ownership: a white or black square grows with the chance that the cell ends in that side's largest group.",
+  "Heat: a diamond grows with the share of the search that looked at the cell. It is not a chance.",
+];
+
+const OVERLAYS = {
+  best: ["Best turn", "Dashed rings: the engine's turn."],
+  ownership: ["Ownership", "Squares: whose largest group a cell will likely join."],
+  heat: ["Heat", "Diamonds: where the search looked. They are not chances."],
+  off: ["Off", ""],
+};
+const FAINTEST = 0.04;
+let overlay = "best"; // The choice outlasts a game.
+
+/** @param {string | undefined} turn */
+function cellsOf(turn) {
+  return turn ? turn.split(",") : [];
+}
+
+export class Stage {
+  /** @type {Scene | undefined} */
+  #scene;
+
+  /** @param {Rules} rules @param {StageActions} actions */
+  constructor({ geometry: { rows } }, actions) {
+    this.board = new HexBoard(rows);
+    this.actions = actions;
+    const middle = (rows.length - 1) / 2;
+    this.focused = rows[middle][middle];
+  }
+
+  /** @param {Scene} scene */
+  render(scene) {
+    this.#scene = scene;
+    const view = /** @type {CatchupView} */ (scene.view);
+    const [side] = scene.sides;
+    const cell = side && ((/** @type {string} */ name) => this.#cell(name, view));
+    return h(
+      "div",
+      { class: classes("catchup", side && `placing-${side}`, scene.preview && "previewing") },
+      h(
+        "div",
+        { class: "players" },
+        SIDES.map((each) => player(each, scene.players[each], view)),
+      ),
+      this.board.draw(view, { ...this.#marks(scene, view), cell }),
+      h("div", { class: "under" }, this.#buttons(scene, view), this.#overlays(scene)),
+    );
+  }
+
+  /** @param {string} name @param {CatchupView} view */
+  #cell(name, view) {
+    return {
+      class: view.placed.includes(name) ? "placed" : owner(view, name) ? "taken" : "free",
+      tabindex: name === this.focused ? 0 : -1,
+      onclick: () => this.#toggle(name),
+      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onCellKey(event, name),
+    };
+  }
+
+  /** @param {KeyboardEvent} event @param {string} cell */
+  #onCellKey(event, cell) {
+    const cells = /** @type {Element} */ (event.currentTarget).parentElement;
+    if (event.key === " ") this.#toggle(cell);
+    else if (event.key === "Enter" && !this.#scene?.view.turn) this.#toggle(cell);
+    else if (event.key.startsWith("Arrow")) {
+      this.focused = this.board.beside(cell, event.key);
+      this.actions.redraw();
+      const next = cells?.querySelector("[tabindex='0']");
+      if (next instanceof SVGElement) next.focus();
+    } else return;
+    event.preventDefault();
+  }
+
+  /** Places a stone, or takes back one of this turn. @param {string} cell */
+  #toggle(cell) {
+    this.actions.edit((draft, shown) => {
+      const view = /** @type {CatchupView} */ (shown);
+      const [side] = view.movers;
+      const placed = cellsOf(draft[side]);
+      const isFull = owner(view, cell) || placed.length === view.stones;
+      if (!placed.includes(cell)) return isFull ? null : { [side]: [...placed, cell].join() };
+      const rest = placed.filter((each) => each !== cell);
+      return rest.length ? { [side]: rest.join() } : {};
+    });
+  }
+
+  #takeBack() {
+    const last = cellsOf(Object.values(this.#scene?.draft ?? {})[0]).at(-1);
+    if (last) this.#toggle(last);
+    else this.actions.takeBack();
+  }
+
+  /** @param {Scene} scene @param {CatchupView} view */
+  #marks(scene, view) {
+    const { board } = this;
+    const [mover] = view.movers;
+    /** @type {Map<string, Element>} */
+    const marks = new Map();
+    for (const cell of scene.numbered.length ? [] : view.last) {
+      marks.set(cell, board.ring(cell, `last ${owner(view, cell)}`, 17));
+    }
+    for (const cell of view.placed) marks.set(cell, board.ring(cell, "fresh", 13));
+    scene.numbered.forEach((turn, index) => {
+      for (const cell of cellsOf(turn)) {
+        const disc = svg("circle", { r: 27 });
+        marks.set(cell, board.at(cell, "numbered", disc, svg("text", {}, index + 1)));
+      }
+    });
+    scene.preview?.forEach((turn, index) => {
+      const side = index % 2 ? other(mover) : mover;
+      for (const cell of cellsOf(turn).filter((each) => !view.placed.includes(each))) {
+        marks.set(cell, board.ghost(cell, side, index + 1));
+      }
+    });
+    const shown = scene.preview ? new Map() : this.#overlay(scene, view);
+    const best = scene.better ?? (mover && scene.candidates?.[mover]?.[0]?.move);
+    const ringed = overlay === "best" && !scene.preview ? cellsOf(best) : [];
+    const rings = ringed
+      .filter((cell) => !view.placed.includes(cell))
+      .map((cell) => board.ring(cell, "best", 38));
+    const covered = new Set([...marks.keys(), ...shown.keys()]);
+    return { marks: [...shown.values(), ...marks.values(), ...rings], covered, lit: scene.cells };
+  }
+
+  /** @param {Scene} scene @param {CatchupView} view */
+  #overlay({ overlays }, view) {
+    if (!overlays || (overlay !== "heat" && overlay !== "ownership")) return new Map();
+    const values = Object.entries(overlays[overlay]);
+    const most = overlay === "heat" ? Math.max(...values.map(([, value]) => value)) : 1;
+    const kind = (/** @type {number} */ value) =>
+      overlay === "heat" ? "heat" : `owned ${value > 0 ? "white" : "black"}`;
+    return new Map(
+      values
+        .filter(([cell]) => overlay !== "heat" || !owner(view, cell))
+        .filter(([, value]) => Math.abs(value) >= FAINTEST * most)
+        .map(([cell, value]) => [
+          cell,
+          this.board.square(cell, kind(value), Math.abs(value) / most),
+        ]),
+    );
+  }
+
+  /** @param {Scene} scene @param {CatchupView} view */
+  #buttons({ editable, sides }, view) {
+    const isPlacing = sides.length > 0 && view.turn !== null;
+    const gives = view.gives_three ? "Gives three" : "Does not give three";
+    return (
+      editable &&
+      h(
+        "div",
+        { class: "row" },
+        button([icon("undo"), "Take back"], () => this.#takeBack()),
+        button("End turn", this.actions.submit, { class: "primary", disabled: !isPlacing }),
+        h(
+          "span",
+          { class: classes("gives", view.gives_three && "three"), role: "status" },
+          isPlacing && gives,
+        ),
+      )
+    );
+  }
+
+  /** @param {Scene} scene */
+  #overlays({ overlays, better, candidates }) {
+    /** @type {[string, string][]} */
+    const choices = Object.entries(OVERLAYS).map(([name, [label]]) => [name, label]);
+    const choose = (/** @type {string} */ name) => {
+      overlay = name;
+      this.actions.redraw();
+    };
+    const [, meaning] = OVERLAYS[/** @type {keyof typeof OVERLAYS} */ (overlay)];
+    const isBare = overlay === "best" && !better && !candidates;
+    return h(
+      "div",
+      { class: classes("overlays", !overlays && "absent") },
+      segmented("Overlay", choices, overlay, choose),
+      h(
+        "small",
+        {},
+        isBare ? "" : better && overlay === "best" ? "Dashed rings: a better turn." : meaning,
+      ),
+    );
+  }
+
+  /** @param {string} key */
+  onKey(key) {
+    if (key === "o") {
+      const names = Object.keys(OVERLAYS);
+      overlay = names[(names.indexOf(overlay) + 1) % names.length];
+      this.actions.redraw();
+    } else if (key === "Backspace" && this.#scene?.editable) this.#takeBack();
+    else if (key === "Enter" && this.#scene?.view.turn) this.actions.submit();
+    else if (key === "Escape") this.actions.edit(() => ({}));
+    else return false;
+    return true;
+  }
+
+  /** @param {Draft} draft */
+  reopen(draft) {
+    const [[side, move] = []] = Object.entries(draft);
+    const kept = cellsOf(move).slice(0, -1);
+    return side && kept.length ? { [side]: kept.join() } : {};
+  }
+
+  close() {}
+}
+
+/** @param {Side} side @param {string} name @param {CatchupView} view */
+function player(side, name, view) {
+  const [largest = 0, ...rest] = view.groups[side].map((group) => group.length);
+  const isMover = view.movers.includes(side);
+  const left = view.stones - view.placed.length;
+  const pips = Array.from({ length: view.stones }, (_, index) =>
+    h("i", { class: classes("piece", index < left ? side : "spent") }),
+  );
+  const task = view.placed.length ? `${left} left` : counted(left, "stone");
+  return h(
+    "div",
+    { class: classes("player", side, isMover && "to-move") },
+    h(
+      "b",
+      { class: "largest", title: `${capital(side)}'s largest group` },
+      h("span", { class: "unseen" }, `${capital(side)}'s largest group: `),
+      largest,
+    ),
+    h("bdi", {}, name),
+    h("small", { class: "groups" }, rest.length ? `and ${rest.join(", ")}` : ""),
+    h(
+      "span",
+      { class: "task" },
+      isMover && [h("span", { class: "pips" }, pips), h("small", {}, task)],
+      view.winner === side && h("b", {}, "Won"),
+    ),
+  );
+}

@@ -1,0 +1,60 @@
+// What surrounds the viewer on both pages: the heading, and dialogs.
+
+/** @import {Child} from "./dom.js" */
+/** @import {State} from "./viewer.js" */
+import { GAMES } from "../games/index.js";
+import { h, iconButton } from "./dom.js";
+
+/** @param {State} state */
+export function heading({ study, rules }, untitled = "") {
+  const facts = [study.result, rules.title, study.data.date].filter(Boolean);
+  return [h("h1", {}, study.title || untitled), h("p", {}, facts.join(" · "))];
+}
+
+/** Opens a dialog, which is removed when it closes. @param {string} title @param {...Child} body */
+export function openDialog(title, ...body) {
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "header",
+      {},
+      h("h2", {}, title),
+      iconButton("close", "Close", () => dialog.close()),
+    ),
+    body,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+const KEYS = [
+  ["← →", "Previous and next turn"],
+  ["Home End", "Start and end of the line"],
+  ["↑ ↓", "Step through a replay or a line"],
+  ["R", "Run the replay"],
+  ["M", "In a review, the next mistake"],
+  ["O", "In Catchup, the next overlay"],
+  ["V", "In a review, the next line"],
+  ["Esc", "Leave a line"],
+];
+
+/** @param {State} state @param {string[][]} moreKeys */
+export function openHelp({ rules }, moreKeys = []) {
+  const keys = [...KEYS, ...moreKeys].flatMap(([names, meaning]) => [
+    h(
+      "dt",
+      {},
+      names.split(" ").map((name) => h("kbd", {}, name)),
+    ),
+    h("dd", {}, meaning),
+  ]);
+  const marks = GAMES[rules.name].legend.map((line) => h("li", {}, line));
+  openDialog(
+    "Marks and keys",
+    h("ul", { class: "legend" }, marks),
+    h("dl", { class: "keys" }, keys),
+  );
+}

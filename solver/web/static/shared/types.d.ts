@@ -1,0 +1,229 @@
+// What the server sends, and what the parts of a page ask of each other. Scores are White's.
+
+export type Side = "white" | "black";
+export type Winner = Side | "draw";
+
+/** The moves, or parts of moves, chosen for a turn that has not been played yet. */
+export type Draft = Partial<Record<Side, string>>;
+
+/** A position, by the way to it. */
+export interface Place {
+  game: string;
+  origin: string | null;
+  moves: string[];
+}
+
+export interface Rules {
+  name: string;
+  spec: string;
+  title: string;
+  /** For Catchup the rows of cells; for Complexity also the walls and the tanks' start. */
+  geometry: { rows: string[][]; walls?: string[]; tanks?: string[] };
+}
+
+/** A position with a draft on it, as the rules see it. */
+export interface View {
+  position: string;
+  movers: Side[];
+  winner: Winner | null;
+  /** The draft in the usual notation, and as a whole turn once every mover has a move. */
+  moves: Draft;
+  turn: string | null;
+  /** Whether nothing is left to choose or to look at before the turn is played. */
+  complete?: boolean;
+}
+
+export interface CatchupView extends View {
+  /** Largest first. A group's first cell carries its size. */
+  groups: Record<Side, string[][]>;
+  last: string[];
+  stones: number;
+  placed: string[];
+  gives_three: boolean;
+  /** The cells on which one more stone would give three. */
+  three_cells: string[];
+}
+
+export interface ReplayStep {
+  /** White 1, White 2, Black 1 and Black 2 before the shots, like `a2U`. */
+  tanks: (string | null)[];
+  blocked: { tank: number; way: string }[];
+  shots: [shooter: number, victim: number][];
+  caption: string;
+}
+
+export interface ComplexityView extends View {
+  lists: Record<Side, string[]>;
+  /** Where each list's newest order stands, from 0. */
+  newest: Partial<Record<Side, number>>;
+  steps: ReplayStep[];
+  outcome: string;
+}
+
+export interface Figures {
+  score: number | null;
+  winner: Winner | null;
+  margin: number | null;
+  estimate?: number | null;
+  practical?: number;
+}
+
+export interface Candidate extends Figures {
+  move: string;
+  probability: number;
+  visits: number;
+  line: string[];
+  same_as: string[];
+  /** A fact about the move, such as that it gives three. */
+  note: string;
+}
+
+export interface Overlays {
+  heat: Record<string, number>;
+  ownership: Record<string, number>;
+}
+
+export interface Analysis extends Figures, Overlays {
+  position: string;
+  nodes: number | null;
+  seconds: number;
+  candidates: Partial<Record<Side, Candidate[]>>;
+  certificate: { horizon: number; gap: number; unfinished: number } | null;
+  notes: string[];
+}
+
+export interface StudyData {
+  game: string;
+  origin: string | null;
+  players: Record<Side, string>;
+  /** The recorded result, which holds for the line that it was recorded for. */
+  result: { winner: Winner | null; cause: string | null; text: string; moves: string } | null;
+  date: string;
+  headers: Record<string, string>;
+  opening_turns: number;
+  /** The root first, and each parent before its children. */
+  nodes: NodeData[];
+}
+
+export interface NodeData {
+  parent: number;
+  turn: string;
+  comment?: string;
+  starting_comment?: string;
+  glyphs?: number[];
+}
+
+/** Something that might have been played, to look at without leaving the game. */
+export interface Line {
+  label: string;
+  title: string;
+  figures: Figures;
+  steps: { turn: string; view: View }[];
+}
+
+export interface Judgement {
+  number: number;
+  side: Side;
+  move: string;
+  verdict: string;
+  mark: string;
+  is_fault: boolean;
+  sure: boolean;
+  advice: string;
+  /** The verdict of best play, if only that sees a fault. */
+  only_by_best_play: string | null;
+  comment: string;
+  /** The chances after the move and after `advice`, by the measure that sees a fault. */
+  score: number;
+  best_score: number;
+  swing: string;
+  best_play: string;
+  findable: string;
+  reasons: { text: string; cells: string[] }[];
+  options: Candidate[];
+  lines: Line[];
+}
+
+export interface Review {
+  moves: string[];
+  level: number;
+  headline: string;
+  levels: string;
+  method: string;
+  decided_at: number | null;
+  lessons: { number: number; side: Side }[];
+  /** At the start, and after each turn. */
+  points: (Figures & Overlays & { score: number; practical: number })[];
+  turns: Judgement[][];
+}
+
+/** Where a viewer gets its rules from: the server, or the data in a report. */
+export interface Source {
+  rules(game: string): Promise<Rules>;
+  view(place: Place, draft: Draft): Promise<View>;
+}
+
+/** What a stage is to draw. */
+export interface Scene {
+  view: View;
+  players: Record<Side, string>;
+  draft: Draft;
+  /** The sides whose move the person is to give. */
+  sides: Side[];
+  /** Turns already on the board that belong to a line, to be numbered. */
+  numbered: string[];
+  /** Turns that are not on the board, to be previewed. */
+  preview?: string[];
+  /** A move that would have been better than the last one. */
+  better?: string;
+  /** Cells that a reason speaks of. */
+  cells?: string[];
+  overlays?: Overlays;
+  candidates?: Analysis["candidates"];
+  /** Whether to leave room for the buttons that make a move. */
+  editable: boolean;
+}
+
+export interface StageActions {
+  edit(change: (draft: Draft, view: View) => Draft | null): void;
+  submit(): void;
+  takeBack(): void;
+  redraw(): void;
+}
+
+/** A game's board, with whatever a person needs to move on it. */
+export interface Stage {
+  render(scene: Scene): Element;
+  /** Returns whether the key was used. */
+  onKey(key: string): boolean;
+  /** What is left of a draft that was played, once that is taken back. */
+  reopen(draft: Draft): Draft;
+  close(): void;
+}
+
+/** What the panel beside the board is for at present. */
+export interface Mode {
+  name: string;
+  render(): (Element | null | false)[];
+  scene(): Partial<Scene>;
+  /** The position or the draft has changed. It is drawn next. */
+  update?(): void;
+  submit?(): Promise<void>;
+  takeBack?(): Promise<void>;
+  leave?(): void;
+  onKey?(key: string): boolean;
+  /** What the address must hold for a reload to come back here. */
+  address?(): Record<string, string>;
+  hidesReview?: boolean;
+}
+
+export interface SetUp {
+  rules: Rules;
+  view: View;
+}
+
+/** Lets a person change a set-up by clicking. An edit gets the set-up as it then stands. */
+export type Editor = (
+  shown: SetUp,
+  change: (edit: (now: SetUp) => { position?: string; options?: Record<string, string> }) => void,
+) => Element;

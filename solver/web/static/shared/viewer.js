@@ -1,0 +1,336 @@
+// The board with its moves, graph and panel. The report and the live page are both one of these.
+
+/** @import {Draft, Line, Mode, Rules, Side, Source, Stage, View} from "./types.js" */
+/** @import {Node, Study} from "./study.js" */
+import { GAMES } from "../games/index.js";
+import { h, iconButton, patch, reveal } from "./dom.js";
+import { graph } from "./graph.js";
+import { moveList } from "./move-list.js";
+import { capital, result } from "./words.js";
+
+/**
+ * @typedef {object} State What is on the board. It is replaced whole, so its parts always agree.
+ * @property {Study} study
+ * @property {Rules} rules
+ * @property {Stage} stage
+ * @property {boolean} blackStarts
+ * @property {Node} node
+ * @property {Draft} draft
+ * @property {View} view
+ */
+
+export class Viewer {
+  /** @type {State | undefined} */
+  #state;
+  #queue = Promise.resolve();
+  /** How each turn that was made by hand came about. @type {WeakMap<Node, Draft>} */
+  #drafts = new WeakMap();
+  #series = "practical";
+  /** @type {Mode} */
+  mode = { name: "", render: () => [], scene: () => ({}) };
+  /** A line that is shown in place of the position. @type {{line: Line, step: number} | null} */
+  aside = null;
+  /** Hears that all has been drawn. */
+  onRender = () => {};
+  /** @type {(error: unknown) => void} */
+  onError = reportError;
+
+  parts = {
+    stage: h("section", { class: "stage", "aria-label": "Board" }),
+    controls: h("nav", { class: "controls", "aria-label": "Turns" }),
+    tabs: h("div", { class: "tabs" }),
+    panel: h("div", { class: "panel" }),
+    graph: h("section", { class: "graph", "aria-label": "Graph" }),
+    moves: h("div", { class: "moves", role: "group", "aria-label": "Moves" }),
+    tools: h("div", { class: "tools" }),
+    status: h("p", { class: "unseen", role: "status" }),
+  };
+
+  /** @param {Source} source @param {boolean} editable */
+  constructor(source, editable) {
+    this.source = source;
+    this.editable = editable;
+    const { stage, controls, tabs, panel, graph, moves, tools, status } = this.parts;
+    const side = h(
+      "div",
+      { class: "side" },
+      controls,
+      h("section", { class: "card main" }, tabs, panel),
+      h("section", { class: "card game" }, graph, moves, tools),
+    );
+    this.element = h("main", { class: "viewer" }, stage, side, status);
+    ignoreSecondClicks(this.element, moves);
+  }
+
+  get isOpen() {
+    return this.#state !== undefined;
+  }
+
+  get state() {
+    if (!this.#state) throw new Error("no game is open");
+    return this.#state;
+  }
+
+  /**
+   * Runs actions one after another, so that quick clicks each see the last one's result.
+   * @param {() => unknown} action
+   */
+  run(action) {
+    this.#queue = this.#queue.then(action).then(() => {}, this.onError);
+    return this.#queue;
+  }
+
+  /** @param {Study} study @param {Node} node @param {Mode} mode @param {Draft} draft */
+  async open(study, node, mode, draft = {}) {
+    const [rules, start, view] = await Promise.all([
+      this.source.rules(study.data.game),
+      this.source.view(study.place(study.root), {}),
+      this.source.view(study.place(node), draft),
+    ]);
+    this.#state?.stage.close();
+    const stage = new GAMES[rules.name].Stage(rules, {
+      edit: (change) => this.run(() => this.#edit(change)),
+      submit: () => this.run(() => this.mode.submit?.()),
+      takeBack: () => this.run(() => this.mode.takeBack?.()),
+      redraw: () => this.redraw(),
+    });
+    const blackStarts = start.movers[0] === "black";
+    this.#state = { study, rules, stage, blackStarts, node, draft, view };
+    this.element.dataset.game = rules.name;
+    this.setMode(mode);
+  }
+
+  /** @param {Mode} mode */
+  setMode(mode) {
+    this.mode.leave?.();
+    this.mode = mode;
+    this.#changed();
+  }
+
+  /** Only for use inside `run`. @param {Node} node @param {Draft} draft */
+  async show(node, draft = {}) {
+    const view = await this.source.view(this.state.study.place(node), draft);
+    const hasMoved = node !== this.state.node;
+    this.#state = { ...this.state, node, draft, view };
+    this.#changed();
+    if (hasMoved) this.#announce();
+  }
+
+  /** @param {(node: Node) => Node | null | undefined} target */
+  go(target) {
+    return this.run(() => {
+      const node = target(this.state.node);
+      return node && this.show(node);
+    });
+  }
+
+  /** Goes to a turn that was chosen far from the board, and brings both into view. @param {Node} node */
+  async jump(node) {
+    await this.go(() => node);
+    this.showBoard();
+  }
+
+  /** On a small screen, scrolls to the board and the words about it, of which the words matter most. */
+  showBoard() {
+    const { stage, panel } = this.parts;
+    const isStacked = stage.getBoundingClientRect().bottom <= panel.getBoundingClientRect().top;
+    (isStacked ? stage : panel).scrollIntoView({ block: isStacked ? "start" : "nearest" });
+    panel.querySelector(".judgement > .why")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Line | null} line */
+  showLine(line, step = 0) {
+    this.aside = line && { line, step: Math.max(0, Math.min(step, line.steps.length - 1)) };
+    this.redraw();
+    this.showBoard();
+  }
+
+  /** @param {(draft: Draft, view: View) => Draft | null} change */
+  async #edit(change) {
+    const { study, node, draft, view } = this.state;
+    const changed = this.mode.scene().sides?.length ? change(draft, view) : null;
+    if (!changed) return;
+    const drafted = await this.source.view(study.place(node), changed);
+    this.#state = { ...this.state, draft: changed, view: drafted };
+    if (drafted.complete) await this.mode.submit?.();
+    else this.#changed();
+  }
+
+  /** Plays the turn that the draft has become. @param {string | null} turn */
+  async playDraft(turn = this.state.view.turn) {
+    const { study, node, draft } = this.state;
+    if (!turn) return;
+    const isNew = !node.child(turn);
+    const child = study.play(node, [turn]);
+    if (isNew) this.#drafts.set(child, draft);
+    await this.show(child);
+  }
+
+  /**
+   * Goes back to before the last action of one of `sides`. A turn just made is forgotten.
+   * @param {Side[]} sides
+   */
+  async takeBack(sides) {
+    const { study, stage, node } = this.state;
+    for (let taken = node; taken.parent; taken = taken.parent) {
+      const { movers } = await this.source.view(study.place(taken.parent), {});
+      if (!movers.some((side) => sides.includes(side))) continue;
+      const draft = this.#drafts.get(taken);
+      const isLoose = taken.end === node && taken.children.length < 2 && !study.isReviewed(taken);
+      if (draft && isLoose) study.remove(taken);
+      return this.show(taken.parent, stage.reopen(draft ?? {}));
+    }
+  }
+
+  #changed() {
+    this.aside = null;
+    this.mode.update?.();
+    this.render();
+    this.parts.panel.scrollTop = 0;
+    const { moves } = this.parts;
+    reveal(moves, moves.querySelector("[aria-current=true]") ?? moves.firstElementChild);
+  }
+
+  #announce() {
+    const { study, node, view } = this.state;
+    const verdicts = (this.mode.hidesReview ? [] : study.judgements(node)).map(
+      (each) => `${capital(each.side)}: ${each.verdict}. `,
+    );
+    const next = view.winner
+      ? result(view.winner)
+      : `${view.movers.map(capital).join(" and ")} to move`;
+    const turn = node.parent ? `Turn ${node.depth}: ${node.turn}` : "The start";
+    this.parts.status.textContent = `${turn}. ${verdicts.join("")}${next}.`;
+  }
+
+  render() {
+    const { study, node, blackStarts } = this.state;
+    const review = this.mode.hidesReview ? null : study.review;
+    const choose = (/** @type {Node} */ chosen) => this.jump(chosen);
+    patch(
+      this.parts.moves,
+      moveList(study, node, { choose, showsVerdicts: !!review, blackStarts }),
+    );
+    const drawn =
+      review &&
+      graph(review, study.isReviewed(node) ? node.depth : null, {
+        series: this.#series,
+        show: (series) => {
+          this.#series = series;
+          this.render();
+        },
+        choose: (turn) => this.jump(study.reviewed(turn)),
+      });
+    patch(this.parts.graph, drawn ?? []);
+    const [atStart, atEnd] = [
+      { "aria-disabled": !node.parent },
+      { "aria-disabled": node === node.end },
+    ];
+    patch(this.parts.controls, [
+      iconButton("first", "Start", () => this.onKey("Home"), atStart),
+      iconButton("previous", "Previous turn", () => this.go((at) => at.parent), atStart),
+      h("span", { class: "counter" }, `Turn ${node.depth} of ${node.end.depth}`),
+      iconButton("next", "Next turn", () => this.go((at) => at.children[0]), atEnd),
+      iconButton("last", "End", () => this.onKey("End"), atEnd),
+    ]);
+    this.redraw();
+    this.onRender();
+  }
+
+  /** Draws what may change while the position stays: the board and the panel. */
+  redraw() {
+    const { study, stage, draft, view } = this.state;
+    const always = {
+      players: study.data.players,
+      editable: this.editable,
+      sides: [],
+      numbered: [],
+    };
+    const steps = this.aside?.line.steps.slice(0, this.aside.step + 1) ?? [];
+    const last = steps.at(-1);
+    const scene = last
+      ? {
+          ...always,
+          editable: false,
+          view: last.view,
+          draft: {},
+          numbered: steps.map((step) => step.turn),
+        }
+      : { ...always, view, draft, ...this.mode.scene() };
+    patch(this.parts.stage, [stage.render(scene)]);
+    patch(this.parts.panel, this.mode.render());
+  }
+
+  /** Returns whether the key was used. @param {string} key Like `ArrowUp` or `Shift+ArrowUp`. */
+  onKey(key) {
+    if (this.#onLineKey(key) || this.mode.onKey?.(key) || this.state.stage.onKey(key)) return true;
+    /** @type {Record<string, (node: Node) => Node | null | undefined>} */
+    const targets = {
+      ArrowLeft: (node) => node.parent,
+      ArrowRight: (node) => node.children[0],
+      ArrowUp: (node) => neighbour(node, -1),
+      ArrowDown: (node) => neighbour(node, 1),
+      Home: () => this.state.study.root,
+      End: (node) => node.end,
+    };
+    const target = targets[key.replace("Shift+", "")];
+    if (target) this.go(target);
+    return Boolean(target);
+  }
+
+  /** @param {string} key */
+  #onLineKey(key) {
+    if (!this.aside) return false;
+    const { line, step } = this.aside;
+    const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
+    if (key === "Escape" || (key === "ArrowLeft" && !step)) this.showLine(null);
+    else if (by && line.steps.length > 1) this.showLine(line, step + by);
+    else return false;
+    return true;
+  }
+}
+
+/** The next alternative at the nearest turn that has any. @param {Node} node @param {number} by */
+function neighbour(node, by) {
+  const fork = node.path.findLast((each) => each.siblings.length > 1);
+  return fork?.siblings.at((fork.siblings.indexOf(fork) + by) % fork.siblings.length);
+}
+
+/**
+ * A click on a move may scroll the page, and the rest of a double click would land elsewhere.
+ * @param {HTMLElement} page @param {Element} list
+ */
+function ignoreSecondClicks(page, list) {
+  let beganInList = false;
+  const onClick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail < 2) beganInList = event.composedPath().includes(list);
+    else if (beganInList) event.stopPropagation();
+  };
+  page.addEventListener("click", onClick, { capture: true });
+}
+
+/**
+ * Passes on the keys that the focused element has no use for.
+ * @param {(key: string) => boolean} onKey Returns whether it used the key.
+ */
+export function listenToKeys(onKey) {
+  document.addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (target.closest("input, select, textarea") || document.querySelector("dialog[open]")) return;
+    const presses = event.key === "Enter" || event.key === " ";
+    if (presses && target.closest("button, summary, a")) return;
+    const { key, shiftKey } = event;
+    const name = key.length === 1 ? key.toLowerCase() : shiftKey ? `Shift+${key}` : key;
+    if (onKey(name)) event.preventDefault();
+  });
+  // A clicked button would keep the focus, and with it Enter and Space.
+  document.addEventListener("mousedown", (event) => {
+    if (
+      !(/** @type {Element} */ (event.target).closest(":is(main, .top) :is(button, [role=button])"))
+    )
+      return;
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+}

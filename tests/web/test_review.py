@@ -1,0 +1,68 @@
+"""Reviewing a game on the live board, and practising its lessons."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.driving import PHONE, TANKS, cpu_share, eventually, serving
+
+SMALL = "game: catchup:size=3\nc3 a1 b2,c2 e3 d2 a3 c4,d3 e1 b3,d4 c1"
+
+
+def try_move(board, side, move):
+    if "@" in move:
+        board.order(side, move)
+    else:
+        board.place(move)
+    board.keys("Enter")
+
+
+@pytest.mark.parametrize(
+    ("record", "device"),
+    [(SMALL, PHONE), (f"{TANKS} 2L@1/2D@4", {})],
+    ids=["catchup", "complexity"],
+)
+def test_a_review_and_its_lessons(visit, server, record, device):
+    board = visit(server.url, **device).paste(record)
+    board.press("Review")
+    board.press(re.compile(r"Review \d+ turns"))
+    lesson = board(".lessons li").first.inner_text()
+    number, side, move = re.match(r"Turn (\d+), (\w+): (\S+)", lesson).groups()
+    board.page.reload()
+    board.press("Practise the lessons")
+    board.is_at(int(number) - 1)
+    board.has(".graph *, .chance, .pieces .best, .answer", 0)
+    try_move(board, side.lower(), move)
+    board.shows(".feedback", "That is the move from the game")
+    board.press("Try again")
+    board.has(".feedback *", 0)
+    other = "1D@1" if "@" in move else board(".stage .free").last.get_attribute("data-cell")
+    board.type(other)
+    board.shows(".feedback", re.compile(rf"{other} (is|will do).*chance"))
+    board.press("Show the answer")
+    answer = board(".answer h2").inner_text().split()[-1]
+    assert answer != move
+    try_move(board, side.lower(), answer)
+    board.shows(".feedback", "Well found")
+    board.press(re.compile("Better line|better move"))
+    board.shows(".panel h2", answer)
+    board.press("Back to the game")
+    board.page.reload()
+    board.shows(".panel h2", f"turn {number}")
+    board.has(".variation", 0)
+    board.fits()
+
+
+def test_a_review_shows_its_progress_and_can_be_cancelled(visit):
+    with serving("e5 a1 b1 c1 d1 e1 f1", engine="auto:memory=32") as server:
+        board = visit(server.url)
+        board.press("Review")
+        board.press("Review 7 turns")
+        board.shows(".panel h2", re.compile(r"Reviewing… [1-9]"))
+        board.press("Cancel")
+        expect(board.button("Review 7 turns")).to_be_visible()
+        eventually(lambda: cpu_share() < 0.05)
+        board.place("a2")
+        board.shows(".turns", "Best finishes")
+        board.page.close()

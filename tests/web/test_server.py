@@ -1,0 +1,223 @@
+"""The server without a browser: whom it answers, what it refuses, and what its engines do."""
+
+import json
+import signal
+import sqlite3
+import subprocess
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import msgspec
+import pytest
+
+from solver.core.errors import Failure
+from solver.core.kinds import MEMORY
+from solver.games.registry import GameSpec, read_engine, read_game
+from solver.io.reading import MAX_FILE_BYTES
+from solver.records.reading import read_games
+from solver.web.engines import EnginePool
+from solver.web.jobs import Job
+from solver.web.store import Revision, Save, Store, Summary
+from solver.web.study import Study
+from tests.commands import SOLVER, refusal
+from tests.web.driving import RECORDS, TANKS, answer, cpu_share, eventually, place, request, serving
+
+
+def status(*arguments, **options):
+    with request(*arguments, **options) as response:
+        return response.status
+
+
+def test_only_loopback_is_bound(server):
+    assert status(server.url) == 200
+    assert [each.getsockname()[0] for each in server.servers[0].sockets] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize("body", [None, {}])
+def test_the_secret_is_needed(server, body):
+    secret = urlsplit(server.url).path.strip("/")
+    for path in ("/", "/api/ping", "/live/main.js", f"/{secret[:-1]}/", f"/{secret}x/api/ping"):
+        assert status(server.url, path, body) == 403
+    with serving() as other:
+        assert secret not in other.url
+
+
+def test_a_foreign_host_or_origin_is_refused(server):
+    own, port = urlsplit(server.url).netloc, urlsplit(server.url).port
+    for host in (f"example.test:{port}", f"127.0.0.1.example.test:{port}", "127.0.0.1", ""):
+        assert status(server.url, "api/ping", {}, {"Host": host}) == 403
+    for origin in ("http://example.test", "null", f"https://{own}", f"http://{own}0"):
+        assert status(server.url, "api/ping", {}, {"Origin": origin}) == 403
+    assert status(server.url, "api/ping", {}, {"Origin": f"http://{own}"}) == 200
+    assert status(server.url, "api/ping", {}, {"Host": f"localhost:{port}"}) == 200
+
+
+def test_no_request_reaches_a_file_or_a_program(server, tmp_path):
+    for path in ("../server.py", "live/../../server.py", "%2e%2e/server.py", f"x/{__file__}"):
+        assert status(server.url, path) == 404
+    program = f"ugi:cmd=touch {tmp_path / 'ran'}"
+    asked = {"page": "a", "place": place(), "side": "white", "level": 1}
+    assert "ticket" in answer(server.url, "commit", asked | {"engine": program})
+    assert status(server.url, "api/commit", asked | {"level": program}) == 400
+    assert "unknown game" in answer(server.url, "setup", {"game": program})["error"]
+    assert "error" in answer(server.url, "read", str(RECORDS / "record.json").encode())
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"{", b"[" * 100_000, b'{"place": 3}', b'{"x": "\xff"}', b'{"x":' + b"[" * 99_999],
+    ids=range(6),
+)
+def test_a_malformed_request_is_refused(server, body):
+    assert status(server.url, "api/view", body) == 400
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "cause"),
+    [
+        ("view", {"place": place("e5 e5")}, "e5 is occupied"),
+        ("view", {"place": place(), "draft": {"black": "a1"}}, "not Black's turn"),
+        ("view", {"place": place("", "complexity"), "draft": {"white": "1U@7"}}, "out of range"),
+        ("watch", {"page": "a", "place": place("z9")}, "z9"),
+        ("commit", {"page": "a", "place": place(), "side": "black", "level": 1}, "not Black's"),
+        ("setup", {"game": "catchup:size=9"}, "2 to 7"),
+        ("start", {"number": 7}, "no game 7"),
+        ("read", b"", "empty"),
+        ("read", bytes(range(256)) * 4, "binary"),
+    ],
+    ids=range(9),
+)
+def test_bad_input_gets_its_cause(server, name, asked, cause):
+    assert cause in answer(server.url, name, asked)["error"]
+
+
+def test_an_upload_past_the_readers_limit_is_refused_unread(server):
+    assert status(server.url, "api/read", b"", {"Content-Length": MAX_FILE_BYTES + 1}) == 413
+    assert status(server.url, "api/save", b"", {"Content-Length": MAX_FILE_BYTES}) == 413
+
+
+@pytest.mark.parametrize("name", ["record.json", "state.json", "playground.json", "table.txt"])
+def test_an_upload_reads_as_the_file_does(server, name):
+    text = (RECORDS / name).read_text()
+    record = read_games(text, GameSpec()).entries[0].replay(GameSpec())
+    notepad = text.replace("\n", "\r\n").encode("utf-16")
+    assert answer(server.url, "read", notepad)["value"]["moves"] == list(record.turns)
+
+
+def test_a_study_keeps_variations_comments_and_headers(server):
+    pgn = '[Event "Cup"]\n[White "A"]\n[Result "0-1"]\n\n1. e5 {Why} a1,a2 $2 (1... b1 2. c1) 0-1'
+    study = answer(server.url, "read", pgn.encode())["value"]["study"]
+    written = answer(server.url, "pgn", study)["value"]
+    assert '[Event "Cup"]' in written
+    assert "1. e5 {Why} 1... a1,a2 $2 (1... b1 2. c1) 0-1" in written
+    study["nodes"][2]["turn"] = "a3"  # The result was recorded for another line.
+    assert '[Result "*"]' in answer(server.url, "pgn", study)["value"]
+
+
+def test_a_sealed_move_opens_once_and_only_for_a_legal_answer(server):
+    asked = {"page": "a", "place": place(TANKS, "complexity"), "side": "black", "level": 3}
+    sealed = answer(server.url, "commit", asked)
+    assert list(sealed) == ["ticket"]
+    for answers in ({}, {"white": "1U@9"}, {"black": "1U@1"}):
+        assert list(answer(server.url, "reveal", sealed | {"answers": answers})) == ["error"]
+    legal = sealed | {"answers": {"white": "2l@1"}}
+    assert answer(server.url, "reveal", legal)["value"].startswith("2L@1/")
+    assert "lapsed" in answer(server.url, "reveal", legal)["error"]
+
+
+def test_a_finish_is_judged_by_the_whole_turn(server):
+    """a2 grows White's group, and so gives three whatever else is placed."""
+    asked = {"page": "a", "place": place("a1 e5"), "draft": {"white": "a2"}}
+    finishes = answer(server.url, "watch", asked)["candidates"]["white"]
+    assert len(finishes) == 5
+    assert all("a2" in each["move"].split(",") and each["note"] == "gives 3" for each in finishes)
+
+
+def test_engines_keep_their_trees_and_rest_when_nobody_reads():
+    def visits(stream):
+        return json.loads(stream.readline())["candidates"]["white"][0]
+
+    with serving(engine="mcts:memory=32") as server:
+        asked = {"page": "a", "place": place("e5 a1")}
+        with request(server.url, "api/watch", asked) as stream:
+            while (best := visits(stream))["visits"] < 2000:
+                pass
+            other = {"page": "b", "place": place(TANKS, "complexity")}
+            with request(server.url, "api/watch", other) as second:
+                assert json.loads(second.readline())["position"].count("/") == 1
+            assert visits(stream)["visits"] >= 2000
+        eventually(lambda: cpu_share() < 0.05)
+        with request(server.url, "api/watch", asked) as stream:
+            assert visits(stream)["visits"] >= best["visits"]
+
+
+@pytest.mark.parametrize("memory", [1, 7, 256])
+def test_all_pages_together_stay_within_the_memory(memory, monkeypatch):
+    game, sizes = read_game(), []
+    spec = read_engine(f"random:memory={memory}", game)
+    create = type(spec).limit
+    monkeypatch.setattr(
+        type(spec), "limit", lambda s, *rest: sizes.append(MEMORY.of(s.values)) or create(s, *rest)
+    )
+
+    def lease_all(pool, stack):
+        for page in range(100):
+            stack.enter_context(pool.lease(Job(), str(page), game, spec))
+
+    with closing(EnginePool(spec, 1)) as pool, ExitStack() as stack:
+        with pytest.raises(Failure, match="other tabs"):
+            lease_all(pool, stack)
+        assert memory // 2 <= sum(sizes) <= memory
+
+
+def test_a_save_neither_overtakes_a_later_one_nor_another_pages(tmp_path):
+    study = Study.of(read_games("e5", GameSpec()).entries[0].replay(GameSpec()))
+
+    def save(writer, count, base=None, **more):
+        dated = msgspec.structs.replace(study, date=f"{writer}{count}")
+        return store.save(
+            Save("x", Revision(writer, count), base, Summary("", "", 1, {}), dated, **more)
+        )
+
+    with closing(Store(tmp_path / "s")) as store:
+        assert [save("a", 2, review={"level": 3}), save("a", 1), save("a", 3)] == [True] * 3
+        assert [save("b", 1, Revision("a", 2)), save("b", 1, Revision("a", 3))] == [False, True]
+        assert not save("a", 4)
+    with closing(Store(tmp_path / "s")) as store:
+        loaded = json.loads(msgspec.json.encode(store.load("x")))
+    assert (loaded["study"]["date"], loaded["review"]) == ("b1", {"level": 3})
+
+
+def test_a_store_of_another_kind_is_left_alone(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "newer")) as database:
+        database.execute("PRAGMA user_version = 2")
+    (tmp_path / "notes").write_text("my notes")
+    for name, cause in (("newer", "newer version"), ("notes", "not a database")):
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(Failure, match=cause):
+            Store(tmp_path / name)
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_the_command_prints_its_address_and_ends_at_ctrl_c(tmp_path):
+    flags = ["--no-browser", "--studies", tmp_path / "s", "--threads", "1"]
+    record = ["--file", RECORDS / "record.json", "--turn", "3", "--moves", "a1"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*SOLVER, "board", *flags, *record], **pipes) as process:
+        try:
+            url = process.stdout.readline().removesuffix("\n")
+            assert answer(url, "start", {})["value"]["moves"] == ["e5", "d6,f5", "a1"]
+            assert "in use" in refusal("board", *flags, "--port", urlsplit(url).port)
+            with request(url, "api/watch", {"page": "a", "place": place()}) as stream:
+                assert json.loads(stream.readline())["score"]
+                process.send_signal(signal.SIGINT)
+                rest, said = process.communicate(timeout=30)
+        finally:
+            process.kill()
+    assert (process.returncode, rest, len(said.splitlines())) == (130, "", 1)
+
+
+def test_the_command_refuses_bad_input_before_it_listens():
+    assert "no turn 99" in refusal("board", "--file", RECORDS / "record.json", "--turn", 99)
+    assert "missing.net" in refusal("board", "--engine", "net:model=missing.net")

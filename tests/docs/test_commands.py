@@ -7,7 +7,7 @@ import pytest
 from tests.docs.run_page import ROOT, run_page, script_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results" / "README.md"]
-NOT_YET_RUNNABLE = {"review.md", "ugi.md"}
+NOT_YET_RUNNABLE = {"review.md"}
 
 
 @pytest.mark.parametrize(

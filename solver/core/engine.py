@@ -138,6 +138,8 @@ class Analysis:
     """The turns that a search by depth has looked ahead."""
     activity: str = ""
     """What a running search is busy with, if that is worth saying."""
+    mixes: Mapping[Side, tuple[Candidate, ...]] = field(default_factory=dict)
+    """The moves of `strategies` with their scores, where the engine has scored them."""
 
     @property
     def horizon(self) -> int | None:

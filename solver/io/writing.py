@@ -21,7 +21,14 @@ from solver.core.errors import BadInput, Failure
 _RECORDS_OF_A_RUN = {
     "a tournament": ("tournament.json", "games.csv", "games.csv.*.bak", "faults.log"),
     "a report on variants": ("variant.json",),
-    "a training run": ("training.json", "progress.csv", "best.net", "model-*.net", "*.npz"),
+    "a training run": (
+        "training.json",
+        "progress.csv",
+        "best.net",
+        "model-*.net",
+        "*.npz",
+        "games-*.msgpack",
+    ),
 }
 _OPEN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)

@@ -3,6 +3,7 @@
  * Those scores feed regret matching+. */
 #include "complexity/mcts/tree.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "complexity/matrix/score.h"
@@ -30,7 +31,8 @@ typedef struct {
 /* Later visits weigh more, since they follow better strategies. */
 typedef struct {
     double visits, weight, weighted_value;
-    Choice choices[]; /* White's slots, then Black's */
+    float surplus, evaluated; /* of the learned values of its edges over their outcomes' payoffs */
+    Choice choices[];         /* White's slots, then Black's */
 } Node;
 
 struct Tree {
@@ -42,6 +44,7 @@ struct Tree {
     uint64_t *memory;
     size_t room, used;
     Link root;
+    Evaluator evaluator; /* with no network, a leaf is worth its outcome's payoff */
 };
 
 /* The scores of one side's slots. */
@@ -50,12 +53,15 @@ typedef struct {
     Outcome outcomes[SLOT_ROOM];
 } Scores;
 
-Tree *tree_new(const Rules *rules, TreeParams params, size_t bytes) {
+Tree *tree_new(const Rules *rules, TreeParams params, const Evaluator *evaluator, size_t bytes) {
     Tree *tree = calloc(1, sizeof *tree);
     if (!tree)
         return NULL;
     tree->rules = *rules;
     tree->params = params;
+    tree->evaluator.rules = &tree->rules;
+    tree->evaluator.network = evaluator ? evaluator->network : NULL;
+    tree->evaluator.knows_board = evaluator && evaluator->knows_board;
     tree->room = (bytes >> LARGEST_TREE_BITS ? (size_t)1 << LARGEST_TREE_BITS : bytes) / 8;
     if ((tree->memory = pages_reserve(tree->room * 8)))
         return tree;
@@ -109,6 +115,16 @@ static bool is_last_turn(const Tree *tree, const Lists *lists) {
 static void score_slots(const Tree *tree, Node *node, const Lists *lists, int side, Slot reply,
                         Scores *scores) {
     const float *payoffs = is_last_turn(tree, lists) ? tree->last_payoffs : tree->payoffs;
+    /* A move that has not been evaluated is taken to be like its neighbours that have. */
+    float shifted[OUTCOMES];
+    if (node->evaluated) {
+        for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+            float guess = payoffs[outcome] + node->surplus / node->evaluated;
+            shifted[outcome] =
+                ends_game(&tree->rules, outcome) ? payoffs[outcome] : fminf(fmaxf(guess, 0), 1);
+        }
+        payoffs = shifted;
+    }
     replay_line(&tree->rules, lists, !side, reply, &PLAIN_OUTCOMES, scores->outcomes);
     for (Slot slot = 0; slot < slot_count(lists); slot++)
         scores->of[slot] = payoffs[scores->outcomes[slot]];
@@ -172,7 +188,7 @@ static float learn(Node *node, const Lists *lists, int side, const Sample *own,
 
 /* NULL if it is new and the tree is full. */
 static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *samples,
-                      float value) {
+                      Outcome outcome) {
     Link *chains[2];
     for (int side = WHITE; side <= BLACK; side++)
         chains[side] = &choices_of(node, lists, side)[samples[side].slot].edges;
@@ -188,8 +204,15 @@ static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *
     Edge *edge = at(tree, link);
     *edge = (Edge){.slot = {(int16_t)samples[WHITE].slot, (int16_t)samples[BLACK].slot},
                    .next = {*chains[WHITE], *chains[BLACK]},
-                   .value = value};
+                   .value = tree->payoffs[outcome]};
     *chains[WHITE] = *chains[BLACK] = link;
+    if (tree->evaluator.network) {
+        Lists after;
+        play_turn(&after, lists, WHITE, samples[WHITE].slot, samples[BLACK].slot);
+        edge->value = evaluate(&tree->evaluator, &after);
+        node->surplus += edge->value - tree->payoffs[outcome];
+        node->evaluated++;
+    }
     return edge;
 }
 
@@ -222,7 +245,7 @@ static void simulate(Tree *tree, Node *node, const Lists *lists) {
 
     Slot white = samples[WHITE].slot;
     if (!is_last_turn(tree, lists) && !ends_game(&tree->rules, scores[WHITE].outcomes[white])) {
-        Edge *edge = edge_for(tree, node, lists, samples, scores[WHITE].of[white]);
+        Edge *edge = edge_for(tree, node, lists, samples, scores[WHITE].outcomes[white]);
         if (edge)
             descend(tree, edge, lists);
     }

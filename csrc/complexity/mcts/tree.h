@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "complexity/replay/replays.h"
+#include "complexity/value/network.h"
 #include "core/control.h"
 
 /* One thread's tree. */
@@ -18,8 +18,9 @@ typedef struct {
     float prior_weight;     /* of a new node's first value, against that of its visits */
 } TreeParams;
 
-/* NULL if memory ran out. A full tree stops growing and goes on learning. */
-Tree *tree_new(const Rules *rules, TreeParams params, size_t bytes);
+/* The `evaluator`, if there is one, has the network for the leaves. NULL if memory ran out. A full
+ * tree stops growing and goes on learning. */
+Tree *tree_new(const Rules *rules, TreeParams params, const Evaluator *evaluator, size_t bytes);
 
 void tree_free(Tree *tree);
 

@@ -11,8 +11,9 @@ static const uint8_t LANE_ORDER[32] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5,
 static const uint8_t LANE_PLACE[32] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1,
                                        2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
 
-void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, const Labels *labels,
-                 uint8_t *line) {
+static inline __attribute__((always_inline)) void play_line(const Rules *rules, const Lists *lists,
+                                                            int side, Slot slot, bool pauses,
+                                                            const Labels *labels, uint8_t *line) {
     const Order *own = lists->orders[side], *other = lists->orders[!side];
     const int length = lists->length, place = slot / ORDERS;
     const Lanes lane_order = load_lanes(LANE_ORDER), lane_place = load_lanes(LANE_PLACE);
@@ -22,6 +23,7 @@ void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, co
     for (int step = 0; step <= length; step++) {
         int newest = step / PLACES;
         Order order = step == place ? slot % ORDERS : own[step - (step > place)];
+        bool waits = pauses && step == place;
         Order pushed_back = other[step - (step > 0)];
         if (newest && step % PLACES == 0) {
             Tanks unchanged = batch_lane(&batches[newest - 1], LANES - ORDERS + pushed_back);
@@ -31,9 +33,9 @@ void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, co
         Lanes replies = choose(lane_place < now, all_lanes(pushed_back), lane_order);
         if (step < length)
             replies = choose(lane_place > now, all_lanes(other[step]), replies);
-        batch_step_varied(rules, &batches[newest], side, order, replies);
+        batch_step_varied(rules, &batches[newest], side, order, waits, replies);
         for (int older = 0; older < newest; older++)
-            batch_step(rules, &batches[older], side, order, pushed_back);
+            batch_step(rules, &batches[older], side, order, waits, pushed_back);
     }
 
     int filled = 0;
@@ -41,4 +43,14 @@ void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, co
         store_lanes(line + filled, look_up(labels->of, batch_outcomes(batch)));
     for (; filled < padded_slots(lists); filled += ORDERS)
         memcpy(line + filled, line + filled - ORDERS, ORDERS);
+}
+
+void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, const Labels *labels,
+                 uint8_t *line) {
+    play_line(rules, lists, side, slot, false, labels, line);
+}
+
+void replay_pause(const Rules *rules, const Lists *lists, int side, int place, const Labels *labels,
+                  uint8_t *line) {
+    play_line(rules, lists, side, ORDERS * place, true, labels, line);
 }

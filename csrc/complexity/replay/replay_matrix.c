@@ -64,7 +64,7 @@ static void play_suffix(const Half *half, Batch *batches, int count, int place, 
     const Order *white = half->lists->orders[WHITE], *black = half->lists->orders[BLACK];
     for (int step = place; step < half->lists->length; step++)
         for (int index = 0; index < count; index++)
-            batch_step(half->rules, &batches[index], WHITE, white[step], black[step]);
+            batch_step(half->rules, &batches[index], WHITE, white[step], false, black[step]);
     for (int index = 0; index < count; index++)
         store_lanes(outcomes + LANES * index, batch_outcomes(&batches[index]));
 }
@@ -90,7 +90,7 @@ static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int
         int count = 0;
         for (int state = first; count < AT_ONCE && state < classes->count; count++) {
             spread(&batches[count], classes, state);
-            batch_step_varied(half->rules, &batches[count], half->leader, own[place - 1],
+            batch_step_varied(half->rules, &batches[count], half->leader, own[place - 1], false,
                               half->every_order);
             for (int lane = reply; lane < LANES && state < classes->count; lane += ORDERS)
                 classes->states[state++] = batch_lane(&batches[count], lane);
@@ -102,7 +102,8 @@ static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int
 
     for (Order order = 0; order < ORDERS; order++) {
         batch_fill(&batches[order], unchanged);
-        batch_step_varied(half->rules, &batches[order], half->leader, order, half->every_order);
+        batch_step_varied(half->rules, &batches[order], half->leader, order, false,
+                          half->every_order);
         classes->state_of[ORDERS * place + order] = (int16_t)classes->count;
         classes->states[classes->count++] = batch_lane(&batches[order], reply);
     }

@@ -89,6 +89,7 @@ static inline Lanes batch_outcomes(const Batch *batch) {
 typedef struct {
     TankLanes ordered, idle;
     Lanes target, beyond; /* one and two cells along the ordered way */
+    bool waits;           /* has no order in this step */
 } SideLanes;
 
 static inline Lanes is_barred(const SideLanes *own, const SideLanes *enemy) {
@@ -98,7 +99,7 @@ static inline Lanes is_barred(const SideLanes *own, const SideLanes *enemy) {
 
 static inline void advance(const Rules *rules, SideLanes *own, Lanes blocked) {
     /* A destroyed tank has no target, so it stays destroyed and aims nowhere. */
-    Lanes blocked_aim = rules->options.pivot ? own->target : own->ordered.aim;
+    Lanes blocked_aim = rules->options.pivot && !own->waits ? own->target : own->ordered.aim;
     own->ordered.at = choose(blocked, own->ordered.at, own->target);
     own->ordered.aim = choose(blocked, blocked_aim, own->beyond);
 }
@@ -151,18 +152,22 @@ static inline void store_side(const SideLanes *own, Batch *batch, int ordered_ta
 static inline int tank_of(int side, Order order) { return 2 * side + order / WAYS; }
 
 static inline void give_order(const Rules *rules, SideLanes *own, const Batch *batch, int side,
-                              Order order) {
+                              Order order, bool waits) {
     load_side(own, batch, tank_of(side, order));
     own->target = look_up(rules->next[order % WAYS], own->ordered.at);
     own->beyond = look_up(rules->second[order % WAYS], own->ordered.at);
+    own->waits = waits;
+    if (waits)
+        own->target = all_lanes(NOWHERE);
 }
 
-/* A step with the same orders in every lane: `own` for `side`, and `other` for its opponent. */
-static inline __attribute__((always_inline)) void batch_step(const Rules *rules, Batch *batch,
-                                                             int side, Order own, Order other) {
+/* A step with the same orders in every lane: `own` for `side`, unless it `waits`, and `other` for
+ * its opponent. */
+static inline __attribute__((always_inline)) void
+batch_step(const Rules *rules, Batch *batch, int side, Order own, bool waits, Order other) {
     SideLanes a, b;
-    give_order(rules, &a, batch, side, own);
-    give_order(rules, &b, batch, !side, other);
+    give_order(rules, &a, batch, side, own, waits);
+    give_order(rules, &b, batch, !side, other, false);
     move_and_fire(rules, &a, &b);
     store_side(&a, batch, tank_of(side, own));
     store_side(&b, batch, tank_of(!side, other));
@@ -178,14 +183,15 @@ static inline void swap_where(Lanes mask, TankLanes *one, TankLanes *other) {
 
 /* A step in which the opponent of `side` has its own order in each lane. */
 static inline __attribute__((always_inline)) void
-batch_step_varied(const Rules *rules, Batch *batch, int side, Order own, Lanes others) {
+batch_step_varied(const Rules *rules, Batch *batch, int side, Order own, bool waits, Lanes others) {
     static const uint8_t STRIDE[16] = {4, 252, 255, 1, 4, 252, 255, 1};
     static const uint8_t WAY_BIT[16] = {1, 2, 4, 8, 1, 2, 4, 8};
     Lanes second_tank = others >= WAYS;
     Lanes stride = look_up(STRIDE, others), way = look_up(WAY_BIT, others);
 
     SideLanes a, b;
-    give_order(rules, &a, batch, side, own);
+    give_order(rules, &a, batch, side, own, waits);
+    b.waits = false;
     load_side(&b, batch, tank_of(!side, 0));
     swap_where(second_tank, &b.ordered, &b.idle);
     Lanes one_on = b.ordered.at + stride, two_on = one_on + stride;

@@ -19,6 +19,10 @@ static inline int padded_slots(const Lists *lists) { return (slot_count(lists) +
 void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, const Labels *labels,
                  uint8_t *line);
 
+/* The same, as if `side` could insert an order to do nothing, at `place`. */
+void replay_pause(const Rules *rules, const Lists *lists, int side, int place, const Labels *labels,
+                  uint8_t *line);
+
 /* Every `Outcome` of the turn, at `slot_count` * White's slot + Black's. */
 void replay_matrix(const Rules *rules, const Lists *lists, Outcome *matrix);
 

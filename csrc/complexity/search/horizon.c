@@ -107,13 +107,35 @@ static void write_answer(const RestrictedGame *root, Answer *answer) {
     }
 }
 
-static void solve_root(Worker *worker, RestrictedGame *root, const Request *request,
-                       Answer *answer) {
+static void solve_root(Worker *worker, RestrictedGame *root, const Request *request) {
     root->bonus[WHITE] = request->bonus[WHITE];
     root->bonus[BLACK] = request->bonus[BLACK];
     add_first_lines(worker, root, request->first);
     double_oracle(worker, root, EXACT_VALUE);
     root->bonus[WHITE] = root->bonus[BLACK] = NULL;
+}
+
+/* Returns whether the side has any. */
+static bool add_fixed_lines(Worker *worker, RestrictedGame *root, int side, const Weight *fixed) {
+    for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
+        if (fixed[slot]) {
+            add_line(worker, root, side, slot);
+            root->weights[side][root->count[side] - 1] = fixed[slot];
+        }
+    return root->count[side];
+}
+
+static void search_root(Worker *worker, RestrictedGame *root, const Request *request,
+                        Answer *answer) {
+    bool white_fixed = add_fixed_lines(worker, root, WHITE, request->fixed[WHITE]);
+    bool black_fixed = add_fixed_lines(worker, root, BLACK, request->fixed[BLACK]);
+    if (white_fixed != black_fixed) {
+        int free_side = white_fixed ? BLACK : WHITE;
+        score_moves(worker, root, free_side, SLOT_ROOM, request->listed[free_side]);
+        return;
+    }
+    if (!white_fixed)
+        solve_root(worker, root, request);
     if (!request->explained)
         return;
     for (int side = WHITE; side <= BLACK; side++)
@@ -121,24 +143,11 @@ static void solve_root(Worker *worker, RestrictedGame *root, const Request *requ
     answer->open_at_horizon = chance_open(worker, root);
 }
 
-static void score_replies(Worker *worker, RestrictedGame *root, const Request *request) {
-    int side = request->fixed_side;
-    for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
-        if (request->fixed[slot]) {
-            add_line(worker, root, side, slot);
-            root->weights[side][root->count[side] - 1] = request->fixed[slot];
-        }
-    score_moves(worker, root, !side, SLOT_ROOM, request->listed[!side]);
-}
-
 bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
     Worker *worker = solver->workers[0];
     RestrictedGame *root = start_game(worker, &request->lists, request->horizon);
     root->team = &solver->team;
-    if (request->fixed_side == NO_SIDE)
-        solve_root(worker, root, request, answer);
-    else
-        score_replies(worker, root, request);
+    search_root(worker, root, request, answer);
     team_finish(&solver->team);
     worker->nodes++;
     bool finished = true;

@@ -11,8 +11,6 @@
 
 typedef struct Solver Solver;
 
-enum { NO_SIDE = -1 };
-
 typedef struct {
     Lists lists;
     int horizon;               /* at least 1, and not past the turn limit */
@@ -23,10 +21,9 @@ typedef struct {
     bool explained;            /* whether to find the rest, and `open_at_horizon` */
     int top;                   /* how many of each side's best moves to score */
     bool listed[2][SLOT_ROOM]; /* moves to score as well */
-    /* With `fixed_side` a side, nothing is solved: it plays `fixed`, at most MAX_MOVES slots,
-     * and every reply is scored. */
-    int fixed_side;
-    Weight fixed[SLOT_ROOM];
+    /* A side with weights here plays them, in at most MAX_MOVES slots, and nothing is solved.
+     * If one side has, every reply is scored. If both have, the answer is about that pair. */
+    Weight fixed[2][SLOT_ROOM];
 } Request;
 
 typedef struct {

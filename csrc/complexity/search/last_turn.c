@@ -119,7 +119,8 @@ Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[
                 hint->slot[!side] = (int16_t)turn->slots[!side][likeliest];
             }
         }
-        bounds.settled = bounds.most[WHITE] + bounds.most[BLACK] <= ONE + 2 * TOLERANCE;
+        bounds.settled =
+            bounds.most[WHITE] + bounds.most[BLACK] <= ONE + 2 * TOLERANCE + turn->slack;
         if (meets_cutoff(bounds, cutoff))
             return bounds;
         int side = bounds.most[BLACK] - value[BLACK] > bounds.most[WHITE] - value[WHITE];

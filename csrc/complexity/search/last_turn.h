@@ -9,6 +9,7 @@
 /* Room to work in. */
 typedef struct {
     int lines_played; /* adds up, for the caller to measure work by */
+    Score slack;      /* how far apart the bounds may stay; 0 to solve exactly */
     int count[2];
     Slot slots[2][MAX_MOVES];
     Tableau tableau;

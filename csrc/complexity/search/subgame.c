@@ -32,7 +32,7 @@ static Bounds solve_deeper(Worker *worker, const Lists *lists, int depth, Cutoff
 
 Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Cutoff cutoff, Hint *hint) {
     const Search *search = worker->search;
-    if (worker->nodes >= worker->nodes_allowed ||
+    if (worker->nodes >= worker->nodes_allowed || control_stopped(search->budget->control) ||
         worker->last_turn.lines_played * lists->length >= STEPS_PER_REPORT)
         report_work(worker);
     if (worker->stopped)

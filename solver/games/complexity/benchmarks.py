@@ -37,7 +37,7 @@ def benchmarks() -> Iterator[Measurement]:
         "complexity_matrix_games_per_second", "Complexity: matrix games a second", nodes / seconds
     )
     nodes, seconds = _searches(
-        MctsEngine(_GAME, _MEMORY, 1, {}), positions, Limit(nodes=_SIMULATIONS)
+        MctsEngine(_GAME, None, _MEMORY, 1, {}), positions, Limit(nodes=_SIMULATIONS)
     )
     yield Measurement(
         "complexity_simulations_per_second",

@@ -21,11 +21,11 @@ from .rules import ComplexityPosition, complexity_game
 
 LEVELS = (
     "random",
-    "mcts:nodes=15",
+    "mcts:model=none,nodes=15",
     "greedy",
     "regret:horizon=1,time=1",
     "regret:horizon=2,time=1",
-    "auto:time=0.05",
+    "auto:model=none,time=0.05",
     "auto:time=0.5",
     "auto:time=3",
 )
@@ -45,7 +45,7 @@ class _Opinion:
 
 class ComplexityFeatures:
     quick_levels: Sequence[str] = (*LEVELS[:3], "regret:horizon=1", "regret:horizon=2")
-    stand_ins: Sequence[str] = ("auto:time=0.02",)
+    stand_ins: Sequence[str] = ("auto:model=none,time=0.02",)
 
     def __init__(self, game: Game) -> None:
         self._solver = RegretEngine(complexity_game(game), _MEMORY, 1, None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from random import Random
@@ -222,6 +222,11 @@ class ComplexityPosition(Position):
             notation.inserted(self.orders(side), self.slot(side, moves[side])) for side in Side
         )
         return ComplexityPosition(self.game, (white, black), self.origin, (*self.history, turn))
+
+    def after_slots(self, slots: Sequence[Slot]) -> ComplexityPosition:
+        """`after`, for White's slot and Black's. It keeps no history."""
+        white, black = map(notation.inserted, self.lists, slots)
+        return ComplexityPosition(self.game, (white, black), notation.write_lists((white, black)))
 
 
 def complexity_game(game: Game) -> Complexity:

@@ -20,7 +20,7 @@ def _move_count(position: Position, side: Side) -> int:
 
 TRAITS = Traits(
     nodes=500,
-    weak_engines=("random", "mcts:nodes=15", "greedy"),
+    weak_engines=("random", "mcts:model=none,nodes=15", "greedy"),
     fewest_nodes=20,
     draw_causes=("both sides out", "turn limit"),
     lead=_lead,

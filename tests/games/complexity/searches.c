@@ -34,7 +34,6 @@ static bool solve(const Rules *rules, const Lists *lists, int horizon, uint64_t 
     request.table_records = 1000;
     request.explained = true;
     request.top = 3;
-    request.fixed_side = NO_SIDE;
     SearchControl control = {0};
     Budget budget;
     budget_start(&budget, &control, INFINITY, nodes);
@@ -56,7 +55,7 @@ static void sample(const Rules *rules, const Lists *lists) {
     SearchControl control = {0};
     Budget budget;
     budget_start(&budget, &control, INFINITY, lists->length > 20 ? 30 : 1500);
-    Tree *tree = tree_new(rules, (TreeParams){0.15f, 6, 200}, SMALLEST_TREE);
+    Tree *tree = tree_new(rules, (TreeParams){0.15f, 6, 200}, NULL, SMALLEST_TREE);
     tree_reset(tree, lists, &PAYOFFS, 1);
     tree_search(tree, &budget);
     double strategy[SLOT_ROOM], scores[SLOT_ROOM];

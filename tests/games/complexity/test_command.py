@@ -13,7 +13,7 @@ BOTH_OUT = "1D,2R,1U,2L/1D,1D,1R,2D"
 
 def test_json_has_the_contract_fields():
     found = analyze(MIXED, "--engine", "regret:horizon=1", "--top", 1)
-    assert list(found) == [*FIELDS.split(), "unfinished", "nodes", "seconds"]
+    assert list(found) == [*FIELDS.split(), "unfinished", "nodes", "seconds", "estimate"]
     assert (found["game"], found["turn"], found["horizon"]) == ("complexity", 6, 1)
     assert found["score"] == pytest.approx(0.4, abs=found["gap"])
     for side in ("white", "black"):
@@ -40,17 +40,18 @@ def test_text_draws_each_step_with_its_losses():
         "  Start              1. 1D/1D           2. 2R/1D           3. 1U/1R",
         "4 B2v  .   .  B1v    B2v  .   .   .     B2v  .   .   .     B2v  .   .   .",
         "3  .   .   .   .      .   .   .  B1v     .   .   .   .      .   .   .   .",
-        "2  .   .   .   .      .   .   .   .      .   .   .   .     W1^  .   .   .",
-        "1 W1^  .   .  W2^    W1^  .   .  W2^    W1^  .   .   .      .   .   .   .",
+        "2  .   .   .   .      .   .   .   .      .   .   .  xxv    W1^  .   .   .",
+        "1 W1^  .   .  W2^    W1^  .   .  W2^    W1^  .   .  xx^     .   .   .   .",
         "   a   b   c   d      a   b   c   d      a   b   c   d      a   b   c   d",
-        "                                        W2,B1 hit",
+        "                                        W2 hits B1, d2",
+        "                                        B1 hits W2, d1",
     ]
     assert "\n".join(expected) in text
     assert "both sides are out of tanks" in text
 
 
 def test_text_says_that_the_moves_tie_only_where_they_do():
-    assert "moves tie" in output("analyze", "position", "-/-", "--nodes", 1000)
+    assert "moves tie" in output("analyze", "position", "-/-", "--engine", "regret:nodes=1000")
     mixed = output("analyze", "position", MIXED, "--engine", "regret:horizon=1")
     assert "moves tie" not in mixed
     assert "Over the next turn, White scores 40.0% and Black 60.0%." in mixed

@@ -18,7 +18,7 @@ from tests.games.complexity.positions import (
     position_of,
 )
 
-SEARCHERS = ["auto", "regret", "mcts"]
+SEARCHERS = ["auto", "auto:model=none", "regret", "mcts", "mcts:model=none"]
 ENGINES = [*SEARCHERS, "greedy", "random"]
 
 
@@ -75,9 +75,7 @@ def test_a_reused_control_gives_each_search_its_whole_node_limit(spec):
     assert control.nodes >= 4000
 
 
-@pytest.mark.parametrize(
-    ("name", "key"), [("mcts", "exploration=0.5"), ("auto", "against_random=0.4")]
-)
+@pytest.mark.parametrize(("name", "key"), [("mcts", "exploration=0.5"), ("auto", "spread=0.5")])
 def test_a_spec_can_tune_the_search(name, key):
     position = position_of(MIXED)
     plain, changed = (
@@ -87,7 +85,9 @@ def test_a_spec_can_tune_the_search(name, key):
     assert plain.score != changed.score
 
 
-@pytest.mark.parametrize("spec", [f"{name}:threads={n}" for name in SEARCHERS for n in (1, 3)])
+@pytest.mark.parametrize(
+    "spec", [f"{name}:threads={n}" for name in ("auto", "regret", "mcts") for n in (1, 3)]
+)
 def test_an_endless_search_stops_with_a_legal_move(spec):
     position = open_position("complexity:turns=100,start=a1D+b1D+d4U+c4U,walls=a2+b2+c1", 60, 1)
     engine, found = engine_for(spec, position), []
@@ -109,7 +109,9 @@ def test_a_search_stopped_before_it_starts_still_moves(spec):
     assert analysis.best in set(position.legal_moves(Side.WHITE))
 
 
-@pytest.mark.parametrize("spec", ["auto:contempt=0,punish=0", "regret"])
+@pytest.mark.parametrize(
+    "spec", ["auto:contempt=0", "auto:model=none,contempt=0,punish=0", "regret"]
+)
 @pytest.mark.parametrize("side", Side)
 def test_the_moves_played_are_mixed_so_that_no_reply_exploits_them(spec, side):
     position = position_of(MIXED, "complexity:turns=7")
@@ -131,11 +133,13 @@ def test_mcts_nears_the_equilibrium_and_claims_no_certificate():
 def test_mcts_sees_past_the_next_turn():
     position = position_of("2U,1R,2U,1U,1R/1D,1L,2R,2R,1R", "complexity:turns=7")
     assert abs(analyse("regret:horizon=1", position).score - 0.701294) > 0.05
-    assert analyse("mcts", position, nodes=150_000).score == pytest.approx(0.701294, abs=0.025)
+    assert analyse("mcts:model=none", position, nodes=150_000).score == pytest.approx(
+        0.701294, abs=0.025
+    )
 
 
 def test_mcts_goes_on_when_its_memory_is_full():
-    assert analyse("mcts:memory=1", position_of(MIXED), nodes=30_000).nodes == 30_000
+    assert analyse("mcts:model=none,memory=1", position_of(MIXED), nodes=30_000).nodes == 30_000
 
 
 @pytest.mark.parametrize("side", Side)
@@ -146,7 +150,7 @@ def test_greedy_makes_the_best_reply_to_chance(side):
     assert scores[best] == pytest.approx(max(scores.values()))
 
 
-def test_auto_takes_forced_wins_and_punishes_among_equal_moves():
+def test_the_tank_counter_takes_forced_wins_and_punishes_among_equal_moves():
     kinds = Counter()
     for position in last_turns():
         replies = list(position.legal_moves(Side.BLACK))
@@ -155,7 +159,9 @@ def test_auto_takes_forced_wins_and_punishes_among_equal_moves():
         sure = max(map(min, rows.values()))
         if sure == 0 or sure != min(max(line.values()) for line in lines):
             continue
-        analysis = play(engine_for("auto:contempt=0,punish=0", position), position, Side.WHITE)
+        analysis = play(
+            engine_for("auto:model=none,contempt=0,punish=0", position), position, Side.WHITE
+        )
         most = max(sum(row) for row in rows.values() if min(row) == sure)
         assert sum(rows[analysis.best]) >= most - 1
         assert (analysis.winner is Winner.WHITE) == (sure == 1) == (min(rows[analysis.best]) == 1)
@@ -163,7 +169,9 @@ def test_auto_takes_forced_wins_and_punishes_among_equal_moves():
     assert set(kinds) == {0.5, 1}
 
 
-@pytest.mark.parametrize(("spec", "least"), [("auto", 0.85), ("regret", 0.6), ("mcts", 0.7)])
+@pytest.mark.parametrize(
+    ("spec", "least"), [("auto", 0.85), ("regret", 0.6), ("mcts:model=none", 0.7)]
+)
 def test_the_searchers_beat_chance(spec, least):
     start, random, points = position_of("-/-"), Random(3), 0
     engine = engine_for(spec, start)

@@ -1,177 +1,157 @@
-"""`auto`: the horizon search, tuned to win games in play and certified in analysis."""
+"""`auto`: it plays and recommends by the learned value, and certifies the next turns."""
 
 from __future__ import annotations
 
-import math
-from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
-from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
+from solver.core.engine import PLAY, Analysis, Control, Engine, Focus, Limit
 from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
-from solver.core.tuning import parameter, tuned
+from solver.core.tuning import parameter
 
+from ..model import MODEL, Model, chosen_model
 from ..notation import Slot, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
-from .greedy import against_random
-from .horizon import Equilibrium, Task, horizons_up_to
-from .payoffs import MATERIAL, Payoffs
-from .regret import RegretEngine
-from .strategies import SIDES, SearchContext, likeliest
-
-T = TypeVar("T")
+from .advice import Adviser
+from .horizon import Equilibrium, Horizons, Task, horizons_up_to
+from .opponent import Opponent
+from .payoffs import MATERIAL, PLAIN
+from .strategies import SIDES, SamplingEngine, SearchContext, likeliest, named, only_for
+from .tank_count import TankCountEngine
+from .value_search import OPTIMISM, SPREAD, ValueSearch, ValueTask, depth_for
 
 PUNISH = Option(
-    "punish", Integer(0, 50), 45, "In play, the percent chance it assumes of a one-turn opponent"
+    "punish", Integer(0, 50), 0, "In play, the percent chance it assumes of a one-turn opponent"
 )
 CONTEMPT = Option(
     "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
 )
-TUNING = (
-    parameter("tank", 0.07, 0, 0.2, "What a tank ahead is worth at the horizon"),
-    parameter("against_random", 0.01, 0, 0.4, "The weight of a move's score against a random one"),
-)
-_VARIETY = 0.0005  # The most that chance adds to a move, so that games differ.
-_LEAST_GROWTH = 20  # The next horizon hardly ever takes less than this many times as long.
-_FEWEST_REPLIES, _MAX_REPLIES = 2, 24
-_STEPS_PER_SECOND = 1e6  # Last turns times list length, that scoring the replies may count on.
+LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the odds of a random opponent")
+_PUNISH_WITHOUT_MODEL = 45
+_PUNISHED_MOVES = 24
+_NEARLY_DECIDED = 0.9
 
 
-class AutoEngine(RegretEngine):
+class AutoEngine(SamplingEngine):
     def __init__(
-        self, game: Complexity, memory: int, threads: int, values: Mapping[str, Any]
+        self, game: Complexity, model: Model, memory: int, threads: int, values: Mapping[str, Any]
     ) -> None:
-        super().__init__(game, memory, threads, horizon=None)
-        punish, params = PUNISH.of(values), tuned(TUNING, values)
-        self._against_random = params["against_random"]
-        self._punishing = punish / (100 - punish)
-        self._payoffs = Payoffs(draw=0.5 - CONTEMPT.of(values) / 100, tank=params["tank"])
+        super().__init__()
+        self._horizons = Horizons(game, memory, threads)
+        self._search = ValueSearch(game, model, memory // 8, threads)
+        self._notes = model.notes(game)
+        self._values = values
+
+    def new_game(self, seed: int) -> None:
+        super().new_game(seed)
+        self._opponents = {side: Opponent(side.other) for side in Side}
 
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        if focus != PLAY:
-            return super().search(position, side, limit, control, focus)
         context = SearchContext.of(position, side, limit, control)
-        return self._play(complexity_position(position), side, context, limit.depth)
-
-    def _first_moves(
-        self, position: ComplexityPosition, side: Side, focus: Focus
-    ) -> Sequence[Slot]:
-        return [likeliest(scores) for scores in against_random(position, MATERIAL)]
+        position = complexity_position(position)
+        task = ValueTask(position.lists, SPREAD.of(self._values), OPTIMISM.of(self._values))
+        if focus == PLAY:
+            return self._play(position, side, task, context, limit.depth)
+        adviser = Adviser(self._horizons, self._search, position, side, focus, context)
+        analysis, strategy = adviser.analyse(task, limit.depth, self._notes)
+        return replace(analysis, best=self._sample(strategy, side))
 
     def _play(
         self,
         position: ComplexityPosition,
         side: Side,
+        task: ValueTask,
         context: SearchContext,
-        deepest: int | None,
+        depth: int | None,
     ) -> Analysis:
-        means = against_random(position, self._payoffs, side)
-        first = [likeliest(scores) for scores in means]
-        leaning = {
-            slot: self._against_random * mean + _VARIETY * self._random[side].random()
-            for slot, mean in means[SIDES.index(side)].items()
-        }
-        replies = self._one_turn_replies(position, side, context)
-        bonus: dict[Slot, float] | None = leaning
-        chosen = None
-        for horizon in horizons_up_to(deepest, position.turns_left):
-            # Scoring every move against all the replies costs more than solving, so it lags.
-            if replies and horizon != 3:
-                lagging = self._task(position, side, horizon - (horizon > 3))
-                bonus = self._punished(leaning, lagging, side, replies, context)
-            if bonus is None:
-                break
-            task = replace(self._task(position, side, horizon), first=first)
-            if (deeper := self._solve_leaning(task, side, bonus, context)) is None:
-                break
-            solved, first = deeper, deeper.likeliest_moves
-            context.control.report(partial(_so_far, position, side, solved, context), True)
-            # Once every move loses, the last horizon's choice is the one that holds out longest.
-            if chosen is None or solved.forced_win is not Winner.of(side.other):
-                chosen = solved
-            too_slow = horizon > 1 and context.elapsed * _LEAST_GROWTH > context.seconds
-            if solved.forced_win or (too_slow and not (context.nodes or deepest)):
-                break
-        assert chosen
-        move = self._sample(chosen.strategies[SIDES.index(side)], side)
-        return replace(_so_far(position, side, solved, context), best=move)
-
-    def _task(self, position: ComplexityPosition, side: Side, horizon: int) -> Task:
-        return Task(position.lists, horizon, self._payoffs.table(position, horizon, side))
-
-    def _one_turn_replies(
-        self, position: ComplexityPosition, side: Side, context: SearchContext
-    ) -> list[Slot]:
-        """An even sample of a one-turn opponent's moves, as large as the limits can score."""
-        if not self._punishing:
-            return []
-        subgames = min(
-            context.seconds * _STEPS_PER_SECOND / (position.turn + 1),
-            (context.nodes or math.inf) / 2,
+        search, opponent = self._search, self._opponents[side]
+        task = replace(
+            task,
+            draw=side.share(0.5 - CONTEMPT.of(self._values) / 100),
+            lean=only_for(side, LEAN.of(self._values) * opponent.odds_of_random(position), 0.0),
+            forced=only_for(side.other, self._assumed_replies(position, side), {}),
         )
-        count = int(min(max(subgames / (7 * position.turn + 8), _FEWEST_REPLIES), _MAX_REPLIES))
+        search.start(task, context)
+        proof = None
+        if max(search.estimate, 1 - search.estimate) >= _NEARLY_DECIDED:
+            proof = next(self._proofs(position, context.part(0.5), depth), None)
+        so_far = partial(self._analysis, position, side, proof, context)
+        context.control.report(so_far, milestone=True)
+        if proof and proof.forced_win is Winner.of(side):
+            analysis = replace(so_far(), strategies=named(proof.strategies))
+            return replace(analysis, best=self._sample(proof.strategies[SIDES.index(side)], side))
+        for _ in () if proof else search.steps(context, depth_for(context, depth)):
+            context.control.report(so_far)
+        opponent.expect(position, search.move_estimates(SIDES.index(side.other)))
+        return replace(so_far(), best=self._sample(search.strategy(SIDES.index(side)), side))
+
+    def _assumed_replies(self, position: ComplexityPosition, side: Side) -> dict[Slot, float]:
+        """The likeliest moves of a one-turn opponent, with odds that add up to `punish`."""
+        if not (punish := PUNISH.of(self._values)):
+            return {}
         odds = position.game.native.one_turn_strategy(
             position.lists, MATERIAL.table(position, 1), SIDES.index(side.other)
         )
-        slots, totals = list(odds), list(accumulate(odds.values()))
-        offset = self._random[side].random()
-        return [slots[bisect(totals[:-1], (index + offset) / count)] for index in range(count)]
+        slots = list(odds)
+        self._random[side].shuffle(slots)  # So that no place in the list wins the ties.
+        slots = sorted(slots, key=odds.__getitem__, reverse=True)[:_PUNISHED_MOVES]
+        scale = punish / 100 / sum(odds[slot] for slot in slots)
+        return {slot: scale * odds[slot] for slot in slots}
 
-    def _punished(
+    def _proofs(
+        self, position: ComplexityPosition, context: SearchContext, depth: int | None
+    ) -> Iterator[Equilibrium]:
+        """A forced win must not be mixed with moves that only look as good."""
+        deepest = depth or (None if context.is_limited else 3)
+        for horizon in horizons_up_to(deepest, position.turns_left):
+            task = Task(position.lists, horizon, PLAIN.table(position, horizon))
+            if (solved := self._horizons.solve(task, context)) is None:
+                return
+            if solved.forced_win:
+                yield solved
+
+    def _analysis(
         self,
-        leaning: dict[Slot, float],
-        task: Task,
+        position: ComplexityPosition,
         side: Side,
-        replies: list[Slot],
+        proof: Equilibrium | None,
         context: SearchContext,
-    ) -> dict[Slot, float] | None:
-        """`leaning`, plus what each move earns against the replies. None if that takes too long."""
-        task = replace(task, fixed=_only_for(side.other, replies, []), explained=True)
-        if (scored := self._horizons.solve(task, context)) is None:
-            return None
-        intervals = scored.move_intervals[SIDES.index(side)]
-        return {
-            slot: lean + self._punishing * side.share(intervals[slot][0])
-            for slot, lean in leaning.items()
-        }
-
-    def _solve_leaning(
-        self, task: Task, side: Side, bonus: dict[Slot, float], context: SearchContext
-    ) -> Equilibrium | None:
-        solved = self._horizons.solve(replace(task, bonus=_only_for(side, bonus, {})), context)
-        if solved and not solved.forced_win and 1 in map(side.share, (solved.lower, solved.upper)):
-            # There may be a forced win, and the bonus must not cost it.
-            plain = self._horizons.solve(task, context)
-            return plain if plain and plain.forced_win else solved
-        return solved
+    ) -> Analysis:
+        strategies = [self._search.strategy(index) for index in (0, 1)]
+        score = proof.score if proof else self._search.estimate
+        return Analysis(
+            position,
+            write_slot(likeliest((proof.strategies if proof else strategies)[SIDES.index(side)])),
+            score,
+            proof.forced_win if proof else None,
+            context.nodes_used,
+            context.elapsed,
+            strategies=named(strategies),
+            estimate=score,
+            depth=proof.horizon if proof else self._search.depth,
+        )
 
 
-def _so_far(
-    position: ComplexityPosition, side: Side, solved: Equilibrium, context: SearchContext
-) -> Analysis:
-    move, nodes = write_slot(solved.likeliest_moves[SIDES.index(side)]), context.nodes_used
-    winner, seconds = solved.forced_win, context.elapsed
-    return Analysis(position, move, solved.score, winner, nodes, seconds, depth=solved.horizon)
-
-
-def _only_for(side: Side, value: T, nothing: T) -> list[T]:
-    return [value if each is side else nothing for each in Side]
+def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, Any]) -> Engine:
+    if model := chosen_model(values):
+        return AutoEngine(game, model, memory, threads, values)
+    punish = values.get(PUNISH.name, _PUNISH_WITHOUT_MODEL)
+    return TankCountEngine(game, memory, threads, punish, CONTEMPT.of(values))
 
 
 AUTO = EngineKind(
     "auto",
-    "The strongest player: regret, with an evaluation in play and a certificate in analysis",
-    lambda game, spec, threads: AutoEngine(
+    "The strongest player: a learned value for the whole game, and a certificate in analysis",
+    lambda game, spec, threads: _create(
         complexity_game(game), spec.memory_bytes, threads, spec.values
     ),
-    options=(PUNISH, CONTEMPT),
+    options=(PUNISH, CONTEMPT, MODEL),
     node="matrix game",
-    tuning=TUNING,
+    tuning=(SPREAD, OPTIMISM, LEAN),
 )

@@ -9,7 +9,7 @@ from solver.core.kinds import EngineKind
 from ..notation import Slot, distinct_slots
 from ..rules import ComplexityPosition, complexity_position
 from .payoffs import PLAIN, Payoffs
-from .strategies import SIDES, SamplingEngine, SearchContext, named, ranked
+from .strategies import SIDES, SamplingEngine, SearchContext, with_moves
 
 
 def against_random(
@@ -29,23 +29,21 @@ class GreedyEngine(SamplingEngine):
     ) -> Analysis:
         context = SearchContext.of(position, side, limit, control)
         position = complexity_position(position)
-        strategies, candidates = [], {}
+        strategies, for_white = [], []
         for each, scores in zip(Side, against_random(position, PLAIN), strict=True):
             most = max(scores.values())
             best = [slot for slot, score in scores.items() if score == most]
             strategies.append(dict.fromkeys(best, 1 / len(best)))
-            for_white = {slot: each.share(score) for slot, score in scores.items()}
-            candidates[each] = ranked(position, each, for_white, strategies[-1], focus)
+            for_white.append({slot: each.share(score) for slot, score in scores.items()})
         note = "Each move's score is for the next turn alone, against a random opponent."
-        return Analysis(
+        analysis = Analysis(
             position,
             self._sample(strategies[SIDES.index(side)], side),
             nodes=1,
             seconds=context.elapsed,
-            candidates=candidates,
-            strategies=named(strategies),
             notes=() if focus == PLAY else (note,),
         )
+        return with_moves(analysis, focus, strategies, for_white)
 
 
 GREEDY = EngineKind(

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from solver.core.errors import Failure
-from solver.core.game import Winner
+from solver.core.game import Side, Winner
 from solver.core.threads import run_workers
 
 from ..native import native_module
-from ..notation import Lists, Slot
-from ..rules import Complexity
-from .strategies import SearchContext, Strategy, likeliest
+from ..notation import Lists, Slot, distinct_slots
+from ..rules import Complexity, ComplexityPosition
+from .strategies import SIDES, SearchContext, Strategy, likeliest
 
 if TYPE_CHECKING:
     from ..native._native import HorizonSolver
@@ -39,6 +39,8 @@ class Task:
     listed: Sequence[Sequence[Slot]] = ((), ())
     fixed: Sequence[Sequence[Slot]] = ((), ())
     """Equally likely moves of one side. If given, all replies are scored and nothing is solved."""
+    given: Sequence[Strategy] = ({}, {})
+    """If both sides have a strategy here, nothing is solved: the answer is about these."""
     table_records: int = 0
 
 
@@ -66,6 +68,17 @@ class Equilibrium:
     @property
     def likeliest_moves(self) -> list[Slot]:
         return [likeliest(strategy) for strategy in self.strategies]
+
+    def move_scores(self, position: ComplexityPosition, side: Side) -> dict[Slot, float]:
+        """Moves that cannot be told from the value get the value, so that rounding ranks none."""
+        intervals = self.move_intervals[SIDES.index(side)]
+        scores = {}
+        for slot in distinct_slots(position.orders(side)):
+            if slot in intervals:
+                lower, upper = intervals[slot]
+                as_good = lower <= self.upper and upper >= self.lower
+                scores[slot] = self.score if as_good else (lower + upper) / 2
+        return scores
 
 
 def horizons_up_to(deepest: int | None, turns_left: int) -> range:

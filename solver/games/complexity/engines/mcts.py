@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,12 @@ from solver.core.kinds import EngineKind
 from solver.core.threads import run_workers
 from solver.core.tuning import parameter, tuned
 
+from ..model import MODEL, Model, chosen_model
 from ..native import native_module
 from ..notation import Slot, distinct_slots, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
-from .payoffs import MATERIAL
-from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, ranked
+from .payoffs import MATERIAL, ROUGH
+from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, with_moves
 
 if TYPE_CHECKING:
     from ..native._native import Tree
@@ -35,14 +37,24 @@ _SIMULATIONS_PER_DEPTH = 10_000  # The search has no depth, so a limit on it buy
 
 class MctsEngine(SamplingEngine):
     def __init__(
-        self, game: Complexity, memory: int, threads: int, values: Mapping[str, Any]
+        self,
+        game: Complexity,
+        model: Model | None,
+        memory: int,
+        threads: int,
+        values: Mapping[str, Any],
     ) -> None:
         super().__init__()
         params = tuned(TUNING, values)
+        network = model and model.network(game)
+        self._payoffs = ROUGH if model else MATERIAL
+        self._notes = model.notes(game) if model else ()
+        self._estimates = bool(model)
         count = min(threads, memory // _SMALLEST_TREE)
         try:
             self._trees: list[Tree] = [
-                native_module().Tree(game.native, params, memory // count) for _ in range(count)
+                native_module().Tree(game.native, params, network, memory // count)
+                for _ in range(count)
             ]
         except MemoryError:
             raise Failure(f"cannot reserve {memory >> 20:,} MiB; lower memory=") from None
@@ -55,7 +67,7 @@ class MctsEngine(SamplingEngine):
         position = complexity_position(position)
         for tree in self._trees:
             seed = self._random[side].getrandbits(64)
-            tree.reset(position.lists, MATERIAL.table(position, horizon=0), seed)
+            tree.reset(position.lists, self._payoffs.table(position, horizon=0), seed)
         while True:
             self._grow(context)
             if context.spent:
@@ -74,19 +86,25 @@ class MctsEngine(SamplingEngine):
         choose: Callable[[Strategy], Slot],
     ) -> Analysis:
         strategies = [self._strategy(each) for each in Side]
-        candidates = {
-            each: ranked(position, each, self._scores(position, each, other), own, focus)
-            for each, own, other in zip(Side, strategies, reversed(strategies), strict=True)
-            if focus != PLAY
-        }
-        return Analysis(
+        score = min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0)
+        analysis = Analysis(
             position,
             write_slot(choose(strategies[SIDES.index(side)])),
-            min(max(fmean(tree.value() for tree in self._trees), 0.0), 1.0),
+            score,
             nodes=context.nodes_used,
             seconds=context.elapsed,
-            candidates=candidates,
             strategies=named(strategies),
+            estimate=score if self._estimates else None,
+        )
+        if focus == PLAY:
+            return analysis
+        scores = [
+            self._scores(position, each, other)
+            for each, other in zip(Side, reversed(strategies), strict=True)
+        ]
+        estimates = scores if self._estimates else [{}, {}]
+        return with_moves(
+            replace(analysis, notes=self._notes), focus, strategies, scores, estimates
         )
 
     def _grow(self, context: SearchContext) -> None:
@@ -120,8 +138,9 @@ MCTS = EngineKind(
     "mcts",
     "Simultaneous-move Monte Carlo tree search, with regret matching at its nodes",
     lambda game, spec, threads: MctsEngine(
-        complexity_game(game), spec.memory_bytes, threads, spec.values
+        complexity_game(game), chosen_model(spec.values), spec.memory_bytes, threads, spec.values
     ),
+    options=(MODEL,),
     node="simulation",
     tuning=TUNING,
 )

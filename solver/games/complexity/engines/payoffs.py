@@ -42,5 +42,8 @@ PLAIN = Payoffs()
 
 MATERIAL = Payoffs(tank=0.15)
 
+ROUGH = Payoffs(tank=0.05)
+"""What stands in for the learned value, as in features.h."""
+
 NOT_LOSING = Payoffs(draw=1.0, open=0.0)
 """Worth 1 only where a side can be sure of a draw or better."""

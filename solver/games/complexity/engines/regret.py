@@ -15,7 +15,7 @@ from ..notation import Slot, distinct_slots, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .payoffs import NOT_LOSING, PLAIN
-from .strategies import SIDES, SamplingEngine, SearchContext, listed_slots, named, ranked
+from .strategies import SIDES, SamplingEngine, SearchContext, listed_slots, with_moves
 
 HORIZON: Option[int | None] = Option(
     "horizon", Integer(1, 100), None, "Turns to look ahead (default: deepen while time lasts)"
@@ -35,34 +35,21 @@ class RegretEngine(SamplingEngine):
         context = SearchContext.of(position, side, limit, control)
         position = complexity_position(position)
         asked = min(filter(None, (self._horizon, limit.depth)), default=None)
-        task = Task(
-            position.lists,
-            first=self._first_moves(position, side, focus),
-            explained=True,
-            top=_EVERY_MOVE if focus.top is None else min(focus.top, _EVERY_MOVE),
-            listed=[listed_slots(position, each, focus) for each in Side],
+        task = replace(
+            explained_task(position, focus), first=self._first_moves(position, side, focus)
         )
         for horizon in horizons_up_to(asked, position.turns_left):
-            task = replace(task, horizon=horizon, payoffs=PLAIN.table(position, horizon))
-            if (deeper := self._horizons.solve(task, context)) is None:
+            deeper, proven = solve_to(self._horizons, position, task, horizon, context)
+            if deeper is None:
                 break
-            solved = deeper
-            task = replace(task, first=solved.likeliest_moves)
-            winner = solved.forced_win or self._forced_draw(position, solved, context)
-            so_far = partial(_analysis, position, side, solved, winner, context, focus)
+            solved, task = deeper, replace(task, first=deeper.likeliest_moves)
+            so_far = partial(_analysis, position, side, solved, proven, context, focus)
             control.report(so_far, milestone=True)
-            if winner and not asked:
+            if proven and not asked:
                 break
-        notes = []
-        if asked and solved.horizon < min(asked, position.turns_left):
-            notes.append(
-                f"{context.cause_of_end} before horizon {asked} was solved; "
-                f"this is horizon {solved.horizon}."
-            )
-        elif asked and solved.horizon < asked and focus != PLAY:
-            notes.append(f"The turn limit cuts horizon {asked} to {solved.horizon}.")
+        notes = horizon_notes(position, solved.horizon, asked, context, focus)
         move = self._sample(solved.strategies[SIDES.index(side)], side)
-        return replace(so_far(), best=move, notes=tuple(notes))
+        return replace(so_far(), best=move, notes=notes)
 
     def _first_moves(
         self, position: ComplexityPosition, side: Side, focus: Focus
@@ -72,28 +59,68 @@ class RegretEngine(SamplingEngine):
             return (0, 0)
         return [self._random[side].choice(list(distinct_slots(each))) for each in position.lists]
 
-    def _forced_draw(
-        self, position: ComplexityPosition, solved: Equilibrium, context: SearchContext
-    ) -> Winner | None:
-        """A score of a half may be a gamble, or an open game. A draw needs a proof by each side."""
-        may_stay_open = solved.open_at_horizon and solved.horizon < position.turns_left
-        if may_stay_open or not solved.lower <= 0.5 <= solved.upper:
+
+def explained_task(position: ComplexityPosition, focus: Focus) -> Task:
+    return Task(
+        position.lists,
+        explained=True,
+        top=_EVERY_MOVE if focus.top is None else min(focus.top, _EVERY_MOVE),
+        listed=[listed_slots(position, each, focus) for each in Side],
+    )
+
+
+def solve_to(
+    horizons: Horizons,
+    position: ComplexityPosition,
+    task: Task,
+    horizon: int,
+    context: SearchContext,
+) -> tuple[Equilibrium | None, Winner | None]:
+    """The solution, unless a limit was reached first, and the result if it is forced."""
+    solved = horizons.solve(
+        replace(task, horizon=horizon, payoffs=PLAIN.table(position, horizon)), context
+    )
+    if solved is None:
+        return None, None
+    return solved, solved.forced_win or _forced_draw(horizons, position, solved, context)
+
+
+def _forced_draw(
+    horizons: Horizons, position: ComplexityPosition, solved: Equilibrium, context: SearchContext
+) -> Winner | None:
+    """A score of a half may be a gamble, or an open game. A draw needs a proof by each side."""
+    may_stay_open = solved.open_at_horizon and solved.horizon < position.turns_left
+    if may_stay_open or not solved.lower <= 0.5 <= solved.upper:
+        return None
+    for side in Side:
+        payoffs = NOT_LOSING.table(position, solved.horizon, side)
+        safe = horizons.solve(Task(position.lists, solved.horizon, payoffs), context)
+        if not safe or safe.forced_win is not Winner.of(side):
             return None
-        for side in Side:
-            payoffs = NOT_LOSING.table(position, solved.horizon, side)
-            safe = self._horizons.solve(Task(position.lists, solved.horizon, payoffs), context)
-            if not safe or safe.forced_win is not Winner.of(side):
-                return None
-        return Winner.DRAW
+    return Winner.DRAW
 
 
-def _analysis(
+def horizon_notes(
+    position: ComplexityPosition,
+    reached: int,
+    asked: int | None,
+    context: SearchContext,
+    focus: Focus,
+) -> tuple[str, ...]:
+    if asked and reached < min(asked, position.turns_left):
+        cause = context.cause_of_end
+        return (f"{cause} before horizon {asked} was solved; this is horizon {reached}.",)
+    if asked and reached < asked and focus != PLAY:
+        return (f"The turn limit cuts horizon {asked} to {reached}.",)
+    return ()
+
+
+def certified(
     position: ComplexityPosition,
     side: Side,
     solved: Equilibrium,
     winner: Winner | None,
     context: SearchContext,
-    focus: Focus,
 ) -> Analysis:
     """Its move is the likeliest one, since drawing one would change the later draws."""
     still_open = solved.open_at_horizon if solved.horizon < position.turns_left else 0.0
@@ -104,28 +131,23 @@ def _analysis(
         winner,
         context.nodes_used,
         context.elapsed,
-        {
-            each: ranked(position, each, _move_scores(position, solved, each), odds, focus)
-            for each, odds in zip(Side, solved.strategies, strict=True)
-        },
-        strategies=named(solved.strategies),
         certificate=Certificate(solved.horizon, solved.upper - solved.lower, still_open),
         depth=solved.horizon,
     )
 
 
-def _move_scores(
-    position: ComplexityPosition, solved: Equilibrium, side: Side
-) -> dict[Slot, float]:
-    """Moves that cannot be told from the value get the value, so that rounding ranks none."""
-    intervals = solved.move_intervals[SIDES.index(side)]
-    scores = {}
-    for slot in distinct_slots(position.orders(side)):
-        if slot in intervals:
-            lower, upper = intervals[slot]
-            as_good = lower <= solved.upper and upper >= solved.lower
-            scores[slot] = solved.score if as_good else (lower + upper) / 2
-    return scores
+def _analysis(
+    position: ComplexityPosition,
+    side: Side,
+    solved: Equilibrium,
+    winner: Winner | None,
+    context: SearchContext,
+    focus: Focus,
+) -> Analysis:
+    scores = [solved.move_scores(position, each) for each in Side]
+    return with_moves(
+        certified(position, side, solved, winner, context), focus, solved.strategies, scores
+    )
 
 
 REGRET = EngineKind(

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from solver.core.engine import Candidate, Control, Engine, Focus, Limit
+from solver.core.engine import Analysis, Candidate, Control, Engine, Focus, Limit
 from solver.core.game import Move, Position, Side
 
 from ..notation import Slot, write_slot
-from ..rules import ComplexityPosition
+from ..rules import ComplexityPosition, complexity_position
 
+T = TypeVar("T")
 Strategy: TypeAlias = Mapping[Slot, float]
 
 SIDES = tuple(Side)
@@ -39,6 +40,21 @@ class SearchContext:
     def of(position: Position, side: Side, limit: Limit, control: Control) -> SearchContext:
         return SearchContext(control, limit.seconds(position, side), limit.nodes)
 
+    @staticmethod
+    def unlimited() -> SearchContext:
+        return SearchContext(Control(), math.inf, None)
+
+    def part(self, share: float, seconds: float | None = None) -> SearchContext:
+        """A `share` of what is left, and at most `seconds`."""
+        nodes = None if self.nodes is None else int(share * self.nodes_left)
+        return SearchContext(
+            self.control, min(share * self.seconds_left, seconds or math.inf), nodes
+        )
+
+    @property
+    def is_limited(self) -> bool:
+        return self.nodes is not None or math.isfinite(self.seconds)
+
     @property
     def elapsed(self) -> float:
         return time.perf_counter() - self.started
@@ -53,7 +69,7 @@ class SearchContext:
 
     @property
     def nodes_left(self) -> int:
-        return max((self.nodes or _NO_NODE_LIMIT) - self.nodes_used, 0)
+        return _NO_NODE_LIMIT if self.nodes is None else max(self.nodes - self.nodes_used, 0)
 
     @property
     def spent(self) -> bool:
@@ -79,8 +95,12 @@ class SamplingEngine(Engine):
         return write_slot(self._draw(strategy, side))
 
     def _draw(self, strategy: Strategy, side: Side) -> Slot:
-        (slot,) = self._random[side].choices(list(strategy), list(strategy.values()))
-        return slot
+        return drawn(strategy, self._random[side])
+
+
+def drawn(strategy: Strategy, random: Random) -> Slot:
+    (slot,) = random.choices(list(strategy), list(strategy.values()))
+    return slot
 
 
 def likeliest(strategy: Strategy) -> Slot:
@@ -103,19 +123,40 @@ def listed_slots(position: ComplexityPosition, side: Side, focus: Focus) -> list
     return [position.slot(side, turn[side]) for turn in focus.turns if side in turn]
 
 
-def ranked(
-    position: ComplexityPosition,
-    side: Side,
-    scores: Mapping[Slot, float],
-    strategy: Strategy,
+def only_for(side: Side, value: T, nothing: T) -> list[T]:
+    return [value if each is side else nothing for each in Side]
+
+
+def best_first(side: Side, scores: Mapping[Slot, float], strategy: Strategy) -> list[Slot]:
+    return sorted(scores, key=lambda slot: (-side.share(scores[slot]), -strategy.get(slot, 0)))
+
+
+def with_moves(
+    analysis: Analysis,
     focus: Focus,
-) -> tuple[Candidate, ...]:
-    """The candidates that `focus` asks for, best first. `scores` are White's."""
-    order = sorted(scores, key=lambda slot: (-side.share(scores[slot]), -strategy.get(slot, 0)))
-    listed = listed_slots(position, side, focus)
+    strategies: Sequence[Strategy],
+    scores: Sequence[Mapping[Slot, float]],
+    estimates: Sequence[Mapping[Slot, float]] = ({}, {}),
+    by_estimate: bool = False,
+) -> Analysis:
+    """Adds the strategies, and the candidates that `focus` asks for. Figures are White's."""
+    position, candidates, mixes = complexity_position(analysis.position), {}, {}
     top = math.inf if focus.top is None else focus.top
-    return tuple(
-        Candidate(write_slot(slot), scores[slot], probability=strategy.get(slot, 0.0))
-        for rank, slot in enumerate(order)
-        if rank < top or slot in listed
-    )
+    for side, odds, scored, estimated in zip(Side, strategies, scores, estimates, strict=True):
+        listed = listed_slots(position, side, focus)
+        order = best_first(side, estimated if by_estimate else scored, odds)
+        asked = [slot for rank, slot in enumerate(order) if rank < top or slot in listed]
+        played = [slot for slot, _ in sorted(odds.items(), key=_likelier)]
+        candidates[side], mixes[side] = (
+            tuple(
+                Candidate(
+                    write_slot(slot),
+                    scored.get(slot),
+                    probability=odds.get(slot, 0.0),
+                    estimate=estimated.get(slot),
+                )
+                for slot in slots
+            )
+            for slots in (asked, played)
+        )
+    return replace(analysis, candidates=candidates, strategies=named(strategies), mixes=mixes)

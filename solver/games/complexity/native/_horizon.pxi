@@ -1,7 +1,6 @@
 cdef extern from "complexity/search/horizon.h" nogil:
     enum:
         MAX_MOVES
-        NO_SIDE
 
     ctypedef struct Bounds:
         int32_t most[2]
@@ -12,8 +11,8 @@ cdef extern from "complexity/search/horizon.h" nogil:
 
     ctypedef struct Request:
         Lists lists
-        int horizon, top, fixed_side
-        int32_t fixed[SLOT_ROOM]
+        int horizon, top
+        int32_t fixed[2][SLOT_ROOM]
         Labels payoffs
         Hint first
         uint64_t table_records
@@ -71,13 +70,15 @@ cdef class HorizonSolver:
             if not 0 <= bonus <= 1.5:
                 raise ValueError("a bonus lies from 0 to 1.5")
             self.request.bonus[side][checked_index(slot, slots)] = round(bonus * ONE)
-        if fixed := task.fixed[side]:
-            if len(fixed) > MAX_MOVES or self.request.fixed_side != NO_SIDE:
-                raise ValueError("too many fixed moves")
-            self.request.fixed_side = side
-            for slot in fixed:
-                self.request.fixed[checked_index(slot, slots)] += ONE // len(fixed)
-            self.request.fixed[fixed[0]] += ONE % len(fixed)
+        weights = [(slot, ONE // len(task.fixed[side])) for slot in task.fixed[side]] or [
+            (slot, int(ONE * checked_share(odds))) for slot, odds in task.given[side].items()
+        ]
+        cdef int rest = ONE - sum([weight for _, weight in weights])
+        if len(weights) > MAX_MOVES or rest < 0:
+            raise ValueError("too many fixed moves")
+        for slot, weight in weights:
+            self.request.fixed[side][checked_index(slot, slots)] += weight + rest
+            rest = 0
 
     def prepare(self, task, Control control not None, double seconds, uint64_t nodes):
         self.threads, self.finished = 0, False
@@ -90,7 +91,6 @@ cdef class HorizonSolver:
         self.request.table_records = max(task.table_records, 1)
         self.request.explained = task.explained
         self.request.top = max(task.top, 0)
-        self.request.fixed_side = NO_SIDE
         self.read_side(task, 0)
         self.read_side(task, 1)
         self.control = control

@@ -89,6 +89,12 @@ cdef int checked_index(int index, int count) except -1:
     return index
 
 
+cdef double checked_share(double share) except -1:
+    if not 0 <= share <= 1:
+        raise ValueError("a share lies from 0 to 1")
+    return share
+
+
 cdef Lists checked_lists(tuple orders, int longest) except *:
     cdef bytes white = orders[0], black = orders[1]
     cdef Lists lists
@@ -187,4 +193,5 @@ cdef class Rules:
 
 include "_matrix.pxi"
 include "_horizon.pxi"
+include "_value.pxi"
 include "_tree.pxi"

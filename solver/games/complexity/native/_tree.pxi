@@ -8,7 +8,7 @@ cdef extern from "complexity/mcts/tree.h" nogil:
     ctypedef struct TreeParams:
         float exploration, visits_to_expand, prior_weight
 
-    CTree *tree_new(const CRules *rules, TreeParams params, size_t size)
+    CTree *tree_new(const CRules *rules, TreeParams params, const Evaluator *evaluator, size_t size)
     void tree_free(CTree *tree)
     void tree_reset(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
     void tree_search(CTree *tree, Budget *budget)
@@ -20,11 +20,13 @@ cdef extern from "complexity/mcts/tree.h" nogil:
 cdef class Tree:
     cdef CTree *tree
     cdef Rules rules
+    cdef Network network
     cdef int slots
 
-    def __cinit__(self, Rules rules not None, TreeParams params, size_t memory):
-        self.rules = rules
-        self.tree = tree_new(&rules.rules, params, max(memory, <size_t>SMALLEST_TREE))
+    def __cinit__(self, Rules rules not None, TreeParams params, Network network, size_t memory):
+        self.rules, self.network = rules, network
+        cdef Evaluator *evaluator = NULL if network is None else &network.evaluator
+        self.tree = tree_new(&rules.rules, params, evaluator, max(memory, <size_t>SMALLEST_TREE))
         if not self.tree:
             raise MemoryError
         self.reset((b"", b""), bytes(OUTCOMES), 0)

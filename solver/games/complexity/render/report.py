@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from solver.core.engine import Analysis, Candidate, Certificate
@@ -31,37 +32,51 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "horizon": certificate and certificate.horizon,
         "score": analysis.score,
         "gap": certificate and certificate.gap,
-        "strategies": {
-            side.value: [
-                {"move": move, "probability": probability}
-                for move, probability in analysis.strategies.get(side, {}).items()
-            ]
-            for side in Side
-        },
+        "strategies": {side.value: list(map(_move_as_json, _mix(analysis, side))) for side in Side},
         "candidates": {
-            side.value: [
-                {"move": each.move, "probability": each.probability, "score": each.score}
-                for each in analysis.candidates.get(side, ())
-            ]
-            for side in Side
+            side.value: list(map(_move_as_json, analysis.candidates.get(side, ()))) for side in Side
         },
         "unfinished": certificate and certificate.unfinished,
         "nodes": analysis.nodes or 0,
         "seconds": analysis.seconds,
+        "estimate": analysis.estimate if position.movers else analysis.score,
     }
+
+
+def _move_as_json(each: Candidate) -> dict[str, Any]:
+    return {
+        "move": each.move,
+        "probability": each.probability,
+        "score": each.score,
+        "estimate": each.estimate,
+    }
+
+
+def _mix(analysis: Analysis, side: Side) -> Sequence[Candidate]:
+    strategy = analysis.strategies.get(side, {})
+    return analysis.mixes.get(side) or [
+        Candidate(move, probability=probability) for move, probability in strategy.items()
+    ]
 
 
 def as_rows(analysis: Analysis) -> list[dict[str, Any]]:
     whole = as_json(analysis)
     head = {key: whole[key] for key in ("game", "position")}
     tail = {key: whole[key] for key in ("winner", "horizon", "gap")}
-    rows = [
-        head | {"side": side, "rank": rank} | candidate | tail
+    bare = {"move": analysis.best, "probability": None}
+    moves: list[tuple[str | None, int | None, dict[str, Any]]] = [
+        (side, rank, candidate)
         for side, candidates in whole["candidates"].items()
         for rank, candidate in enumerate(candidates, start=1)
     ]
-    bare = {"side": None, "rank": None, "move": analysis.best, "probability": None}
-    return rows or [head | bare | {"score": analysis.score} | tail]
+    return [
+        head
+        | {"side": side, "rank": rank}
+        | {key: move[key] for key in ("move", "probability", "score")}
+        | tail
+        | {"estimate": move["estimate"]}
+        for side, rank, move in moves or [(None, None, whole | bare)]
+    ]
 
 
 def as_text(analysis: Analysis, colour: bool) -> str:
@@ -75,13 +90,12 @@ def as_text(analysis: Analysis, colour: bool) -> str:
         f"Tanks left after the replay: White {white}, Black {black}. "
         f"Turn {position.turn + 1} of at most {position.game.turns} is next.",
         "",
-        paint(_verdict(analysis), Style.BOLD, colour),
-        *_explanation(analysis),
+        *_summary(analysis, colour),
         "",
     ]
     for side in Side:
         if moves := _moves_shown(analysis, side):
-            lines += [*_move_table(moves, side), ""]
+            lines += [*_move_table(moves, side, _estimated_horizon(analysis)), ""]
     work = counted(analysis.nodes or 0, "node")
     lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
     return "\n".join(lines)
@@ -96,6 +110,27 @@ def _result(position: ComplexityPosition) -> str:
 
 def _next_turns(horizon: int) -> str:
     return "the next turn" if horizon == 1 else f"the next {horizon} turns"
+
+
+def _estimated_horizon(analysis: Analysis) -> int | None:
+    """The horizon, if the analysis also estimates what lies past it."""
+    if analysis.estimate is None or analysis.certificate is None:
+        return None
+    horizon = analysis.certificate.horizon
+    return horizon if horizon < complexity_position(analysis.position).turns_left else None
+
+
+def _summary(analysis: Analysis, colour: bool) -> list[str]:
+    if analysis.estimate is None or analysis.winner or not _estimated_horizon(analysis):
+        return [paint(_verdict(analysis), Style.BOLD, colour), *_explanation(analysis)]
+    scores = f"White scores {analysis.estimate:.1%} and Black {1 - analysis.estimate:.1%}"
+    return [
+        paint(f"In the whole game, {scores} (an estimate).", Style.BOLD, colour),
+        "The odds below follow that estimate, which is learned and not certified.",
+        "",
+        _verdict(analysis),
+        *_explanation(analysis),
+    ]
 
 
 def _verdict(analysis: Analysis) -> str:
@@ -133,7 +168,7 @@ def _explanation(analysis: Analysis) -> list[str]:
         lines.append(f"Gap {shown}: within the horizon, no other play gains a side more than that.")
     else:
         lines.append("Gap 0: within the horizon, neither side can gain by playing otherwise.")
-    if _moves_tie(analysis, gap):
+    if analysis.estimate is None and _moves_tie(analysis, gap):
         lines.append("Nothing is decided within the horizon: the best moves tie.")
     return lines
 
@@ -150,17 +185,18 @@ def _moves_shown(analysis: Analysis, side: Side) -> list[Candidate]:
     """The candidates, and then the rest of the strategy, so that the odds add up."""
     candidates = list(analysis.candidates.get(side, ()))
     listed = {candidate.move for candidate in candidates}
-    return candidates + [
-        Candidate(move, probability=probability)
-        for move, probability in analysis.strategies.get(side, {}).items()
-        if move not in listed
-    ]
+    return candidates + [each for each in _mix(analysis, side) if each.move not in listed]
 
 
-def _move_table(moves: list[Candidate], side: Side) -> list[str]:
-    rows = [(f"{side.label}'s move", "Play it", f"{side.label} scores")]
+def _move_table(moves: list[Candidate], side: Side, horizon: int | None) -> list[str]:
+    """With a `horizon`, it has the estimates as well as the scores."""
+    headings = [f"{side.label} scores"]
+    if horizon:
+        headings = [f"{side.label}'s estimate", f"Over {counted(horizon, 'turn')}"]
+    rows = [[f"{side.label}'s move", "Play it", *headings]]
     for each in moves:
         odds = f"{each.probability:.1%}" if each.probability >= 0.0005 else "<0.1%"
-        score = "" if each.score is None else f"{side.share(each.score):.1%}"
-        rows.append((each.move, odds if each.probability else "-", score))
-    return table(rows, "<>>")
+        scores = [each.estimate, each.score] if horizon else [each.score]
+        shown = ["" if score is None else f"{side.share(score):.1%}" for score in scores]
+        rows.append([each.move, odds if each.probability else "-", *shown])
+    return table(rows, "<>" + ">" * len(headings))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from solver.core.game import Side
 from solver.io.terminal import Style, paint
@@ -32,6 +33,8 @@ class Frame:
     """The labels of the tanks that this step destroyed."""
     moved: Tanks = ()
     """The tanks before the shots."""
+    shots: tuple[tuple[int, int], ...] = ()
+    """The shooter and the victim of each hit, as indices into `moved`."""
 
     @property
     def caption(self) -> str:
@@ -44,7 +47,7 @@ def frames(position: ComplexityPosition) -> list[Frame]:
         fates = zip(TANK_LABELS, step.moved, step.tanks, strict=True)
         lost = tuple(label for label, before, after in fates if before and not after)
         orders = tuple(ORDERS[own[index]] if own[index:] else "-" for own in position.lists)
-        shown.append(Frame(index + 1, orders, step.tanks, lost, step.moved))
+        shown.append(Frame(index + 1, orders, step.tanks, lost, step.moved, step.shots))
     return shown
 
 
@@ -65,26 +68,36 @@ def draw_lists(position: ComplexityPosition, colour: bool) -> list[str]:
 
 def draw_replay(position: ComplexityPosition, colour: bool) -> list[str]:
     """A small board for the start and for each step, in rows that fit 80 columns."""
-    boards = [_draw_frame(frame, position.game.wall_cells, colour) for frame in frames(position)]
-    margin = [" ", *reversed(RANKS), " ", " "]
-    lines = []
-    for first in range(0, len(boards), _BOARDS_IN_A_ROW):
-        row = zip(margin, *boards[first : first + _BOARDS_IN_A_ROW], strict=True)
-        drawn = [f"{rank} {'    '.join(parts)}".rstrip() for rank, *parts in row]
-        lines += [*filter(None, drawn), ""]
+    shown, lines = frames(position), []
+    for first in range(0, len(shown), _BOARDS_IN_A_ROW):
+        boards = [
+            _draw_frame(frame, position.game.wall_cells, colour)
+            for frame in shown[first : first + _BOARDS_IN_A_ROW]
+        ]
+        for row, parts in enumerate(zip_longest(*boards, fillvalue=" " * _BOARD_WIDTH)):
+            rank = RANKS[-row] if 1 <= row <= len(RANKS) else " "
+            lines.append(f"{rank} {'    '.join(parts)}".rstrip())
+        lines.append("")
     return lines[:-1]
 
 
 def _draw_frame(frame: Frame, walls: Sequence[str], colour: bool) -> list[str]:
+    """A tank that is hit stays for this step, as xx and its cannon, with the shot named below."""
     cells = dict.fromkeys(walls, "###")
-    for label, tank in zip(TANK_LABELS, frame.tanks, strict=True):
-        if tank:
+    for label, tank in zip(TANK_LABELS, frame.moved or frame.tanks, strict=True):
+        if tank and label in frame.lost:
+            cells[tank.cell] = paint("xx" + _CANNONS[tank.way], Style.BAD, colour)
+        elif tank:
             style = Style.WHITE_PIECE if label[0] == "W" else Style.BLACK_PIECE
             cells[tank.cell] = paint(label + _CANNONS[tank.way], style, colour)
-    losses = f"{','.join(frame.lost)} hit".ljust(_BOARD_WIDTH)
+    shots = [
+        f"{TANK_LABELS[shooter]} hits {TANK_LABELS[victim]}, {hit.cell}"
+        for shooter, victim in sorted(frame.shots)
+        if (hit := frame.moved[victim])
+    ]
     return [
         paint(frame.caption.ljust(_BOARD_WIDTH), Style.BOLD, colour),
         *(" ".join(cells.get(file + rank, " . ") for file in FILES) for rank in reversed(RANKS)),
         paint(" ".join(f" {file} " for file in FILES), Style.DIM, colour),
-        paint(losses, Style.BAD, colour) if frame.lost else " " * _BOARD_WIDTH,
+        *(paint(shot.ljust(_BOARD_WIDTH), Style.BAD, colour) for shot in shots),
     ]

@@ -1,0 +1,194 @@
+#include "complexity/value/features.h"
+
+#include <math.h>
+
+/* The equilibrium is only an input, so its last digits are not worth their pivots. */
+static const Score SLACK = ONE / 64;
+
+/* What turns a tank's cells and ways into those of White 1, by reflecting the board. */
+static const uint8_t CELL_FLIP[TANKS] = {0, 3, 15, 12};
+static const uint8_t WAY_SEEN[TANKS][WAYS] = {
+    {0, 1, 2, 3}, {0, 1, 3, 2}, {1, 0, 3, 2}, {1, 0, 2, 3}};
+
+static float root_share(int count, int of) { return sqrtf((float)count / (float)of); }
+
+/* Returns the side's most promising insertion. */
+static Slot try_insertions(const Rules *rules, const Lists *lists, int side, SideFeatures *own) {
+    /* The side's lost tanks times 4, plus the enemy's. */
+    static const Labels LOSSES[2] = {{{10, 9, 8, 6, 5, 4, 2, 1, 0}},
+                                     {{10, 6, 2, 9, 5, 1, 8, 4, 0}}};
+    enum { PAUSES = 2, SLOT_BITS = 10, LAST = (1 << SLOT_BITS) - 1, LEVEL = 32 };
+    uint8_t lines[PAUSES][SLOT_ROOM];
+    int slots = slot_count(lists), width = padded_slots(lists), replays = PAUSES * slots;
+    for (int pause = 0; pause < PAUSES; pause++) {
+        replay_pause(rules, lists, !side, pause * lists->length, &LOSSES[side], lines[pause]);
+        for (int padding = slots; padding < width; padding += ORDERS)
+            memset(lines[pause] + padding, 0, ORDERS);
+    }
+    int16_t wins = 0, losses = 0, draws = 0, lost = 0, hit = 0, merits[SLOT_ROOM];
+    for (Slot slot = 0; slot < width; slot++) {
+        int16_t merit = LEVEL;
+        for (int pause = 0; pause < PAUSES; pause++) {
+            int16_t mine = lines[pause][slot] >> 2, theirs = lines[pause][slot] & 3;
+            int16_t out = mine >> 1, enemy_out = theirs >> 1;
+            wins += enemy_out & ~out;
+            losses += out & ~enemy_out;
+            draws += out & enemy_out;
+            lost += mine;
+            hit += theirs;
+            merit += 8 * (enemy_out - out) + theirs - mine;
+        }
+        merits[slot] = merit;
+    }
+    int32_t best = 0;
+    for (Slot slot = 0; slot < slots; slot++)
+        best = greater(best, merits[slot] << SLOT_BITS | (LAST - slot));
+    own->killing = root_share(wins, replays);
+    own->fatal = root_share(losses, replays);
+    own->drawing = root_share(draws, replays);
+    own->tanks_lost = (float)lost / (float)replays;
+    own->tanks_hit = (float)hit / (float)replays;
+    own->best_result = (float)((best >> SLOT_BITS) - LEVEL) / 20;
+    return LAST - (best & LAST);
+}
+
+static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *lists, Hint hint,
+                              SideFeatures sides[2]) {
+    bool is_last = lists->length + 1 == rules->options.turns;
+    Labels payoffs[2] = {{{0}}};
+    for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+        Outcome counted = is_last && !ends_game(rules, outcome) ? BOTH_OUT : outcome;
+        payoffs[WHITE].of[outcome] = ROUGH_PAYOFFS.of[counted];
+        payoffs[BLACK].of[outcome] = WIN - ROUGH_PAYOFFS.of[counted];
+    }
+    turn->slack = is_last ? 0 : SLACK;
+    Bounds bounds = solve_last_turn(turn, rules, payoffs, lists, EXACT_VALUE, &hint);
+
+    double odds[2][MAX_MOVES];
+    for (int side = WHITE; side <= BLACK; side++)
+        tableau_strategy(&turn->tableau, side, odds[side]);
+    int slots = slot_count(lists);
+    for (int side = WHITE; side <= BLACK; side++) {
+        double wins = 0, mean = 0, fatal = 0, concentration = 0;
+        for (int reply = 0; reply < turn->count[!side]; reply++) {
+            double weight = odds[!side][reply];
+            if (!weight)
+                continue;
+            const uint8_t *line = turn->lines[!side] + reply * padded_slots(lists);
+            int losses = 0, total = 0;
+            for (Slot slot = 0; slot < slots; slot++) {
+                losses += !line[slot];
+                total += line[slot];
+            }
+            for (int move = 0; move < turn->count[side]; move++)
+                wins += weight * odds[side][move] * (line[turn->slots[side][move]] == WIN);
+            mean += weight * total;
+            fatal += weight * losses;
+            concentration += weight * weight;
+        }
+        sides[side].lead = (float)middle(bounds, side) / ONE - 0.5f;
+        sides[side].wins = (float)wins;
+        sides[side].mean_lead = (float)(mean / (slots * WIN) - 0.5);
+        sides[!side].threat = (float)(fatal / slots);
+        sides[!side].mixing = (float)(1 - concentration);
+    }
+    return bounds;
+}
+
+static void describe_replay(const Rules *rules, const Lists *lists, Features *features) {
+    Tanks tanks = rules->start;
+    int lived[TANKS] = {0};
+    for (int step = 0; step < lists->length; step++) {
+        play_step(rules, &tanks, lists->orders[WHITE][step], lists->orders[BLACK][step]);
+        for (int tank = 0; tank < TANKS; tank++)
+            lived[tank] += tanks.at[tank] != DESTROYED;
+    }
+    for (int tank = 0; tank < TANKS; tank++)
+        if (tanks.at[tank] == DESTROYED) {
+            features->tanks[tank].lost = 1;
+            features->tanks[tank].lost_early = 3.0f / (float)(lived[tank] + 3);
+        }
+}
+
+/* A bit for each cell that a side's tanks hold, and aim at, after each step. The steps are padded
+ * at both ends, so that two runs can be compared out of time. */
+enum { MAX_SHIFT = SHIFTS / 2 };
+typedef struct {
+    uint16_t held[LIST_ROOM + 2 * MAX_SHIFT], aimed[LIST_ROOM];
+} Run;
+
+static unsigned bit_of(uint8_t cell) { return cell == NOWHERE ? 0 : 1u << cell % CELLS; }
+
+static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run,
+                      Features *features) {
+    static const int PHASE_END[PHASES] = {1, 2, 4, 7, 12, LONGEST_LIST};
+    TankFeatures *tanks = features->tanks + 2 * side;
+    uint8_t at[2], aim[2];
+    memcpy(at, rules->start.at + 2 * side, 2);
+    memcpy(aim, rules->start.aim + 2 * side, 2);
+    int step = 0, length = lists->length, moved = 0;
+    for (int pad = 0; pad < MAX_SHIFT; pad++)
+        run->held[pad] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
+    float known = 1 - features->shared.other_board;
+    for (int phase = 0; phase < PHASES; phase++) {
+        int end = lesser(PHASE_END[phase], length);
+        float share = known / (float)greater(end - step, 1);
+        for (; step < end; step++) {
+            int tank = lists->orders[side][step] / WAYS, way = lists->orders[side][step] % WAYS;
+            uint8_t target = rules->next[way][at[tank] % CELLS];
+            bool moves = (target != NOWHERE) & (target != at[!tank]);
+            at[tank] = moves ? target : at[tank];
+            aim[tank] =
+                moves | rules->options.pivot ? rules->next[way][at[tank] % CELLS] : aim[tank];
+            moved += moves;
+            run->held[MAX_SHIFT + step] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
+            run->aimed[step] = (uint16_t)(bit_of(aim[0]) | bit_of(aim[1]));
+            tanks[tank].ways[phase][WAY_SEEN[2 * side + tank][way]] += share;
+            for (int each = 0; each < 2; each++)
+                tanks[each].cells[phase][at[each] % CELLS ^ CELL_FLIP[2 * side + each]] += share;
+        }
+    }
+    for (int pad = 0; pad < MAX_SHIFT; pad++)
+        run->held[MAX_SHIFT + length + pad] = run->held[MAX_SHIFT + length - 1];
+    features->sides[side].moving = (float)moved / (float)(length + 1);
+}
+
+static void compare_runs(const Run *run, const Run *enemy, int length, SideFeatures *own) {
+    enum { EARLY_STEPS = 6 };
+    int hits[SHIFTS] = {0};
+    unsigned covered = 0;
+    for (int step = 0; step < length; step++) {
+        covered |= run->aimed[step];
+        for (int shift = 0; shift < SHIFTS; shift++)
+            hits[shift] += (run->aimed[step] & enemy->held[step + shift]) != 0;
+        for (int shift = 0; step + 1 == lesser(length, EARLY_STEPS) && shift < SHIFTS; shift++)
+            own->early_hits[shift] = root_share(hits[shift], EARLY_STEPS);
+    }
+    for (int shift = 0; shift < SHIFTS; shift++)
+        own->hits[shift] = root_share(hits[shift], length + 1);
+    own->coverage = (float)__builtin_popcount(covered) / CELLS;
+}
+
+Bounds find_features(LastTurn *turn, const Rules *rules, bool knows_board, const Lists *lists,
+                     Features *features) {
+    const Options *options = &rules->options;
+    memset(features, 0, sizeof *features);
+    features->shared = (SharedFeatures){3.0f / (float)(lists->length + 3),
+                                        (float)lesser(lists->length, 40) / 20,
+                                        1.0f / (float)(options->turns - lists->length),
+                                        options->pivot,
+                                        !options->follow,
+                                        !options->head_on_harms,
+                                        !options->mutual_draws,
+                                        !knows_board};
+    Hint hint;
+    Run runs[2];
+    for (int side = WHITE; side <= BLACK; side++) {
+        hint.slot[side] = (int16_t)try_insertions(rules, lists, side, &features->sides[side]);
+        run_alone(rules, lists, side, &runs[side], features);
+    }
+    for (int side = WHITE; side <= BLACK; side++)
+        compare_runs(&runs[side], &runs[!side], lists->length, &features->sides[side]);
+    describe_replay(rules, lists, features);
+    return solve_next_turn(turn, rules, lists, hint, features->sides);
+}

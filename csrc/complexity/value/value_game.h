@@ -1,0 +1,90 @@
+/* One turn's matrix game with the learned value as its payoffs. An entry starts as a guess, and
+ * is evaluated, or later searched, only if it may change the equilibrium. */
+#ifndef COMPLEXITY_VALUE_VALUE_GAME_H
+#define COMPLEXITY_VALUE_VALUE_GAME_H
+
+#include "complexity/matrix/regularised.h"
+#include "complexity/value/network.h"
+#include "core/control.h"
+
+/* An entry's depth: the turns that its value looks ahead from this game, the network's aside. */
+enum { GUESSED = 0, EVALUATED = 1, MAX_DEPTH = 4, FINAL = 255 };
+
+typedef struct {
+    float value; /* White's; while GUESSED, the rough payoff of the outcome */
+    uint8_t depth;
+} Cell;
+
+typedef struct {
+    float spread; /* of the regularised equilibrium, in a level position */
+    float
+        optimism;  /* standard errors by which a guess must fall short, for its move to be passed */
+    float draw;    /* White's payoff */
+    float lean[2]; /* the weight that a side gives to its rough score against a random move */
+} Style;
+
+/* How far evaluations have been from their guesses. */
+typedef struct {
+    float sum, count;
+} Errors;
+
+typedef struct {
+    Slot slots[SLOT_ROOM];    /* by move */
+    float bonus[SLOT_ROOM];   /* by move */
+    Errors errors[SLOT_ROOM]; /* by move */
+    bool is_member[SLOT_ROOM];
+    int first;               /* the move that does best against a random one */
+    int members[MAX_MOVES];  /* the moves of the restricted game */
+    float forced[MAX_MOVES]; /* by member: odds that the side is taken to play, like it or not */
+    float free_share;        /* the odds that are left to it */
+    float odds[MAX_MOVES];   /* by member: the solution, `forced` included */
+} Moves;
+
+typedef struct {
+    Lists lists;
+    Style style;
+    int count; /* of each side's moves */
+    Moves moves[2];
+    MatrixSide restricted[2];
+    Errors errors;
+    float squared_errors, value;
+    int room;          /* slots that the two arrays have room for */
+    Outcome *outcomes; /* by slots */
+    Cell *cells;       /* by moves */
+} ValueGame;
+
+/* One thread's. */
+typedef struct {
+    Evaluator evaluator;
+    Budget *budget;
+    bool stopped;
+    uint64_t nodes, nodes_allowed;  /* since the budget was last told */
+    ValueGame games[MAX_DEPTH - 1]; /* by the depth that each is searched to, less one */
+} ValueWorker;
+
+static inline Cell *cell_of(const ValueGame *game, int side, int own, int other) {
+    return game->cells + (side == WHITE ? own * game->count + other : other * game->count + own);
+}
+
+/* Tells the budget of the work done, and finds out whether to stop. */
+void report_nodes(ValueWorker *worker);
+
+/* Replays the turn. Neither side has a member yet. */
+void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style style);
+
+/* Makes a move a member of the restricted game, with `forced` odds. */
+void game_add(ValueGame *game, int side, int move, float forced);
+
+/* Double oracle: sets `odds` and `value`. Once the worker has stopped, it goes by the guesses. */
+void game_solve(ValueWorker *worker, ValueGame *game);
+
+/* Evaluates a move's entries against the opponent's odds. */
+void evaluate_move(ValueWorker *worker, ValueGame *game, int side, int move);
+
+/* White's score with a move, against the opponent's odds. */
+float move_value(const ValueGame *game, int side, int move);
+
+/* The lists after a move of each side. */
+void game_after(const ValueGame *game, int white, int black, Lists *after);
+
+#endif

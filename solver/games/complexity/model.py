@@ -1,0 +1,121 @@
+"""The learned value and its file: a header, the board, the parameters, and a checksum of all."""
+
+from __future__ import annotations
+
+import hashlib
+import struct
+import sys
+from array import array
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from solver.core.errors import BadInput, Failure, located
+from solver.core.options import Option, Text
+
+from .native import native_module
+from .rules import Complexity
+
+if TYPE_CHECKING:
+    from .native._native import Network
+
+MODEL: Option[str | None] = Option(
+    "model",
+    Text("file|none"),
+    None,
+    "A value from `solver train` (default: the one in the package); none counts tanks",
+)
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("default.net")
+_MAGIC = b"SOLVRVAL"
+_HEADER = struct.Struct("<8sI32s")  # The magic, the format and the board.
+_CHECKSUM_BYTES = 32
+
+
+def board_of(game: Complexity) -> str:
+    """The options that are not inputs of the network."""
+    return f"start={game.tanks},walls={game.walls}"
+
+
+def _board_id(game: Complexity) -> bytes:
+    return hashlib.sha256(board_of(game).encode()).digest()
+
+
+@dataclass(frozen=True)
+class Model:
+    board: bytes
+    """Identifies the start and the walls that it has learned."""
+    parameters: bytes
+    """Little-endian floats, in the order that network.h gives."""
+
+    @staticmethod
+    def of_board(game: Complexity, parameters: bytes) -> Model:
+        return Model(_board_id(game), parameters)
+
+    def knows_board(self, game: Complexity) -> bool:
+        return self.board == _board_id(game)
+
+    def notes(self, game: Complexity) -> tuple[str, ...]:
+        if self.knows_board(game):
+            return ()
+        return ("The value was not learned with this start and these walls, so it is rougher.",)
+
+    def network(self, game: Complexity) -> Network:
+        numbers = array("f", self.parameters)
+        if sys.byteorder == "big":
+            numbers.byteswap()
+        network: Network = native_module().Network(game.native, numbers, self.knows_board(game))
+        return network
+
+    def as_bytes(self) -> bytes:
+        body = _HEADER.pack(_MAGIC, FORMAT, self.board) + self.parameters
+        return body + hashlib.sha256(body).digest()
+
+    @staticmethod
+    def of_bytes(data: bytes) -> Model:
+        if not data or not _MAGIC.startswith(data[: len(_MAGIC)]):
+            raise BadInput("it is not a model of Complexity, as its training writes them")
+        end = _file_size() - _CHECKSUM_BYTES
+        if len(data) >= _HEADER.size and (form := _HEADER.unpack_from(data)[1]) > FORMAT:
+            raise BadInput(f"it is from a later release (model format {form}); upgrade")
+        if len(data) < _file_size():
+            raise BadInput(f"the file is cut short: {len(data):,} of {_file_size():,} bytes")
+        if hashlib.sha256(data[:end]).digest() != data[end:]:
+            raise BadInput("the file is damaged: its checksum does not match")
+        return Model(_HEADER.unpack_from(data)[2], data[_HEADER.size : end])
+
+
+def _file_size() -> int:
+    count: int = native_module().PARAMETERS
+    return _HEADER.size + 4 * count + _CHECKSUM_BYTES
+
+
+def read_model(path: str | Path) -> Model:
+    size = _file_size()
+    with located(f"model {path}"):
+        try:
+            with open(Path(path).expanduser(), "rb") as file:
+                return Model.of_bytes(file.read(size + 1))
+        except OSError as error:
+            raise BadInput(f"cannot read it: {error.strerror}") from None
+        except BadInput:
+            raise
+        except (ValueError, RuntimeError):
+            raise BadInput("no file can have that name") from None
+
+
+@cache
+def shipped_model() -> Model:
+    try:
+        return read_model(SHIPPED)
+    except BadInput as error:
+        raise Failure(f"{error}; install the package again") from None
+
+
+def chosen_model(values: Mapping[str, Any]) -> Model | None:
+    """The model that an engine's spec asks for."""
+    if (path := MODEL.of(values)) is None:
+        return shipped_model()
+    return None if path.strip().lower() == "none" else read_model(path)

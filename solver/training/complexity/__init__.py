@@ -1,0 +1,1 @@
+"""Complexity's value, learned by Nash value iteration on self-play."""

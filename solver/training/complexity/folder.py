@@ -1,0 +1,126 @@
+"""A training run's folder. training.json names the generations that are complete, and is written
+after their files, so a run can be killed at any moment."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from solver.core.errors import BadInput, located
+from solver.games.complexity.model import Model, read_model
+from solver.io.csv_tables import CsvWriter
+from solver.io.reading import read_text
+from solver.io.writing import replacing
+
+from .plan import Plan
+from .selfplay import LabelledGame
+
+FORMAT = 1
+STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
+
+
+class Generation(Struct, frozen=True):
+    """A row of progress.csv. The errors are root mean squares, on games that no fit has seen."""
+
+    generation: int
+    games: int
+    samples: int
+    error_before: float
+    error: float
+    play_seconds: float
+    fit_seconds: float
+
+
+class _Version(Struct):
+    format: int = FORMAT
+    game: str = "catchup"
+
+
+class _State(_Version, kw_only=True):
+    plan: Plan
+    generations: list[Generation]
+
+
+def holds_complexity_run(path: Path) -> bool:
+    try:
+        return (
+            msgspec.json.decode(read_text(str(path / STATE_FILE)), type=_Version).game != "catchup"
+        )
+    except (BadInput, msgspec.DecodeError, RecursionError):
+        return any(path.glob("games-*.msgpack"))
+
+
+@dataclass
+class Folder:
+    path: Path
+    plan: Plan
+    history: list[Generation] = field(default_factory=list)
+
+    @staticmethod
+    def read(path: Path) -> Folder:
+        text = read_text(file := str(path / STATE_FILE))
+        with located(file):
+            try:
+                if (form := msgspec.json.decode(text, type=_Version).format) > FORMAT:
+                    raise BadInput(f"it is from a later release (format {form}); upgrade")
+                state = msgspec.json.decode(text, type=_State)
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise BadInput(str(error)) from None
+            state.plan.check()
+            if any(row.generation != at for at, row in enumerate(state.generations, start=1)):
+                raise BadInput("its generations are not numbered from 1")
+        return Folder(path, state.plan, state.generations)
+
+    def write(self) -> None:
+        state = _State(game="complexity", plan=self.plan, generations=self.history)
+        self._write(STATE_FILE, msgspec.json.format(msgspec.json.encode(state)) + b"\n")
+        with replacing(self.path / PROGRESS_FILE) as stream:
+            writer = CsvWriter(stream)
+            writer.write_header(list(Generation.__struct_fields__))
+            writer.write([msgspec.structs.asdict(row) for row in self.history])
+        if self.history:
+            self._write(BEST_FILE, self.model(self.best).as_bytes())
+
+    @property
+    def best(self) -> int:
+        """Value iteration needs no gate, so this is the latest generation."""
+        return len(self.history)
+
+    @property
+    def best_file(self) -> Path:
+        return self.path / BEST_FILE
+
+    def refuse_if_taken(self) -> None:
+        if (self.path / STATE_FILE).exists():
+            raise BadInput(f"{self.path} already holds a run; use `resume`, or another folder")
+        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", "games-*.msgpack"):
+            for file in self.path.glob(pattern):
+                raise BadInput(f"{file} would be overwritten; use another folder")
+
+    def model(self, generation: int) -> Model:
+        return read_model(self.path / f"model-{generation:04}.net")
+
+    def write_model(self, generation: int, model: Model) -> None:
+        self._write(f"model-{generation:04}.net", model.as_bytes())
+
+    def games_file(self, generation: int) -> Path:
+        return self.path / f"games-{generation:04}.msgpack"
+
+    def games(self, generation: int) -> list[LabelledGame]:
+        file = self.games_file(generation)
+        try:
+            return msgspec.msgpack.decode(file.read_bytes(), type=list[LabelledGame])
+        except OSError as error:
+            raise BadInput(f"{file}: cannot read it: {error.strerror}") from None
+        except msgspec.DecodeError:
+            raise BadInput(f"{file}: the file is damaged") from None
+
+    def write_games(self, generation: int, games: list[LabelledGame]) -> None:
+        self._write(self.games_file(generation).name, msgspec.msgpack.encode(games))
+
+    def _write(self, name: str, data: bytes) -> None:
+        with replacing(self.path / name) as stream:
+            stream.buffer.write(data)

@@ -30,7 +30,7 @@ lint: linters warnings lint-pages
 linters: build $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy solver cli findings
+	$(BIN)/mypy solver cli findings benchmarks
 	$(BIN)/lint-imports
 	PATH="$(BIN):$$PATH" cython-lint $(CYTHON_FILES)
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)

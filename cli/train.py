@@ -16,6 +16,7 @@ import click
 from solver.analysis.running import seed_or_drawn
 from solver.core.errors import BadInput, Failure
 from solver.core.threads import usable_cores
+from solver.games.catchup.model import Shape, read_model, shipped_model
 from solver.parallel.pool import JOB_COUNT, open_pool
 from solver.stats.match import share_estimate
 from solver.tournament import store
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
     from solver.training.catchup.folder import Folder, Generation
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_FIXED = {"seed": "--seed", "rounds": "--rounds", "variants": "--game"}
+_FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
+_FIXED |= {name: f"--{name}" for name in Shape._fields}
 _MAX_FITTING_THREADS = 4  # The network is too small to use more.
 
 
@@ -46,6 +48,13 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 @_count_option("nodes", "Simulations in a full search.")
 @_count_option("gate_games", "Games in which a new model must hold its own against the best.")
 @_count_option("rounds", "How often the network passes news between neighbours.")
+@_count_option("width", "The numbers that it keeps for each cell and group: 32 or 64.")
+@_count_option("bits", "Of its arithmetic: 8 is faster, 16 more exact.")
+@click.option(
+    "--start",
+    metavar="MODEL",
+    help="Go on from this model file, or from `shipped`. Its rounds and width are the defaults.",
+)
 @click.option(
     "--game",
     "variants",
@@ -59,7 +68,7 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 def command(
     out: Path | None, resume: Path | None, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:
-    """Train a Catchup model from nothing, by self-play.
+    """Train a Catchup model by self-play, from nothing or from another model.
 
     Play with the result as net:model=FOLDER/best.net.
     """
@@ -83,7 +92,7 @@ def command(
         except KeyboardInterrupt:
             warn(f"interrupted; go on with: solver train --resume {shlex.quote(str(folder.path))}")
             raise
-    if not folder.best:
+    if not folder.best and not folder.plan.start:
         warn("no model has passed the gate, so the best is untrained; try more --games")
     print(f"Best model: {folder.best_file} (generation {folder.best})")
 
@@ -91,9 +100,14 @@ def command(
 @contextmanager
 def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Iterator[Folder]:
     from solver.training.catchup.folder import Folder
+    from solver.training.catchup.loop import begin
 
+    start = None
     if resume:
         Folder.read(resume)  # Names a wrong folder better than the lock would.
+    elif "start" in given:
+        start = shipped_model() if given["start"] == "shipped" else read_model(given["start"])
+        given = {"rounds": start.shape.rounds, "width": start.shape.width, **given}
     path = resume or out or store.new_folder("training")
     store.make_folder(path)
     with store.locked(path):
@@ -103,6 +117,7 @@ def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Ite
         else:
             folder = Folder(path, Plan(**{**given, "seed": seed_or_drawn(given.get("seed"))}))
             folder.refuse_if_taken()
+            begin(folder, start)
         yield folder
 
 

@@ -90,6 +90,8 @@ class Candidate:
     """The moves that are its mirror images in this position."""
     estimate: float | None = None
     """White's expected result in the whole game, where `score` looks only to a horizon."""
+    asked: bool = False
+    """Whether the caller named it, as the move that was played or one to compare."""
 
     def __post_init__(self) -> None:
         if not self.line:

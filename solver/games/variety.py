@@ -19,8 +19,10 @@ _OPENING_LIMIT = Limit(nodes=400)
 class VariedEngine(Engine):
     """Draws its first moves of a game from those that `engine` finds about as good as its best."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, widely: bool = False) -> None:
+        """`widely` is for a person's opponent: it looks at more moves, and plays their mirror
+        images too, which in a match would pass one game off as several."""
+        self._engine, self._widely = engine, widely
         self._random = Random(0)
         self._moves_made = 0
 
@@ -38,11 +40,13 @@ class VariedEngine(Engine):
             return self._engine.search(position, side, limit, control, focus)
         if focus.top is not None:
             focus = replace(focus, top=max(focus.top, _CANDIDATES))
+        focus = replace(focus, broad=focus.broad or self._widely)
         analysis = self._engine.search(position, side, limit, control, focus)
         if not (good := _good_moves(analysis, side)):
             return analysis
         (chosen,) = self._random.choices(good, [max(each.visits, 1) for each in good])
-        return replace(analysis, best=chosen.move, score=chosen.score)
+        move = self._random.choice((chosen.move, *chosen.same_as)) if self._widely else chosen.move
+        return replace(analysis, best=move, score=chosen.score)
 
     def close(self) -> None:
         self._engine.close()

@@ -14,12 +14,13 @@ import msgspec
 
 from solver import __version__
 from solver.core.clock import Clock
-from solver.core.errors import BadInput, located
+from solver.core.errors import located
 from solver.core.isa import chosen_isa
 from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Duration
 from solver.core.threads import usable_cores
 from solver.games.registry import read_game
+from solver.io.stored_json import parse_stored
 from solver.stats.sprt import Sprt
 
 from .fingerprints import Fingerprint
@@ -58,11 +59,7 @@ class _StoredSettings(msgspec.Struct):
     varied: bool = False  # The first release had no such setting, and never varied.
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-class _Stored(_Versioned):
+class _Stored(msgspec.Struct):
     started: str
     directory: str
     seed: int
@@ -103,21 +100,7 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
 
 
 def parse_manifest(text: str) -> Manifest:
-    try:
-        # Unlike msgspec's parser, this one names the line, and reads paths that are not UTF-8.
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise BadInput("a number in it is too large, or it is nested too deeply") from None
-    try:
-        if (version := msgspec.convert(data, _Versioned).format) > FORMAT:
-            raise BadInput(f"it is from a later release (format {version}); upgrade")
-        stored = msgspec.convert(data, _Stored, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        # In a message, backticks would mark a setting of the caller's.
-        cause = str(error).replace("`", "'")
-        raise BadInput(f"a field is missing or has the wrong type or value: {cause}") from None
+    stored = parse_stored(text, _Stored, FORMAT)
     settings = _settings(stored.settings, stored.seed)
     return Manifest(settings, stored.fingerprints, stored.directory, stored.started)
 

@@ -36,8 +36,20 @@ def test_json_has_the_contracted_fields():
         "heat": answer["heat"],
         "nodes": 2000,
         "seconds": answer["seconds"],
+        "margin": best["margin"],
+        "ownership": answer["ownership"],
     }
-    assert list(best) == ["move", "score", "winner", "visits", "gives_three", "line"]
+    assert list(best) == [
+        "move",
+        "score",
+        "winner",
+        "visits",
+        "gives_three",
+        "line",
+        "margin",
+        "same_as",
+        "asked",
+    ]
     assert 1 < sum(answer["heat"].values()) < 2.001
 
 
@@ -58,7 +70,7 @@ def test_text_shows_the_board_the_rules_and_what_is_proven():
     assert "c   W   W   B   B " in text
     assert "White to move, placing up to 3 stones." in text
     assert "Proven: White wins" in text
-    assert any(line.split()[1:4] == ["a2", "proven", "loss"] for line in text.splitlines())
+    assert any(line.split()[1:5] == ["a2", "*", "proven", "loss"] for line in text.splitlines())
     assert "\x1b" not in text
 
 

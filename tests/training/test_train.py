@@ -5,9 +5,11 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from solver.games.catchup.model import read_model
 from tests import commands
 from tests.commands import SOLVER, analyze, output, refusal
 from tests.tournament.helpers import wait_until
@@ -61,6 +63,15 @@ def test_a_run_with_nothing_to_do_or_to_show_says_so(run, tmp_path):
     assert "the best is untrained" in warnings
 
 
+def test_a_run_goes_on_from_a_model_of_the_first_format(tmp_path):
+    start = Path(__file__).parents[1] / "compatibility" / "release-0.1.0" / "model.net"
+    flags = ("--games", 4, "--nodes", 10, "--gate-games", 2, "--generations", 1, "--jobs", 1)
+    output("train", "--out", tmp_path, "--start", start, "--game", "catchup:size=3", *flags)
+    assert (tmp_path / "model-0000.net").read_bytes() == start.read_bytes()
+    model = read_model(tmp_path / "model-0001.net")
+    assert (model.format, model.shape) == (2, read_model(start).shape._replace(bits=8))
+
+
 def test_a_run_is_never_overwritten(run):
     assert "already holds a run" in refusal("train", "--out", run)
 
@@ -69,6 +80,8 @@ def test_a_run_is_never_overwritten(run):
     ("arguments", "cause"),
     [
         (("--game", "complexity"), "only Catchup"),
+        (("--width", "48"), "32"),
+        (("--start", "no.net"), "model no.net: cannot read it"),
         (("--games", "0"), "out of range"),
         (("--resume", ".", "--rounds", "2"), "leave out --rounds"),
     ],
@@ -86,14 +99,14 @@ def test_a_damaged_or_newer_folder_is_named(run, tmp_path):
     for name in ("weights-0002.npz", "samples-0002.npz"):
         (copy / name).write_bytes((run / name).read_bytes()[:999])
     with pytest.raises(BadInput, match=r"weights-0002\.npz: the file is damaged"):
-        Folder.read(copy).network(2)
+        Folder.read(copy).fit(2)
     with pytest.raises(BadInput, match=r"samples-0002\.npz: the file is damaged"):
         Folder.read(copy).samples(2)
     stored = json.loads((run / "training.json").read_text())
     for text, cause in [
-        (json.dumps(stored | {"format": 2}), "later release"),
+        (json.dumps(stored | {"format": 3}), "later release"),
         (json.dumps(stored | {"generations": [{}]}), "wrong type"),
-        (json.dumps(stored).replace('"generation": 1,', '"generation": 1.0,'), "wrong type"),
+        (json.dumps(stored).replace('"generation": 1,', '"generation": 1.5,'), "wrong type"),
         (json.dumps(stored | {"plan": stored["plan"] | {"variants": [None]}}), "unknown game"),
         ("9" * 5000, "too large"),
     ]:

@@ -1,18 +1,19 @@
-/* States that wait to be judged. The thread that grows a tree posts them, and collects them in the
- * same order, so the search does not depend on which thread judged which. */
+/* States that wait to be evaluated. The thread that grows a tree posts them, and collects them in
+ * the same order, so the search does not depend on which thread took which. */
 #ifndef CATCHUP_MCTS_EVAL_QUEUE_H
 #define CATCHUP_MCTS_EVAL_QUEUE_H
 
 #include <stdatomic.h>
 
-#include "catchup/mcts/evaluator.h"
+#include "catchup/nn/net.h"
 
 enum { MAX_REQUESTS = 32 };
 
 typedef struct {
     _Alignas(64) State state;
     atomic_bool done;
-    float value, priors[SLOTS];
+    float sharpness;
+    Evaluation evaluation;
 } EvalRequest;
 
 /* It starts as all zeros. Request n is at `ring[n % MAX_REQUESTS]`. */
@@ -23,16 +24,16 @@ typedef struct {
 } EvalQueue;
 
 /* Fewer than MAX_REQUESTS may be uncollected. */
-void eval_queue_post(EvalQueue *queue, State state);
+void eval_queue_post(EvalQueue *queue, State state, float sharpness);
 
-/* Judges the oldest state that nobody has taken. False if there is none. Any thread may call it. */
-bool eval_queue_run_one(EvalQueue *queue, const Evaluator *evaluator);
+/* Evaluates the oldest state that nobody has taken. False if there is none. Any thread may call it.
+ */
+bool eval_queue_run_one(EvalQueue *queue, const Net *net);
 
 /* Runs requests until this one is done. */
-const EvalRequest *eval_queue_collect(EvalQueue *queue, uint64_t number,
-                                      const Evaluator *evaluator);
+EvalRequest *eval_queue_collect(EvalQueue *queue, uint64_t number, const Net *net);
 
 /* Runs requests as they come, until `ended`. */
-void eval_queue_serve(EvalQueue *queue, const Evaluator *evaluator, atomic_bool *ended);
+void eval_queue_serve(EvalQueue *queue, const Net *net, atomic_bool *ended);
 
 #endif

@@ -4,22 +4,23 @@
 
 #include "core/pages.h"
 
-enum { FEWEST_NODES = 4 * SLOTS, VICTIMS_COMPARED = 4 };
+enum { MAX_NODES = 1 << NODE_INDEX_BITS, VICTIMS_COMPARED = 4 };
 
 static size_t chain_bytes(const NodeTable *table) {
     return sizeof *table->chains << (64 - table->chain_shift);
 }
 
-bool node_table_init(NodeTable *table, size_t bytes) {
-    size_t capacity = bytes / (sizeof(Node) + 2 * sizeof *table->chains);
-    capacity = capacity < FEWEST_NODES ? FEWEST_NODES : capacity;
-    *table =
-        (NodeTable){.capacity = capacity < INT32_MAX ? (uint32_t)capacity : INT32_MAX, .used = 1};
+bool node_table_init(NodeTable *table, size_t node_size, size_t fewest, size_t bytes) {
+    size_t capacity = bytes / (node_size + 2 * sizeof *table->chains);
+    capacity = capacity < fewest ? fewest : capacity;
+    *table = (NodeTable){.capacity = capacity < MAX_NODES ? (uint32_t)capacity : MAX_NODES,
+                         .used = 1,
+                         .node_size = node_size};
     table->chain_shift = __builtin_clzll(table->capacity);
-    table->bytes = chain_bytes(table) + table->capacity * sizeof(Node);
+    table->bytes = chain_bytes(table) + table->capacity * node_size;
     if (!(table->chains = pages_reserve(table->bytes)))
         return false;
-    table->nodes = (Node *)((char *)table->chains + chain_bytes(table));
+    table->nodes = (char *)table->chains + chain_bytes(table);
     return true;
 }
 
@@ -62,26 +63,26 @@ static uint32_t evict(NodeTable *table, Node *const path[], int length) {
     uint64_t least = UINT64_MAX;
     for (uint32_t seen = 0; least && (seen < VICTIMS_COMPARED || !victim); seen++) {
         table->next_victim = table->next_victim + 1 < table->capacity ? table->next_victim + 1 : 1;
-        const Node *node = &table->nodes[table->next_victim];
+        const Node *node = node_at(table, table->next_victim);
         uint64_t value = seen < table->capacity ? worth(table, node) : 0;
-        if (value < least && !node->in_flight && !on_path(node, path, length)) {
+        if (value < least && !node->pins && !on_path(node, path, length)) {
             least = value;
             victim = table->next_victim;
         }
     }
-    uint32_t *link = node_table_chain(table, &table->nodes[victim].state);
+    uint32_t *link = node_table_chain(table, &node_at(table, victim)->state);
     while (*link != victim)
-        link = &table->nodes[*link].next;
-    *link = table->nodes[victim].next;
+        link = &node_at(table, *link)->next;
+    *link = node_at(table, victim)->next;
     return victim;
 }
 
-Node *node_table_add(NodeTable *table, const State *state, Node *const path[], int length) {
+Node *node_table_add(NodeTable *table, const State *state, int page, Node *const path[],
+                     int length) {
     uint32_t index = table->used < table->capacity ? table->used++ : evict(table, path, length);
     uint32_t *chain = node_table_chain(table, state);
-    Node *node = &table->nodes[index];
-    node->state = *state;
-    node->next = *chain;
+    Node *node = node_at(table, index);
+    *node = (Node){.state = *state, .next = *chain, .winning_move = NO_MOVE, .page = (uint8_t)page};
     *chain = index;
     return node;
 }

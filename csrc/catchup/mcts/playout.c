@@ -145,15 +145,14 @@ static Outcome play_informed(const Evaluator *self, LabelledState *position,
     return count_up(playouts->board, &me, &them, position->mover);
 }
 
-static float uniform_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
+static void uniform_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
     const Playouts *playouts = (const Playouts *)self;
     float each = 1.0f / (float)count(empty_cells(playouts->board, state));
     for (int move = 0; move < SLOTS; move++)
         priors[move] = each;
-    return 0.5f;
 }
 
-static float informed_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
+static void informed_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
     const Playouts *playouts = (const Playouts *)self;
     CellBytes mine = rings_of(playouts->rings, state->mine);
     CellBytes theirs = rings_of(playouts->rings, state->theirs);
@@ -170,7 +169,6 @@ static float informed_priors(const Evaluator *self, const State *state, float pr
     for (int move = 0; move < SLOTS; move++)
         priors[move] *= scale;
     priors[END_TURN] = 1.0f / (float)count(empty);
-    return 0.5f;
 }
 
 Playouts playouts_create(const Board *board, const Rings *rings) {

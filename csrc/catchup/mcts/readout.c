@@ -1,6 +1,10 @@
 #include "catchup/mcts/readout.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#include "catchup/mcts/puct.h"
+#include "catchup/mcts/rave.h"
 
 enum { VISITS_TO_TRUST_A_MOVE = 4 };
 
@@ -31,37 +35,53 @@ static bool make_room(TurnTable *table) {
     return true;
 }
 
-static Proof move_proof(const Node *node, int move) {
-    return node->winning_move == move ? PROOF_WIN
-           : node->open & bit(move)   ? PROOF_UNKNOWN
-                                      : PROOF_LOSS;
+void tally_moves(const Tree *tree, const Node *node, Tally tallies[SLOTS]) {
+    memset(tallies, 0, SLOTS * sizeof *tallies);
+    if (tree->net)
+        puct_tally_moves(&tree->table, node, tallies);
+    else
+        rave_tally_moves(tree->board, node, tallies);
 }
 
-static void add_move(TurnTable *table, const Node *node, int move, Bits stones) {
-    Proof proof = move_proof(node, move);
-    if (node->visits[move] <= 0 && !proof)
+static void add_tally(Tally *total, Tally tally) {
+    total->visits += tally.visits;
+    total->wins += tally.wins;
+    total->margins += tally.margins;
+    total->proof = tally.proof ? tally.proof : total->proof;
+}
+
+static void add_turn(TurnTable *table, Bits stones, Tally tally) {
+    if (tally.visits <= 0 && !tally.proof)
         return;
     TurnTally *turn = slot_for(table, stones);
     table->count += !turn->stones;
     turn->stones = stones;
-    turn->tally.visits += node_scale(node) * node->visits[move];
-    turn->tally.wins += node_scale(node) * node->wins[move];
-    turn->tally.proof = proof ? proof : turn->tally.proof;
+    add_tally(&turn->tally, tally);
+}
+
+double merit(const Tree *tree, Tally tally, double most_visits) {
+    if (!tree->net)
+        return tally.wins / (tally.visits + 0.1 * most_visits + 1);
+    double visits = tally.visits + 1e-9;
+    return (tally.wins + tree->params.margin_weight * tally.margins) / visits -
+           tree->params.confidence * (1 / sqrt(visits) + 0.1 * sqrt(sqrt(most_visits / visits)));
 }
 
 /* Visits each state within the turn once, by adding only `later` cells to the stones placed. */
 static bool collect(TurnTable *table, const Tree *tree, State state, Bits stones, Bits later) {
     Bits empty = empty_cells(tree->board, &state);
     bool stone_ends_turn = state.left == 1 || count(empty) == 1;
-    const Node *node = node_table_find(&tree->table, &state);
+    const Node *node = node_table_find(&tree->table, &state, 0);
     if (node) {
         if (!make_room(table))
             return false;
+        Tally tallies[SLOTS];
+        tally_moves(tree, node, tallies);
         if (state.placed)
-            add_move(table, node, END_TURN, stones);
+            add_turn(table, stones, tallies[END_TURN]);
         for (Bits cells = stone_ends_turn ? empty : 0; cells;) {
             int cell = take_lowest(&cells);
-            add_move(table, node, cell, stones | bit(cell));
+            add_turn(table, stones | bit(cell), tallies[cell]);
         }
     }
     while (later && !stone_ends_turn) {
@@ -104,37 +124,36 @@ bool read_turns(const Tree trees[], int count, State root, TurnList *list) {
     for (int cell = 0; cell < SLOTS && total > 0; cell++)
         list->heat[cell] /= total;
     for (TurnTally *turn = list->turns; turn < list->turns + list->count; turn++)
-        turn->merit = merit(turn->tally.visits, turn->tally.wins, list->most_visits);
+        turn->merit = merit(trees, turn->tally, list->most_visits);
     if (list->count)
         qsort(list->turns, list->count, sizeof *list->turns, better_first);
     return true;
 }
 
 Tally read_tally(const Tree trees[], int count, State state) {
-    Tally tally = {0};
+    Tally total = {0};
     for (int i = 0; i < count; i++) {
-        const Node *node = node_table_find(&trees[i].table, &state);
-        if (node) {
-            tally.visits += (double)node->simulations;
-            tally.wins += node_scale(node) * node->won;
-            tally.proof = node->proof ? (Proof)node->proof : tally.proof;
-        }
+        const Node *node = node_table_find(&trees[i].table, &state, 0);
+        if (node)
+            add_tally(&total, trees->net ? puct_tally(node) : rave_tally(node));
     }
-    return tally;
+    return total;
 }
 
 static int likely_move(const Tree trees[], int count, const State *state) {
-    float visits[SLOTS] = {0};
+    double visits[SLOTS] = {0};
     Bits open = ~(Bits)0;
     for (int i = 0; i < count; i++) {
-        const Node *node = node_table_find(&trees[i].table, state);
+        const Node *node = node_table_find(&trees[i].table, state, 0);
         if (!node)
             continue;
         if (node->winning_move != NO_MOVE)
             return node->winning_move;
         open &= node->open;
+        Tally tallies[SLOTS];
+        tally_moves(&trees[i], node, tallies);
         for (int move = 0; move < SLOTS; move++)
-            visits[move] += node->visits[move];
+            visits[move] += tallies[move].visits;
     }
     int best = NO_MOVE;
     for (int move = 0; move < SLOTS; move++)

@@ -4,12 +4,6 @@
 
 #include "catchup/mcts/tree.h"
 
-/* For the mover. */
-typedef struct {
-    double visits, wins;
-    Proof proof;
-} Tally;
-
 typedef struct {
     Bits stones;
     Tally tally;
@@ -32,9 +26,10 @@ Tally read_tally(const Tree trees[], int count, State state);
 /* The proven or else most visited turn, or no stones if the trees have too little to go by. */
 Bits read_likely_turn(const Tree trees[], int count, State state);
 
-/* Orders unproven turns: their mean, held back where visits are few beside `most_visits`. */
-static inline double merit(double visits, double wins, double most_visits) {
-    return wins / (visits + 0.1 * most_visits + 1);
-}
+/* By move. One that is not searched, because it is illegal or mirrors another, has all zeros. */
+void tally_moves(const Tree *tree, const Node *node, Tally tallies[SLOTS]);
+
+/* Orders unproven turns: their mean, held back where visits are few. */
+double merit(const Tree *tree, Tally tally, double most_visits);
 
 #endif

@@ -2,27 +2,65 @@
 
 #include <math.h>
 
-enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 19, NODES_FOR_A_LABEL = 4000 };
+#include "catchup/mcts/policy_target.h"
+#include "catchup/mcts/readout.h"
 
-static const float NOISE_SHARE = 0.2f;
+enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 20, NODES_FOR_A_LABEL = 6000, DECIDED_CHEAPER = 5 };
+
 static const float LATER_WEIGHT = 0.88f; /* of what the next state turned out to be worth */
 static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn by their visits */
+static const double WEAK_GAMES = 0.3;    /* the share that begins with weak play */
+static const double WEAK_SHARE = 0.6;    /* of the board that weak play fills, at most */
+static const float DECIDED = 0.47f;      /* a value's distance from even */
+static const double DECIDED_KEPT = 0.2;  /* the share of such states that become samples */
 
-static int random_cell(Random *random, Bits cells) {
-    for (uint32_t skipped = random_below(random, (uint32_t)count(cells)); skipped; skipped--)
-        cells &= cells - 1;
-    return lowest(cells);
+/* A state of the game, and what labelling it needs. */
+typedef struct {
+    State state;
+    bool explored; /* whether the move played was not the search's best */
+    float regret;  /* how much worse the search thought it */
+    bool kept;
+} Ply;
+
+static int drawn_move(const float weights[SLOTS], Random *random) {
+    double total = 0;
+    int drawn = 0;
+    for (int move = 0; move < SLOTS; move++)
+        if (weights[move] > 0 && random_fraction(random) * (total += weights[move]) < weights[move])
+            drawn = move;
+    return drawn;
 }
 
-/* Lifts a few moves, so that the model can find out that it underrates them. */
-static void add_noise(Node *root, Random *random) {
-    float noise[SLOTS], total = 1e-9f;
-    for (Bits moves = root->open; moves;)
-        total += noise[take_lowest(&moves)] = (float)pow(random_fraction(random), 8);
-    for (Bits moves = root->open; moves;) {
-        int move = take_lowest(&moves);
-        root->prior[move] += NOISE_SHARE * (noise[move] / total - root->prior[move]);
+/* Draws from the priors raised to `sharpness`, with no search. At 0, any stone is as likely. */
+static int careless_move(Tree *tree, const State *state, float sharpness) {
+    float weights[SLOTS] = {0};
+    if (tree->net && sharpness > 0) {
+        Evaluation evaluation;
+        net_evaluate(tree->net, state, sharpness, &evaluation);
+        for (int32_t *move = evaluation.ranked; move < evaluation.ranked + evaluation.moves; move++)
+            weights[move_of_ranked(*move)] = score_of_ranked(*move);
+    } else {
+        for (Bits moves = legal_moves(tree->board, state); moves;)
+            weights[take_lowest(&moves)] = 1;
     }
+    return drawn_move(weights, &tree->random);
+}
+
+/* Games start in many ways, some lopsided or badly played, as people's do. */
+static State opening(Tree *tree) {
+    const Board *board = tree->board;
+    State state = state_at_turn_start(board, 0, 0, 1);
+    uint32_t most = board->cells / 4 < MAX_RANDOM_STONES ? board->cells / 4 : MAX_RANDOM_STONES;
+    float sharpness = 0;
+    if (random_fraction(&tree->random) < WEAK_GAMES) {
+        most = (uint32_t)(WEAK_SHARE * board->cells);
+        sharpness = (float)random_fraction(&tree->random);
+    }
+    for (uint32_t stones = random_below(&tree->random, most + 1); stones; stones--) {
+        bool stops = state.placed && !random_below(&tree->random, 16);
+        state = play(board, state, stops ? END_TURN : careless_move(tree, &state, sharpness));
+    }
+    return state;
 }
 
 static Budget *budget_of(Budget *budget, SearchControl *control, uint64_t nodes) {
@@ -30,78 +68,62 @@ static Budget *budget_of(Budget *budget, SearchControl *control, uint64_t nodes)
     return budget;
 }
 
-static int most_visited(const Node *root, Bits moves) {
-    int best = lowest(moves);
-    while (moves) {
-        int move = take_lowest(&moves);
-        best = root->visits[move] + root->prior[move] > root->visits[best] + root->prior[best]
-                   ? move
-                   : best;
-    }
-    return best;
+static Node *search(Tree *tree, const State *state, uint64_t wanted) {
+    uint64_t done = tree_node(tree, state)->simulations;
+    SearchControl control = {0};
+    tree_search(tree, *state, 0,
+                budget_of(&(Budget){0}, &control, done < wanted ? wanted - done : 1));
+    return tree_node(tree, state);
 }
 
-/* A move's first visit says nothing for it, so that is left out. */
-static void note_policy(Sample *sample, const Node *root, int best) {
-    for (Bits moves = root->open; moves;) {
-        int move = take_lowest(&moves);
-        float share = move == best ? 1 : fmaxf(root->visits[move] - 1, 0) / root->visits[best];
-        sample->policy[move == END_TURN ? SAMPLE_END_TURN : move] =
-            (uint8_t)(255 * fminf(share, 1));
-    }
-}
-
-static int drawn_move(const Sample *sample, Random *random) {
-    uint32_t total = 0;
-    for (int move = 0; move < SAMPLE_MOVES; move++)
-        total += sample->policy[move];
-    int move = 0;
-    for (uint32_t draw = random_below(random, total); draw >= sample->policy[move]; move++)
-        draw -= sample->policy[move];
-    return move == SAMPLE_END_TURN ? END_TURN : move;
-}
-
-static int likeliest_cell(const Tree *tree, const State *state) {
-    float priors[SLOTS];
-    tree->evaluator->evaluate(tree->evaluator, state, priors);
-    Bits cells = empty_cells(tree->board, state);
-    int best = lowest(cells);
-    while (cells) {
-        int cell = take_lowest(&cells);
-        best = priors[cell] > priors[best] ? cell : best;
-    }
-    return best;
-}
-
-/* Searches `state`, notes what was found, and returns the move to play. */
-static int search_stone(Tree *tree, const State *state, SelfPlayEffort effort, Sample *sample) {
-    const Board *board = tree->board;
-    bool full = random_fraction(&tree->random) < effort.full_share;
-    uint64_t wanted = full ? effort.full_simulations : effort.cheap_simulations;
+/* Searches the state, notes what was found, and returns the move to play. */
+static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sample) {
+    const State *state = &ply->state;
     tree->table.anchor = *state;
     Node *root = tree_node(tree, state);
-    if (full)
-        add_noise(root, &tree->random);
-    if (!root->proof && !state->placed)
-        root->proof = (int8_t)already_decided(board, state);
-    if (!root->proof && root->simulations < wanted) {
-        SearchControl control = {0};
-        tree_search(tree, *state, 0, budget_of(&(Budget){0}, &control, wanted - root->simulations));
-    }
+    Tally known = read_tally(tree, 1, *state);
+    bool decided = known.visits && fabs(known.wins / known.visits - 0.5) > DECIDED;
+    ply->kept = !decided || random_fraction(&tree->random) < DECIDED_KEPT;
+    bool full = ply->kept && random_fraction(&tree->random) < effort.full_share;
+    float noise[SLOTS] = {0}, visits[SLOTS] = {0};
+    if (full && tree->net && !root->proof)
+        add_noise(tree, root, noise);
+    uint64_t cheap = effort.cheap_simulations / (ply->kept ? 1 : DECIDED_CHEAPER);
+    root = search(tree, state, full ? effort.full_simulations : cheap);
+
     if (root->proof) {
         sample->exact = true;
         sample->value = root->proof == PROOF_WIN;
-        return root->winning_move != NO_MOVE ? root->winning_move : likeliest_cell(tree, state);
+        if (root->winning_move != NO_MOVE) {
+            visits[root->winning_move] = 1;
+            write_policy_target(tree, state, visits, sample->policy);
+            sample->policy_weight = 0.5f; /* other turns may win too */
+        }
+        if (!tree->net)
+            return root->winning_move != NO_MOVE ? root->winning_move
+                                                 : careless_move(tree, state, 0);
+        /* The rest is played for its margin, which proofs know nothing of. */
+        int winning_move = root->winning_move;
+        tree_reset(tree, tree->random);
+        tree->proofless = true;
+        return winning_move != NO_MOVE ? winning_move
+                                       : visits_without_noise(tree, search(tree, state, cheap),
+                                                              (float[SLOTS]){0}, visits);
     }
-    int best = most_visited(root, root->open);
+    int best = visits_without_noise(tree, root, noise, visits);
+    Tally tallies[SLOTS];
+    tally_moves(tree, root, tallies);
     sample->value =
-        root->visits[best] > 0 ? root->wins[best] / root->visits[best] : root->evaluation;
-    if (root->visits[best] < 1)
-        return best;
-    sample->policy_weight = fminf(root->weight / (float)effort.full_simulations, 1);
-    note_policy(sample, root, best);
-    bool early = count(state->mine | state->theirs) < SAMPLED_SHARE * board->cells;
-    return early ? drawn_move(sample, &tree->random) : best;
+        tallies[best].visits ? (float)(tallies[best].wins / tallies[best].visits) : 0.5f;
+    sample->policy_weight = fminf((float)root->simulations / (float)effort.full_simulations, 1);
+    write_policy_target(tree, state, visits, sample->policy);
+    bool early = count(state->mine | state->theirs) < SAMPLED_SHARE * tree->board->cells;
+    int move = early ? drawn_move(visits, &tree->random) : best;
+    ply->explored = move != best;
+    /* What the move played gives away is put back when the value is passed through it. */
+    ply->regret =
+        ply->explored ? sample->value - (float)(tallies[move].wins / tallies[move].visits) : 0;
+    return move;
 }
 
 static void note_cells(uint64_t words[2], Bits cells) {
@@ -121,15 +143,15 @@ static Sample sample_of(const Board *board, const State *state) {
 }
 
 /* Works back from the `end`, so that each proof helps the one before it. */
-static void label(Prover *prover, const State states[], Sample samples[], int length, State end) {
+static void label(Prover *prover, const Ply plies[], Sample samples[], int length, State end) {
     const Board *board = prover->endgame->board;
     Bits largest[2] = {largest_group(board, end.mine), largest_group(board, end.theirs)};
     bool end_won = outranks(board, end.mine, end.theirs), provable = true;
     float later = end_won;
     for (int i = length - 1, side = 0; i >= 0; i--) {
-        const State *state = &states[i];
+        const State *state = &plies[i].state;
         Sample *sample = &samples[i];
-        if (i == length - 1 || !states[i + 1].placed) {
+        if (i == length - 1 || !plies[i + 1].state.placed) {
             side = !side;
             later = 1 - later;
         }
@@ -143,8 +165,11 @@ static void label(Prover *prover, const State states[], Sample samples[], int le
             provable = sample->exact;
             sample->value = proof ? proof == PROOF_WIN : sample->value;
         }
-        if (!sample->exact)
-            sample->value += LATER_WEIGHT * (later - sample->value);
+        if (!sample->exact) {
+            float weight = plies[i].explored ? LATER_WEIGHT / 2 : LATER_WEIGHT;
+            float value = sample->value + weight * (later + plies[i].regret - sample->value);
+            sample->value = fminf(fmaxf(value, 0), 1);
+        }
         later = sample->value;
         sample->won = end_won != side;
         note_cells(sample->final_largest[0], largest[side]);
@@ -154,20 +179,19 @@ static void label(Prover *prover, const State states[], Sample samples[], int le
 
 int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]) {
     const Board *board = tree->board;
-    State state = state_at_turn_start(board, 0, 0, 1), states[MAX_SAMPLES];
-    /* Games start in many ways, some lopsided, as people's do. */
-    uint32_t most = board->cells / 4 < MAX_RANDOM_STONES ? board->cells / 4 : MAX_RANDOM_STONES;
-    for (uint32_t stones = random_below(&tree->random, most + 1); stones; stones--) {
-        bool stops = state.placed && !random_below(&tree->random, 8);
-        int cell = random_cell(&tree->random, empty_cells(board, &state));
-        state = play(board, state, stops ? END_TURN : cell);
-    }
-    int length = 0;
+    Ply plies[MAX_SAMPLES];
+    State state = opening(tree);
+    int length = 0, kept = 0;
     for (; empty_cells(board, &state); length++) {
-        states[length] = state;
+        plies[length] = (Ply){.state = state};
         samples[length] = sample_of(board, &state);
-        state = play(board, state, search_stone(tree, &state, effort, &samples[length]));
+        state = play(board, state, search_stone(tree, &plies[length], effort, &samples[length]));
     }
-    label(prover, states, samples, length, state);
-    return length;
+    tree->proofless = false;
+    tree_reset(tree, tree->random);
+    label(prover, plies, samples, length, state);
+    for (int i = 0; i < length; i++)
+        if (plies[i].kept)
+            samples[kept++] = samples[i];
+    return kept;
 }

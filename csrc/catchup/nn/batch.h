@@ -2,8 +2,8 @@
 #ifndef CATCHUP_NN_BATCH_H
 #define CATCHUP_NN_BATCH_H
 
-#include "catchup/mcts/selfplay.h"
 #include "catchup/nn/graph.h"
+#include "catchup/nn/sample.h"
 
 enum { MAX_LINKS_A_CELL = 2 * DIRECTIONS };
 

@@ -62,6 +62,13 @@ Bits largest_group(const Board *board, Bits stones) {
     return largest;
 }
 
+Bits largest_groups(const Board *board, Bits stones) {
+    Bits all = largest_group(board, stones), next;
+    for (int size = count(all); size && count(next = largest_group(board, stones ^ all)) == size;)
+        all |= next;
+    return all;
+}
+
 int group_sizes(const Board *board, Bits stones, uint8_t sizes[SLOTS]) {
     int groups = 0;
     while (stones) {

@@ -64,6 +64,9 @@ static inline Bits group_with(const Board *board, int cell, Bits stones) {
 /* A largest group; empty if there is no stone. */
 Bits largest_group(const Board *board, Bits stones);
 
+/* The stones of every group that is as large as any. */
+Bits largest_groups(const Board *board, Bits stones);
+
 /* The size of the largest group, but at least 1. */
 static inline int score_of(const Board *board, Bits stones) {
     return count(largest_group(board, stones)) + !stones;

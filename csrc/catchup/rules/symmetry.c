@@ -9,11 +9,23 @@ Bits mirrored(const Board *board, int symmetry, Bits set) {
     return image;
 }
 
-bool meets_own_images(const Board *board, Bits mine, Bits theirs) {
+unsigned symmetries_of(const Board *board, Bits mine, Bits theirs) {
+    unsigned symmetries = 1;
     for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++)
         if (mirrored(board, symmetry, mine) == mine && mirrored(board, symmetry, theirs) == theirs)
-            return true;
-    return count(mine | theirs) <= FEW_STONES;
+            symmetries |= 1u << symmetry;
+    return symmetries;
+}
+
+Bits images_of(const Board *board, unsigned symmetries, int cell) {
+    Bits images = 0;
+    for (; symmetries; symmetries &= symmetries - 1)
+        images |= bit(board->image[__builtin_ctz(symmetries)][cell]);
+    return images;
+}
+
+bool meets_own_images(const Board *board, Bits mine, Bits theirs) {
+    return symmetries_of(board, mine, theirs) != 1 || count(mine | theirs) <= FEW_STONES;
 }
 
 Canonical canonical(const Board *board, Bits mine, Bits theirs) {

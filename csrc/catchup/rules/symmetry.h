@@ -17,6 +17,12 @@ Canonical canonical(const Board *board, Bits mine, Bits theirs);
 
 Bits mirrored(const Board *board, int symmetry, Bits set);
 
+/* A bit for each symmetry that leaves both sets as they are. Bit 0, the identity, is always set. */
+unsigned symmetries_of(const Board *board, Bits mine, Bits theirs);
+
+/* The cells that those `symmetries` take `cell` to. */
+Bits images_of(const Board *board, unsigned symmetries, int cell);
+
 static inline int inverse_symmetry(int symmetry) {
     return symmetry < DIRECTIONS ? (DIRECTIONS - symmetry) % DIRECTIONS : symmetry;
 }

@@ -13,6 +13,7 @@ from solver.core.kinds import MEMORY, Measurement
 from .engines.alphabeta import AlphaBetaEngine
 from .engines.auto import AutoEngine
 from .engines.mcts import TreeEngine
+from .engines.net import NetEngine
 from .model import Model, shipped_model
 from .rules import Catchup
 
@@ -47,7 +48,12 @@ def benchmarks() -> Iterator[Measurement]:
     game, small = Catchup(), Catchup(size=3)
     suite = [(game.read_position(text), winner) for text, winner in _ENDGAMES]
     yield _proofs("endgames", "endgame suite", AlphaBetaEngine(game, 1, _MEMORY, None), suite)
-    yield _proofs("auto_endgames", "endgame suite by auto", AutoEngine(game, 1, _MEMORY), suite)
+    yield _proofs(
+        "auto_endgames",
+        "endgame suite by auto",
+        AutoEngine(game, 1, _MEMORY, shipped_model()),
+        suite,
+    )
     empty = [(small.start(), Winner.BLACK)]
     yield _proofs("size_3", "size 3 solved", AlphaBetaEngine(small, 1, _MEMORY, None), empty)
 
@@ -74,7 +80,8 @@ def _simulations(
     informed: bool = True,
     model: Model | None = None,
 ) -> Measurement:
-    analysis = _search(TreeEngine(game, 1, _MEMORY, informed, model), game.start(), nodes)
+    engine = NetEngine(game, 1, _MEMORY, model) if model else TreeEngine(game, 1, _MEMORY, informed)
+    analysis = _search(engine, game.start(), nodes)
     ((best,),) = analysis.candidates.values()
     return Measurement(
         f"catchup_{key}_per_second",

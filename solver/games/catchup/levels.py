@@ -12,6 +12,7 @@ from solver.core.game import Game, Move, Position, Side
 from solver.core.levels import logit
 
 from .engines.mcts import TreeEngine
+from .engines.net import NetEngine
 from .model import shipped_model
 from .rules import Catchup, CatchupPosition
 
@@ -22,8 +23,8 @@ LEVELS = (
     "mcts:nodes=60",
     "mcts:nodes=300",
     "mcts:nodes=2000",
-    "net:nodes=100",
-    "auto:time=3",
+    "net:nodes=100,vary=yes",
+    "auto:time=3,vary=yes",
 )
 
 _PLAYOUTS = 300
@@ -46,15 +47,12 @@ class _Opinions:
     moves: Sequence[Move] = ()
 
 
-class _QuickSearch(TreeEngine):
-    def value(self, position: CatchupPosition, nodes: int) -> tuple[float, Analysis]:
-        """The mean of all simulations so far, which is steadier than that of the best turn."""
-        side = position.movers[0]
-        analysis = self.search(position, side, Limit(nodes=nodes), Control(), _PROMISING)
-        if analysis.winner:
-            return logit(side.share(analysis.winner.score)), analysis
-        visits, wins = self._forest.tally(position.state)[:2]
-        return logit((wins + 0.5) / (visits + 1)), analysis
+def _value(engine: TreeEngine, position: CatchupPosition, nodes: int) -> tuple[float, Analysis]:
+    """The mean of all simulations so far, which is steadier than that of the best turn."""
+    side = position.movers[0]
+    analysis = engine.search(position, side, Limit(nodes=nodes), Control(), _PROMISING)
+    mean = side.share(analysis.winner.score) if analysis.winner else engine.mean(position.state)
+    return logit(mean), analysis
 
 
 class CatchupFeatures:
@@ -63,8 +61,8 @@ class CatchupFeatures:
 
     def __init__(self, game: Game) -> None:
         assert isinstance(game, Catchup)
-        self._by_playouts = _QuickSearch(game, 1, _MEMORY)
-        self._by_net = _QuickSearch(game, 1, _MEMORY, model=shipped_model())
+        self._by_playouts = TreeEngine(game, 1, _MEMORY)
+        self._by_net = NetEngine(game, 1, _MEMORY, shipped_model())
         self._opinions = lru_cache(_POSITIONS_KEPT)(self._search)
 
     def of_position(self, position: Position) -> Sequence[float]:
@@ -104,9 +102,9 @@ class CatchupFeatures:
         won = position.game.board.playouts_won(position.state, True, _PLAYOUTS, 0)
         self._by_playouts.new_game(0)
         self._by_net.new_game(0)
-        shallow, _ = self._by_playouts.value(position, _SHALLOW_NODES)
-        deep, plain = self._by_playouts.value(position, _DEEP_NODES)
-        learned, guided = self._by_net.value(position, _NET_NODES)
+        shallow, _ = _value(self._by_playouts, position, _SHALLOW_NODES)
+        deep, plain = _value(self._by_playouts, position, _DEEP_NODES)
+        learned, guided = _value(self._by_net, position, _NET_NODES)
         lead = (guided.margin or 0) * (1 if side is Side.WHITE else -1)
         margin = 3 * math.tanh(lead / 10)
         return _Opinions(

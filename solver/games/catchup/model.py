@@ -6,10 +6,11 @@ import hashlib
 import struct
 import sys
 from array import array
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from solver.core.errors import BadInput, Failure, located
 from solver.core.isa import chosen_isa
@@ -20,51 +21,97 @@ from .rules import Catchup
 if TYPE_CHECKING:
     from .native._native import Net
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).with_name("default.net")
 _MAGIC = b"SOLVRNET"
-_HEADER = struct.Struct("<8sII")  # The magic, the format and the rounds.
+_START = struct.Struct("<8sI")  # The magic and the format.
+_HEADERS = {
+    1: struct.Struct("<8sII"),  # And the rounds.
+    2: struct.Struct("<8sIIIII"),  # And the width, the bits, and the calibration in thousandths.
+}
 _CHECKSUM_BYTES = 32
 _LARGEST_FILE = 16 << 20
+_LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
+CALIBRATIONS = (0.1, 10.0)
+
+# Format 1 lacks the last four heads. These say nothing of cells or margins, and give every value
+# the usual error.
+_BLANK_HEADS = bytes(2 * (4 * 33 - 1)) + struct.pack("<h", -9000)
+_FORMAT_1_CALIBRATION = 1.5
+
+
+class Shape(NamedTuple):
+    rounds: int = 3
+    width: int = 32
+    bits: int = 8
 
 
 @dataclass(frozen=True)
 class Model:
-    rounds: int
+    shape: Shape
     parameters: bytes
     """Little-endian, in the order that net.h gives."""
+    calibration: float = 1.0
+    """The power to which the odds of a search's mean are raised, so that they fit results."""
+    format: int = FORMAT
 
-    def net(self, game: Catchup) -> Net:
-        numbers = array("h", self.parameters)
+    @property
+    def knows_margins(self) -> bool:
+        """And ownership."""
+        return self.format > 1
+
+    def chance(self, mean: float) -> float:
+        won, lost = (max(part, 0) ** self.calibration for part in (mean, 1 - mean))
+        # Powers can differ between machines in their last digit.
+        return round(float(_LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)), 6)
+
+    def numbers(self) -> array[int]:
+        numbers = array("h", self.parameters + (b"" if self.knows_margins else _BLANK_HEADS))
         if sys.byteorder == "big":
             numbers.byteswap()
-        net: Net = native_module(game.size).Net(game.board, self.rounds, numbers)
+        return numbers
+
+    def net(self, game: Catchup) -> Net:
+        net: Net = native_module(game.size).Net(game.board, self.shape, self.numbers())
         return net
 
     def as_bytes(self) -> bytes:
-        body = _HEADER.pack(_MAGIC, FORMAT, self.rounds) + self.parameters
+        fields = (*self.shape, round(1000 * self.calibration))[: 1 if self.format == 1 else 4]
+        body = _HEADERS[self.format].pack(_MAGIC, self.format, *fields) + self.parameters
         return body + hashlib.sha256(body).digest()
 
     @staticmethod
     def of_bytes(data: bytes) -> Model:
         if not data or not _MAGIC.startswith(data[: len(_MAGIC)]):
             raise BadInput("it is not a model file; `solver train` writes those")
-        if len(data) < _HEADER.size:
+        if len(data) < _HEADERS[FORMAT].size:
             raise BadInput("the file is cut short")
-        _, form, rounds = _HEADER.unpack_from(data)
-        native = native_module(Catchup.size)
+        _, form = _START.unpack_from(data)
         if form > FORMAT:
             raise BadInput(f"it is from a later release (model format {form}); upgrade")
-        if form < 1 or rounds > native.MAX_ROUNDS:
-            raise BadInput("the file is damaged: its header is impossible")
-        end = _HEADER.size + 2 * native.parameter_count(rounds)
+        shape, calibration, length = _read_header(data, form)
+        start = _HEADERS[form].size
+        end = start + length
         if len(data) < end + _CHECKSUM_BYTES:
             raise BadInput(
                 f"the file is cut short: {len(data):,} of {end + _CHECKSUM_BYTES:,} bytes"
             )
         if hashlib.sha256(data[:end]).digest() != data[end:]:
             raise BadInput("the file is damaged: its checksum does not match")
-        return Model(rounds, data[_HEADER.size : end])
+        return Model(shape, data[start:end], calibration, form)
+
+
+def _read_header(data: bytes, form: int) -> tuple[Shape, float, int]:
+    """With the calibration, and the parameters' length in bytes."""
+    native = native_module(Catchup.size)
+    with suppress(KeyError, ValueError, OverflowError):
+        _, _, rounds, *rest = _HEADERS[form].unpack_from(data)
+        width, bits, thousandths = rest or (32, 16, 1000 * _FORMAT_1_CALIBRATION)
+        shape, calibration = Shape(rounds, width, bits), thousandths / 1000
+        length = 2 * native.parameter_count(shape) - (0 if rest else len(_BLANK_HEADS))
+        if CALIBRATIONS[0] <= calibration <= CALIBRATIONS[1]:
+            return shape, calibration, length
+    raise BadInput("the file is damaged: its header is impossible")
 
 
 def read_model(path: str | Path) -> Model:

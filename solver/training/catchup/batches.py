@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from solver.games.catchup.native._native import Encoder
 
 FEATURES, KINDS = 24, 3  # As in graph.h.
-SAMPLE = np.dtype(  # As in selfplay.h.
+SAMPLE = np.dtype(  # As in sample.h.
     [
         ("stones", "<u8", (2, 2)),
         ("final_largest", "<u8", (2, 2)),
@@ -66,17 +66,17 @@ def _encoder() -> Encoder:
     return encoder
 
 
-def batch_of(samples: Samples) -> Batch:
+def batch_of(samples: Samples, device: torch.device | str = "cpu") -> Batch:
     arrays = _encoder().encode(samples.tobytes())
 
     def floats(name: str) -> Tensor:
-        return torch.frombuffer(arrays[name], dtype=torch.float32)
+        return torch.frombuffer(arrays[name], dtype=torch.float32).to(device)
 
     def indices(name: str) -> Tensor:
-        return torch.frombuffer(arrays[name], dtype=torch.int32)
+        return torch.frombuffer(arrays[name], dtype=torch.int32).to(device)
 
     def column(values: NDArray[np.generic]) -> Tensor:
-        return torch.from_numpy(values.astype(np.float32))
+        return torch.from_numpy(values.astype(np.float32)).to(device)
 
     first_node, first_link = indices("first_node"), indices("first_link")
     final_sizes = column(np.bitwise_count(samples["final_largest"]).sum(axis=2))

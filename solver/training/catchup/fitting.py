@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +13,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from .batches import Batch, Samples, batch_of
-from .network import LARGEST_WEIGHT, Network, Outputs
+from .network import Network, Outputs
+from .optimiser import Optimiser
 
 BATCH_SIZE = 256
-_WARM_UP_STEPS = 20
-_MATRIX_RATE, _OTHER_RATE = 0.02, 0.004
-_MOMENTUM, _WEIGHT_DECAY = 0.9, 0.01
-_VALUE_WEIGHT, _LARGEST_WEIGHT, _MARGIN_WEIGHT = 2.0, 1.0, 0.05
+_AVERAGED_SHARE, _ROUNDED_SHARE = 0.6, 0.1  # Of a fit's steps.
+_MAX_ROUNDED_STEPS, _ROUNDED_PACE = 150, 0.03
+_VALUE_WEIGHT, _LARGEST_WEIGHT, _MARGIN_WEIGHT, _ERROR_WEIGHT = 2.0, 1.0, 0.15, 0.5
 
 
 class Losses(NamedTuple):
@@ -27,11 +29,12 @@ class Losses(NamedTuple):
     policy: Tensor
     ends_largest: Tensor
     final_margin: Tensor
+    error: Tensor
 
     @property
     def total(self) -> Tensor:
         helpers = _LARGEST_WEIGHT * self.ends_largest + _MARGIN_WEIGHT * self.final_margin
-        return _VALUE_WEIGHT * self.value + self.policy + helpers
+        return _VALUE_WEIGHT * self.value + self.policy + helpers + _ERROR_WEIGHT * self.error
 
 
 def log_priors(outputs: Outputs, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -53,79 +56,73 @@ def losses(network: Network, batch: Batch) -> Losses:
         for share, log_prior in zip(shares, log_priors(outputs, batch), strict=True)
     )
     policy = end.index_add(0, owner, cells) @ batch.policy_weight
+    error = (outputs.value.detach().sigmoid() - batch.value).abs()
     entropy = functional.binary_cross_entropy(batch.value, batch.value)
     return Losses(
         functional.binary_cross_entropy_with_logits(outputs.value, batch.value) - entropy,
         policy / batch.policy_weight.sum().clamp(min=1),
         functional.binary_cross_entropy_with_logits(outputs.ends_largest, batch.ends_largest),
         functional.huber_loss(outputs.final_margin, batch.final_margin),
+        functional.binary_cross_entropy_with_logits(outputs.error, error),
     )
 
 
-class _OrthogonalSteps:
-    """The Muon optimiser, for stacks of small matrices: it steps along the nearest orthogonal
-    matrix to each one's momentum. PyTorch's own takes single matrices, which is too slow here."""
-
-    def __init__(self, matrices: list[torch.nn.Parameter]) -> None:
-        self._stacks: dict[tuple[int, ...], list[torch.nn.Parameter]] = {}
-        for matrix in matrices:
-            self._stacks.setdefault(tuple(matrix.shape), []).append(matrix)
-        self._momenta = {
-            shape: torch.zeros(len(stack), *shape) for shape, stack in self._stacks.items()
-        }
-
-    @torch.no_grad()
-    def step(self, rate: float) -> None:
-        for shape, stack in self._stacks.items():
-            gradients = torch.stack([each.grad for each in stack if each.grad is not None])
-            momentum = self._momenta[shape].lerp_(gradients, 1 - _MOMENTUM)
-            steps = _orthogonal(gradients.lerp(momentum, _MOMENTUM).view(-1, *shape[-2:]))
-            for matrix, step in zip(stack, steps.view_as(momentum), strict=True):
-                matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(step, alpha=rate)
-
-
-def _orthogonal(matrices: Tensor) -> Tensor:
-    """Newton-Schulz iterations, which bring every singular value near 1."""
-    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
-    for _ in range(5):
-        square = matrices @ matrices.mT
-        factor = torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315)
-        matrices = torch.baddbmm(matrices, factor, matrices, beta=3.4445)
-    return matrices
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def fit(
     network: Network,
+    optimiser: Optimiser,
     samples: Samples,
     steps: int,
     pace: float,
     seed: int,
     stepped: Callable[[], object] = lambda: None,
-) -> None:
-    """The learning rate starts at `pace` times the usual one, and falls to nothing."""
+) -> Network:
+    """Trains `network` on, and returns a copy to play with. The learning rate stays high, and the
+    copy is the mean of the later steps, which is free of their noise. Its 8-bit weights are then
+    rounded, and the last steps let the others make up for that."""
     torch.set_flush_denormal(True)
-    named = dict(network.named_parameters())
-    matrices = [named.pop(name) for name in list(named) if "to_" in name]
-    orthogonal = _OrthogonalSteps(matrices)
-    adam = torch.optim.Adam(named.values(), betas=(_MOMENTUM, 0.99), fused=True)
+    _keep_freed_memory()
     random = np.random.default_rng(seed)
-    for step in range(steps):
-        share = pace * min((step + 1) / _WARM_UP_STEPS, 1) * (1 - step / steps)
-        batch = batch_of(samples[random.integers(len(samples), size=BATCH_SIZE)])
-        network.zero_grad()
-        torch.autograd.backward(losses(network, batch).total)
-        orthogonal.step(_MATRIX_RATE * share)
-        adam.param_groups[0]["lr"] = _OTHER_RATE * share
-        adam.step()
-        with torch.no_grad():
-            for parameter in named.values():
-                parameter.clamp_(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+
+    def step(trained: Network, optimiser: Optimiser, pace: float) -> None:
+        chosen = samples[random.integers(len(samples), size=BATCH_SIZE)]
+        torch.autograd.backward(losses(trained, batch_of(chosen, _device_of(trained))).total)
+        optimiser.step(pace)
         stepped()
+
+    last_steps = min(int(_ROUNDED_SHARE * steps), _MAX_ROUNDED_STEPS)
+    unaveraged = int((1 - _AVERAGED_SHARE) * (steps - last_steps))
+    mean = deepcopy(network)
+    for done in range(steps - last_steps):
+        step(network, optimiser, pace)
+        if done >= unaveraged:
+            for total, weights in zip(mean.parameters(), network.parameters(), strict=True):
+                total.data.lerp_(weights.data, 1 / (done - unaveraged + 1))
+    mean.round_to_bytes()
+    after_rounding = Optimiser(mean)
+    for done in range(last_steps):
+        step(mean, after_rounding, _ROUNDED_PACE * (1 - done / last_steps))
+    return mean
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns each step's tensors to the system, and faulting them in again takes a third of
+    the fit. These are its M_TRIM_THRESHOLD and M_MMAP_THRESHOLD."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(-1, 1 << 30)
+        mallopt(-3, 1 << 25)
+
+
+def _device_of(network: Network) -> torch.device:
+    return network.node_head.device
 
 
 @torch.no_grad()
 def measure(network: Network, samples: Samples) -> Losses:
     """The mean losses."""
     parts = np.array_split(samples, len(samples) // BATCH_SIZE + 1)
-    table = torch.tensor([losses(network, batch_of(part)) for part in parts])
+    table = torch.tensor([losses(network, batch_of(part, _device_of(network))) for part in parts])
     return Losses(*table.mean(dim=0))

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -14,19 +15,24 @@ from zlib import error as ZlibError
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from solver.core.errors import BadInput, located
 from solver.games.catchup.model import Model, read_model
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
+from solver.io.stored_json import parse_stored
 from solver.io.writing import replacing
 
 from .batches import SAMPLE, Samples
+from .fitting import training_device
 from .network import Network
+from .optimiser import Optimiser
 from .plan import Plan
 
-FORMAT = 1
+FORMAT = 2
 STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
+_ARRAY_FILES = ("samples-*.npz", "weights-*.npz", "optimiser-*.npz")
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,12 @@ class Generation:
 
 
 @dataclass
+class _Stored:
+    plan: dict[str, Any]
+    generations: list[Generation]
+
+
+@dataclass
 class Folder:
     path: Path
     plan: Plan
@@ -59,25 +71,9 @@ class Folder:
         if not file.exists():
             raise BadInput(f"{path} holds no training run: it has no {STATE_FILE}")
         with located(str(file)):
-            text = read_text(str(file))
-            try:
-                stored = json.loads(text)
-                if stored["format"] > FORMAT:
-                    raise BadInput(
-                        f"it is from a later release (format {stored['format']}); upgrade"
-                    )
-                history = [_generation(row) for row in stored["generations"]]
-                folder = Folder(path, Plan.of_json(stored["plan"]), history)
-            except json.JSONDecodeError as error:
-                raise BadInput(f"line {error.lineno}: it is not JSON: {error.msg}") from None
-            except BadInput:
-                raise
-            except ValueError:
-                raise BadInput("a number in it is too large") from None
-            except KeyError as error:
-                raise BadInput(f"the field {error} is missing") from None
-            except (TypeError, AttributeError, RecursionError):
-                raise BadInput("a field has the wrong type") from None
+            stored = parse_stored(read_text(str(file)), _Stored, FORMAT)
+            history = stored.generations
+            folder = Folder(path, Plan.of_json(stored.plan), history)
             if [row.generation for row in history] != list(range(1, len(history) + 1)):
                 raise BadInput("its generations are not numbered from 1")
         return folder
@@ -97,7 +93,7 @@ class Folder:
 
     @property
     def best(self) -> int:
-        """The last generation that passed the gate. Generation 0 is untrained."""
+        """The last generation that passed the gate. Generation 0 is the start."""
         return max((row.generation for row in self.history if row.promoted), default=0)
 
     @property
@@ -107,27 +103,32 @@ class Folder:
     def refuse_if_taken(self) -> None:
         if (self.path / STATE_FILE).exists():
             raise BadInput(f"{self.path} already holds a run; use `resume`, or another folder")
-        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", "samples-*.npz", "weights-*.npz"):
+        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", *_ARRAY_FILES):
             for file in self.path.glob(pattern):
                 raise BadInput(f"{file} would be overwritten; use another folder")
 
     def model(self, generation: int) -> Model:
         return read_model(self._file("model", generation, "net"))
 
-    def write_network(self, generation: int, network: Network) -> None:
-        arrays = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-        _write_arrays(self._file("weights", generation), arrays)
+    def write_model(self, generation: int, model: Model) -> None:
         with replacing(self._file("model", generation, "net")) as stream:
-            stream.buffer.write(network.as_model().as_bytes())
+            stream.buffer.write(model.as_bytes())
 
-    def network(self, generation: int) -> Network:
-        network, path = Network(self.plan.rounds), self._file("weights", generation)
-        arrays = _read_arrays(path)
-        try:
-            network.load_state_dict({name: torch.tensor(each) for name, each in arrays.items()})
-        except (RuntimeError, TypeError):
-            raise BadInput(f"{path}: these weights do not fit this run's network") from None
-        return network
+    def write_fit(self, generation: int, network: Network, optimiser: Optimiser) -> None:
+        """What the next generation's fit goes on from."""
+        for name, tensors in (("weights", network.state_dict()), ("optimiser", optimiser.state)):
+            arrays = {key: tensor.cpu().numpy() for key, tensor in tensors.items()}
+            _write_arrays(self._file(name, generation), arrays)
+
+    def fit(self, generation: int) -> tuple[Network, Optimiser]:
+        """Format 1 has neither the error head nor the optimiser, which then start afresh."""
+        network, path = Network(self.plan.shape), self._file("weights", generation)
+        fresh = {key: each for key, each in network.state_dict().items() if "error_head" in key}
+        _load(path, network.state_dict(), fresh)
+        optimiser = Optimiser(network.to(training_device()))
+        if (path := self._file("optimiser", generation)).exists():
+            _load(path, optimiser.state, {})
+        return network, optimiser
 
     def has_samples(self, generation: int) -> bool:
         return self._file("samples", generation).exists()
@@ -152,12 +153,15 @@ class Folder:
         return self.path / f"{name}-{generation:04}.{ending}"
 
 
-def _generation(row: Mapping[str, Any]) -> Generation:
-    if not all(isinstance(value, int | float) for value in row.values()):
-        raise TypeError
-    if not isinstance(row.get("generation"), int):  # It names files.
-        raise TypeError
-    return Generation(**row)
+def _load(path: Path, tensors: Mapping[str, Tensor], defaults: Mapping[str, Tensor]) -> None:
+    stored = {**defaults, **_read_arrays(path)}
+    shapes = [{key: tuple(each.shape) for key, each in part.items()} for part in (stored, tensors)]
+    with suppress(TypeError):
+        if shapes[0] == shapes[1]:
+            for key, tensor in tensors.items():
+                tensor.copy_(torch.as_tensor(stored[key]))
+            return
+    raise BadInput(f"{path}: these numbers do not fit this run's network")
 
 
 def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

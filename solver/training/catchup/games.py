@@ -5,31 +5,33 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from solver.core.engine import Limit
 from solver.core.game import Side, Winner
 from solver.core.seeds import derive_seed
-from solver.games.catchup.engines.mcts import TreeEngine
+from solver.games.catchup.engines.net import NetEngine
 from solver.games.catchup.engines.params import search_params
 from solver.games.catchup.model import Model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
 from solver.games.game_loop import Player, play_game
 from solver.games.openings import random_opening
+from solver.parallel.pool import Job
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Endgame, Forest
 
-_TREE_BYTES, _PROOF_BYTES = 24 << 20, 2 << 20
+R = TypeVar("R")
+_TREE_BYTES, _PROOF_BYTES = 8 << 20, 2 << 20
 _FULL_SHARE = 0.25  # Of the searches. The others get a fifth of the simulations.
 _CHEAPER = 5
-_PLAYOUTS_A_JUDGEMENT = 8  # What the first games, which have no model, spend instead.
+_PLAYOUTS_PER_EVALUATION = 8  # What the first games, which have no model, spend instead.
 _OPENING_TURNS = 2
 
 
 @dataclass
-class _Job:
+class _Job(Job[int, tuple[int, R]]):
     """Its tasks are seeds. A result depends on nothing else, and comes with its seed."""
 
     mix: Mapping[Catchup, float]
@@ -38,15 +40,9 @@ class _Job:
     def variant(self, seed: int) -> Catchup:
         return Random(seed).choices(list(self.mix), list(self.mix.values()))[0]
 
-    def abort(self) -> None:
-        """A task is too short to be worth stopping."""
-
-    def close(self) -> None:
-        pass
-
 
 @dataclass
-class SelfPlay(_Job):
+class SelfPlay(_Job[bytes]):
     """Gives a game's samples. With no model, the search of `mcts` plays."""
 
     model: Model | None
@@ -63,30 +59,44 @@ class SelfPlay(_Job):
         forest, endgame = self._searches[game]
         forest.reset(seed)
         endgame.clear()
-        nodes = self.nodes if self.model else self.nodes * _PLAYOUTS_A_JUDGEMENT
+        nodes = self.nodes if self.model else self.nodes * _PLAYOUTS_PER_EVALUATION
         return seed, forest.play_oneself(endgame, nodes // _CHEAPER, nodes, _FULL_SHARE)
 
 
+class Pair(NamedTuple):
+    wins: int
+    """The challenger's."""
+    forecasts: list[tuple[float, float]]
+    """Its unproven scores, each with the game's result."""
+
+
 @dataclass
-class Gate(_Job):
-    """Gives the challenger's wins in two games from one opening, with the colours swapped."""
+class Gate(_Job[Pair]):
+    """Plays two games from one opening, with the colours swapped."""
 
     challenger: Model
     holder: Model
     _players: dict[Catchup, list[Player]] = field(default_factory=dict)
 
-    def __call__(self, seed: int) -> tuple[int, int]:
+    def __call__(self, seed: int) -> tuple[int, Pair]:
         game = self.variant(seed)
         if game not in self._players:
             self._players[game] = [
-                Player(TreeEngine(game, 1, _TREE_BYTES, model=model), Limit(nodes=self.nodes))
+                Player(NetEngine(game, 1, _TREE_BYTES, model), Limit(nodes=self.nodes))
                 for model in (self.challenger, self.holder)
             ]
         challenger, holder = self._players[game]
         opening = random_opening(game, _OPENING_TURNS, seed)
-        wins = 0
+        wins, forecasts = 0, []
         for side in Side:
             players = {side: challenger, side.other: holder}
             played = play_game(opening, players, derive_seed(seed, side.value))
             wins += played.winner is Winner.of(side)
-        return seed, wins
+            assert played.winner
+            forecasts += [
+                (analysis.score, played.winner.score)
+                for turn in played.turns
+                if side in turn and (analysis := turn[side].analysis)
+                if analysis.score is not None and not analysis.winner
+            ]
+        return seed, Pair(wins, forecasts)

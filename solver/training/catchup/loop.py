@@ -6,37 +6,56 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 import torch
 
 from solver.core.seeds import derive_seed
+from solver.games.catchup.model import Model
 from solver.parallel.pool import Job, Pool
+from solver.stats.match import share_estimate
 
 from .batches import Samples
+from .calibration import fit_calibration
 from .fitting import BATCH_SIZE, fit, measure
 from .folder import Folder, Generation
 from .games import Gate, SelfPlay
 from .network import Network
+from .optimiser import Optimiser
 
 R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 """Opens a phase with a name and a number of steps, and gives what to call after each."""
 
-_USES_OF_A_SAMPLE = 6
+_USES_OF_A_SAMPLE = 4
+_FIRST_PACE = 0.7
+_HEAD_START = 12  # Generations: a trained model is not shaken up like a new one.
 _FEWEST_STEPS = 40
 _HELD_OUT_SHARE = 0.04
 _LARGEST_WINDOW = 3_000_000  # Samples, of 208 bytes each.
 
 
+def begin(folder: Folder, start: Model | None) -> None:
+    """Stores generation 0. A network that cannot take the weights of `start` starts untrained, and
+    learns from that model's games until it is as strong."""
+    shape = folder.plan.shape
+    torch.manual_seed(derive_seed(folder.plan.seed, "weights"))
+    network = Network(shape)
+    if start and start.shape.width == shape.width and start.shape.rounds <= shape.rounds:
+        network.take_weights(start)
+    folder.write_fit(0, network, Optimiser(network))
+    folder.write_model(0, start or network.as_model())
+    folder.write()
+
+
 def train(folder: Folder, pool: Pool, threads: int, progress: Progress) -> Iterator[Generation]:
     """Makes the generations that the folder lacks, and gives each once it is stored."""
     torch.set_num_threads(threads)
+    if not folder.history and not folder.plan.start:  # Format 1 may have stopped before storing it.
+        begin(folder, None)
     folder.write()
-    if not folder.history:
-        torch.manual_seed(derive_seed(folder.plan.seed, "weights"))
-        folder.write_network(0, Network(folder.plan.rounds))
     while len(folder.history) < folder.plan.generations:
         folder.history.append(_Round(folder, pool, progress).run())
         folder.write()
@@ -50,18 +69,17 @@ class _Round:
         self._holder = folder.model(folder.best)
 
     def run(self) -> Generation:
-        network = self._folder.network(self._number - 1)
+        network, optimiser = self._folder.fit(self._number - 1)
         if not self._folder.has_samples(self._number):
             self._play()
         samples, games, nodes, play_seconds = self._folder.samples(self._number)
         started = time.perf_counter()
         unseen = math.ceil(_HELD_OUT_SHARE * len(samples))
-        self._fit(network, samples[unseen:])
-        losses = measure(network, samples[:unseen])
-        self._folder.write_network(self._number, network)
+        averaged = self._fit(network, optimiser, samples[unseen:])
+        losses = measure(averaged, samples[:unseen])
+        self._folder.write_fit(self._number, network, optimiser)
         fitted = time.perf_counter()
-        gate = Gate(self._plan.mix(), self._plan.nodes, network.as_model(), self._holder)
-        pairs = self._results("gate", gate, math.ceil(self._plan.gate_games / 2))
+        gate_games, gate_wins = self._gate(averaged.as_model())
         return Generation(
             self._number,
             games,
@@ -69,17 +87,27 @@ class _Round:
             len(samples),
             value_loss=round(float(losses.value), 4),
             policy_loss=round(float(losses.policy), 4),
-            gate_games=2 * len(pairs),
-            gate_wins=sum(pairs),
-            promoted=sum(pairs) >= len(pairs),
+            gate_games=gate_games,
+            gate_wins=gate_wins,
+            # A short match cannot see a small gain, so only a model that is surely worse fails it.
+            promoted=share_estimate(gate_wins / gate_games, gate_games).high >= 0.5,
             play_seconds=round(play_seconds, 1),
             fit_seconds=round(fitted - started, 1),
             gate_seconds=round(time.perf_counter() - fitted, 1),
         )
 
+    def _gate(self, model: Model) -> tuple[int, int]:
+        """Plays the match, and stores the model as its games calibrate it. Gives games and wins."""
+        gate = Gate(self._plan.mix(), self._plan.nodes, model, self._holder)
+        pairs = self._results("gate", gate, math.ceil(self._plan.gate_games / 2))
+        forecasts = [forecast for pair in pairs for forecast in pair.forecasts]
+        calibration = fit_calibration(forecasts, 2 * len(pairs), self._holder.calibration)
+        self._folder.write_model(self._number, replace(model, calibration=calibration))
+        return 2 * len(pairs), sum(pair.wins for pair in pairs)
+
     def _play(self) -> None:
         started = time.perf_counter()
-        model = self._holder if self._folder.best else None
+        model = self._holder if self._folder.best or self._plan.start else None
         job = SelfPlay(self._plan.mix(), self._plan.nodes, model)
         games = self._results("self-play", job, self._plan.games)
         seconds = time.perf_counter() - started
@@ -96,13 +124,14 @@ class _Round:
             for seeded in finished:
                 results.append(seeded)
                 stepped()
-        return [result for _, result in sorted(results)]
+        return [result for _, result in sorted(results, key=lambda seeded: seeded[0])]
 
-    def _fit(self, network: Network, new: Samples) -> None:
+    def _fit(self, network: Network, optimiser: Optimiser, new: Samples) -> Network:
         steps = max(_USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FEWEST_STEPS)
         seed = derive_seed(self._plan.seed, self._number, "fit")
+        pace = _FIRST_PACE / math.sqrt(self._number + (_HEAD_START if self._plan.start else 0))
         with self._progress(f"generation {self._number}: fit", steps) as stepped:
-            fit(network, self._window(new), steps, self._number**-0.5, seed, stepped)
+            return fit(network, optimiser, self._window(new), steps, pace, seed, stepped)
 
     def _window(self, new: Samples) -> Samples:
         """The later two thirds of the generations: the earlier ones played too weakly."""

@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from solver.core.errors import BadInput, located
 from solver.core.kinds import SEED
-from solver.core.options import Integer
+from solver.core.options import Choice, Integer, ValueType
+from solver.games.catchup.model import Shape
 from solver.games.catchup.rules import RULE_NAMES, Catchup
 from solver.games.registry import read_game
 
-COUNTS = {
+
+@dataclass(frozen=True)
+class _OneOf:
+    numbers: tuple[int, ...]
+
+    def read(self, text: str) -> int:
+        return int(Choice(tuple(map(str, self.numbers))).read(text))
+
+
+COUNTS: dict[str, ValueType[int]] = {
     "seed": SEED,
     "generations": Integer(1, 9999),
     "games": Integer(2, 100_000),
     "nodes": Integer(10, 20_000),
     "gate_games": Integer(2, 100_000),
     "rounds": Integer(0, 8),
+    "width": _OneOf((32, 64)),
+    "bits": _OneOf((8, 16)),
 }
-_GAMES_BY_SIZE = {2: 0.5, 3: 2.5, 4: 8, 5: 65, 6: 15, 7: 9}
-_GAMES_BY_RULES = dict(zip(RULE_NAMES, (6, 2, 2), strict=True))
+_FORMAT_1 = {"width": 32, "bits": 16, "start": None}
+_GAMES_BY_SIZE = {2: 0.2, 3: 1, 4: 3.8, 5: 83, 6: 8, 7: 4}
+_GAMES_BY_RULES = dict(zip(RULE_NAMES, (84, 11, 5), strict=True))
 
 
 @dataclass(frozen=True)
@@ -34,8 +47,16 @@ class Plan:
     """For a stone that gets a full search, and for a turn of the gating match."""
     gate_games: int = 100
     rounds: int = 3
+    width: int = 32
+    bits: int = 8
     variants: tuple[Catchup, ...] = ()
     """Played equally often. With none, every size and rule is, the usual ones most."""
+    start: str | None = None
+    """Names the model that is generation 0. With none, that is untrained."""
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.rounds, self.width, self.bits)
 
     def mix(self) -> dict[Catchup, float]:
         return dict.fromkeys(self.variants, 1.0) or {
@@ -49,13 +70,17 @@ class Plan:
 
     @staticmethod
     def of_json(stored: Mapping[str, Any]) -> Plan:
-        """Raises KeyError, TypeError or AttributeError if `stored` has another shape."""
+        stored = {**_FORMAT_1, **stored}
+        if missing := {field.name for field in fields(Plan)} - stored.keys():
+            raise BadInput(f"the field {min(missing)} is missing")
+        if not isinstance(stored["variants"], list) or not isinstance(stored["start"], str | None):
+            raise BadInput("a field of the plan has the wrong type")
         counts = {}
         for name, reader in COUNTS.items():
             with located(name):
                 counts[name] = reader.read(str(stored[name]))
         variants = tuple(read_variant(str(spec)) for spec in stored["variants"])
-        return Plan(**counts, variants=variants)
+        return Plan(**counts, variants=variants, start=stored["start"])
 
 
 def read_variant(spec: str) -> Catchup:

@@ -7,8 +7,11 @@
 
 #include "catchup/alphabeta/alphabeta.h"
 #include "catchup/endgame/prover.h"
+#include "catchup/mcts/ownership.h"
 #include "catchup/mcts/playout.h"
+#include "catchup/mcts/rave.h"
 #include "catchup/mcts/readout.h"
+#include "catchup/mcts/selfplay.h"
 #include "catchup/nn/batch.h"
 #include "catchup/nn/net.h"
 #include "catchup/rules/symmetry.h"
@@ -21,7 +24,26 @@
 #endif
 enum { THREADS = 3, MEMO_BITS = 20 };
 
-static const SearchParams PARAMS = {0.1f, 250, 12, 0.2f, 0.6f, 0.1f, 1.5f, 0.02f};
+static const SearchParams PARAMS = {
+    .rave_exploration = 0.1f,
+    .rave_equivalence = 250,
+    .rave_guess_weight = 12,
+    .end_turn_guess = 0.2f,
+    .exploration = 0.6f,
+    .exploration_growth = 0.1f,
+    .mid_turn_exploration = 1,
+    .variance_scaling = 0.9f,
+    .fpu_reduction = 0.1f,
+    .fpu_by_tried = 0.2f,
+    .policy_sharpness = 1,
+    .noise_pruning = 2,
+    .concentration = 1,
+    .uncertainty_weighting = 0.9f,
+    .fresh_values = 1,
+    .margin_weight = 0.02f,
+    .confidence = 1,
+    .proof_empties = 10,
+};
 
 static Board board;
 static Rings rings;
@@ -161,28 +183,39 @@ static void check_alphabeta(State state, AlphaBeta *search) {
 }
 
 /* Random weights, over their whole range: no file may break the search or a proof. */
-static const Evaluator *wild_net(void) {
+static const Net *wild_net(void) {
     static Net net;
-    int16_t *parameters = malloc(net_parameter_count(1) * sizeof *parameters);
-    for (size_t i = 0; i < net_parameter_count(1); i++)
+    NetShape shape = {1, board.size == 3 ? 64 : 32, board.rules == RULES_LEAD ? 16 : 8};
+    int16_t *parameters = malloc(net_parameter_count(shape) * sizeof *parameters);
+    for (size_t i = 0; i < net_parameter_count(shape); i++)
         parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
-    net_init(&net, &board, &rings, 1, parameters);
+    net_init(&net, &board, &rings, shape, parameters);
     free(parameters);
     assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
-    return &net.evaluator;
+    return &net;
 }
 
 static void check_guided(void) {
     static Tree tree;
     static Sample samples[MAX_SAMPLES];
-    assert(tree_init(&tree, &board, wild_net(), PARAMS, 0));
+    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 0));
     tree.prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
     for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties += 2)
         check_tree(random_state(empties), &tree, 300);
+    /* Far more nodes than the table holds, so that nodes and their pages are given up. */
+    State start = tree.table.anchor = state_at_turn_start(&board, 0, 0, 1);
+    start_budget(board.rules == RULES_STANDARD ? 3 * tree.table.capacity : 50);
+    tree_search(&tree, start, 0, &budget);
+    for (uint32_t index = 1; index < tree.table.used; index++)
+        assert(!node_at(&tree.table, index)->pins);
+    float ownership[SLOTS];
+    read_ownership(&tree, start, ownership);
+    for (int cell = 0; cell < board.cells; cell++)
+        assert(ownership[cell] > -1.001f && ownership[cell] < 1.001f);
     int length = play_oneself(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
     for (Sample *sample = samples; sample < samples + length; sample++) {
         Graph graph;
-        assert(sample_graph(&graph, &((const Net *)tree.evaluator)->atlas, sample));
+        assert(sample_graph(&graph, &tree.net->atlas, sample));
         assert(sample->value >= 0 && sample->value <= 1);
     }
     tree_free(&tree);
@@ -192,7 +225,7 @@ static void check_alone(void) {
     static Tree tree;
     static AlphaBeta search;
     Playouts playouts = playouts_create(&board, board.rules == RULES_LEAD ? NULL : &rings);
-    assert(tree_init(&tree, &board, &playouts.evaluator, PARAMS, 0));
+    assert(tree_init(&tree, &board, &playouts.evaluator, NULL, PARAMS, 0));
     tree.prover = board.size % 2 ? &provers[1] : NULL;
     assert(alphabeta_init(&search, &board, &rings, 10000));
     for (int round = 0; round < ROUNDS; round++) {
@@ -253,7 +286,7 @@ static void check_in_company(void) {
     static Tree trees[THREADS];
     Playouts playouts = playouts_create(&board, &rings);
     for (int i = 0; i < THREADS; i++) {
-        assert(tree_init(&trees[i], &board, &playouts.evaluator, PARAMS, 1 << 20));
+        assert(tree_init(&trees[i], &board, &playouts.evaluator, NULL, PARAMS, 1 << 20));
         trees[i].prover = &provers[i];
     }
     for (int round = 0; round < 4 * ROUNDS && board.size > 2; round++) {
@@ -304,7 +337,7 @@ static void check_waiting_for_a_lock(void) {
 
 static void check_helpers(void) {
     static Tree tree;
-    assert(tree_init(&tree, &board, wild_net(), PARAMS, 2 << 20));
+    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 2 << 20));
     State state = random_state(board.size > 2 ? 16 : 6);
     start_budget(UINT64_MAX);
     Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
@@ -315,7 +348,7 @@ static void check_helpers(void) {
     assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
     for (int i = 0; i < THREADS - 1; i++)
         assert(!pthread_join(helpers[i], NULL));
-    assert(!node_table_find(&tree.table, &state)->in_flight);
+    assert(!node_table_find(&tree.table, &state, 0)->pins);
     tree_free(&tree);
 }
 

@@ -57,7 +57,8 @@ def test_visits_and_heat_account_for_every_simulation(engine):
     analysis = search(position, engine, 3000, top=None)
     assert {c.move for c in candidates(analysis)} == set(position.legal_moves(Side.WHITE))
     assert sum(c.visits for c in candidates(analysis)) == 3000
-    assert all((c.score is None) == (c.visits == 0) for c in candidates(analysis))
+    searched = {move for c in candidates(analysis) if c.visits for move in (c.move, *c.same_as)}
+    assert {c.move for c in candidates(analysis) if c.score is not None} == searched
     for cell, heat in analysis.heat.items():
         visits = sum(c.visits for c in candidates(analysis) if cell in c.move.split(","))
         assert heat == pytest.approx(visits / 3000)

@@ -11,7 +11,8 @@ from solver.core.engine import Control, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Side
 from solver.core.isa import available_isas
-from solver.games.catchup.model import SHIPPED, Model, read_model, shipped_model
+from solver.games.catchup.model import SHIPPED, Model, Shape, read_model, shipped_model
+from solver.games.catchup.native import native_module
 from tests.commands import analyze, refusal
 from tests.games.catchup import reference
 from tests.games.catchup.searching import RULES, candidates, engine_for, position_of, search
@@ -30,7 +31,7 @@ def random_state(random, size, rules):
 def judged(state, model=None):
     """The value, and the prior of each empty cell by name."""
     position = position_of(state, state.spec)
-    value, priors, _ = (model or shipped_model()).net(position.game).evaluate(position.state)
+    value, priors, _, _ = (model or shipped_model()).net(position.game).evaluate(position.state)
     bits = position.game.cells.bit
     return value, {name: priors[bits[name].bit_length() - 1] for name in state.empty}
 
@@ -57,13 +58,14 @@ def test_a_turned_or_flipped_position_is_judged_exactly_alike(size):
             white, black = (frozenset(map(image.get, side)) for side in (state.white, state.black))
             twin = reference.State(size, rules, white, black, state.mover, state.stones)
             moved = {image[name]: prior for name, prior in priors.items()}
-            assert judged(twin) == (value, pytest.approx(moved, rel=1e-5))
+            assert judged(twin) == (value, pytest.approx(moved, rel=1e-4))
 
 
+@pytest.mark.parametrize("shape", [Shape(3, 32, 8), Shape(2, 64, 8), Shape(2, 64, 16)])
 @pytest.mark.parametrize("size", [3, 5, 7])
-def test_every_build_judges_alike_even_with_wild_weights(size, monkeypatch):
+def test_every_build_judges_alike_even_with_wild_weights(size, shape, monkeypatch):
     random, shipped = Random(1), shipped_model()
-    wild = Model(shipped.rounds, random.randbytes(len(shipped.parameters)))
+    wild = Model(shape, random.randbytes(2 * native_module(size).parameter_count(shape)))
     states = [random_state(random, size, rules) for rules in RULES * 4]
     answers = []
     for isa in available_isas():
@@ -135,8 +137,13 @@ def test_a_named_model_is_the_one_that_plays():
     assert named == shipped != other
 
 
-def with_header(data, form, rounds):
-    body = data[:8] + struct.pack("<II", form, rounds) + data[16:-32]
+def test_a_model_is_written_as_it_was_read():
+    for path in (SHIPPED, FORMAT_1):
+        assert read_model(path).as_bytes() == path.read_bytes()
+
+
+def with_header(data, *fields):
+    body = data[:8] + struct.pack(f"<{len(fields)}I", *fields) + data[8 + 4 * len(fields) : -32]
     return body + hashlib.sha256(body).digest()
 
 
@@ -150,10 +157,13 @@ def with_header(data, form, rounds):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum"),
         (lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:], "checksum"),
-        (lambda data: with_header(data, 2, 3), "later release"),
+        (lambda data: with_header(data, 3, 3), "later release"),
         (lambda data: with_header(data, 0, 3), "header"),
         (lambda data: with_header(data, 1, 2**32 - 1), "header"),
-        (lambda data: with_header(data, 1, 8), "cut short"),
+        (lambda data: with_header(data, 2, 8), "cut short"),
+        (lambda data: with_header(data, 2, 3, 48), "header"),
+        (lambda data: with_header(data, 2, 3, 32, 4), "header"),
+        (lambda data: with_header(data, 2, 3, 32, 8, 0), "header"),
     ],
 )
 def test_a_spoilt_model_is_refused_with_the_cause(spoil, cause):

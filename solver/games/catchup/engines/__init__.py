@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from solver.core.engine import Engine
 from solver.core.game import Game
 from solver.core.kinds import EngineKind, EngineSpec
 from solver.core.options import Choice, Integer, Option, Text
 from solver.core.random_engine import RANDOM
+from solver.games.variety import VariedEngine
 
 from ..model import read_model, shipped_model
 from ..rules import Catchup
@@ -14,6 +17,7 @@ from .alphabeta import AlphaBetaEngine
 from .auto import AutoEngine
 from .greedy import GreedyEngine
 from .mcts import TreeEngine
+from .net import NetEngine
 from .params import GUIDED, RAVE, search_params
 
 PLAYOUTS = Option(
@@ -29,6 +33,10 @@ MODEL: Option[str | None] = Option(
     "model", Text("file"), None, "A model from `solver train` (default: the one in the package)"
 )
 
+VARY = Option(
+    "vary", Choice(("no", "yes")), "no", "Whether its first moves are drawn from several good ones"
+)
+
 _BYTES_A_THREAD = 8 << 20
 _THREADS_IN_ANY_MEMORY = 8
 
@@ -39,24 +47,18 @@ def _resources(spec: EngineSpec, threads: int) -> tuple[int, int]:
     return min(threads, most), spec.memory_bytes
 
 
-def _auto(game: Game, spec: EngineSpec, threads: int) -> Engine:
+def _learned(kind: type[NetEngine], game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return AutoEngine(game, *_resources(spec, threads), search_params(spec.values))
+    path = MODEL.of(spec.values)
+    model = read_model(path) if path else shipped_model()
+    engine = kind(game, *_resources(spec, threads), model, search_params(spec.values))
+    return VariedEngine(engine, widely=True) if VARY.of(spec.values) == "yes" else engine
 
 
 def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
     informed = PLAYOUTS.of(spec.values) == "informed"
     return TreeEngine(game, *_resources(spec, threads), informed, params=search_params(spec.values))
-
-
-def _net(game: Game, spec: EngineSpec, threads: int) -> Engine:
-    assert isinstance(game, Catchup)
-    path = MODEL.of(spec.values)
-    model = read_model(path) if path else shipped_model()
-    return TreeEngine(
-        game, *_resources(spec, threads), model=model, params=search_params(spec.values)
-    )
 
 
 def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
@@ -66,11 +68,21 @@ def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
 
 ENGINES = (
     EngineKind(
-        "auto", "The strongest: net, and exact when it can be", _auto, (), "simulation", GUIDED
+        "auto",
+        "The strongest: net, and exact when it can be",
+        partial(_learned, AutoEngine),
+        (MODEL, VARY),
+        "simulation",
+        GUIDED,
     ),
     EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation", RAVE),
     EngineKind(
-        "net", "Tree search, guided by a learned model", _net, (MODEL,), "simulation", GUIDED
+        "net",
+        "Tree search, guided by a learned model",
+        partial(_learned, NetEngine),
+        (MODEL, VARY),
+        "simulation",
+        GUIDED,
     ),
     EngineKind(
         "alphabeta",

@@ -83,18 +83,20 @@ class AlphaBetaEngine(Engine):
         """The best turns and those asked about, and whether the depth was finished."""
         step = context.step() if nodes is None else context.step(nodes)
         values: Values = {}
-        favourites = sorted(shallower, key=shallower.__getitem__, reverse=True)[: context.top]
+        favourites = sorted(shallower, key=shallower.__getitem__, reverse=True)[: context.breadth]
         for turn in dict.fromkeys(context.asked + favourites * (not context.lists_all)):
             if (value := self._search.value(context.root, turn, depth, step)) is None:
                 return values, False
             values[turn] = value
         known = sorted((value for value, _ in values.values()), reverse=True)
-        floor = known[context.top - 1] if len(known) >= context.top else -self._native.WON - 1
+        floor = (
+            known[context.breadth - 1] if len(known) >= context.breadth else -self._native.WON - 1
+        )
         parts: list[tuple[Values, bool]] = [({}, False)] * self._search.threads
 
         def work(thread: int) -> None:
             parts[thread] = self._search.best_turns(
-                thread, context.root, depth, floor, context.top, step
+                thread, context.root, depth, floor, context.breadth, step
             )
 
         run_workers(self._search.threads, work, context.stop)

@@ -16,6 +16,7 @@ from solver.core.game import Position, Side, Winner
 
 from ..native import native_module
 from ..rules import CatchupPosition
+from .mirrors import Mirrors
 
 if TYPE_CHECKING:
     from ..native._native import State, Step
@@ -35,6 +36,7 @@ class Finding:
     proof: int = UNKNOWN
     merit: float = -math.inf
     """Orders the turns that have the same proof."""
+    margin: float | None = None
 
 
 class SearchContext:
@@ -61,6 +63,7 @@ class SearchContext:
         self._make_step = native_module(position.game.size).Step
         self.position, self.side, self.root = position, side, position.state
         self.empties = position.empty.bit_count()
+        self.mirrors = Mirrors(position)
         self.turn_count = self.count_turns(self.root)
         self.lists_all = focus.top is None
         self.wants_report = focus.top != 0
@@ -75,6 +78,11 @@ class SearchContext:
     @property
     def nodes(self) -> int:
         return self._control.nodes - self._first_node
+
+    @property
+    def breadth(self) -> int:
+        """How many of the best turns are sure to hold `top` that are not mirror images."""
+        return min((self.top - 1) * (1 + len(self.mirrors.symmetries)) + 1, self.turn_count)
 
     @property
     def going(self) -> bool:
@@ -117,11 +125,11 @@ class SearchContext:
     def prove_root(self, proof: int, winning_turn: int = 0) -> None:
         self.proof = proof or self.proof
         if winning_turn:
-            self.turn_proofs[winning_turn] = WIN
+            self.prove_turn(winning_turn, WIN)
 
     def prove_turn(self, turn: int, proof: int) -> None:
         if proof:
-            self.turn_proofs[turn] = proof
+            self.turn_proofs |= dict.fromkeys(self.mirrors.images(turn), proof)
         if proof == WIN:
             self.proof = WIN
         elif self.proof == UNKNOWN and len(self.turn_proofs) == self.turn_count:
@@ -153,21 +161,33 @@ class SearchContext:
         self._ended = time.perf_counter()
 
     def ranked(self, findings: Mapping[int, Finding]) -> list[int]:
-        """The turns to list, best first. There is always one, and it is not needlessly lost."""
-        turns = dict.fromkeys([*findings, *self.turn_proofs, *self.asked])
-        hopeful = sum(self.proof_of(turn) != LOSS for turn in turns)
+        """The turns to list, best first. There is always one, and it is not needlessly lost.
+        Unless all are listed, mirror images are listed once, as the one that was asked about."""
+        kind = int if self.lists_all else self.mirrors.key
+        turns: dict[int, int] = {}
+        for turn in chain(findings, self.turn_proofs, self.asked):
+            turns.setdefault(kind(turn), turn)
+        turns |= {kind(turn): turn for turn in reversed(self.asked)}
+        hopeful = sum(self.proof_of(turn) != LOSS for turn in turns.values())
         for turn in self.legal_turns():
             if len(turns) >= self.top and (hopeful or self.proof == LOSS):
                 break
-            hopeful += turn not in turns
-            turns[turn] = None
+            hopeful += kind(turn) not in turns
+            turns.setdefault(kind(turn), turn)
 
         def key(turn: int) -> tuple[int, float]:
-            finding = findings.get(turn, Finding())
+            finding = findings.get(self._searched_image(turn, findings), Finding())
             return -self.proof_of(turn), -finding.merit
 
-        order = sorted(turns, key=key)
+        order = sorted(dict.fromkeys([*turns.values(), *self.asked]), key=key)
         return order[: self.top] + [turn for turn in order[self.top :] if turn in self.asked]
+
+    def _searched_image(self, turn: int, findings: Mapping[int, Finding]) -> int:
+        """Of the turn and its mirror images, the one whose finding stands for them all."""
+        if not self.mirrors.symmetries:
+            return turn
+        known = [image for image in self.mirrors.images(turn) if image in findings]
+        return max(known, key=lambda image: findings[image].merit, default=turn)
 
     def conclude(
         self,
@@ -178,21 +198,10 @@ class SearchContext:
     ) -> Analysis:
         for turn, finding in findings.items():
             self.prove_turn(turn, finding.proof)
-        candidates = []
-        for rank, turn in enumerate(self.ranked(findings)):
-            finding, winner = findings.get(turn, Finding()), self._winner(self.proof_of(turn))
-            score = None if finding.chance is None else self.side.share(finding.chance)
-            has_line = self.wants_report and (rank < _LINES_FOR or turn in self.asked)
-            line = self._line(turn, likely_turn) if has_line else [turn]
-            candidates.append(
-                Candidate(
-                    move=self._cells.write(turn),
-                    score=winner.score if winner else score,
-                    winner=winner,
-                    visits=finding.visits,
-                    line=tuple(map(self._cells.write, line)),
-                )
-            )
+        candidates = [
+            self._candidate(turn, findings, likely_turn if self._shows_line(rank, turn) else None)
+            for rank, turn in enumerate(self.ranked(findings))
+        ]
         shares = {name: heat[bit.bit_length() - 1] for name, bit in self._cells.bit.items() if heat}
         return Analysis(
             self.position,
@@ -204,7 +213,37 @@ class SearchContext:
             candidates={self.side: tuple(candidates)},
             heat={name: share for name, share in shares.items() if share > 0},
             notes=notes,
+            margin=candidates[0].margin,
             depth=self.depth,
+        )
+
+    def _shows_line(self, rank: int, turn: int) -> bool:
+        return self.wants_report and (rank < _LINES_FOR or turn in self.asked)
+
+    def _candidate(
+        self, turn: int, findings: Mapping[int, Finding], likely_turn: Callable[[State], int] | None
+    ) -> Candidate:
+        searched = self._searched_image(turn, findings)
+        finding, winner = findings.get(searched, Finding()), self._winner(self.proof_of(turn))
+        score = None if finding.chance is None else self.side.share(finding.chance)
+        line = [turn]
+        if likely_turn:
+            symmetry = self.mirrors.images(searched)[turn]
+            line = [
+                self.mirrors.mirrored(symmetry, each) for each in self._line(searched, likely_turn)
+            ]
+        sign = 1 if self.side is Side.WHITE else -1
+        _, *images = self.mirrors.images(turn)
+        return Candidate(
+            move=self._cells.write(turn),
+            score=winner.score if winner else score,
+            winner=winner,
+            # Where its images are listed too, each has its own, so that they still add up.
+            visits=(findings.get(turn, Finding()) if self.lists_all else finding).visits,
+            line=tuple(map(self._cells.write, line)),
+            margin=None if finding.margin is None else sign * finding.margin + 0.0,
+            same_as=tuple(sorted(map(self._cells.write, images))),
+            asked=turn in self.asked,
         )
 
     def _winner(self, proof: int) -> Winner | None:

@@ -1,34 +1,32 @@
-"""The `mcts` and `net` engines: the tree search in steps, spread over what was asked."""
+"""The `mcts` engine: the tree search in steps, spread over what was asked."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from math import sqrt
+from functools import partial
 from typing import TYPE_CHECKING
 
 from solver.core.engine import PLAY, Analysis, Control, Engine, Focus, Limit
 from solver.core.game import Position, Side
 from solver.core.threads import run_workers
 
-from ..model import Model
 from ..native import native_module
 from ..rules import Catchup
 from .context import UNKNOWN, Finding, SearchContext
 from .params import search_params
 
 if TYPE_CHECKING:
-    from ..native._native import Forest, State
+    from ..native._native import Forest, Net, State, Tally
 
 _SHORTEST_STEP = 32
 _LONGEST_STEP = 16_000  # Simulations a thread. Trees pool their results after each step.
 _WORTH_THREADS = 500
 _GUESS_VISITS = 4
-_LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 _SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven lost.
 
 
 class TreeEngine(Engine):
-    """Guided by `model` if there is one, and otherwise by playouts."""
+    """It evaluates by playouts, unless it is given a `net`."""
 
     def __init__(
         self,
@@ -36,14 +34,14 @@ class TreeEngine(Engine):
         threads: int,
         memory: int,
         informed: bool = True,
-        model: Model | None = None,
         params: dict[str, float] | None = None,
+        net: Net | None = None,
     ) -> None:
         self._native = native_module(game.size)
-        self._learned = model is not None
-        net = model and model.net(game)
+        self._guided = net is not None
+        self._params = params or search_params()
         self._forest: Forest = self._native.Forest(
-            game.board, threads, memory, informed, net, params or search_params()
+            game.board, threads, memory, informed, net, self._params
         )
 
     def new_game(self, seed: int) -> None:
@@ -67,7 +65,7 @@ class TreeEngine(Engine):
     def _read_out(self, context: SearchContext) -> Analysis:
         analysis = self._conclude(context)
         if analysis.score is None and context.nodes:  # Every turn that was tried is proven lost.
-            chance = self._chance(self._overall_mean(context))
+            chance = self._chance(self.mean(context.root))
             return replace(analysis, score=context.side.share(chance))
         return analysis
 
@@ -118,39 +116,45 @@ class TreeEngine(Engine):
 
     def _conclude(self, context: SearchContext) -> Analysis:
         findings, heat = self._read(context)
-        return context.conclude(findings, self._forest.likely_turn, heat)
+        return context.conclude(findings, partial(self._likely_turn, context), heat)
+
+    def _likely_turn(self, context: SearchContext, state: State) -> int:
+        return self._forest.likely_turn(state)
+
+    def _tallies(self, context: SearchContext) -> tuple[dict[int, Tally], list[float]]:
+        tallies, heat = self._forest.turns(context.root, context.breadth + _SPARE_TURNS)
+        for turn in context.asked:  # These were searched from their own position too.
+            visits, losses, margins, proof = self._forest.tally(context.after(turn))
+            known = tallies.get(turn, (0, 0, 0, UNKNOWN))
+            if visits > known[0]:
+                tallies[turn] = visits, visits - losses, -margins, known[3] or -proof
+        return tallies, heat
 
     def _read(self, context: SearchContext) -> tuple[dict[int, Finding], list[float]]:
-        tallies, heat = self._forest.turns(context.root, context.top + _SPARE_TURNS)
-        for turn in context.asked:  # These were searched from their own position too.
-            visits, losses, proof = self._forest.tally(context.after(turn))
-            if visits > tallies.get(turn, (0,))[0]:
-                tallies[turn] = visits, visits - losses, tallies.get(turn, (0, 0, 0))[2] or -proof
-        most_visits = max((visits for visits, _, _ in tallies.values()), default=0)
-        overall = self._overall_mean(context)
-        findings = {
-            turn: Finding(
-                chance=self._chance(_steadied(visits, wins, overall)) if visits else None,
+        tallies, heat = self._tallies(context)
+        most_visits = max((tally[0] for tally in tallies.values()), default=0)
+        overall = self.mean(context.root)
+        findings = {}
+        for turn, tally in tallies.items():
+            visits, wins, margins, proof = tally
+            # A model's value needs no steadying, as a few playouts do.
+            mean = wins / visits if visits and self._guided else _steadied(visits, wins, overall)
+            findings[turn] = Finding(
+                chance=self._chance(mean) if visits else None,
                 visits=round(visits),
                 proof=proof,
-                merit=self._native.merit(visits, wins, most_visits),
+                merit=self._forest.merit(tally, most_visits),
+                margin=margins / visits if visits and self._guided else None,
             )
-            for turn, (visits, wins, proof) in tallies.items()
-        }
         return findings, heat
 
-    def _overall_mean(self, context: SearchContext) -> float:
-        visits, wins, _ = self._forest.tally(context.root)
+    def mean(self, state: State) -> float:
+        """The mover's result over all simulations through `state`. Never quite 0 or 1."""
+        visits, wins, _, _ = self._forest.tally(state)
         return (min(max(wins, 0), visits) + 0.5) / (visits + 1)
 
     def _chance(self, mean: float) -> float:
-        """The model learns from games with noise, and a mean includes moves that were only tried,
-        so it is too near even. Its odds to the power of 2¼ fit the results of self-play."""
-        if not self._learned:
-            return mean
-        # Square roots round alike on every machine, which powers need not.
-        won, lost = (part * part * sqrt(sqrt(max(part, 0))) for part in (mean, 1 - mean))
-        return _LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)
+        return mean
 
 
 def _steadied(visits: float, wins: float, overall: float) -> float:

@@ -34,6 +34,7 @@ cdef extern from "catchup/rules/state.h" nogil:
     uint64_t high_word(Bits cells)
     int count(Bits cells)
     void board_init(CBoard *board, int size, Rules rules)
+    Bits largest_groups(const CBoard *board, Bits stones)
     int group_sizes(const CBoard *board, Bits stones, uint8_t *sizes)
     Bits empty_cells(const CBoard *board, const State *state)
     State state_at_turn_start(const CBoard *board, Bits mine, Bits theirs, int stones)
@@ -46,11 +47,13 @@ cdef extern from "catchup/mcts/playout.h" nogil:
         pass
 
     ctypedef struct Evaluator:
-        float (*evaluate)(const Evaluator *evaluator, const State *state, float *priors)
+        pass
 
     ctypedef struct Playouts:
         Evaluator evaluator
 
+    int move_of_ranked(int32_t ranked)
+    float score_of_ranked(int32_t ranked)
     void rings_init(Rings *rings, const CBoard *board)
     Playouts playouts_create(const CBoard *board, const Rings *rings)
     uint64_t playouts_won(const Playouts *playouts, State state, uint64_t games, uint64_t seed)
@@ -99,6 +102,40 @@ cdef extern from "catchup/endgame/resistance.h" nogil:
     int count_winning_turns(Prover *prover, State state, int enough, Effort effort)
 
 
+cdef extern from "catchup/nn/net.h" nogil:
+    enum:
+        C_FEATURES "FEATURES"
+        C_MAX_ROUNDS "MAX_ROUNDS"
+        NODE_KINDS
+        BLOCK
+        MAX_WIDTH
+
+    ctypedef struct Atlas:
+        pass
+
+    ctypedef struct Graph:
+        int first[NODE_KINDS + 1]
+
+    ctypedef struct NetShape:
+        int rounds, width, bits
+
+    ctypedef struct CNet "Net":
+        pass
+
+    ctypedef struct Evaluation:
+        float value, margin, error
+        int moves
+        int32_t ranked[SLOTS]
+
+    void atlas_init(Atlas *atlas, const CBoard *board, const Rings *rings)
+    size_t net_parameter_count(NetShape shape)
+    void net_init(
+        CNet *net, const CBoard *board, const Rings *rings, NetShape shape,
+        const int16_t *parameters
+    )
+    void net_evaluate(const CNet *net, const State *state, float sharpness, Evaluation *evaluation)
+
+
 cdef extern from "catchup/mcts/readout.h" nogil:
     enum:
         MAX_TREES
@@ -109,16 +146,21 @@ cdef extern from "catchup/mcts/readout.h" nogil:
 
     ctypedef struct SearchParams:
         float rave_exploration, rave_equivalence, rave_guess_weight, end_turn_guess
-        float exploration, fpu_reduction, broad_exploration, broad_prior
+        float exploration, exploration_growth, mid_turn_exploration, variance_scaling
+        float fpu_reduction, fpu_by_tried, policy_sharpness, broad_exploration, broad_prior
+        float noise_pruning, concentration, uncertainty_weighting, fresh_values
+        float margin_weight, confidence, proof_empties
 
     ctypedef struct Tree:
         NodeTable table
         Prover *prover
         bint broad
+        bint proofless
 
     ctypedef struct Tally:
         double visits
         double wins
+        double margins
         int proof
 
     ctypedef struct TurnTally:
@@ -132,18 +174,37 @@ cdef extern from "catchup/mcts/readout.h" nogil:
         double heat[SLOTS]
 
     bint tree_init(
-        Tree *tree, const CBoard *board, const Evaluator *evaluator, SearchParams params,
-        size_t size
+        Tree *tree, const CBoard *board, const Evaluator *playouts, const CNet *net,
+        SearchParams params, size_t size
     )
     void tree_free(Tree *tree)
     void tree_reset(Tree *tree, Random random)
     int tree_search(Tree *tree, State root, int helpers, Budget *budget)
     void tree_help(Tree *tree, Budget *budget)
-    void trees_pool(Tree *trees, int count)
     bint read_turns(const Tree *trees, int count, State root, TurnList *turns)
     Tally read_tally(const Tree *trees, int count, State state)
     Bits read_likely_turn(const Tree *trees, int count, State state)
-    double c_merit "merit"(double visits, double wins, double most_visits)
+    double c_merit "merit"(const Tree *tree, Tally tally, double most_visits)
+
+
+cdef extern from "catchup/mcts/rave.h" nogil:
+    void trees_pool(Tree *trees, int count)
+
+
+cdef extern from "catchup/mcts/ownership.h" nogil:
+    void read_ownership(const Tree *tree, State state, float *ownership)
+
+
+cdef extern from "catchup/rules/symmetry.h" nogil:
+    enum:
+        SYMMETRIES
+
+    unsigned symmetries_of(const CBoard *board, Bits mine, Bits theirs)
+    Bits mirrored(const CBoard *board, int symmetry, Bits cells)
+
+
+cdef extern from "catchup/mcts/selfplay.h":
+    pass
 
 
 cdef extern from "catchup/alphabeta/alphabeta.h" nogil:
@@ -180,28 +241,6 @@ cdef extern from "catchup/alphabeta/alphabeta.h" nogil:
 cdef extern from "catchup/alphabeta/estimate.h":
     enum:
         C_ESTIMATE_PER_LOGIT "ESTIMATE_PER_LOGIT"
-
-
-cdef extern from "catchup/nn/net.h" nogil:
-    enum:
-        C_FEATURES "FEATURES"
-        C_MAX_ROUNDS "MAX_ROUNDS"
-        NODE_KINDS
-
-    ctypedef struct Atlas:
-        pass
-
-    ctypedef struct Graph:
-        int first[NODE_KINDS + 1]
-
-    ctypedef struct CNet "Net":
-        Evaluator evaluator
-
-    void atlas_init(Atlas *atlas, const CBoard *board, const Rings *rings)
-    size_t net_parameter_count(int rounds)
-    void net_init(
-        CNet *net, const CBoard *board, const Rings *rings, int rounds, const int16_t *parameters
-    )
 
 
 cdef extern from "catchup/nn/batch.h" nogil:

@@ -1,5 +1,5 @@
-def merit(double visits, double wins, double most_visits):
-    return c.c_merit(visits, wins, most_visits)
+cdef tuple to_tuple(c.Tally tally):
+    return tally.visits, tally.wins, tally.margins, tally.proof
 
 
 cdef class Forest:
@@ -18,16 +18,17 @@ cdef class Forest:
         check_range(threads, 1, c.MAX_TREES)
         self.board, self.net = board, net
         self.playouts = c.playouts_create(&board.board, board.rings() if informed else NULL)
-        cdef c.Evaluator *evaluator = &self.playouts.evaluator
+        cdef c.Evaluator *playouts = &self.playouts.evaluator
+        cdef c.CNet *guide = NULL
         self.threads = self.count = threads
         if net is not None:
             check_board(net.board, board)
-            evaluator = &net.net.evaluator
+            guide = net.net
             self.threads, self.count = min(threads, 1 + c.MAX_HELPERS), 1
         self.trees = <c.Tree *>reserve(self.count * sizeof(c.Tree))
         size //= self.count
         for index in range(self.count):
-            if not c.tree_init(&self.trees[index], &board.board, evaluator, params, size):
+            if not c.tree_init(&self.trees[index], &board.board, playouts, guide, params, size):
                 raise MemoryError
 
     def __dealloc__(self):
@@ -46,6 +47,10 @@ cdef class Forest:
         self.endgame = endgame
         for index in range(self.count):
             self.trees[index].prover = NULL if endgame is None else &endgame.provers[index]
+
+    def ignore_proofs(self):
+        for index in range(self.count):
+            self.trees[index].proofless = True
 
     def anchor(self, tuple state not None, bint broad=False):
         cdef State anchor = self.board.state(state)
@@ -79,8 +84,17 @@ cdef class Forest:
             c.trees_pool(self.trees, self.count)
 
     def tally(self, tuple state not None):
-        cdef c.Tally tally = c.read_tally(self.trees, self.count, self.board.state(state, 0))
-        return tally.visits, tally.wins, tally.proof
+        return to_tuple(c.read_tally(self.trees, self.count, self.board.state(state, 0)))
+
+    def merit(self, tally, double most_visits):
+        return c.c_merit(self.trees, c.Tally(tally[0], tally[1], tally[2], 0), most_visits)
+
+    def ownership(self, tuple state not None):
+        if self.net is None:
+            raise ValueError("only a guided tree knows of ownership")
+        cdef float cells[c.SLOTS]
+        c.read_ownership(self.trees, self.board.state(state, 0), cells)
+        return [cells[cell] for cell in range(self.board.board.cells)]
 
     def likely_turn(self, tuple state not None):
         return to_int(c.read_likely_turn(self.trees, self.count, self.board.state(state, 0)))
@@ -92,11 +106,7 @@ cdef class Forest:
         try:
             tallies = {}
             for index in range(min(most, found.count)):
-                tallies[to_int(found.turns[index].stones)] = (
-                    found.turns[index].tally.visits,
-                    found.turns[index].tally.wins,
-                    found.turns[index].tally.proof,
-                )
+                tallies[to_int(found.turns[index].stones)] = to_tuple(found.turns[index].tally)
             return tallies, [found.heat[cell] for cell in range(self.board.board.cells)]
         finally:
             free(found.turns)

@@ -9,15 +9,15 @@ from solver.core.engine import Control
 
 State: TypeAlias = tuple[int, int, int]
 """The mover's stones, the opponent's, and how many the mover may place."""
-Tally: TypeAlias = tuple[float, float, int]
-"""Visits, the mover's wins and the proof."""
+Tally: TypeAlias = tuple[float, float, float, int]
+"""Visits, the sums of the mover's results and margins over them, and the proof."""
+Shape: TypeAlias = tuple[int, int, int]
+"""A network's rounds, width and bits."""
 
 WON: int
-MAX_ROUNDS: int
 ESTIMATE_PER_LOGIT: int
 
-def merit(visits: float, wins: float, most_visits: float) -> float: ...
-def parameter_count(rounds: int) -> int: ...
+def parameter_count(shape: Shape) -> int: ...
 
 class Step:
     def __init__(self, control: Control, seconds: float, nodes: int) -> None: ...
@@ -26,7 +26,11 @@ class Board:
     def __init__(self, size: int, rules: int) -> None: ...
     def reading_order(self) -> list[int]: ...
     def group_sizes(self, stones: int) -> list[int]: ...
+    def largest_groups(self, stones: int) -> int: ...
     def stones_after(self, state: State, stones: int) -> int: ...
+    def symmetries(self, state: State) -> list[int]:
+        """Those that leave the stones as they are, but for the identity."""
+    def mirrored(self, symmetry: int, cells: int) -> int: ...
     def decided(self, state: State) -> int:
         """The proof if one side wins whoever gets the empty cells."""
     def playouts_won(self, state: State, informed: bool, games: int, seed: int) -> int: ...
@@ -53,11 +57,11 @@ class Endgame:
         """No further than `enough`. None if `nodes` or the step did not suffice."""
 
 class Net:
-    def __init__(self, board: Board, rounds: int, parameters: array[int]) -> None: ...
+    def __init__(self, board: Board, shape: Shape, parameters: array[int]) -> None: ...
     def evaluate(
         self, state: State, placed: bool = False, grew: bool = False
-    ) -> tuple[float, list[float], float]:
-        """The mover's expected result, the prior of each bit, and that of ending the turn."""
+    ) -> tuple[float, list[float], float, float]:
+        """The mover's chance, the prior of each bit, that of ending the turn, and the margin."""
 
 class Encoder:
     def encode(self, data: bytes) -> dict[str, bytearray]:
@@ -77,6 +81,8 @@ class Forest:
     def reset(self, seed: int) -> None: ...
     def prove_with(self, endgame: Endgame | None) -> None:
         """Lets the trees hand their late nodes to the exact search."""
+    def ignore_proofs(self) -> None:
+        """Lets a guided tree search a decided game for its margin."""
     def anchor(self, state: State, broad: bool = False) -> None: ...
     def search(self, thread: int, threads: int, state: State, step: Step) -> int:
         """Each of the first `threads` threads must call this with the same step."""
@@ -84,6 +90,9 @@ class Forest:
         """A game's samples. A `share` of its searches get `full` simulations."""
     def pool(self) -> None: ...
     def tally(self, state: State) -> Tally: ...
+    def merit(self, tally: Tally, most_visits: float) -> float: ...
+    def ownership(self, state: State) -> list[float]:
+        """Of each bit, for the mover."""
     def likely_turn(self, state: State) -> int: ...
     def turns(self, state: State, most: int) -> tuple[dict[int, Tally], list[float]]:
         """The best turns, in order, and the heat of each bit."""

@@ -84,10 +84,22 @@ cdef class Board:
         cdef uint8_t sizes[c.SLOTS]
         return list(sizes[:c.group_sizes(&self.board, self.cells(stones), sizes)])
 
+    def largest_groups(self, stones):
+        return to_int(c.largest_groups(&self.board, self.cells(stones)))
+
     def stones_after(self, tuple state not None, stones):
         cdef State before = self.state(state)
         cdef State after = c.play_turn(&self.board, before, self.turn(&before, stones))
         return min(after.left, c.count(c.empty_cells(&self.board, &after)))
+
+    def symmetries(self, tuple state not None):
+        cdef Bits mine = self.cells(state[0]), theirs = self.cells(state[1])
+        cdef unsigned kept = c.symmetries_of(&self.board, mine, theirs)
+        return [symmetry for symmetry in range(1, c.SYMMETRIES) if kept >> symmetry & 1]
+
+    def mirrored(self, int symmetry, cells):
+        check_range(symmetry, 0, c.SYMMETRIES - 1)
+        return to_int(c.mirrored(&self.board, symmetry, self.cells(cells)))
 
     def decided(self, tuple state not None):
         cdef State known = self.state(state, 0)

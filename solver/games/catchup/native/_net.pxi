@@ -1,29 +1,38 @@
-MAX_ROUNDS = c.C_MAX_ROUNDS
+cdef c.NetShape checked_shape(tuple shape) except *:
+    cdef c.NetShape checked = c.NetShape(shape[0], shape[1], shape[2])
+    check_range(checked.rounds, 0, c.C_MAX_ROUNDS)
+    check_range(checked.width, c.BLOCK, c.MAX_WIDTH)
+    if checked.width % c.BLOCK or checked.bits not in (8, 16):
+        raise ValueError("there is no kernel for this shape")
+    return checked
 
 
-def parameter_count(int rounds):
-    check_range(rounds, 0, c.C_MAX_ROUNDS)
-    return c.net_parameter_count(rounds)
+def parameter_count(shape):
+    return c.net_parameter_count(checked_shape(tuple(shape)))
 
 
 cdef class Net:
     cdef Board board
     cdef c.CNet *net
 
-    def __cinit__(self, Board board not None, int rounds, const int16_t[::1] parameters not None):
-        if parameters.shape[0] != parameter_count(rounds):
+    def __cinit__(self, Board board not None, shape, const int16_t[::1] parameters not None):
+        if parameters.shape[0] != parameter_count(shape):
             raise ValueError("the wrong number of parameters")
         self.board = board
         self.net = <c.CNet *>reserve(sizeof(c.CNet))
-        c.net_init(self.net, &board.board, board.rings(), rounds, &parameters[0])
+        c.net_init(
+            self.net, &board.board, board.rings(), checked_shape(tuple(shape)), &parameters[0]
+        )
 
     def __dealloc__(self):
         c.pages_release(self.net, sizeof(c.CNet))
 
     def evaluate(self, tuple state not None, bint placed=False, bint grew=False):
-        cdef State judged = self.board.state(state)
-        cdef float priors[c.SLOTS]
-        judged.placed, judged.grew = placed, grew
-        value = self.net.evaluator.evaluate(&self.net.evaluator, &judged, priors)
-        cells = [priors[cell] for cell in range(self.board.board.cells)]
-        return value, cells, priors[c.SLOTS - 1]
+        cdef State asked = self.board.state(state)
+        cdef c.Evaluation found
+        asked.placed, asked.grew = placed, grew
+        c.net_evaluate(self.net, &asked, 1, &found)
+        priors = [0.0] * c.SLOTS
+        for index in range(found.moves):
+            priors[c.move_of_ranked(found.ranked[index])] = c.score_of_ranked(found.ranked[index])
+        return found.value, priors[:self.board.board.cells], priors[c.SLOTS - 1], found.margin

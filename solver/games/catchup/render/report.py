@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from itertools import count
 from typing import Any
 
 from solver.core.engine import Analysis, Candidate
@@ -9,13 +11,16 @@ from solver.core.game import Side
 from solver.io.terminal import Style, counted, paint, table
 
 from ..rules import CatchupPosition
-from .text import draw_board
+from .figures import describe_margin, rough_scores
+from .text import draw_board, draw_ownership
 
 _TURNS_SHOWN_OF_A_LINE = 5
+_OWNERSHIP = "Ownership: the chance (%) of ending in White's largest group (+) or Black's (-)"
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
     position = _position(analysis)
+    margin, ownership = _margin_and_ownership(analysis)
     return {
         "game": position.game.spec,
         "position": str(position),
@@ -33,13 +38,31 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
                 "winner": candidate.winner and candidate.winner.value,
                 "visits": candidate.visits,
                 "gives_three": position.gives_three(candidate.move),
-                "line": list(candidate.line or (candidate.move,)),
+                "line": list(candidate.line),
+                "margin": candidate.margin,
+                "same_as": list(candidate.same_as),
+                "asked": candidate.asked,
             }
             for candidate in _candidates(analysis)
         ],
         "heat": dict(analysis.heat),
         "nodes": analysis.nodes or 0,
         "seconds": analysis.seconds,
+        "margin": margin,
+        "ownership": dict(ownership) or None,
+    }
+
+
+def _margin_and_ownership(analysis: Analysis) -> tuple[float | None, Mapping[str, float]]:
+    """A finished game needs no engine for these."""
+    position = _position(analysis)
+    if position.movers:
+        return analysis.margin, analysis.ownership
+    white, black = (position.game.board.largest_groups(position.stones_of(side)) for side in Side)
+    scores = [max(position.groups(side), default=1) for side in Side]
+    bits = position.game.cells.bit.items()
+    return scores[0] - scores[1], {
+        name: bool(bit & white) - bool(bit & black) for name, bit in bits
     }
 
 
@@ -49,9 +72,13 @@ def as_rows(analysis: Analysis) -> list[dict[str, Any]]:
     if whole["over"]:
         result = {"score": whole["score"], "winner": whole["winner"]}
         blank = dict.fromkeys(("visits", "gives_three", "line"))
-        return [shared | {"rank": None, "move": None} | result | blank]
+        last = {"margin": whole["margin"], "same_as": None, "asked": None}
+        return [shared | {"rank": None, "move": None} | result | blank | last]
     return [
-        shared | {"rank": rank} | candidate | {"line": " ".join(candidate["line"])}
+        shared
+        | {"rank": rank}
+        | candidate
+        | {key: " ".join(candidate[key]) for key in ("line", "same_as")}
         for rank, candidate in enumerate(whole["candidates"], start=1)
     ]
 
@@ -70,8 +97,12 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     _, _, side, stones = position.layout
     allowance = f"up to {stones} stones" if stones > 1 else "1 stone"
     lines += [f"{side.label} to move, placing {allowance}.", ""]
-    lines += [paint(_verdict(analysis, side), Style.BOLD, colour), ""]
-    lines += [*_candidate_table(analysis, side), ""]
+    lines.append(paint(_verdict(analysis, side), Style.BOLD, colour))
+    if analysis.margin is not None:
+        lines.append(f"Expected at the end: {describe_margin(analysis.margin)}.")
+    lines += ["", *_candidate_table(analysis, side), ""]
+    if analysis.ownership:
+        lines += [_OWNERSHIP, *draw_ownership(position, analysis.ownership, colour), ""]
     work = counted(analysis.nodes or 0, "node")
     lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
     return "\n".join(lines)
@@ -105,23 +136,40 @@ def _percent(chance: float) -> str:
 
 
 def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
-    position = _position(analysis)
-    rows = [("", "Turn", f"{side.label}'s chance", "Visits", "Gives three", "Expected next")]
-    for rank, candidate in enumerate(_candidates(analysis), start=1):
-        if candidate.winner is not None:
-            chance = "proven win" if candidate.winner.value == side.value else "proven loss"
-        elif candidate.score is None:
-            chance = "not searched"
-        else:
-            chance = _percent(side.share(candidate.score))
-        rows.append(
-            (
-                str(rank),
-                candidate.move,
-                chance,
-                f"{candidate.visits:,}",
-                "yes" if position.gives_three(candidate.move) else "no",
-                " ".join(candidate.line[1:_TURNS_SHOWN_OF_A_LINE]),
-            )
-        )
-    return table(rows, "><>><<")
+    position, candidates = _position(analysis), _candidates(analysis)
+    rough = rough_scores(candidates, side)
+    sign = 1 if side is Side.WHITE else -1
+    columns: dict[tuple[str, str], Callable[[Candidate], str]] = {
+        ("Turn", "<"): lambda each: each.move + " *" * each.asked,
+        (f"{side.label}'s chance", ">"): lambda each: (
+            "~" * (each.move in rough) + _chance(each, side)
+        ),
+        (f"{side.label}'s margin", ">"): lambda each: (
+            "" if each.margin is None else f"{round(sign * each.margin, 1) + 0.0:+.1f}"
+        ),
+        ("Visits", ">"): lambda each: f"{each.visits:,}",
+        ("Gives three", "<"): lambda each: "yes" if position.gives_three(each.move) else "no",
+        ("Mirror images", "<"): _mirror_images,
+    }
+    cells = {column: list(map(write, candidates)) for column, write in columns.items()}
+    cells = {column: texts for column, texts in cells.items() if any(texts)}
+    cells["Expected next", "<"] = [" ".join(c.line[1:_TURNS_SHOWN_OF_A_LINE]) for c in candidates]
+    rows = [("", *(heading for heading, _ in cells))]
+    rows += zip(map(str, count(1)), *cells.values(), strict=False)
+    lines = table(rows, ">" + "".join(align for _, align in cells))
+    if any(each.asked for each in candidates):
+        lines.append("* The turn that was played or asked about.")
+    if rough:
+        lines.append("~ A rough figure: the turn had few visits, and ranks lower for that.")
+    return lines
+
+
+def _chance(candidate: Candidate, side: Side) -> str:
+    if candidate.winner is not None:
+        return "proven win" if candidate.winner.value == side.value else "proven loss"
+    return "not searched" if candidate.score is None else _percent(side.share(candidate.score))
+
+
+def _mirror_images(candidate: Candidate) -> str:
+    images = candidate.same_as
+    return " ".join(images) if len(images) < 3 else f"{images[0]} and {len(images) - 1} more"

@@ -14,15 +14,17 @@ from solver.io.svg import element
 
 from ..cells import Cells
 from ..rules import CatchupPosition
+from .figures import describe_margin, rough_scores
 
 _PITCH = 48
 _ROW, _CORNER = 42, 28  # Nearly regular hexagons, whose corners meet on whole numbers.
 _STONE = 18
 _MARGIN = 3
 _HEAT_SHOWN, _HEAT_WRITTEN = 0.02, 0.08
+_OWNERSHIP_SHOWN, _OWNERSHIP_SCALE = 0.05, 0.6
 _HEAT = "#1f9d55"
 _FILLS = {Side.WHITE: svg.WHITE_PIECE, Side.BLACK: svg.BLACK_PIECE}
-_PANEL_WIDTH, _LINE = 330, 26
+_PANEL_WIDTH, _CAPTION_WIDTH, _LINE = 330, 270, 26
 
 
 class BoardPicture:
@@ -43,10 +45,12 @@ class BoardPicture:
         }
 
     def backdrop(self) -> str:
-        outline = "".join(map(self._hexagon, self._centres))
-        grid = element("path", d=outline, fill=svg.BOARD, stroke=svg.BOARD_LINE, stroke_width=1.2)
         names = (svg.text(name, x, y, 13) for name, (x, y) in self._centres.items())
-        return grid + element("g", *names, fill=svg.FAINT_INK)
+        return self.grid() + element("g", *names, fill=svg.FAINT_INK)
+
+    def grid(self) -> str:
+        outline = "".join(map(self._hexagon, self._centres))
+        return element("path", d=outline, fill=svg.BOARD, stroke=svg.BOARD_LINE, stroke_width=1.2)
 
     def _hexagon(self, name: str) -> str:
         (x, y), half, tip = self._centres[name], _PITCH // 2, _CORNER // 2
@@ -87,6 +91,17 @@ class BoardPicture:
                 marks.append(svg.text(f"{share:.0%}", x, y + 12, 10, font_weight="bold"))
         return element("g", *marks, class_="heat", fill=svg.INK) if marks else ""
 
+    def ownership(self, ownership: Mapping[str, float]) -> str:
+        """A square in the likelier owner's colour, whose area is the chance."""
+        marks = []
+        for name, share in ownership.items():
+            if abs(share) >= _OWNERSHIP_SHOWN:
+                (x, y), half = self._centres[name], 15 * math.sqrt(abs(share))
+                fill = _FILLS[Side.WHITE if share > 0 else Side.BLACK]
+                box = {"x": x - half, "y": y - half, "width": 2 * half, "height": 2 * half}
+                marks.append(element("rect", **box, fill=fill))
+        return element("g", *marks, class_="ownership", stroke=svg.INK)
+
     def better(self, move: Move) -> str:
         return self._circles(
             move.split(","),
@@ -116,12 +131,28 @@ def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
     panel = [svg.moved(row, 0, _LINE * index) for index, row in enumerate(rows) if row]
     longest = max(map(len, facts.values()))
     height = max(board.height, _LINE * len(rows)) + 32
+    width = board.width + 56 + max(_PANEL_WIDTH, 120 + 8 * longest)
+    ownership = _ownership_panel(board, analysis)
     return svg.document(
         f"{position.game.title}: {position}",
-        board.width + 56 + max(_PANEL_WIDTH, 120 + 8 * longest),
+        width + bool(ownership) * max(_OWNERSHIP_SCALE * board.width + 16, _CAPTION_WIDTH),
         height,
         svg.moved(element("g", *marks, text_anchor="middle"), 16, 16),
         svg.moved("".join(panel), board.width + 40, (height - _LINE * (len(rows) - 1)) / 2),
+        svg.moved(ownership, width, (height - _OWNERSHIP_SCALE * board.height) / 2),
+    )
+
+
+def _ownership_panel(board: BoardPicture, analysis: Analysis) -> str:
+    if not analysis.ownership or analysis.margin is None:
+        return ""
+    bottom = _OWNERSHIP_SCALE * board.height
+    margin = describe_margin(analysis.margin)
+    return (
+        svg.text("Expected at the end", 0, -38, 14, fill=svg.FAINT_INK)
+        + svg.text(margin[0].upper() + margin[1:], 0, -18, 14)
+        + svg.moved(board.grid() + board.ownership(analysis.ownership), 0, 0, _OWNERSHIP_SCALE)
+        + svg.text("Squares: ending in a largest group.", 0, bottom + 14, 12, fill=svg.FAINT_INK)
     )
 
 
@@ -133,14 +164,21 @@ def _candidate_rows(analysis: Analysis) -> list[str]:
     (side,) = analysis.position.movers
     listed = analysis.candidates.get(side) or (Candidate(analysis.best, analysis.score),)
     rows = [svg.text(f"Best turns, with {side.label}'s chance", 0, 0, 14, fill=svg.FAINT_INK)]
+    rough = rough_scores(listed, side)
     for rank, candidate in enumerate(listed[: svg.MAX_ROWS]):
         share = side.share(candidate.score) if candidate.score is not None else None
         if candidate.winner:
             label = "proven win" if candidate.winner is Winner.of(side) else "proven loss"
         else:
             label = "not searched" if share is None else percent(share)
-        rows.append(svg.bar_row(candidate.move, share or 0, label, is_bold=not rank))
+        name, label = (
+            candidate.move + " *" * candidate.asked,
+            "~" * (candidate.move in rough) + label,
+        )
+        rows.append(svg.bar_row(name, share or 0, label, is_bold=not rank))
     key = ["Dashed rings: the best turn."] + ["Green: a cell's share of the search."] * bool(
         analysis.heat
     )
+    key += ["* Played or asked about."] * any(each.asked for each in listed)
+    key += ["~ A rough figure, from few visits."] * bool(rough)
     return [*rows, *(svg.text(line, 0, 8, 12, fill=svg.FAINT_INK) for line in key)]

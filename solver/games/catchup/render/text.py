@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+
 from solver.core.game import Move
 from solver.io.terminal import Style, paint
 
 from ..rules import CatchupPosition
+
+_LEAST_OWNERSHIP = 10  # Percent.
 
 
 def draw_board(
@@ -33,8 +37,26 @@ def draw_board(
             text = f"[{text}]"
         return text.center(width).replace(text, paint(text, style, colour))
 
+    return _hexagon(position, draw_cell, width)
+
+
+def draw_ownership(
+    position: CatchupPosition, ownership: Mapping[str, float], colour: bool
+) -> list[str]:
+    def draw_cell(name: str) -> str:
+        percent = min(max(round(100 * ownership[name]), -99), 99)
+        if abs(percent) < _LEAST_OWNERSHIP:
+            return paint("  . ", Style.DIM, colour)
+        style = Style.WHITE_PIECE if percent > 0 else Style.BLACK_PIECE
+        return paint(f"{percent:+3} ", style, colour)
+
+    return _hexagon(position, draw_cell, 4)
+
+
+def _hexagon(position: CatchupPosition, draw_cell: Callable[[str], str], width: int) -> list[str]:
+    rows = position.game.cells.rows
     lines = []
-    for row in cells.rows:
-        indent = " " * ((len(cells.rows) - len(row)) * width // 2)
+    for row in rows:
+        indent = " " * ((len(rows) - len(row)) * width // 2)
         lines.append(f"{row[0][0]}  {indent}{''.join(map(draw_cell, row))}".rstrip())
     return lines

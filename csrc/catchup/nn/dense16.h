@@ -1,7 +1,7 @@
-/* The model's arithmetic. It is all in integers, so every build gives the same answers. Sums wrap
- * round, which no trained model comes near, so that no weights can make them undefined. */
-#ifndef CATCHUP_NN_DENSE_H
-#define CATCHUP_NN_DENSE_H
+/* The model's 16-bit arithmetic. It is all in integers, so every build gives the same answers. Sums
+ * wrap round, which no trained model comes near, so that no weights can make them undefined. */
+#ifndef CATCHUP_NN_DENSE16_H
+#define CATCHUP_NN_DENSE16_H
 
 #include "catchup/rules/labels.h"
 
@@ -10,7 +10,7 @@
 #endif
 
 enum {
-    WIDTH = 32,
+    BLOCK = 32,                                /* outputs that are made at once */
     WEIGHT_BITS = 12,                          /* a weight of 1 is 1 << WEIGHT_BITS */
     MAX_ACTIVATION = 255,                      /* so that the sum over a whole board fits 16 bits */
     ROWS_AT_ONCE = VECTOR_BYTES == 32 ? 3 : 1, /* as many as the registers hold */
@@ -20,21 +20,21 @@ enum {
 
 typedef int16_t Shorts __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t Lanes __attribute__((vector_size(VECTOR_BYTES)));
-enum { ROW_PARTS = 2 * WIDTH / VECTOR_BYTES, SUM_PARTS = 2 * ROW_PARTS };
+enum { ROW_PARTS = 2 * BLOCK / VECTOR_BYTES, SUM_PARTS = 2 * ROW_PARTS };
 
 typedef union {
-    int16_t at[WIDTH];
+    int16_t at[BLOCK];
     Shorts part[ROW_PARTS];
 } Row;
 
 typedef union {
-    uint32_t at[WIDTH];
+    uint32_t at[BLOCK];
     Lanes part[SUM_PARTS];
 } Sums;
 
 /* The weights from two inputs in a row to each output. */
 typedef union {
-    int16_t to[WIDTH][2];
+    int16_t to[BLOCK][2];
     Lanes part[SUM_PARTS];
 } PairWeights;
 
@@ -95,7 +95,7 @@ DENSE_KERNEL void activate(Row *row, const Sums *sums) {
         row->part[i] = (Shorts)_mm256_min_epu16(both, _mm256_set1_epi16(MAX_ACTIVATION));
     }
 #else
-    for (int i = 0; i < WIDTH; i++) {
+    for (int i = 0; i < BLOCK; i++) {
         int32_t value = (int32_t)sums->at[i] >> WEIGHT_BITS;
         value = value < 0 ? 0 : value;
         row->at[i] = (int16_t)(value > MAX_ACTIVATION ? MAX_ACTIVATION : value);
@@ -106,7 +106,7 @@ DENSE_KERNEL void activate(Row *row, const Sums *sums) {
 /* Activations are small enough that this cannot overflow. */
 DENSE_KERNEL int32_t dot(const Row *activations, const Row *weights) {
     int32_t total = 0;
-    for (int i = 0; i < WIDTH; i++)
+    for (int i = 0; i < BLOCK; i++)
         total += activations->at[i] * weights->at[i];
     return total;
 }

@@ -1,0 +1,1 @@
+"""Measurements and tuning runs. They are not installed."""

@@ -1,0 +1,63 @@
+"""How a list of candidates reads: mirror images, marks and rough scores."""
+
+import pytest
+
+from solver.core.engine import Candidate
+from solver.core.game import Side
+from solver.games.catchup.render.figures import rough_scores
+from solver.games.registry import GAMES
+from tests.games.catchup.searching import candidates, position_of, search
+from tests.games.catchup.test_model import images
+
+
+def all_images(size, move):
+    found, new = set(), {frozenset(move.split(","))}
+    while new:
+        found |= new
+        new = {frozenset(map(image.get, turn)) for image in images(size) for turn in new} - found
+    return found
+
+
+@pytest.mark.parametrize("engine", ["auto", "net", "mcts", "alphabeta:depth=1"])
+@pytest.mark.parametrize("moves", ["start", "e5"])
+def test_mirror_images_are_one_entry(engine, moves):
+    listed = candidates(search(position_of(moves), engine, 3000, top=5))
+    kinds = [frozenset(all_images(5, each.move)) for each in listed]
+    assert len(set(kinds)) == 5
+    for each, kind in zip(listed, kinds, strict=True):
+        assert {frozenset(move.split(",")) for move in (each.move, *each.same_as)} == kind
+
+
+def test_the_first_turn_has_nine_different_moves_and_all_are_still_listed():
+    start = position_of("start")
+    assert len(candidates(search(start, "net", 2000, top=20))) == 9
+    listed = {each.move: each for each in candidates(search(start, "net", 2000, top=None))}
+    assert len(listed) == 61
+    for each in listed.values():
+        assert {listed[image].score for image in each.same_as} <= {each.score}
+        start.play(" ".join(each.line))
+
+
+@pytest.mark.parametrize("asked", ["d4", "f5", "a1"])
+def test_the_asked_turn_stands_for_its_images_and_is_marked(asked):
+    analysis = search(position_of("start"), "net", 1000, top=9, asked=[asked])
+    assert [each.move for each in candidates(analysis) if each.asked] == [asked]
+    assert len(candidates(analysis)) == 9
+    assert f"{asked} *" in str(analysis)
+
+
+def test_a_position_without_symmetry_has_no_images():
+    listed = candidates(search(position_of("e5 d6,h2"), "net", 300, top=5))
+    assert not any(each.same_as for each in listed)
+
+
+def test_a_score_above_one_that_ranks_higher_is_marked_rough():
+    scores = {"a1": 0.602, "a2": 0.593, "a3": 0.592, "a4": 0.137, "a5": 0.616}
+    listed = [Candidate(move, score, visits=100) for move, score in scores.items()]
+    assert rough_scores(listed, Side.WHITE) == {"a5"}
+
+
+@pytest.mark.parametrize("level", [7, 8])
+def test_the_top_levels_vary_their_openings(level):
+    engine, start = GAMES["catchup"].renderer.levels[level - 1], position_of("start")
+    assert len({search(start, engine, 100, top=0, seed=seed).best for seed in range(20)}) > 1

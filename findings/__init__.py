@@ -1,1 +1,1 @@
-"""The studies behind results/README.md. They use the public API alone, and are not installed."""
+"""The studies behind results/README.md. They use the public API and solver.stats alone."""

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from .estimates import Estimate
+from solver.stats.samples import SampleEstimate
 
 COLUMNS = ("measure", "subject", "at", "value", "low", "high", "n", "unit", "status", "engine")
 
@@ -18,18 +20,21 @@ class Figures:
     def __init__(self, engine: str = "") -> None:
         self.engine = engine
         """The spec that stands for strong play, if the study has one."""
-        self._rows: dict[tuple[str, str, str], Estimate] = {}
+        self._rows: dict[tuple[str, str, str], SampleEstimate] = {}
 
-    def add(self, measure: str, subject: str, estimate: Estimate, at: object = "") -> None:
+    def add(self, measure: str, subject: str, estimate: SampleEstimate, at: object = "") -> None:
         self._rows[measure, subject, str(at)] = estimate
 
-    def get(self, measure: str, subject: str, at: object = "") -> Estimate:
+    def get(self, measure: str, subject: str, at: object = "") -> SampleEstimate:
         return self._rows[measure, subject, str(at)]
+
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(measure for measure, _, _ in self._rows))
 
     def subjects(self, measure: str) -> list[str]:
         return list(dict.fromkeys(subject for each, subject, _ in self._rows if each == measure))
 
-    def series(self, measure: str, subject: str) -> dict[str, Estimate]:
+    def series(self, measure: str, subject: str) -> dict[str, SampleEstimate]:
         return {
             at: estimate
             for (*name, at), estimate in self._rows.items()
@@ -40,8 +45,8 @@ class Figures:
         rows = []
         for key, each in self._rows.items():
             numbers = (f"{number:.6g}" for number in (each.value, each.low, each.high))
-            status = "proven" if each.proven else "estimated"
-            rows.append((*key, *numbers, each.n, each.unit, status, self.engine))
+            unit, status = ("case", "proven") if each.proven else ("games", "estimated")
+            rows.append((*key, *numbers, each.n, unit, status, self.engine))
         write_csv(path, COLUMNS, rows)
 
     @staticmethod
@@ -50,10 +55,17 @@ class Figures:
         for row in read_csv(path):
             value, low, high = (float(row[column]) for column in ("value", "low", "high"))
             proven = row["status"] == "proven"
-            estimate = Estimate(value, low, high, int(row["n"]), row["unit"], proven)
+            estimate = SampleEstimate(value, low, high, int(row["n"]), proven)
             figures.add(row["measure"], row["subject"], estimate, row["at"])
             figures.engine = row["engine"]
         return figures
+
+
+def from_row(row: Mapping[str, Any], field: str) -> SampleEstimate:
+    """A figure of a tournament's or a report's table, with the interval that the table gives."""
+    unknown = {field: math.nan, f"{field}_low": -math.inf, f"{field}_high": math.inf}
+    value, low, high = (blank if row[key] is None else row[key] for key, blank in unknown.items())
+    return SampleEstimate(value, low, high, row["distinct_games"])
 
 
 def read_csv(path: Path) -> list[dict[str, str]]:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import solver
 
@@ -38,6 +38,13 @@ class Lab:
         if forfeits := sum(row["forfeits"] for row in played.table("summary")):
             raise solver.Failure(f"{forfeits} games of {' and '.join(engines)} were forfeited")
         return played
+
+    def variants(
+        self, specs: Sequence[str], engine: str, games: int, *skip: Literal["openings", "ladder"]
+    ) -> solver.VariantReport:
+        return solver.analyze_variants(
+            specs, engine, games=games, skip=skip, seed=SEED, jobs=self.jobs
+        )
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         if self.jobs == 1:

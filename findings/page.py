@@ -37,7 +37,8 @@ make results ARGS="--resume"              # only the studies whose CSV is missin
 make results ARGS="--quick --out /tmp/q"  # tiny samples, as in the tests
 ```
 
-The code is in [findings/](../findings), and uses only the [public API](../docs/api.md). Each \
+The code is in [findings/](../findings), and plays its games through the \
+[public API](../docs/api.md), many of them as [reports on variants](../docs/variants.md). Each \
 study saves its CSV as it ends. All but `catchup-strength` use node limits and fixed seeds, so \
 they give the same figures for any `--jobs`.
 
@@ -47,8 +48,7 @@ and the `engine` that stood for strong play. Shares have Wilson's interval and m
 A mean over turns takes the game as its unit, and ratings are \
 [the tournament's](../docs/statistics.md).
 
-`solver tournament` also writes its runs to this folder, as `tournament-DATE-TIME`, which git \
-ignores."""
+Tournaments, training runs and reports also write to this folder, and git ignores them."""
 
 
 def write_page(folder: Path) -> Path:
@@ -93,10 +93,11 @@ def _cost(runs: Sequence[dict[str, str]]) -> str:
     if not runs:
         return ""
     minutes = sum(int(run["cpu_seconds"]) for run in runs) / 60
-    processors, versions = (
-        listed(sorted({run[key] for run in runs})) for key in ("processor", "version")
+    processors, commits = (
+        listed(sorted({run[key] for run in runs})) for key in ("processor", "commit")
     )
     return (
-        f"These figures took {minutes:.0f} minutes of CPU time on {processors}, with version "
-        f"{versions}. [runs.csv](data/runs.csv) has each study's share."
+        f"These figures took {minutes:.0f} minutes of CPU time on {processors}. They are those of "
+        f"the engines at commit {commits}, and later engines may give others. "
+        "[runs.csv](data/runs.csv) has each study's commit and time."
     )

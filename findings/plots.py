@@ -11,7 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from .estimates import Estimate
+from solver.stats.samples import SampleEstimate
 
 # Okabe and Ito's, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -47,7 +47,7 @@ class Plot:
 
 def curves(
     panel: Axes,
-    lines: Mapping[str, Mapping[str, Estimate]],
+    lines: Mapping[str, Mapping[str, SampleEstimate]],
     title: str,
     across: str,
     shares: bool = False,
@@ -65,7 +65,7 @@ def curves(
         _in_percent(panel.yaxis)
 
 
-def dots(panel: Axes, rows: Mapping[str, Estimate], title: str, shares: bool = False) -> None:
+def dots(panel: Axes, rows: Mapping[str, SampleEstimate], title: str, shares: bool = False) -> None:
     """A dot with its interval for each row, from the top down."""
     for place, each in enumerate(rows.values()):
         if math.isfinite(each.high - each.low):

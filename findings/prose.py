@@ -5,8 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from .estimates import Estimate
+from solver.stats.samples import SampleEstimate
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,11 @@ class Section:
     blocks: Sequence[str]
 
 
-def number(estimate: Estimate, form: str = ".1f", sized: bool = True) -> str:
+def by_sign(sign: int, above: T, below: T, unclear: T) -> T:
+    return above if sign > 0 else below if sign < 0 else unclear
+
+
+def number(estimate: SampleEstimate, form: str = ".1f", sized: bool = True) -> str:
     """The value, and then its interval and, unless a table's column gives it, the sample size."""
     if math.isnan(estimate.value):
         return "no data"
@@ -28,20 +35,20 @@ def number(estimate: Estimate, form: str = ".1f", sized: bool = True) -> str:
     )
     if estimate.proven:
         return f"{value} (proven)"
-    size = f"; {estimate.n:,} {estimate.unit}" if sized else ""
+    size = f"; {estimate.n:,} games" if sized else ""
     return f"{value} ({low} to {high}{size})"
 
 
-def percent(estimate: Estimate, sized: bool = True) -> str:
+def percent(estimate: SampleEstimate, sized: bool = True) -> str:
     return number(estimate, ".1%", sized)
 
 
-def points(estimate: Estimate, sized: bool = True) -> str:
+def points(estimate: SampleEstimate, sized: bool = True) -> str:
     """A difference of two shares, in percentage points."""
     return number(estimate, "+.1%", sized).replace("%", " points", 1).replace("%", "")
 
 
-def elo(estimate: Estimate, sized: bool = True) -> str:
+def elo(estimate: SampleEstimate, sized: bool = True) -> str:
     return number(estimate, "+.0f", sized)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import platform
+import shutil
+import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from pathlib import Path
 
 import solver
 
-from .catchup import balance, bonus, leads, small, strength
+from .catchup import balance, bonus, checks, leads, small, strength
 from .complexity import chaos, ladder, size, variants, width
 from .figures import Figures, read_csv, write_csv
 from .lab import Lab
@@ -40,6 +42,7 @@ class Study:
             "study": self.name,
             "mode": lab.size("full", "quick"),
             "version": solver.__version__,
+            "commit": _commit(),
             "processor": _processor(),
             "jobs": str(lab.jobs),
             "wall_seconds": f"{time.perf_counter() - wall:.0f}",
@@ -58,6 +61,7 @@ STUDIES = (
     Study("catchup", "balance", balance.measure, balance.section),
     Study("catchup", "leads", leads.measure, leads.section),
     Study("catchup", "bonus", bonus.measure, bonus.section),
+    Study("catchup", "checks", checks.measure, checks.section),
     Study("catchup", "small", small.measure, small.section),
     Study("catchup", "strength", strength.measure, strength.section),
 )
@@ -76,6 +80,14 @@ def _runs_path(folder: Path) -> Path:
 def _cpu_seconds() -> float:
     times = os.times()
     return times.user + times.system + times.children_user + times.children_system
+
+
+def _commit() -> str:
+    """Of the checkout, since the engines change between versions."""
+    if not shutil.which("git"):
+        return "unknown"
+    command = ["git", "-C", str(Path(__file__).parent), "rev-parse", "--short", "HEAD"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"
 
 
 def _processor() -> str:

@@ -3,33 +3,39 @@
 from __future__ import annotations
 
 from pathlib import Path
+from statistics import fmean
 
 from matplotlib import colormaps
 from matplotlib.typing import ColorType
 
-from ..estimates import as_share, by_sign, mean, share
-from ..figures import Figures
+from solver.stats.samples import mean
+
+from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot
-from ..prose import Section, code, listed, percent, table
+from ..prose import Section, by_sign, code, listed, percent, table
 from . import board
-from .games import SIZE, VARIED_AMONG, VARIED_TURNS, play_games, self_play, strong_engine
+from .games import SIZE, records_of, report, self_play, spec_of, strong_engine
 
 _FREE = "free choice"
-_JUDGED_AT = VARIED_TURNS + 4
+_JUDGED_AT = 12
 _WON, _JUDGED = "White wins", f"White's chance at turn {_JUDGED_AT}"
 
 
 def measure(lab: Lab) -> Figures:
     figures = Figures(strong_engine(lab))
+    measured = report(lab, "standard")
+    figures.add(_WON, _FREE, from_row(measured.table()[0], "white_score"))
     samples = {_FREE: self_play(lab, "standard")}
-    for opening in board.alike(SIZE):
-        samples[opening] = play_games(lab, "standard", lab.size(50, 1), opening)
+    opened = records_of(measured.games(spec_of("standard"), "openings"))
+    for row in measured.table("openings"):
+        figures.add(_WON, row["opening"], from_row(row, "white_score"))
+        samples[row["opening"]] = [game for game in opened if game.turns[0].move == row["opening"]]
     for name, games in samples.items():
-        figures.add(_WON, name, share(game.white_won for game in games))
         # Each side's search flatters itself a little, so take one turn of each.
         pairs = (game.turns[_JUDGED_AT - 2 : _JUDGED_AT] for game in games)
-        figures.add(_JUDGED, name, as_share(mean((a.score + b.score) / 2 for a, b in pairs)))
+        chances = (fmean(turn.score for turn in pair if turn.score is not None) for pair in pairs)
+        figures.add(_JUDGED, name, mean(chances).as_share())
     return figures
 
 
@@ -45,8 +51,8 @@ def section(figures: Figures, plots: Path) -> Section:
     classes = board.alike(SIZE)
     blocks = [
         f"These are self-play games of {code(figures.engine)}, at size {SIZE} under the standard "
-        f"rules. So that they differ, each of the first {VARIED_TURNS} turns is drawn from the "
-        f"engine's {VARIED_AMONG} best, in proportion to its visits. With a free choice of "
+        "rules. So that they differ, the first turns are drawn among the engine's good ones. "
+        "With a free choice of "
         f"opening, White wins {percent(white)}.",
         f"Symmetry leaves {len(classes)} distinct openings, and each was played in further games. "
         f"The engine's estimate at turn {_JUDGED_AT} varies less than the result does, but its "

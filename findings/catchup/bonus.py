@@ -7,11 +7,11 @@ from pathlib import Path
 from random import Random
 
 import solver
+from solver.stats.samples import mean, share_of_turns
 
-from ..estimates import by_sign, mean, share_of_turns
 from ..figures import Figures
 from ..lab import SEED, Lab
-from ..prose import Section, code, percent, points, table
+from ..prose import Section, by_sign, code, percent, points, table
 from .games import Turn, self_play, spec_of, whites_chance
 
 _PHASES = ("first third", "second third", "last third")
@@ -20,7 +20,7 @@ _COSTLY, _FREE = "declines growth that gives the bonus", "declines growth that d
 
 
 def measure(lab: Lab) -> Figures:
-    figures = Figures(f"auto:nodes={lab.size(1000, 30)}")
+    figures = Figures(f"auto:nodes={lab.size(1000, 10)}")
     games, random = self_play(lab, "standard"), Random(SEED)
     for phase in _PHASES:
         doubtful = [
@@ -28,7 +28,7 @@ def measure(lab: Lab) -> Figures:
             for game in games
         ]
         with_bonus = ([turn for turn in turns if turn.allowed == 3] for turns in doubtful)
-        sample = [random.choice(turns).position for turns in with_bonus if turns][:120]
+        sample = [str(random.choice(turns).position) for turns in with_bonus if turns][:120]
         figures.add(_WORTH, phase, mean(lab.map(partial(third_stone, figures.engine), sample)))
         for name, costly in ((_COSTLY, True), (_FREE, False)):
             declined = (
@@ -45,13 +45,14 @@ def _phase(turn: Turn) -> str:
 
 def third_stone(engine: str, position: str) -> float:
     """The mover's chance with three stones, less its chance in the same position with two."""
+    starts = [with_stones(position, stones) for stones in (3, 2)]
+    three, two = (whites_chance(solver.analyze(each, engine, seed=SEED, top=1)) for each in starts)
+    return three - two if starts[0].movers == ("white",) else two - three
+
+
+def with_stones(position: str, stones: int) -> solver.Position:
     rows, mover, _ = position.split()
-    game = spec_of("standard")
-    three, two = (
-        whites_chance(solver.analyze(each, engine, seed=SEED, top=1))
-        for each in (solver.Position(f"{rows} {mover} {stones}", game) for stones in (3, 2))
-    )
-    return three - two if mover == "w" else two - three
+    return solver.Position(f"{rows} {mover} {stones}", spec_of("standard"))
 
 
 def section(figures: Figures, plots: Path) -> Section:
@@ -66,8 +67,8 @@ def section(figures: Figures, plots: Path) -> Section:
     )
     verdict = f"It helps, {timing}" if helps else "Its help is not measurable"
     answer = (
-        f"**{verdict}.** The third stone is worth {100 * early.value:.0f} points of winning chance "
-        f"in the first third of the game, and {100 * late.value:.0f} in the last."
+        f"**{verdict}.** The engine puts the third stone at {100 * early.value:.0f} points of "
+        f"winning chance in the first third of the game, and {100 * late.value:.0f} in the last."
     )
     rows = []
     for phase in _PHASES:
@@ -80,7 +81,8 @@ def section(figures: Figures, plots: Path) -> Section:
         "No rule turns the bonus off, but a position can. From the standard games above, one "
         "position with a bonus was taken for each game and third of the board, among those still "
         f"in doubt. {code(figures.engine)} judged it with three stones to place, and again with "
-        "two. The intervals cover the choice of positions, not the engine's misjudgement.",
+        "two. The intervals cover the choice of positions, not the engine's misjudgement; the "
+        "next section checks the first figure by playing the games out.",
         table(
             (
                 "Board filled",

@@ -1,49 +1,63 @@
-"""The self-play games that Catchup's studies share.
-
-A tournament would repeat a game when its engine has no chance in it, and random openings are not
-strong play. So these games draw their first turns from the engine's own candidates.
-"""
+"""The self-play games that Catchup's studies share, turn by turn."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from random import Random
+from functools import cache, cached_property
 
 import solver
 
-from ..lab import SEED, Lab
+from ..lab import Lab
 from . import board
 
 SIZE = 5
 RULES = ("standard", "classic", "lead")
-VARIED_TURNS, VARIED_AMONG = 8, 5
 IN_DOUBT = 0.05
 """Nearer to 0 or 1 than this, many turns are equally good, and the choice says little."""
 
 
 @dataclass(frozen=True)
 class Turn:
-    rules: str
-    position: str
-    mover: solver.Side
-    filled: float
-    """The share of the board, before the turn."""
-    score: float
-    """White's chance, as the mover saw it."""
-    allowed: int
-    placed: int
-    grew: bool
-    lead: int
-    """White's score less Black's, after the turn."""
+    position: solver.Position
+    move: str
+    score: float | None
+    """White's chance, as the mover saw it. None for a turn that was handed to it."""
+
+    @cached_property
+    def empty(self) -> int:
+        return len(board.empty_cells(self.position))
+
+    @property
+    def filled(self) -> float:
+        """The share of the board, before the turn."""
+        return 1 - self.empty / len(board.cells(SIZE))
 
     @property
     def in_doubt(self) -> bool:
-        return IN_DOUBT < self.score < 1 - IN_DOUBT
+        return self.score is not None and IN_DOUBT < self.score < 1 - IN_DOUBT
+
+    @cached_property
+    def allowed(self) -> int:
+        return _allowed(self.position)
+
+    @property
+    def placed(self) -> int:
+        return len(self.move.split(","))
+
+    @cached_property
+    def grew(self) -> bool:
+        (mover,) = self.position.movers
+        return _largest(self.position.play(self.move), mover) > _largest(self.position, mover)
+
+    @cached_property
+    def lead(self) -> int:
+        """White's score less Black's, after the turn."""
+        after = self.position.play(self.move)
+        return _largest(after, "white") - _largest(after, "black")
 
     @cached_property
     def growth_gives_bonus(self) -> bool | None:
-        return growth_gives_bonus(solver.Position(self.position, spec_of(self.rules)))
+        return growth_gives_bonus(self.position)
 
 
 @dataclass(frozen=True)
@@ -53,7 +67,7 @@ class Record:
 
 
 def strong_engine(lab: Lab) -> str:
-    return f"auto:nodes={lab.size(300, 30)}"
+    return f"auto:nodes={lab.size(300, 10)}"
 
 
 def spec_of(rules: str) -> str:
@@ -61,46 +75,30 @@ def spec_of(rules: str) -> str:
 
 
 @cache
+def report(lab: Lab, rules: str) -> solver.VariantReport:
+    """Only the standard rules get their openings measured."""
+    if rules == "standard":
+        return lab.variants([spec_of(rules)], strong_engine(lab), lab.size(400, 2), "ladder")
+    return lab.variants(
+        [spec_of(rules)], strong_engine(lab), lab.size(200, 2), "ladder", "openings"
+    )
+
+
+@cache
 def self_play(lab: Lab, rules: str) -> list[Record]:
-    return play_games(lab, rules, lab.size(400 if rules == "standard" else 200, 2))
+    return records_of(report(lab, rules).games(spec_of(rules)))
 
 
-def play_games(lab: Lab, rules: str, games: int, opening: str | None = None) -> list[Record]:
-    return lab.map(partial(play_game, strong_engine(lab), rules, opening), range(games))
-
-
-def play_game(engine: str, rules: str, opening: str | None, index: int) -> Record:
-    random = Random(f"{SEED} {rules} {opening} {index}")
-    position = solver.Game(spec_of(rules)).start()
-    turns: list[Turn] = []
-    while position.movers:
-        (mover,) = position.movers
-        varied = len(turns) < VARIED_TURNS
-        top = VARIED_AMONG if varied else 1
-        analysis = solver.analyze(position, engine, seed=random.randrange(10**9), top=top)
-        assert analysis.best
-        move = analysis.best
-        if opening and not turns:
-            move = opening
-        elif varied:
-            candidates = analysis.candidates[mover]
-            move = random.choices(candidates, [each.visits or 1 for each in candidates])[0].move
-        after = position.play(move)
-        turns.append(
-            Turn(
-                rules,
-                str(position),
-                mover,
-                1 - len(board.empty_cells(position)) / len(board.cells(SIZE)),
-                whites_chance(analysis),
-                _allowed(position),
-                len(move.split(",")),
-                _largest(after, mover) > _largest(position, mover),
-                _largest(after, "white") - _largest(after, "black"),
-            )
-        )
-        position = after
-    return Record(tuple(turns), position.winner == "white")
+def records_of(tournament: solver.Tournament) -> list[Record]:
+    """Its distinct games."""
+    records = []
+    for row in {row["moves"]: row for row in tournament.table()}.values():
+        position, turns = solver.Game(row["game"]).start(), []
+        for move, score in zip(row["moves"].split(), row["move_scores"].split(), strict=True):
+            turns.append(Turn(position, move, None if score == "?" else float(score)))
+            position = position.play(move)
+        records.append(Record(tuple(turns), row["winner"] == "white"))
+    return records
 
 
 def whites_chance(analysis: solver.Analysis) -> float:
@@ -108,7 +106,7 @@ def whites_chance(analysis: solver.Analysis) -> float:
     return analysis.score
 
 
-def _largest(position: solver.Position, side: solver.Side) -> int:
+def _largest(position: solver.Position, side: str) -> int:
     return max(int(position.counts()[f"{side}_largest"]), 1)
 
 

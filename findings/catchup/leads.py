@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from pathlib import Path
 
-from ..estimates import Estimate, by_sign, mean, share, share_of_turns
-from ..figures import Figures
+from solver.stats.samples import SampleEstimate, mean, share, share_of_turns
+
+from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot, curves
-from ..prose import Section, code, listed, number, percent, table
-from .games import IN_DOUBT, RULES, Record, Turn, self_play, strong_engine
+from ..prose import Section, by_sign, code, listed, number, percent, table
+from .games import IN_DOUBT, RULES, Record, Turn, report, self_play, strong_engine
 
 _LEADER_WINS, _DECLINES_BY_FILL = "the leader wins", "declines to grow"
 _CHANGES, _FIRST_LEAD, _LAST_LEAD = "Lead changes", "Winner first leads", "Winner leads for good"
@@ -25,10 +25,6 @@ def leaders(game: Record) -> list[int]:
     return [sign * ((turn.lead > 0) - (turn.lead < 0)) for turn in game.turns]
 
 
-def lead_changes(game: Record) -> int:
-    return sum(one != other for one, other in pairwise(filter(None, leaders(game))))
-
-
 def first_lead(game: Record) -> int:
     """A winner who never leads wins on the tie-break, and so in the last turn."""
     ahead = (number for number, each in enumerate(leaders(game), start=1) if each > 0)
@@ -40,20 +36,15 @@ def lasting_lead(game: Record) -> int:
     return min(max(not_ahead, default=0) + 1, len(game.turns))
 
 
-def _leader_at(game: Record, percent_filled: int) -> int:
-    played = sum(turn.filled < percent_filled / 100 for turn in game.turns)
-    return leaders(game)[played - 1]
-
-
 def _of_turns(
     games: Sequence[Record], counted: Callable[[Turn], bool], among: Callable[[Turn], bool]
-) -> Estimate:
+) -> SampleEstimate:
     return share_of_turns(
         [counted(turn) for turn in game.turns if turn.in_doubt and among(turn)] for game in games
     )
 
 
-def _declines(games: Sequence[Record], least: float = 0, most: float = 100) -> Estimate:
+def _declines(games: Sequence[Record], least: float = 0, most: float = 100) -> SampleEstimate:
     return _of_turns(
         games,
         lambda turn: not turn.grew,
@@ -61,10 +52,8 @@ def _declines(games: Sequence[Record], least: float = 0, most: float = 100) -> E
     )
 
 
-_ROWS: dict[str, Callable[[Sequence[Record]], Estimate]] = {
-    "White wins": lambda games: share(game.white_won for game in games),
-    "Turns": lambda games: mean(len(game.turns) for game in games),
-    _CHANGES: lambda games: mean(map(lead_changes, games)),
+_REPORTED = {"White wins": "white_score", "Turns": "turns", _CHANGES: "lead_changes"}
+_COUNTED: dict[str, Callable[[Sequence[Record]], SampleEstimate]] = {
     _FIRST_LEAD: lambda games: mean(map(first_lead, games)),
     _LAST_LEAD: lambda games: mean(map(lasting_lead, games)),
     "Turns with a third stone": lambda games: share_of_turns(
@@ -75,6 +64,7 @@ _ROWS: dict[str, Callable[[Sequence[Record]], Estimate]] = {
         games, lambda turn: turn.placed < turn.allowed, lambda turn: turn.allowed > 1
     ),
 }
+_ROWS = (*_REPORTED, *_COUNTED)
 _COUNTS = ("Turns", _CHANGES, _FIRST_LEAD, _LAST_LEAD)
 
 
@@ -82,11 +72,20 @@ def measure(lab: Lab) -> Figures:
     figures = Figures(strong_engine(lab))
     for rules in RULES:
         games = self_play(lab, rules)
-        for name, estimate in _ROWS.items():
+        (summary,) = report(lab, rules).as_json()
+        for name, field in _REPORTED.items():
+            figures.add(name, rules, from_row(summary, field))
+        for name, estimate in _COUNTED.items():
             figures.add(name, rules, estimate(games))
+        comebacks = {
+            round(100 * row["at"]): from_row(row, "value")
+            for row in summary["curves"]
+            if row["curve"] == "comebacks"
+        }
         for at in _PERCENTS:
-            ahead = filter(None, (_leader_at(game, at) for game in games))
-            figures.add(_LEADER_WINS, rules, share(each > 0 for each in ahead), at)
+            lost = comebacks.get(at, share(()))
+            held = SampleEstimate(1 - lost.value, 1 - lost.high, 1 - lost.low, lost.n)
+            figures.add(_LEADER_WINS, rules, held, at)
             figures.add(_DECLINES_BY_FILL, rules, _declines(games, at - 5, at + 5), at)
     return figures
 
@@ -104,11 +103,11 @@ def section(figures: Figures, plots: Path) -> Section:
     titles = {_LEADER_WINS: "The side that leads wins", _DECLINES_BY_FILL: "Declines to grow"}
     for panel, (name, title) in zip(plot.panels, titles.items(), strict=True):
         lines = {rules: figures.series(name, rules) for rules in RULES}
-        curves(panel, lines, title, "percent of the board filled", shares=True)
+        curves(panel, lines, title, "percent of the game", shares=True)
         panel.set(xlim=(5, 95), ylim=(0, 1.03))
     plot.panels[0].axhline(0.5, color="grey", linewidth=0.7)
     blocks = [
-        "A side *leads* when its largest group is the larger. With half of the board filled, the "
+        "A side *leads* when its largest group is the larger. At half-time, the "
         f"leader goes on to win {percent(halfway)} under the standard rules. The games are played "
         f"as above, by {code(figures.engine)}.",
         plot.save(plots / "catchup-leads.png", "What a lead is worth, and declining to grow"),

@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path
 
 import solver
+from solver.stats.samples import exact
 
-from ..estimates import exact
 from ..figures import Figures
 from ..lab import SEED, Lab
 from ..plots import Plot

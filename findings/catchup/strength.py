@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import solver
+from solver.stats.samples import score_estimate
 
-from ..estimates import from_row, score_of
-from ..figures import Figures, write_csv
+from ..figures import Figures, from_row, write_csv
 from ..lab import SEED, Lab
 from ..plots import Plot, curves
 from ..prose import Section, code, elo, listed, percent, table
@@ -45,7 +45,7 @@ def measure(lab: Lab) -> Figures:
         gains = (from_row(pairings[pair], "elo") for pair in steps[engine])
         figures.add(_GAIN, engine, reduce(add, gains))
     for row in pairings.values():
-        score = score_of(from_row(row, "elo"), row["score"])
+        score = score_estimate(from_row(row, "elo"), row["score"])
         figures.add(_SCORE, row["engine"], score, row["opponent"])
     return figures
 

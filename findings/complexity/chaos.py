@@ -8,12 +8,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import solver
+from solver.stats.samples import mean, share, share_of_turns
 
-from ..estimates import as_share, by_sign, mean, share, share_of_turns
 from ..figures import Figures
 from ..lab import Lab
 from ..plots import Plot, curves
-from ..prose import Section, code, percent, table
+from ..prose import Section, by_sign, code, percent, table
 from .games import by_turn, move_lists, strong_engine, turns_of
 
 _POSSIBLE, _AT_RANDOM, _PLAYED = (
@@ -46,7 +46,7 @@ def measure(lab: Lab) -> Figures:
             figures.add(name, engine, share_of_turns(map(read, game.values()) for game in games))
             for number, turns in by_turn(games).items():
                 values = list(map(read, turns))
-                found = as_share(mean(values)) if name == _AT_RANDOM else share(values)
+                found = mean(values).as_share() if name == _AT_RANDOM else share(values)
                 figures.add(name, engine, found, number)
     return figures
 

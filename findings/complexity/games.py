@@ -17,7 +17,6 @@ GAME = "complexity"
 
 
 def strong_engine(lab: Lab) -> str:
-    """Enough to see two turns ahead in most positions. A third takes some twenty times as much."""
     return f"auto:nodes={lab.size(1500, 20)}"
 
 

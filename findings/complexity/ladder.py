@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 from pathlib import Path
 
-from ..estimates import by_sign, from_row, score_of
-from ..figures import Figures
+from solver.stats.samples import score_estimate
+
+from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot, dots
-from ..prose import Section, code, elo, percent, table
+from ..prose import Section, by_sign, code, elo, percent, table
 from .games import GAME, strong_engine
 
 _LUCK = 0.75  # If the best player cannot score more against a random one, chance does rule.
@@ -30,8 +31,10 @@ def measure(lab: Lab) -> Figures:
         figures.add("rating", row["engine"], from_row(row, "elo"))
     for row in played.table("pairings"):
         lead, score = from_row(row, "elo"), row["score"]
-        figures.add("score against", row["engine"], score_of(lead, score), row["opponent"])
-        figures.add("score against", row["opponent"], score_of(-lead, 1 - score), row["engine"])
+        figures.add("score against", row["engine"], score_estimate(lead, score), row["opponent"])
+        figures.add(
+            "score against", row["opponent"], score_estimate(-lead, 1 - score), row["engine"]
+        )
     return figures
 
 
@@ -74,7 +77,7 @@ def section(figures: Figures, plots: Path) -> Section:
         plot.save(plots / "complexity-ladder.png", "The rating ladder"),
         f"Of the {len(steps)} steps between neighbours, {clear} are measurable in their own match. "
         "One rating cannot fit every match: `greedy` is built to beat `random`, and an equilibrium "
-        "sets no traps. The ladder shows what engines that see about two turns ahead can do, not "
+        "sets no traps. The ladder shows what our engines can do on small budgets, not "
         "perfect play, nor what a person can work out at the table.",
     ]
     return Section("How far does skill go?", "Chance rules, and it is unplayable", answer, blocks)

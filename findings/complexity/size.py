@@ -9,8 +9,8 @@ from itertools import accumulate
 from pathlib import Path
 
 import solver
+from solver.stats.samples import SampleEstimate, exact, mean, mean_per_turn, share
 
-from ..estimates import Estimate, exact, mean, mean_per_turn, share
 from ..figures import Figures
 from ..lab import Lab
 from ..plots import COLOURS, Plot, curves
@@ -51,7 +51,7 @@ def digits_by_length(choices: Sequence[int]) -> list[float]:
     return list(accumulate((2 * math.log10(count) for count in choices), initial=0.0))
 
 
-def _digits_at(digits: Sequence[float], length: Estimate) -> Estimate:
+def _digits_at(digits: Sequence[float], length: SampleEstimate) -> SampleEstimate:
     def at(turns: float) -> float:
         whole, part = divmod(min(max(turns, 0), len(digits) - 2), 1)
         return digits[int(whole)] * (1 - part) + digits[int(whole) + 1] * part

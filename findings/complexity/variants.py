@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
-import solver
+from solver.stats.samples import SampleEstimate
 
-from ..estimates import Estimate, by_sign, from_row
-from ..figures import Figures
+from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot, dots
-from ..prose import Section, code, elo, listed, number, percent, points, table
-from .games import GAME, self_play, strong_engine
+from ..prose import Section, by_sign, code, elo, listed, number, percent, points, table
+from .games import GAME
 
 DEFAULT, NO_HEAD_ON, WALLS = "default", "headon=neither", "walls=b2+c3"
 _OTHERS = (
@@ -23,33 +23,21 @@ _OTHERS = (
     "turns=20",
 )
 DRAWS, TURNS, REACH = "draws", "turns", "reach of skill"
-_RUNGS = ("greedy over random", "auto over greedy")
+_OVER = " over "
 
 
 def measure(lab: Lab) -> Figures:
-    figures = Figures(strong_engine(lab))
+    figures = Figures(f"auto:nodes={lab.size(300, 5)}")
     variants = (NO_HEAD_ON, WALLS, *lab.size(_OTHERS, ()))
-    names = {solver.Game(f"{GAME}:{variant}").spec: variant for variant in variants}
-    summaries = [
-        *self_play(lab, figures.engine).table("summary"),
-        *lab.tournament([figures.engine], list(names), lab.size(120, 2)).table("summary"),
-    ]
-    names = {GAME: DEFAULT} | names
-    for row in summaries:
-        won = from_row(row, "decisive")
-        draws = Estimate(1 - won.value, 1 - won.high, 1 - won.low, won.n, won.unit)
-        figures.add(DRAWS, names[row["game"]], draws)
-        figures.add(TURNS, names[row["game"]], from_row(row, "turns"))
-    matches = (
-        (["greedy", "random"], lab.size(1000, 4)),
-        ([figures.engine, "greedy"], lab.size(200, 4)),
-    )
-    for rung, (engines, games) in zip(_RUNGS, matches, strict=True):
-        for row in lab.tournament(engines, list(names), games).table("pairings"):
-            figures.add(rung, names[row["game"]], from_row(row, "elo"))
-    for variant in names.values():
-        lower, upper = (figures.get(rung, variant) for rung in _RUNGS)
-        figures.add(REACH, variant, lower + upper)
+    specs = {DEFAULT: GAME} | {variant: f"{GAME}:{variant}" for variant in variants}
+    report = lab.variants(list(specs.values()), figures.engine, lab.size(200, 2), "openings")
+    for name, summary in zip(specs, report.as_json(), strict=True):
+        figures.add(DRAWS, name, from_row(summary, "draw_share"))
+        figures.add(TURNS, name, from_row(summary, "turns"))
+        for rung in summary["ladder"]:
+            figures.add(rung["engine"] + _OVER + rung["opponent"], name, from_row(rung, "gain"))
+        games = sum(rung["distinct_games"] for rung in summary["ladder"])
+        figures.add(REACH, name, replace(from_row(summary, "skill"), n=games))
     return figures
 
 
@@ -80,11 +68,15 @@ def section(figures: Figures, plots: Path) -> Section:
     for panel, (name, title) in zip(plot.panels, titles.items(), strict=True):
         dots(panel, {each: figures.get(name, each) for each in variants}, title, name == DRAWS)
         panel.axvline(figures.get(name, DEFAULT).value, color="grey", linewidth=0.7)
-    lower, upper = (figures.get(rung, DEFAULT).n for rung in _RUNGS)
+    steps = (
+        f"{_OVER.join(map(code, step.split(_OVER)))} ({figures.get(step, DEFAULT).n:,} games)"
+        for step in figures.measures()
+        if _OVER in step
+    )
     blocks = [
-        f"Draws and length are from self-play of {code(figures.engine)}. The *reach of skill* is "
-        f"the Elo of `greedy` over `random` ({lower:,} games) plus that of the same `auto` over "
-        f"`greedy` ({upper:,} games). The recommendation takes the variants with the fewest draws, "
+        f"Draws and length are from self-play of {code(figures.engine)}. The *reach of skill* adds "
+        f"up the Elo of {listed(steps)}. "
+        "The recommendation takes the variants with the fewest draws, "
         "or not measurably more, and of those the one where skill reaches furthest. Grey lines in "
         "the plot mark the default.",
         table(
@@ -113,7 +105,7 @@ def _name(variant: str) -> str:
     return "The default" if variant == DEFAULT else code(variant)
 
 
-def _change(figures: Figures, name: str, variant: str) -> Estimate:
+def _change(figures: Figures, name: str, variant: str) -> SampleEstimate:
     return figures.get(name, variant) - figures.get(name, DEFAULT)
 
 

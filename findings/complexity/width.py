@@ -6,12 +6,12 @@ from pathlib import Path
 from statistics import fmean
 
 import solver
+from solver.stats.samples import exact, mean, mean_per_turn, share_of_turns
 
-from ..estimates import as_share, by_sign, exact, mean, mean_per_turn, share_of_turns
 from ..figures import Figures
 from ..lab import SEED, Lab
 from ..plots import Plot, curves
-from ..prose import Section, code, number, percent, table
+from ..prose import Section, by_sign, code, number, percent, table
 from .games import by_turn, move_lists, strong_engine, turns_of
 
 _HORIZON = 2
@@ -29,7 +29,7 @@ def measure(lab: Lab) -> Figures:
         figures.add(name, _SOLVER, pooled((turn[name] for turn in game.values()) for game in games))
         for at, turns in by_turn(games).items():
             found = mean(turn[name] for turn in turns)
-            figures.add(name, _SOLVER, as_share(found) if name in (_MIXES, _COST) else found, at)
+            figures.add(name, _SOLVER, found.as_share() if name in (_MIXES, _COST) else found, at)
     gaps = (turn["gap"] for game in games for turn in game.values())
     figures.add("largest gap", _SOLVER, exact(max(gaps)))
     return figures

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import NormalDist, fmean
 
-from .match import Z_95, Estimate, share_estimate
+from .match import Z_95, Estimate, score_of, share_estimate
 
 _FIRST_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
 
@@ -95,6 +95,12 @@ def share_of_turns(games: Iterable[Iterable[float]], distinct: int | None = None
     if found.value in (0, 1):  # No variance was seen, which does not make the interval a point.
         return share([found.value], found.n)
     return found.as_share()
+
+
+def score_estimate(elo: SampleEstimate, score: float) -> SampleEstimate:
+    """A match's score, with the interval of its Elo difference."""
+    low, high = score_of(elo.low), score_of(elo.high)
+    return SampleEstimate(score, min(low, score), max(high, score), elo.n)
 
 
 def _student_quantile(degrees: int) -> float:

@@ -1,29 +1,31 @@
 """What the studies count, on cases worked out by hand."""
 
+from functools import cache
+from types import SimpleNamespace
+
 import pytest
 
 import solver
-from findings.catchup import board, bonus, leads
+from findings.catchup import board, bonus, checks, leads
 from findings.catchup.games import Record, Turn, growth_gives_bonus
 from findings.complexity import chaos, size, width
 
 
 def game_with(white_leads, white_won):
-    turns = (Turn("standard", "", "white", 0, 0.5, 2, 2, False, lead) for lead in white_leads)
+    turns = (SimpleNamespace(lead=lead) for lead in white_leads)
     return Record(tuple(turns), white_won)
 
 
 @pytest.mark.parametrize(
-    ("white_leads", "white_won", "changes", "first", "lasting"),
+    ("white_leads", "white_won", "first", "lasting"),
     [
-        ([0, 1, 0, 2, -1, 0, 3, 1], True, 2, 2, 7),
-        ([0, 1, 0, -2, -1], False, 1, 4, 4),
-        ([0, -1, 0, 0], True, 0, 4, 4),
+        ([0, 1, 0, 2, -1, 0, 3, 1], True, 2, 7),
+        ([0, 1, 0, -2, -1], False, 4, 4),
+        ([0, -1, 0, 0], True, 4, 4),
     ],
 )
-def test_leads(white_leads, white_won, changes, first, lasting):
+def test_leads(white_leads, white_won, first, lasting):
     game = game_with(white_leads, white_won)
-    assert leads.lead_changes(game) == changes
     assert (leads.first_lead(game), leads.lasting_lead(game)) == (first, lasting)
 
 
@@ -45,6 +47,29 @@ def test_a_third_stone_that_turns_a_loss_into_a_win_is_worth_everything(mover):
     if mover == "b":
         text = text.translate(str.maketrans("WB", "BW"))
     assert bonus.third_stone("auto:nodes=1000", f"{text} {mover} 3") == 1
+
+
+def test_whether_only_a_short_turn_wins_agrees_with_plain_minimax():
+    @cache
+    def winning_turns(position):
+        def wins(move):
+            after = position.play(move)
+            return not winning_turns(after) if after.movers else after.winner == position.movers[0]
+
+        return list(filter(wins, position.legal_moves()))
+
+    start, seen = solver.Position("B.W/BWBW/WBW.W/..../BBB w 2", "catchup:rules=classic"), set()
+    for position in (start, *map(start.play, start.legal_moves())):
+        stones = [move.count(",") + 1 for move in winning_turns(position)]
+        expected = max(stones) < position.counts()["stones_to_place"] if stones else None
+        assert checks.only_a_short_turn_wins(position) is expected
+        seen.add(expected)
+    assert seen == {True, False, None}
+
+
+def test_a_turn_is_described_by_the_board():
+    turn = Turn(solver.Position("e5 a1,i5"), "e4", 0.5)
+    assert (turn.empty, turn.allowed, turn.placed, turn.grew, turn.lead) == (58, 2, 1, True, 1)
 
 
 def test_the_distinct_openings():

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 import shutil
 from pathlib import Path
@@ -13,10 +14,10 @@ import solver
 from findings.__main__ import main
 from findings.catchup import balance
 from findings.complexity import ladder, variants
-from findings.estimates import Estimate
 from findings.figures import Figures, read_csv
 from findings.page import write_page
 from findings.studies import STUDIES
+from solver.stats.samples import SampleEstimate
 
 ROOT = Path(__file__).parents[2]
 PUBLISHED = ROOT / "results"
@@ -47,7 +48,7 @@ def check_results(folder):
     moves = Figures.read(folder / "data/complexity-size.csv").series("distinct moves", "rules")
     assert [each.value for each in moves.values()] == [7 * orders + 8 for orders in range(100)]
     small = Figures.read(folder / "data/catchup-small.csv")
-    known = json.loads((ROOT / "tests/catchup/known/catchup-small.json").read_text())
+    known = json.loads((ROOT / "tests/games/catchup/known/catchup-small.json").read_text())
     openings = {each["game"]: each["winning_openings"] for each in known}
     for subject in small.subjects("White's score after the opening"):
         scores = small.series("White's score after the opening", subject)
@@ -74,7 +75,7 @@ def test_quick_mode_runs_every_study_and_resumes_a_lost_one_the_same_on_more_cor
 
 
 def estimate(value, margin):
-    return Estimate(value, value - margin, value + margin, 100, "games")
+    return SampleEstimate(value, value - margin, value + margin, 100)
 
 
 @pytest.mark.usefixtures("undrawn")
@@ -113,6 +114,16 @@ def test_the_published_page_is_that_of_the_published_data(tmp_path):
     assert "quick mode" not in page
 
 
+def test_figures_come_back_from_their_csv(tmp_path):
+    figures = Figures("mcts:nodes=5,playouts=uniform")
+    figures.add("turns", "a,b", first := SampleEstimate(1.5, -math.inf, 2.25, 7), 3)
+    figures.add("turns", "a,b", second := SampleEstimate(8, 8, 8, 1, proven=True))
+    figures.write(tmp_path / "some.csv")
+    read = Figures.read(tmp_path / "some.csv")
+    assert (read.series("turns", "a,b"), read.get("turns", "a,b")) == ({"3": first}, second)
+    assert read.engine == figures.engine
+
+
 def test_quick_mode_cannot_replace_the_published_page():
     assert findings("--quick").exit_code == 2
 
@@ -125,11 +136,11 @@ def test_a_damaged_csv_is_named(tmp_path):
     assert "run catchup-small again" in done.stderr
 
 
-def test_the_studies_use_only_the_public_api():
+def test_the_studies_use_only_the_public_api_and_the_statistics():
     used = set()
     for path in (ROOT / "findings").rglob("*.py"):
         text = path.read_text()
-        assert not re.search(r"from solver|import solver\.", text), path
+        assert not re.search(r"from solver(?!\.stats\.)|import solver\.", text), path
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "solver":
                 used.add(node.attr)

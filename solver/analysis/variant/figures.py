@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,6 @@ from solver.core.game import Game, Winner
 from solver.games.registry import GAMES
 from solver.records.games_csv import GameRow, Reason
 from solver.stats import samples
-from solver.stats.match import score_of
 from solver.stats.samples import NO_DATA, SampleEstimate
 from solver.tournament.schedule import Schedule
 from solver.tournament.tables import pairing_figures
@@ -128,14 +128,13 @@ def _over(
 
 
 def _count(values: list[float], distinct: int) -> SampleEstimate:
-    found = samples.mean(values, distinct)
-    if found.low == found.high:  # By the rule of three, this share of games may yet differ.
-        found = replace(found, low=found.value - 3 / distinct, high=found.value + 3 / distinct)
-    return _not_negative(found)
+    return _as_count(samples.mean(values, distinct))
 
 
-def _not_negative(estimate: SampleEstimate) -> SampleEstimate:
-    return replace(estimate, low=max(estimate.low, 0.0))
+def _as_count(found: SampleEstimate) -> SampleEstimate:
+    if math.isclose(found.low, found.high):  # By the rule of three, some games may yet differ.
+        found = replace(found, low=found.value - 3 / found.n, high=found.value + 3 / found.n)
+    return replace(found, low=max(found.low, 0.0))
 
 
 def _estimates(rows: Sequence[GameRow], courses: Sequence[Course]) -> dict[str, SampleEstimate]:
@@ -147,7 +146,7 @@ def _estimates(rows: Sequence[GameRow], courses: Sequence[Course]) -> dict[str, 
         "white_score": scores[0] if scores else NO_DATA,
         "draw_share": _over(courses, samples.share, lambda c: c.winner is Winner.DRAW),
         "turns": _over(courses, _count, lambda c: c.turns),
-        "branching": _not_negative(branching),
+        "branching": _as_count(branching),
         "lead_changes": _over(courses, _count, lambda c: c.lead_changes),
         "comebacks": _over(courses, samples.share, lambda c: c.trailer_won(0.5)),
         "decided_at": _over(courses, samples.share, lambda c: c.decided_at),
@@ -206,7 +205,5 @@ def _rung(match: Match, rows: Sequence[GameRow], below: Rung | None) -> Rung:
     upper, lower = (entrant.name for entrant in match.settings.entrants)
     (tally,) = Tallies(rows).in_order()
     gain = SampleEstimate.of(pairing_figures(tally, upper, lower).elo, tally.distinct_games)
-    share = tally.meetings[upper, lower].score or 0.0
-    low, high = min(score_of(gain.low), share), max(score_of(gain.high), share)
-    score = SampleEstimate(share, low, high, gain.n)
+    score = samples.score_estimate(gain, tally.meetings[upper, lower].score or 0.0)
     return Rung(upper, lower, tally.games, score, gain, below.elo + gain if below else gain)

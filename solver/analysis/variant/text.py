@@ -103,9 +103,13 @@ def ladder(report: Report) -> Table:
             return "0"
         return shown(next((r.elo for r in figures.ladder if r.engine == engine), None), "elo")
 
-    names = dict.fromkeys(
-        name for each in report.variants for r in each.ladder for name in (r.opponent, r.engine)
+    steps = sorted(
+        (index, rung.opponent, rung.engine)
+        for each in report.variants
+        for index, rung in enumerate(each.ladder)
     )
+    heights = {name: index + up for index, *pair in steps for up, name in enumerate(pair)}
+    names = sorted(heights, key=heights.__getitem__)
     rows = [[printable(name), *(cell(each, name) for each in report.variants)] for name in names]
     header = ["Engine", *(report.label(each.game) for each in report.variants)]
     return Table("The ladder: Elo above random play, from matches of neighbours", [header, *rows])

@@ -19,7 +19,7 @@ def _move_count(position: Position, side: Side) -> int:
 
 
 TRAITS = Traits(
-    nodes=500,
+    nodes=300,
     weak_engines=("random", "mcts:model=none,nodes=15", "greedy"),
     fewest_nodes=20,
     draw_causes=("both sides out", "turn limit"),

@@ -56,6 +56,7 @@ class _Word(NamedTuple):
 
 
 _VOCABULARY = (
+    (_Part.FILLER, None, "(?:on|at|in) (?:move|turn) [0-9]+|(?:after|in) [0-9]+ (?:move|turn)s"),
     (_Part.SCORE, None, SCORE),
     (_Part.SIDE, None, SIDE_WORDS),
     (_Part.WINS, None, "wins?|won|winner|victory|beats?|defeats"),
@@ -80,7 +81,7 @@ _WORD = re.compile(
         "|".join(f"({pattern})" for _, _, pattern in _VOCABULARY)
     )
 )
-_GO_STYLE = re.compile(r"\b([wb])\+(?:([rtf])[a-z]*|[0-9]*)")  # B+R
+_GO_STYLE = re.compile(r"\b([wb])(?:hite|lack)?\+(?:([rtf])[a-z]*|[0-9]*)")  # B+R
 _CLUE = re.compile(
     rf"(?<![\w/:.-]){SCORE}|\b[wb]\+|\b(?:w[io]ns?|winner|victor|beat|defeat|los[est]|resign"
     r"|conced|surrender|forfeit|time[sd]?[- ]?out|o[nf] time|dr[ae]wn?\b|abandon|g[ai]ves? up)",

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 
-from solver.core.errors import located
 from solver.core.game import Position
 from solver.core.movelist import play_moves
 
 from .registry import GAMES, GameSpec
 
-_GAME_LINE = re.compile(r"game\s*:(.*)", re.IGNORECASE)
 # UGI's words are allowed: `position startpos moves e5`, `position fen 1U/2D moves 2L@1/1D@2`.
 _START = re.compile(r"(?:position\s+)?start(?:pos)?(?:\s+moves:?)?(?:\s+|\Z)", re.IGNORECASE)
 _FEN_WORD = re.compile(r"\A(?:position\s+)?(?:fen\s+)?", re.IGNORECASE)
@@ -52,16 +50,3 @@ def shown_by_moves(text: str) -> GameSpec:
     """The game whose notation a move list is in, if only one fits."""
     names = [kind.name for kind in GAMES.values() if kind.looks_like_moves(text)]
     return GameSpec(names[0] if len(names) == 1 else None)
-
-
-def content_lines(text: str, spec: GameSpec) -> tuple[GameSpec, list[tuple[int, str]]]:
-    """A file's numbered lines, less blanks and `#` comments, and `spec` under its `game:` line."""
-    lines = [
-        (number, content)
-        for number, line in enumerate(text.split("\n"), start=1)
-        if (content := line.partition("#")[0].strip())
-    ]
-    if lines and (game_line := _GAME_LINE.fullmatch(lines[0][1])):
-        with located(f"line {lines[0][0]}"):
-            return spec.merged(GameSpec.read(game_line[1])), lines[1:]
-    return spec, lines

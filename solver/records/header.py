@@ -17,15 +17,16 @@ from .entry import at_line
 
 OPTIONS = {option.name: kind.name for kind in GAMES.values() for option in kind.options}
 """The game that each option belongs to."""
+DEFAULTS = {option.name: option.default for kind in GAMES.values() for option in kind.options}
 RESULT_KEYS = ("result", "winner", "loser", "termination")
 
 _SYNONYMS = {
     "variant": "variants gametype options settings",
-    "size": "boardsize base sidelength",
-    "rules": "rule ruleset",
+    "size": "boardsize gamesize base sidelength",
+    "rules": "rule ruleset gamerules",
     "position": "fen startposition startingposition initialposition",
-    "result": "outcome score finalscore finalresult",
-    "winner": "wonby",
+    "result": "outcome score status finalscore finalresult gameresult",
+    "winner": "wonby gamewinner",
     "termination": "reason ending",
     "white": "whiteplayer whitename playerwhite",
     "black": "blackplayer blackname playerblack",

@@ -13,15 +13,17 @@ from solver.core.movelist import plain_text, without_number
 from solver.games.registry import GameSpec
 
 from .entry import Entry, Movetext
-from .header import OPTIONS, RESULT_KEYS, Header, key_of
+from .header import DEFAULTS, OPTIONS, RESULT_KEYS, Header, key_of
 from .results import stated_ending
 from .rules import hints_at_rules, read_rules, stated_game
 
 _INFORMATIVE = re.compile(
-    "event|site|round|annotator|eco|nic|time|timecontrol|clock|mode|section|stage|source|link|url"
-    "|title|place|location|tournament|match|notes?|comments?|author|id|gameid|seed|rated"
-    "|(?:sub)?variation|opening|(?:white|black|event|source|utc|end|game|time|start)"
-    "(?!size|rule|result|variant)[a-z]+"
+    "event(?:date|sponsor|type|rounds|country)?|site|round|annotator|eco|nic|mode|section|stage"
+    "|source(?:date|title|version)?|link|url|title|place|location|tournament|match|notes?|comments?"
+    "|author|id|seed|rated|(?:sub)?variation|opening|time(?:control)?|clock"
+    "|(?:utc|start|end)(?:date|time)|game(?:id|no|number|duration|starttime|endtime)"
+    "|(?:white|black)(?:elo|uscf|rating|ratingdiff|title|na|type|team|fideid|country|engine"
+    "|time|timecontrol|clock|seconds)"
 )
 _NOTHING = ("", "?", "-", "n/a", "unknown")
 _PLAYER = rf"(?P<n>[^\s,:;()]+(?: (?!{SCORE})[^\s,:;()]+)?)(?: ?\((?P<s>[^()]*)\))?"
@@ -48,6 +50,8 @@ class Heading:
     rules: list[Header] = field(default_factory=list)
     results: list[Header] = field(default_factory=list)
     titles: list[Header] = field(default_factory=list)
+    asides: list[Header] = field(default_factory=list)
+    """Comments and headers that have no say, though they may speak of the rules."""
     others: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     fault: str | None = None
@@ -87,6 +91,7 @@ class Heading:
         elif key in ("date", "setup", "plycount", "openingturns"):
             pass  # `entry` looks them up.
         elif _INFORMATIVE.fullmatch(key):
+            self.asides.append(header)
             self._keep(header)
         elif hints_at_names(value):
             self.add_title(header.text, header.line)
@@ -119,6 +124,7 @@ class Heading:
             self._read_titles()
             spec = stated_game(self.rules, origin, moves, self.notes)
             ending = stated_ending(self.results, last_comment, self.players, self.notes)
+            self._check_asides(spec, ending)
             self._check_counts(len(moves.turns))
         except BadInput as error:
             self.fail(str(error))
@@ -180,6 +186,15 @@ class Heading:
             is_in_order = is_in_order and self.players == self.likely_names
             return clauses[0] if is_in_order or not re.search(SCORE, clauses[0]) else None
         return None
+
+    def _check_asides(self, spec: GameSpec, ending: Ending) -> None:
+        for aside in self.asides:
+            text = plain_text(aside.value[:300])
+            options = (pair for pair in read_rules(text).options if pair[0] in OPTIONS)
+            if any(str(spec.values.get(key, DEFAULTS[key])).lower() != v for key, v in options):
+                self.notes.append(aside.message("is taken for a comment, so it sets no rules"))
+            elif ending == Ending() and (said := read_ending(text, self.players)) and said.winner:
+                self.notes.append(aside.message("is taken for a comment, not for the result"))
 
     def _check_counts(self, turns: int) -> None:
         setup, count = self.given.get("setup"), self.given.get("plycount")

@@ -39,11 +39,12 @@ class PositionFile:
             record = entry.replay(given)
             self.positions.append(play_moves(record.positions[-1], moves))
         except BadInput as error:
-            raise BadInput(_on_line(str(error), line)) from None
-        self.notes += [_on_line(note, line) for note in record.notes]
+            raise BadInput(on_line(str(error), line)) from None
+        self.notes += [on_line(note, line) for note in record.notes]
 
 
-def _on_line(message: str, line: int) -> str:
+def on_line(message: str, line: int) -> str:
+    """The message with its line, which it may have already."""
     return message if message.startswith("line ") else at_line(line) + message
 
 
@@ -52,21 +53,17 @@ def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionF
     found = PositionFile()
     if json_start(text) is not None:
         return None
-    if columns := table_columns(text, given):
-        if _OF_RECORDS & set(columns):
-            return None
-        for entry in read_table(text, columns, given):
-            found.add(entry, given, moves, 0)
-    elif any(map(_is_of_record, read_lines(text))):
+    columns = table_columns(text, given)
+    if _OF_RECORDS & set(columns) if columns else any(map(_is_of_record, read_lines(text))):
         return None
-    else:
-        try:
-            for line, entry in _entries(text, given):
-                found.add(entry, given, moves, line)
-        except BadInput:  # A faulty file is blamed as what it looks more like.
-            if _is_record(text, given) or not _is_mostly_positions(text, given):
-                return None
-            raise
+    try:
+        for line, entry in position_lines(text, given):
+            found.add(entry, given, moves, line)
+    except BadInput:  # A faulty file is blamed as what it looks more like.
+        if not columns and (_is_record(text, given) or not _is_mostly_positions(text, given)):
+            return None
+        raise
+    if not columns:
         found.may_be_one_game = len(found.positions) > 1 and _is_record(text, given, as_one=True)
         labelled = (line.role is Role.HEADER and _is_position(line) for line in read_lines(text))
         if found.may_be_one_game and any(labelled):
@@ -90,13 +87,16 @@ def _is_position(line: Line) -> bool:
     return is_labelled or line.role is Role.POSITION
 
 
-def _entries(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
+def position_lines(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
     """Each line as a game of its own, under the rules that were last stated above it."""
+    if columns := table_columns(text, given):
+        yield from read_table(text, columns, given)
+        return
     sample = islice((line for line in read_lines(text) if line.role is Role.MOVES), _SAMPLED)
     is_listed = any(count_numbers(row) == 1 and count_turns(row) > 2 for row in sample)
     rules, is_apart = GameSpec(), True
     heading: list[Line] = []
-    for number, run in groupby(read_lines(text), lambda line: line.number):
+    for number, run in groupby(read_lines(text, 1), lambda line: line.number):
         lines = list(run)
         if any(line.role is Role.MOVES or _is_position(line) for line in lines):
             try:
@@ -158,6 +158,6 @@ def _is_record(text: str, given: GameSpec, as_one: bool = False) -> bool:
 
 
 def _is_mostly_positions(text: str, given: GameSpec) -> bool:
-    sample = [entry for _, entry in islice(_entries(text, given), _SAMPLED)]
+    sample = [entry for _, entry in islice(position_lines(text, given), _SAMPLED)]
     valid = sum(bool(entry.origin) or entry.is_legal(given) for entry in sample)
     return len(sample) <= 1 or 2 * valid >= len(sample)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from solver.core.endings import Ending, hints_at_result, read_ending
+from solver.core.endings import Ending, hints_at_result, read_ending, side_named
 from solver.core.errors import BadInput, quoted
 from solver.core.game import Side
 from solver.core.movelist import plain_text
@@ -46,6 +46,8 @@ def stated_ending(
 def _read(header: Header, names: Mapping[Side, str]) -> Ending | None:
     key = key_of(header.key)
     text = _ASIDE.sub(_if_about_result, header.value)
+    if side := side_named(text):  # Also a letter, which is no word in a sentence.
+        text = text if text in names.values() else side.value
     said = read_ending(text, names, as_value=key in ("result", "winner"))
     if key == "winner" and said and said.cause == "draw":
         return Ending(None, said.winner)

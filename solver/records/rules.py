@@ -39,12 +39,12 @@ _PHRASES = re.compile(
 )
 _BARE_RULES = re.compile(rf"\b(?:{_RULE_NAMES})\b")
 _FILLERS = re.compile(
-    r"\b(?:a|an|the|of|on|and|with|game|board|rules?|variants?|name|default|larger|standard"
-    r"|normal|general|generic|none|from position|played)\b|[\W_]"
+    r"\b(?:a|an|the|of|on|and|with|game|board|rules?|variants?|name|default|standard"
+    r"|larger board(?= \( \))|normal|general|generic|none|from position|played)\b|[\W_]"
 )
 _CLUE = re.compile(
     rf"\b(?:{_SIZE}|rule|variant|handicap|komi|swap|(?:pie|{_RULE_NAMES}|pivot|walls?|headon)\b"
-    r"|(?:larg|bigg?|small)(?:er?)? board|[0-9]+ (?:cells|hexes)|(?:hex|catchup)[ -]?[2-7]\b"
+    r"|(?:larg|bigg?|small)(?:er?)? board|[0-9]+ (?:cells|hexes)|(?:hex|catchup)\W{0,2}[2-7]\b"
     r"|(?:black|blue) (?:\w+ )?(?:first|start|beg[ai]n|to (?:move|play)))"
 )
 

@@ -42,15 +42,16 @@ def _starts_with_games(text: str, columns: list[str], given: GameSpec) -> bool:
         first = list(islice(read_table(text, columns, given), 2))
     except BadInput:
         return False
-    return bool(first) and all(entry.origin or entry.is_legal(given) for entry in first)
+    return bool(first) and all(entry.origin or entry.is_legal(given) for _, entry in first)
 
 
-def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[Entry]:
+def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[tuple[int, Entry]]:
+    """Each game, with the number of its line."""
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     for number, row in read_csv(lines, columns[:2]):
         has_id = (row.get("game_id") or "")[:1].isdecimal()
         if has_id or _MOVE_OR_POSITION.search(row[columns[0]] or ""):  # Not a row like a total.
-            yield read_row(row, given, number)
+            yield number, read_row(row, given, number)
 
 
 def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Entry:

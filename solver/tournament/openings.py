@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,14 +11,13 @@ from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
 from solver.core.movelist import play_moves
 from solver.core.options import Integer
-from solver.games.positions import content_lines, shown_by_moves
-from solver.games.registry import GAMES, GameSpec
+from solver.games.positions import split_position
+from solver.games.registry import GameSpec
 from solver.io.reading import read_text
+from solver.records.position_file import on_line, position_lines
 
 _RANDOM_TURNS = Integer(0, 200)
 _MAX_FILE_BYTES = 32 << 20
-_UGI_PREFIX = re.compile(r"\A(position\s+)?(fen\s+|start(pos)?\b(\s+moves\b)?)?", re.IGNORECASE)
-_MOVE_NUMBER = re.compile(r"[0-9]+[.)]+")
 
 
 @dataclass(frozen=True)
@@ -59,16 +57,17 @@ def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, 
     """The same, from the text of a file."""
     games = []
     for given in specs:
-        spec, lines = content_lines(text, given)
-        if not lines:
-            raise BadInput("there is no opening in it")
-        parts = []
-        for number, line in lines:
+        spec, parts = given, []
+        for number, entry in position_lines(text, given):
+            # A tournament runs long, so what a record would only warn of stops it.
+            if problem := entry.fault or next(iter(entry.notes), None):
+                raise BadInput(on_line(problem, number))
             with located(f"line {number}"):
-                origin, moves = _split(line.strip('"'))
-                spec = spec.merged(_shown_by_position(origin) or GameSpec())
-            parts.append((number, origin, moves))
-        games.append(spec.merged(shown_by_moves(parts[0][2])).create())
+                spec = spec.merged(entry.game)
+            parts.append((number, entry.origin or "", " ".join(entry.turns)))
+        if not parts:
+            raise BadInput("there is no opening in it")
+        games.append(spec.create())
         openings = []
         for number, origin, moves in parts:
             with located(f"line {number}"):
@@ -91,30 +90,11 @@ def listed_opening(game: Game, openings: Openings, round_index: int) -> Position
 
 def _split(line: str) -> tuple[str, str]:
     """A line's position and its moves. Either may be empty."""
-    words = _UGI_PREFIX.sub("", line.strip()).split()
-    end = next((index for index, word in enumerate(words) if _starts_moves(word)), len(words))
-    origin = " ".join(words[:end]).rstrip(" ,;:|")
-    if _shown_by_position(origin) is None:
-        return "", " ".join(words)
-    has_keyword = end < len(words) and words[end].lower().rstrip(":") == "moves"
-    return origin, " ".join(words[end + has_keyword :])
-
-
-def _starts_moves(word: str) -> bool:
-    if word.lower().rstrip(":") == "moves" or _MOVE_NUMBER.fullmatch(word):
-        return True
-    return any(kind.looks_like_moves(word) for kind in GAMES.values())
-
-
-def _shown_by_position(text: str) -> GameSpec | None:
-    for kind in GAMES.values():
-        if (values := kind.shown_by_position(text)) is not None:
-            return GameSpec(kind.name, values)
-    return None
+    origin, moves = split_position(line)
+    return origin or "", moves.strip()
 
 
 def _play(game: Game, origin: str, moves: str) -> Position:
-    GameSpec(game.name).merged(shown_by_moves(moves))  # Names the game that the moves belong to.
     position = play_moves(game.read_position(origin) if origin else game.start(), moves)
     if not position.movers:
         raise BadInput("the game is over at the end of this opening")

@@ -74,7 +74,7 @@ SIZE_6 = [
 ]
 
 
-@pytest.mark.parametrize("header", SIZE_6)
+@pytest.mark.parametrize("header", [*SIZE_6, "game catchup:size=6", "Size:\n6"])
 def test_a_size(header):
     for text in (f"{header}\n{THREE}", f"{header}\n\n{NUMBERED}"):
         assert spec(clean(text)) == "catchup:size=6,rules=standard"
@@ -136,6 +136,7 @@ def test_rules_below_the_moves_count_too():
         *("91 cells", "size: big", "size: 9", "rules: clasic", "game: catchup:sise=6", "Größe: 6"),
         *("game: catchpu:size=6", "size six", "# size 6", "Catchup 6", "White Anna", '[SetUp "1"]'),
         *("Opened with e5", "Turns: 12", '[PlyCount "12"]', '[FEN "8/8 w"]', "position: somewhere"),
+        *("Catchup (6)", "Variant: Larger board", "Event: size 6 cup", "Starting player: Black"),
         *("Black\tWhite", "swap rule", "komi=2", "Size: 6 or 7"),
     ],
 )
@@ -204,6 +205,10 @@ def test_a_name_may_look_like_anything(name, moves):
 def test_names_above_abstract_plays_table(players):
     record = clean("Moves\n{}\n{}\n1\t\ne5\n2\t\nc4,g4\n3\t\n".format(*players))
     assert (names(record), record.turns) == (players, ("e5", "c4,g4"))
+
+
+def test_cells_in_a_title_may_be_names():
+    assert names(clean(f"A1 vs B2\n{THREE}")) == ("A1", "B2")
 
 
 def test_names_that_look_like_cells_above_labelled_moves():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from solver.records.text.tokens import Source
 from tests.records.reading import (
     NUMBERED,
     TANKS,
@@ -89,6 +90,7 @@ def test_players_names_may_label_their_moves():
         (sample("glyph.pgn"), "e5 c4,g4 d6,f3 d3,f6$4$16 c3,g5 d4,f5"),
         (sample("table-variations.txt"), "e5 c4,g4 d6,f3 (d5,f4)"),
         ("1\t\na\ne5\nb\nd4\nc\nc3\n2\t\nc4,g4", "e5 (d4) (c3) c4,g4"),
+        ("1\t\nA\ne5\nB\nd4\n2\t\na) c4\nb) c3", "e5 (d4) c4 (c3)"),
         ("1\te5\t2\ta c4,g4 b d4,f5", "e5 c4,g4 (d4,f5)"),
         ("e5 $2 c4,g4 += d6,f3!? = d3,f6$1 -+ a1 (?)", "e5$2 c4,g4$14 d6,f3$5$10 d3,f6$1$19 a1$2"),
         ("e5 (d4 c3 (c2 a1) b2) (a1) c4", "e5 (d4 c3 (c2 a1) b2) (a1) c4"),
@@ -112,6 +114,12 @@ def test_players_names_may_label_their_moves():
 )
 def test_annotations_are_kept(text, read):
     assert tree(clean(text).root) == read
+
+
+def test_the_quick_way_to_read_a_plain_line_agrees_with_the_full_one():
+    for text in ("e5", "1. e5", "12. a1,b10,m7 c4 13. d6 ", THREE):
+        source = Source(text)
+        assert source.plain_tokens(0, 1, len(text)) == source.tokens(0, 1, len(text))[0]
 
 
 def test_comments_before_a_line():
@@ -164,7 +172,7 @@ def test_what_cannot_change_the_main_line_gets_a_warning(text, read, warning):
         ("(d4) e5", "'(d4)' is not understood"),
         ("e5 " + "(d4 " * 200 + ")" * 200, "nest at most 150 deep"),
         ("e5 " * 60_000, "a game has at most 50,000 words"),
-        ("words\n" * 20_000, "over 10,000 lines hold no move"),
+        ("#x\n" * 10_001, "over 10,000 lines hold no move"),
     ],
     ids=lambda text: text[:30],
 )

@@ -26,7 +26,8 @@ WORDINGS = {
     "|Black by resignation|Black wins by resignation|Anna resigns|Anna: resigns|Anna gave up"
     "|White resignation|resignation by White|Resigned: White|0-1 (resignation)|0-1 {White resigns}"
     "|White resigns, Black wins|Black wins (White resigned)|Black wins by White's resignation"
-    "|White resigns 0-1|Ben beat Anna by resignation|White concedes|Player 1 resigned"
+    "|White resigns 0-1"
+    "|White resigned on move 4|Black+Resign|Ben beat Anna by resignation|White concedes|Player 1 resigned"
     "|(White resigns)|{White resigned}|Winner: Black (resignation)|resign 0-1",
     "Black won on time": "Black wins on time|Black on time|White lost on time|White timed out"
     "|White ran out of time|White: timeout|White flagged|B+T|0-1 (time)|White forfeits on time"
@@ -62,6 +63,10 @@ def test_a_result_in_each_place(text, result):
         (sample("result-black.txt"), "Black won"),
         (sample("red-resigns.txt"), "Black won by resignation"),
         (f"result: Black (time)\n{THREE}", "Black won on time"),
+        (f"Result:\nBlack\n{THREE}", "Black won"),
+        (f"Game winner: B\n{THREE}", "Black won"),
+        (f"{THREE}\n[Black wins]", "Black won"),
+        (f'{THREE}\n[Result "0-1"]', "Black won"),
         (f"Result = blue\n{THREE}", "Black won"),
         (f"Result\tBlack, by resignation\n{THREE}", "Black won by resignation"),
         (f"winner: Ben\n{PLAYERS}{THREE}", "Black won"),
@@ -115,6 +120,8 @@ def test_an_unclear_result_is_quoted(text):
         (f"The game that I won\n{THREE}", "The game that I won"),
         (f"Match score: 1-0\n{THREE}", "1-0"),
         (f"{THREE}\nBlack", "Black"),
+        (f"{THREE}\nWhite:\nresign", "White:"),
+        (f"Note: Black won\n{THREE}", "Note: Black won"),
         (f"{THREE}\nWhite: 1\nBlack: 0", "White: 1"),
         (f"{THREE} {{and then I resigned}}", "and then I resigned"),
         (f"{THREE} {{White resigns}} 1-0", "White resigns"),

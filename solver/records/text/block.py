@@ -11,14 +11,12 @@ from itertools import pairwise
 from solver.core.endings import hints_at_result, side_named
 from solver.core.errors import BadInput, quoted
 from solver.core.game import Side
-from solver.core.movelist import plain_text
 from solver.games.positions import shown_by_moves, shown_by_position
 from solver.games.registry import GameSpec
 
 from ..entry import Entry, Movetext, at_line
 from ..header import KEYS, Header, blaming, key_of
 from ..heading import Heading
-from ..rules import read_rules
 from .layout import Layout, count_turns, find_layout, looks_like_game
 from .lines import Line, Role
 from .movetext import Context, read_movetext
@@ -73,14 +71,10 @@ class Block:
                 self.headers.add_title(line.text, line.number)
                 self.is_bare = False
         self.has_ended = False
-        for comment in self.comments:
-            if read_rules(plain_text(comment.text[:300])).options and not self.headers.rules:
-                header = Header("", "", comment.text, comment.line)
-                self.headers.notes.append(header.message("is a comment, so it sets no rules"))
+        self.headers.asides += [Header("", c.text, c.text, c.line) for c in self.comments]
 
     def add_interruption(self, lines: Sequence[Line], row: Line) -> None:
         """Takes what stands between two rows of this game, and the second row."""
-        number = row.first_number
         for line in lines:
             header = Header(line.key, line.value, line.text, line.number)
             if self.is_result(line):
@@ -89,16 +83,18 @@ class Block:
                 self.rows[-1].tokens = [*self.rows[-1].tokens, *line.tokens]
             elif line.role is not Role.TEXT and not self.is_labelled_slip(line, lines):
                 self._add(line)
-            elif number is not None and line.first_number is None:  # No turn can be missing.
+            elif (
+                row.first_number is not None and line.first_number is None
+            ):  # No turn can be missing.
                 self.headers.notes.append(header.message("is taken for a comment"))
                 self.comments.append(Token(Kind.COMMENT, line.text, line.number))
             else:
                 self.headers.fail(header.message("is not understood as a move or a result"))
         if row.key:
             self.headers.fail(f"{at_line(row.number)}{quoted(row.key)} is not a side or a player")
-        if self.has_ended and (number or 0) > max(self.numbers, default=0):
+        if self.has_ended and (row.first_number or 0) > max(self.numbers, default=0):
             self.headers.fail(f"{at_line(row.number)}{quoted(row.text)} comes after the result")
-        self.add_row(row, any(line.role is Role.BLANK for line in lines))
+        self.add_row(row, Role.BLANK in [line.role for line in lines])
 
     def add_footer(self, lines: Sequence[Line]) -> None:
         for line in lines:
@@ -110,7 +106,7 @@ class Block:
                 self.last_number or 10**6
             ):
                 self.headers.fail(header.message("is not understood as a move or a result"))
-            elif line.role is Role.TEXT or is_count:
+            elif line.role in (Role.TEXT, Role.COLUMNS) or is_count:
                 self.headers.notes.append(header.message("is not understood, so it is left out"))
             elif line.role is Role.POSITION:
                 self.headers.fail(header.message("is a position, but stands after the moves"))
@@ -118,11 +114,14 @@ class Block:
                 self._add(line)
 
     def add_row(self, row: Line, is_apart: bool) -> None:
-        row = replace(row, tokens=[*self.comments, *self._without_result(row)])
-        self.comments = []
+        if self.comments or row.tokens[-1].kind is not Kind.MOVE:
+            row = replace(row, tokens=[*self.comments, *self._without_result(row)])
+            self.comments = []
         self._paragraphs += [len(self.rows)] * is_apart
         self.rows.append(row)
-        self.numbers |= {number_of(t): None for t in row.tokens if t.kind is Kind.NUMBER}
+        for token in row.tokens:
+            if token.kind is Kind.NUMBER:
+                self.numbers[number_of(token)] = None
         self._words += len(row.tokens)
         if self._words > MAX_GAME_WORDS:
             raise BadInput(f"{at_line(row.number)}a game has at most {MAX_GAME_WORDS:,} words")
@@ -214,8 +213,8 @@ class Block:
         tokens += self.comments * is_last
         listed = [token.text for token in tokens if token.kind in MOVES]
         moves, shown = Movetext(), shown_by_moves(" ".join(listed))
+        origin = headers.given.get("position")
         try:
-            origin = headers.given.get("position")
             with blaming(origin):
                 spec = shown_by_position(headers.origin) if headers.origin else shown
                 game = (spec or shown).create()
@@ -226,7 +225,8 @@ class Block:
             headers.fail(str(error))
         moves.game = shown.name
         entry = headers.entry(moves, _last_comment(tokens))
-        if not (listed or entry.fault or entry.origin or entry.game.name or self.is_pgn):
+        may_be_empty = (origin or entry.game.name or self.is_pgn) and not entry.notes
+        if not (listed or entry.fault or may_be_empty):
             unread = "".join(f"; {note}" for note in entry.notes[:1])
             return replace(entry, fault=f"there are no moves in it{unread}")
         return entry
@@ -240,7 +240,7 @@ class Block:
             header = Header("", "", line.text.strip(), line.number)
             if sides[:2] == [Side.BLACK, Side.WHITE]:
                 self.headers.fail(header.message("has Black first, but White is the first player"))
-            elif len(sides) == 1 and self.rows and not header.text.endswith(":"):
+            elif len(sides) == 1 and header.text.isalpha():
                 self.headers.notes.append(header.message("is not understood, so it is left out"))
         elif line.role is Role.POSITION and "position" in self.headers.given:
             cause = f"a game starts from one position, but {quoted(line.text)} is another"

@@ -65,8 +65,12 @@ class _Splitter:
                 if len(gap) > MAX_LINES_WITHOUT_MOVES:
                     limit = f"{MAX_LINES_WITHOUT_MOVES:,}"
                     raise BadInput(f"{at_line(line.number)}over {limit} lines hold no move")
-        tags = any(line.role is Role.TAG for line in gap)
-        if tags or (gap and not self._block.rows) or self._has_heading(gap):
+        has_tags = any(line.role is Role.TAG for line in gap)
+        if (
+            (has_tags and self._block.is_pgn)
+            or (gap and not self._block.rows)
+            or self._has_heading(gap)
+        ):
             yield from self._cross(gap, None, True)
         else:
             self._block.add_footer(gap)
@@ -75,8 +79,10 @@ class _Splitter:
     def _ends_empty_game(self, gap: Sequence[Line], line: Line) -> bool:
         """A PGN game may have no moves. It ends at its result, or where a tag comes again."""
         if line.role is Role.TAG:
-            key = key_of(line.key)
-            return any(each.role is Role.TAG and key_of(each.key) == key for each in gap[-100:])
+            keys = [key_of(each.key) for each in gap[-100:] if each.role is Role.TAG]
+            if key_of(line.key) not in keys:
+                return False
+            return _is_blank(gap[-1]) or keys[0] == key_of(line.key) != keys[-1]
         is_score = line.role is Role.TEXT and [t.kind for t in line.words] == [Kind.SCORE]
         return is_score and any(each.role is Role.TAG for each in gap[-100:])
 
@@ -109,6 +115,8 @@ class _Splitter:
 
     def _starts_game(self, gap: Sequence[Line], row: Line) -> bool:
         block, number = self._block, row.first_number
+        if not (gap or row.key or block.has_ended) and number != 1 and number not in block.numbers:
+            return False
         if any(line.role is Role.TAG for line in gap):
             return True
         if number is not None and not row.key:

@@ -54,6 +54,8 @@ def _loose_commas(row: Line) -> list[int]:
 
 def find_layout(rows: Sequence[Line], paragraphs: Sequence[int], is_table: bool) -> Layout | None:
     """None unless nearly all lines, or else nearly all paragraphs, look like games."""
+    if rows[0].first_number and max(len(row.tokens) for row in rows) < 4:
+        return None  # The usual numbered game, found quickly.
     numbers = set(map(count_numbers, rows))
     if len(rows) < 2 or numbers not in ({0}, {1}):
         return None

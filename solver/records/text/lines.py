@@ -11,8 +11,8 @@ from solver.core.endings import read_ending, side_named
 from solver.core.errors import BadInput
 from solver.games.positions import split_position
 
-from ..header import KEYS, key_of
-from .tokens import MOVES, PROSE, TAG, Kind, Source, Token, number_of
+from ..header import KEYS, OPTIONS, RESULT_KEYS, key_of
+from .tokens import BRANCH, MOVES, PROSE, TAG, Kind, Source, Token, number_of
 
 _MAX_HELD = 100
 
@@ -46,8 +46,10 @@ class Line:
 
     @property
     def first_number(self) -> int | None:
-        first = next((token for token in self.tokens if token.kind not in _SILENT), None)
-        return number_of(first) if first and first.kind is Kind.NUMBER else None
+        for token in self.tokens:
+            if token.kind not in _SILENT:
+                return number_of(token) if token.kind is Kind.NUMBER else None
+        return None
 
 
 _SILENT = (Kind.COMMENT, Kind.BREAK, Kind.COMMA)
@@ -87,7 +89,7 @@ def read_lines(text: str, first: int | None = None) -> Iterator[Line]:
     """The lines of `text`. Several tags or headers on one line come one by one."""
     if first is None:
         first = int(text.find("\n", 0, -1) >= 0)
-    lines = _with_their_numbers(_scan(Source(text), first))
+    lines = _with_their_numbers(_with_their_values(_scan(Source(text), first)))
     lines = _demoted(lines, _is_labelled_cell, _as_headers)
     return _demoted(lines, _is_lone_cell, _as_titles)
 
@@ -97,6 +99,10 @@ def _scan(source: Source, number: int) -> Iterator[Line]:
     while start < len(source.plain):
         if start > end:
             end = source.line_end(start, number)
+            if tokens := source.plain_tokens(start, number, end):
+                yield Line(Role.MOVES, number, source.raw[start:end], tokens)
+                start, number = end + 1, number + 1
+                continue
             if _BLANK.match(source.plain, start, end):
                 yield Line(Role.BLANK, number)
                 start, number = end + 1, number + 1
@@ -116,7 +122,7 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
     plain, raw = source.plain, source.raw
     start = margin.end() if (margin := _MARGIN.match(plain, start, end)) else start
     tag = TAG.match(plain, start, end) or _UNQUOTED_TAG.match(plain, start, end)
-    if tag and (tag.re is TAG or key_of(tag[1]) in KEYS):
+    if tag and (tag.re is TAG or (key_of(tag[1]) in KEYS and not _is_result(tag[0][1:-1]))):
         source.has_tags = True
         value = re.sub(r'\\(["\\])', r"\1", raw[slice(*tag.span(tag.lastindex or 0))])
         text = raw[start : tag.end()].strip()
@@ -134,6 +140,10 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
         return found
     tokens, stop = source.tokens(start, number, end)
     return list(_classified(tokens, raw[start:stop].strip(), number)), stop
+
+
+def _is_result(text: str) -> bool:
+    return not text.lower().startswith("result") and read_ending(text) is not None
 
 
 def _position(plain: str, start: int, end: int, number: int) -> tuple[list[Line], int] | None:
@@ -218,14 +228,14 @@ def _holds_moves(tokens: Sequence[Token]) -> bool:
         return Kind.WORD not in kinds[:2]
     if kinds[first] not in MOVES:
         is_numbered = kinds[0] is Kind.NUMBER and not words[0].text.isdecimal()
-        is_branch = len(kinds) == first + 1 and re.fullmatch("[a-h][.)]?", words[first].text)
+        is_branch = len(kinds) == first + 1 and BRANCH.fullmatch(words[first].text)
         is_near = any(kind in MOVES for kind in kinds[first + 1 : first + 4])
         is_slip = kinds[first] is Kind.WORD and not PROSE.search(words[first].text)
         return bool(is_branch) or (is_near and (is_numbered or is_slip))
     if first or not words[0].text.isalnum() or kinds[1:2] not in ([Kind.WORD], [Kind.SCORE]):
         return True
     rest = " ".join(token.text for token in words[1:])  # After one cell: "K2 vs Anna".
-    return not PROSE.search(rest) or read_ending(rest) is not None
+    return not (PROSE.search(rest) or re.match(r"(?i)vs?\b", rest)) or read_ending(rest) is not None
 
 
 def _after_caption(line: Line) -> Line | None:
@@ -243,6 +253,22 @@ def _after_caption(line: Line) -> Line | None:
                 caption = " ".join(each.text for each in tokens[:index]).strip(" \t,;|:-")
                 return replace(line, tokens=tokens[index:], key=caption, value=token.text)
     return None
+
+
+def _with_their_values(lines: Iterable[Line]) -> Iterator[Line]:
+    """Joins a header like `Size:` to a value on the next line."""
+    pending = None
+    for line in lines:
+        if pending and line.role in (Role.TEXT, Role.NUMBER, Role.COLUMNS):
+            line = replace(pending, text=f"{pending.text} {line.text}", value=line.text)
+        elif pending:
+            yield pending
+        is_open = line.role is Role.HEADER and not line.value
+        pending = line if is_open and key_of(line.key) in (*OPTIONS, *RESULT_KEYS) else None
+        if not pending:
+            yield line
+    if pending:
+        yield pending
 
 
 def _with_their_numbers(lines: Iterable[Line]) -> Iterator[Line]:

@@ -15,9 +15,7 @@ from solver.core.movelist import Numbered, in_numbered_order, misnumbered, plain
 
 from ..entry import Movetext, Remarks, at_line
 from ..record import GLYPHS
-from .tokens import MOVES, PROSE, Kind, Token, number_of, resumes_round
-
-_BRANCH = re.compile(r"([a-h])[.):]?", re.IGNORECASE)
+from .tokens import BRANCH, MOVES, PROSE, Kind, Token, number_of, resumes_round
 
 
 @dataclass(slots=True)
@@ -98,7 +96,7 @@ def _with_branches(tokens: Iterator[Token]) -> Iterator[Token]:
     """Abstract Play's table letters the choices for one turn. The first is the main line."""
     expected, is_variation, previous = "a", False, None
     for token in tokens:
-        letter = token.kind in (Kind.WORD, Kind.LABEL) and _BRANCH.fullmatch(token.text)
+        letter = token.kind in (Kind.WORD, Kind.LABEL) and BRANCH.fullmatch(token.text)
         if letter and letter[1].lower() == expected and (expected > "a" or previous is Kind.NUMBER):
             is_variation, expected = expected > "a", chr(ord(expected) + 1)
             continue

@@ -48,6 +48,7 @@ class Token:
 
 
 MOVES = (Kind.MOVE, Kind.CSV_MOVE)
+BRANCH = re.compile(r"([a-h])[.):]?", re.IGNORECASE)
 PROSE = re.compile(r"[^\W\d_]{3}|[^\W\d_a-zA-Z]{2}")
 TAG = re.compile(
     r"""[ \t]*\[[ \t]*(\w[\w+#=:-]{0,250})[ \t]*"""
@@ -83,6 +84,9 @@ _TOKEN = re.compile(
     + ")",
     re.IGNORECASE | re.MULTILINE,
 )
+_PLAIN_LINE = re.compile(
+    r"(?:(?:[0-9]{1,3}\. )?[a-m][0-9]{1,2}(?:,[a-m][0-9]{1,2}){0,2}(?: |$)){1,200}"
+)
 _KINDS = {kind.value: kind for kind in Kind}
 _TAG_LINE = re.compile(r'\n[ \t]*\[\w+ "[^\n]*"\][ \t]*\n[ \t]*\[\w+ "')
 _BRACKETED = re.compile(r"\[([^\[\]\n]*)\]")
@@ -108,6 +112,13 @@ class Source:
         if end < 0 and len(self.plain) - start > MAX_LINE_LENGTH:
             raise BadInput(f"{at_line(line)}a line has at most {MAX_LINE_LENGTH:,} characters")
         return len(self.plain) if end < 0 else end
+
+    def plain_tokens(self, start: int, line: int, end: int) -> list[Token] | None:
+        """What `tokens` gives, but quickly, for the commonest line: only numbers and turns."""
+        if not _PLAIN_LINE.fullmatch(self.plain, start, end):
+            return None
+        number, move, words = Kind.NUMBER, Kind.MOVE, self.plain[start:end].split()
+        return [Token(number if word[-1] == "." else move, word, line) for word in words]
 
     def tokens(self, start: int, line: int, end: int) -> tuple[list[Token], int]:
         """The tokens up to `end` or a tag, and where they stop.
@@ -138,7 +149,7 @@ class Source:
                 inner, (tokens, opened, first_line) = tokens, outer.pop()
                 tokens.append(_in_brackets(inner, self.raw[opened : start - 1], first_line, tokens))
             elif text == ")":
-                if tokens and tokens[-1].kind is Kind.NUMBER:
+                if tokens and (tokens[-1].kind is Kind.NUMBER or BRANCH.fullmatch(tokens[-1].text)):
                     tokens[-1].text += text
                 else:
                     tokens.append(Token(Kind.WORD, text, line))

@@ -14,6 +14,7 @@ import click
 from tqdm import tqdm
 
 from solver.analysis.review import data, summary
+from solver.analysis.review.annotated import annotated
 from solver.analysis.review.level_model import LEVEL
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
 from solver.analysis.review.text import review_as_text
@@ -25,6 +26,7 @@ from solver.core.kinds import EngineSpec
 from solver.games.registry import GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
+from solver.records.pgn import write_pgn
 from solver.records.record import Record
 from solver.records.selection import Selection, side_of
 from solver.web.report import write_page
@@ -63,7 +65,7 @@ def _read_level(text: str) -> int | None:
 @options.nodes_option("Nodes per turn.")
 @options.threads_option
 @options.seed_option
-@options.format_option("text", "json", "csv", "html")
+@options.format_option("text", "json", "csv", "html", "pgn")
 @options.output_option
 def command(
     file: str | None,
@@ -84,8 +86,8 @@ def command(
 ) -> None:
     """Review every turn of the games in FILE (- for stdin): where they turned, and why.
 
-    FILE holds a typed or pasted move list, Abstract Play's record, bulk list or saved state, or
-    a tournament's games.csv.
+    FILE holds a typed or pasted move list, PGN, Abstract Play's record, bulk list or saved state,
+    or a tournament's games.csv.
 
     \b
     solver analyze game game.json -o review.html
@@ -100,6 +102,7 @@ def command(
     if only_list:
         with results_to(output) as stream:
             games.write_list(stream, form)
+        games.fail_if_broken()
         return
     games = replace(games, is_selected=True) if only_summary else games
     records = games.records()
@@ -182,6 +185,8 @@ def _write(
 ) -> None:
     if form == "html":
         write_page(reviews, stream, partial(lesson_commands, ()))
+    elif form == "pgn":
+        stream.writelines(write_pgn(annotated(review)) for review in reviews)
     elif form == "json":
         print(json.dumps(list(map(data.review_as_json, reviews))), file=stream)
     elif form == "csv":

@@ -33,6 +33,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 MAX_WITHOUT_ASKING = 5
 _MAX_OFFERED = 200
 _MAX_ALIKE = 10
+_LIST_HELP = "Only list the file's games. Where PGN is a format, that writes them whole."
 
 turn_option = click.option(
     "--turn",
@@ -44,7 +45,7 @@ turn_option = click.option(
 def choice_options(command: F) -> F:
     """`--select`, `--player` and `--list`, the last passed as `only_list`."""
     for option in (
-        click.option("--list", "only_list", is_flag=True, help="Only list the file's games."),
+        click.option("--list", "only_list", is_flag=True, help=_LIST_HELP),
         click.option("--player", metavar="NAME", help="Only the games of this player."),
         click.option(
             "--select",

@@ -15,7 +15,6 @@ from solver.core.endings import Ending
 from solver.core.errors import BadInput, located, quoted, unknown
 from solver.core.game import Position, Side, Winner
 from solver.core.movelist import play_turn
-from solver.games.positions import shown_by_moves
 from solver.games.registry import GameSpec, read_game
 from solver.io.csv_tables import read_csv
 
@@ -129,30 +128,27 @@ def read_games(
         on_torn(torn)
 
 
-def is_tournament_row(row: Mapping[str, object]) -> bool:
-    return all(column in row for column in _REQUIRED)
-
-
-def read_entry(cells: Mapping[str, str | None]) -> Entry:
-    """The game in a row, to be reviewed. It has a fault where a tournament would stop."""
+def read_entry(cells: Mapping[str, str | None]) -> Entry | None:
+    """The game in a row, to be reviewed. None unless its cells are such as a tournament writes."""
+    if not all(column in cells for column in _REQUIRED):
+        return None
     row = {column: cell or "" for column, cell in cells.items()}
+    moves = Movetext(list(map(sys.intern, _moves(row).split())))
     names = {side: sys.intern(row[side.value]) for side in Side}
-    entry = Entry(0, Movetext(list(map(sys.intern, _moves(row).split()))), names)
-    entry = replace(entry, origin=row.get(START_COLUMN) or None)
     try:
-        entry = replace(entry, number=_whole(row, "game_id") or 0)
+        entry = Entry(_whole(row, "game_id") or 0, moves, names)
         if cells["moves"] is None or len(entry.turns) < (_whole(row, "turns") or 0):
-            raise BadInput("its row is cut short")
-        winner = _member(Winner, "winner", row["winner"]) if row["winner"] else None
-        reason = _member(Reason, "reason", row["reason"] or Reason.RULES.value)
+            return replace(entry, fault="its row is cut short")
+        cause = _CAUSES.get(_member(Reason, "reason", row["reason"]))
         return replace(
             entry,
-            game=_read_spec(row["game"]) if row["game"] else shown_by_moves(row["moves"]),
-            ending=Ending(_CAUSES.get(reason), winner),
+            game=_read_spec(row["game"]),
+            origin=row.get(START_COLUMN) or None,
+            ending=Ending(cause, _member(Winner, "winner", row["winner"])),
             opening_turns=_whole(row, "opening_turns") or 0,
         )
-    except BadInput as error:
-        return replace(entry, fault=str(error))
+    except BadInput:
+        return None
 
 
 def _moves(row: Mapping[str, str]) -> str:

@@ -121,7 +121,8 @@ class Heading:
         spec, ending = GameSpec(), Ending()
         origin = self.given.get("position") if self.origin else None
         try:
-            self._read_titles()
+            for title in self.titles:
+                self._read_title(title)
             spec = stated_game(self.rules, origin, moves, self.notes)
             ending = stated_ending(self.results, last_comment, self.players, self.notes)
             self._check_asides(spec, ending)
@@ -147,31 +148,31 @@ class Heading:
         known = self.others.get(name)
         self.others[sys.intern(name)] = f"{known}; {header.value}" if known else header.value
 
-    def _read_titles(self) -> None:
+    def _read_title(self, title: Header) -> None:
         """A title may state rules or a result. One that only seems to gets a warning."""
-        for title in self.titles:
-            text = plain_text(title.text)
-            stated = read_rules(text[:300])
-            is_placed = bool(stated.options) and not stated.rest
-            if stated.game or stated.options:
-                self.rules.append(Header("", text[:300], title.text, title.line))
-            if (result := self._result_in(text)) is not None:
-                self.results.append(Header("", result, title.text, title.line))
-                is_placed = True
-            for name in self.players.values():
-                text = re.sub(rf"{re.escape(plain_text(name))}(?: ?\(\w+\))?", " ", text)
-            if not is_placed and not stated.options and (_CELL.search(text) or _SIDE.search(text)):
-                self.notes.append(title.message("is taken for a title"))
-            elif (result is None and hints_at_result(text)) or (
-                (stated.rest or not stated.options) and hints_at_rules(text)
-            ):
-                self.notes.append(title.message("is taken for a title, not for rules or a result"))
-            elif title.key and not is_placed:
-                self.notes.append(title.message("is not a known header, so it has no effect"))
-            if title.key and not is_placed:
-                self._keep(title)
-            elif not is_placed and not title.key:
-                self._keep(title._replace(key="Title" if "Event" in self.given else "Event"))
+        text = plain_text(title.text)
+        stated, result = read_rules(text[:300]), self._result_in(text)
+        if stated.game or stated.options:
+            self.rules.append(Header("", text[:300], title.text, title.line))
+        if result is not None:
+            self.results.append(Header("", result, title.text, title.line))
+        for name in self.players.values():
+            text = re.sub(rf"(?<!\w){re.escape(plain_text(name))}(?: ?\(\w+\))?", " ", text)
+        is_placed = result is not None or bool(stated.options and not stated.rest)
+        is_doubtful = (
+            (result is None and hints_at_result(text))
+            or (bool(stated.rest or not stated.options) and hints_at_rules(text))
+            or (not is_placed and bool(_CELL.search(text) or _SIDE.search(text)))
+        )
+        if title.key and not is_placed and not stated.options:
+            self.notes.append(title.message("is not a known header, so it has no effect"))
+        elif is_doubtful:
+            self.notes.append(
+                title.message("is taken for a title, not for moves, rules or a result")
+            )
+        if not is_placed:
+            key = title.key or ("Title" if "event" in self.given else "Event")
+            self._keep(title._replace(key=key))
 
     def _result_in(self, title: str) -> str | None:
         """The whole title, or the one clause of it that is a result."""

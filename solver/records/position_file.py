@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ from .text.lines import Line, Role, read_lines
 from .text.tokens import MOVES, Kind
 
 _OF_RECORDS = {"white", "black", "result", "winner", "loser", "termination"}
+_FURTHER_CELLS = re.compile(r'[a-mA-M@][0-9]+(?:"[,;]|[\t|]) ?"?([^\W\d]{3}[^0-9]*)$')
 _SAMPLED = 20  # Lines.
 
 
@@ -53,7 +55,7 @@ def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionF
     found = PositionFile()
     if json_start(text) is not None:
         return None
-    columns = table_columns(text, given)
+    columns = table_columns(text)
     if _OF_RECORDS & set(columns) if columns else any(map(_is_of_record, read_lines(text))):
         return None
     try:
@@ -89,7 +91,7 @@ def _is_position(line: Line) -> bool:
 
 def position_lines(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
     """Each line as a game of its own, under the rules that were last stated above it."""
-    if columns := table_columns(text, given):
+    if columns := table_columns(text):
         yield from read_table(text, columns, given)
         return
     sample = islice((line for line in read_lines(text) if line.role is Role.MOVES), _SAMPLED)
@@ -125,6 +127,10 @@ def _slip(line: Line) -> Entry:
 def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
     """The parts of a line, less the caption or the number that names its position."""
     first = lines[0]
+    if first.role is Role.MOVES and (cells := _FURTHER_CELLS.search(first.text[-200:])):
+        end = max((n for n, token in enumerate(first.tokens) if token.kind in MOVES), default=0)
+        first = replace(first, tokens=first.tokens[: end + 1])
+        lines = [first, *lines[1:], Line(Role.TEXT, first.number, cells[1])]
     if first.role is Role.MOVES and first.key:
         return [Line(Role.TEXT, first.number, first.key), replace(first, key=""), *lines[1:]]
     if is_listed and count_numbers(first) == 1:

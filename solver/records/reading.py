@@ -43,7 +43,7 @@ def read_games(text: str, given: GameSpec) -> Collection:
         found = [entry for value in values for entry in _read_value(value, given)]
         ours = [entry for entry in found if entry is not _OTHER_GAME]
         games = Collection(_by_id(ours), len(found) - len(ours))
-    elif not _TAG_LINE.search(text, 0, 1000) and (columns := table_columns(text, given)):
+    elif not _TAG_LINE.search(text, 0, 1000) and (columns := table_columns(text)):
         games = Collection(_by_id([entry for _, entry in read_table(text, columns, given)]))
     else:
         games = Collection(_counted(read_text_games(text, given)))

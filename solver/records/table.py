@@ -20,10 +20,13 @@ _MAX_ABOVE_HEADER = 20_000  # Characters.
 _CONTENT = ("moves", "position", "fen", "opening")
 _SURE_SIGNS = {"game", "game_id", "winner"}
 _LABELS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
+_LABELS |= {"pair_id", "white_score", "move_scores", "move_nodes", "move_seconds"}
+_DECIMAL_ZEROS = re.compile(r"(?<=\A[0-9])[.,]0+\Z")  # As in a size of 6.0.
+_OPENING = re.compile(r"(?:1[.)] ?)?(?:[a-z][0-9]+|\w\w@1/\w\w@1)(?P<more> \S.*)?|start.*", re.I)
 _MOVE_OR_POSITION = re.compile(r"[a-z@][0-9]|/|^start", re.IGNORECASE)
 
 
-def table_columns(text: str, given: GameSpec) -> list[str] | None:
+def table_columns(text: str) -> list[str] | None:
     """The columns if `text` is such a table. The one that holds the games comes first."""
     for line in text[:_MAX_ABOVE_HEADER].lower().split("\n"):
         names = [re.sub(r"[ -]", "_", cell.strip(' "')) for cell in re.split("[,;\t|]", line)]
@@ -32,26 +35,34 @@ def table_columns(text: str, given: GameSpec) -> list[str] | None:
         if content and others and all(re.fullmatch(r"[^/@]{1,40}", name) for name in others):
             columns = [content, *sorted(others, key=lambda name: name not in _SURE_SIGNS)]
             is_sure = content == "moves" and columns[1] in _SURE_SIGNS
-            return columns if is_sure or _starts_with_games(text, columns, given) else None
+            return columns if is_sure or _starts_with_games(text, columns) else None
     return None
 
 
-def _starts_with_games(text: str, columns: list[str], given: GameSpec) -> bool:
-    """One game may also be a table, with a turn in each row."""
+def _starts_with_games(text: str, columns: list[str]) -> bool:
+    """One game may also be a table, with a turn or a round in each row."""
     try:
-        first = list(islice(read_table(text, columns, given), 2))
+        cells = [row[columns[0]] or "" for _, row in islice(_rows(text, columns), 2)]
     except BadInput:
         return False
-    return bool(first) and all(entry.origin or entry.is_legal(given) for _, entry in first)
+    if columns[0] in ("position", "fen") or "white" in columns:
+        return bool(cells)
+    openings = [_OPENING.fullmatch(cell) for cell in cells]
+    return all(openings) and any(opening and opening["more"] for opening in openings)
 
 
 def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[tuple[int, Entry]]:
     """Each game, with the number of its line."""
+    return ((number, read_row(row, given, number)) for number, row in _rows(text, columns))
+
+
+def _rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     for number, row in read_csv(lines, columns[:2]):
         has_id = (row.get("game_id") or "")[:1].isdecimal()
-        if has_id or _MOVE_OR_POSITION.search(row[columns[0]] or ""):  # Not a row like a total.
-            yield number, read_row(row, given, number)
+        cells = "".join(row.get(column) or "" for column in _CONTENT)
+        if has_id or _MOVE_OR_POSITION.search(cells):  # Not a row like a total.
+            yield number, row
 
 
 def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Entry:
@@ -61,11 +72,11 @@ def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Ent
         for column, cell in cells.items()
         if isinstance(cell, str | int | float | None)
     }
-    if games_csv.is_tournament_row(row):
-        return games_csv.read_entry(row)
+    if entry := games_csv.read_entry(row):
+        return entry
     content = next((name for name in _CONTENT if name in row), "moves")
     headers = [
-        Header(column, cell, f"{column}: {cell}", line)
+        Header(column, _DECIMAL_ZEROS.sub("", cell), f"{column}: {cell}", line)
         for column, cell in row.items()
         if cell and column != content and column not in _LABELS
     ]

@@ -19,6 +19,7 @@ from solver.games.catchup.native import native_module
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import decode
+from solver.records.pgn import write_pgn
 from solver.records.position_file import read_position_file
 from solver.records.reading import read_games
 from solver.tournament import export, report, store
@@ -135,15 +136,56 @@ def engine_spec(data, folder):
             use(game.start(), text)
 
 
-@reader(*sorted((TESTS / "records" / "data").iterdir()), TOURNAMENT / "games.csv")
-def record(data, folder):
-    text = decode(data)
-    with suppress(BadInput):
-        read_position_file(text, GameSpec(), "")
-    for entry in read_games(text, GameSpec()).entries[:3]:
+RECORDS = sorted((TESTS / "records" / "data").iterdir())
+
+
+def read_and_write_back(data):
+    """Whatever is read can be played on, and comes back from PGN as the same game."""
+    for entry in read_games(decode(data), GameSpec()).entries[:3]:
         game = entry.replay(GameSpec())
         assert len(game.positions) == len(game.turns) + 1
         use(game.positions[-1], "greedy")
+        (again,) = read_games(write_pgn(game), GameSpec()).entries
+        again = again.replay(GameSpec())
+        assert (list(shape(again.root)), again.winner) == (list(shape(game.root)), game.winner)
+
+
+def shape(node):
+    yield node.position, node.glyphs, len(node.children)
+    for child in node.children:
+        yield from shape(child)
+
+
+@reader(
+    *(path for path in RECORDS if path.suffix in (".txt", ".pgn")),
+    "Anna vs Ben, size 6\nWhite\tBlack\n1.\te5\tc4, g4!? ; sharp\n2.\td6 (2. a1 {or} $2)\nB+R\n",
+    "pivot: yes\nposition: 1U/2D\nWhite: 2L@1 Black: 1D@2\nresult: 1/2-1/2\n\nGame 2: 1U@1/1D@1",
+)
+def record_text(data, folder):
+    read_and_write_back(data)
+
+
+@reader(*(path for path in RECORDS if path.suffix == ".json"))
+def record_json(data, folder):
+    read_and_write_back(data)
+
+
+@reader(
+    TOURNAMENT / "games.csv", 'White;Black;Size;Result;FEN;Moves\nA;B;6,0;B wins;;"1. e5 c4,g4"'
+)
+def record_table(data, folder):
+    read_and_write_back(data)
+
+
+@reader(
+    'Openings\nsize: 6\n"e5 c4,g4",sharp\n\nPuzzle 2: start # empty\n',
+    "1. ../.W./.. b 2 moves a1\n2. 1U,2R/1D,1L\n",
+    'name,position\nA,"1U,2R/1D,1L"\nB,"../.W./.. b 2"\n',
+)
+def position_file(data, folder):
+    found = read_position_file(decode(data), GameSpec())
+    for position in found.positions[:3] if found else ():
+        use(position, "greedy")
 
 
 @reader("game: catchup:size=4\n# two\nd4 c3,c4\r\n1. a1 2. b1, b2\n", '"1U@1/2D@1"\n1R@1/1L@1')

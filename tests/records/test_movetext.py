@@ -35,6 +35,7 @@ TAG = '[Event "?"]\n'
             "1;e5;c4,g4\n2;d6,f3;\n;;",
             f"startpos moves {THREE}",
         ),
+        *("1.0,e5\n2.0,c4,g4\n3.0,d6,f3", 'Moves,Time\ne5,\n"c4,g4",\n"d6,f3",'),
         *("W e5\nB c4,g4\nW d6,f3", "1. White: e5 Black: c4,g4\n2. White: d6,f3 Black:"),
         *("White: e5 Black: c4 g4\nWhite: d6 f3", "1. White e5\n1. Black c4,g4\n2. White d6,f3"),
         *("1\tWhite\te5\n2\tBlack\tc4,g4\n3\tWhite\td6,f3", "1.\te5\tc4 g4\n2.\td6 f3"),

@@ -47,6 +47,13 @@ def test_numbered_or_labelled_positions(form):
         assert tuple(map(str, read(form.format(*pair)).positions)) == pair
 
 
+def test_a_column_without_a_name_is_reported():
+    for pair in PAIRS[::3]:
+        found = read('"{}",sharp\n"{}",quiet'.format(*pair))
+        assert len(found.positions) == 2
+        assert "line 2: 'quiet' is not understood" in found.notes[1]
+
+
 def test_numbered_openings():
     found = read(f"1. {THREE}\n2. e5 d4,f5 c3,g5\n3. e5 a1")
     assert [len(position.history) for position in found.positions] == [3, 3, 2]

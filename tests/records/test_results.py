@@ -27,7 +27,8 @@ WORDINGS = {
     "|White resignation|resignation by White|Resigned: White|0-1 (resignation)|0-1 {White resigns}"
     "|White resigns, Black wins|Black wins (White resigned)|Black wins by White's resignation"
     "|White resigns 0-1"
-    "|White resigned on move 4|Black+Resign|Ben beat Anna by resignation|White concedes|Player 1 resigned"
+    "|White resigned on move 4|Black+Resign"
+    "|Ben beat Anna by resignation|White concedes|Player 1 resigned"
     "|(White resigns)|{White resigned}|Winner: Black (resignation)|resign 0-1",
     "Black won on time": "Black wins on time|Black on time|White lost on time|White timed out"
     "|White ran out of time|White: timeout|White flagged|B+T|0-1 (time)|White forfeits on time"

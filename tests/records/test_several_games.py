@@ -214,3 +214,16 @@ def test_a_table_made_by_hand(text):
         (("Anna", "Ben"), "Black won", 3, "6", ()),
         (("Cy", "Di"), "White won", 2, "5", ()),
     ]
+
+
+def test_a_bad_cell_spoils_only_its_own_row():
+    text = f'white,black,size,moves\nA,B,six,"{THREE}"\nC,D,6.0,"{THREE}"'
+    broken, whole = read_games(text, GameSpec()).entries
+    assert "line 2: 'size: six'" in broken.fault
+    assert spec(whole.replay(GameSpec())) == "catchup:size=6,rules=standard"
+
+
+def test_a_tournaments_table_that_was_added_to_by_hand():
+    header = "game_id,game,white,black,winner,reason,moves,pair_id"
+    (record,) = records_in(f'{header}\n7,catchup,Anna,Ben,Ben,resignation,"{THREE}",4')
+    assert (record.number, record.result, record.notes) == (7, "Black won by resignation", ())

@@ -225,7 +225,7 @@ class Block:
             headers.fail(str(error))
         moves.game = shown.name
         entry = headers.entry(moves, _last_comment(tokens))
-        may_be_empty = (origin or entry.game.name or self.is_pgn) and not entry.notes
+        may_be_empty = origin or self.is_pgn or (entry.game.name and not entry.notes)
         if not (listed or entry.fault or may_be_empty):
             unread = "".join(f"; {note}" for note in entry.notes[:1])
             return replace(entry, fault=f"there are no moves in it{unread}")

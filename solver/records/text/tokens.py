@@ -68,7 +68,8 @@ _TOKEN = re.compile(
             rf"(?P<label>(?:{SIDE_WORDS}|[wb]) ?:"
             rf'|(?:(?!p[12])(?:{SIDE_WORDS})|[wb])(?: plays)?(?=(?:[ \t,;|"]|- ){{1,9}}{_MOVE}))',
             rf"(?P<move>{_MOVE})",
-            r"(?P<number>[0-9]{1,6}(?:\.? ?(?:\.{2,4}|…)|[.:](?![0-9](?![a-z] ?@))| ?-(?= [a-z]))"
+            r"(?P<number>[0-9]{1,6}(?:\.0+(?=[,;\t])"
+            r"|\.? ?(?:\.{2,4}|…)|[.:](?![0-9](?![a-z] ?@))| ?-(?= [a-z]))"
             r'|(?:[0-9]{1,3}|[0-9]{4,6}(?=[\t,;)]))(?![^\s,;|"()]))',
             rf'(?P<csv_move>(?<=,)"{_CELL}(?:, ?{_CELL})+"|"{_CELL}(?:, ?{_CELL})+"(?=,))',
             rf"(?P<glyph>\$[0-9]{{1,3}}|[!?‼⁇⁈⁉]+|(?:{_SIGNS})(?![\w>=+-]))",
@@ -247,7 +248,7 @@ def _in_brackets(inner: list[Token], text: str, line: int, before: Sequence[Toke
 
 
 def number_of(token: Token) -> int:
-    return int(token.text.strip("().…:- "))
+    return int(token.text.strip("().…:- ").partition(".")[0])
 
 
 def resumes_round(token: Token) -> bool:

@@ -20,7 +20,8 @@ from .rules import stated_game
 from .table import read_table, table_columns
 from .text.games import games_in, is_heading, read_text_games, rules_in
 from .text.layout import count_numbers, count_turns
-from .text.lines import Line, Role, read_lines
+from .text.lines import Line, Role
+from .text.neighbours import read_lines
 from .text.tokens import MOVES, Kind
 
 _OF_RECORDS = {"white", "black", "result", "winner", "loser", "termination"}

@@ -23,6 +23,7 @@ from .movetext import Context, read_movetext
 from .tokens import MAX_GAME_WORDS, MOVES, PROSE, Kind, Token, number_of
 
 _BATCH = 200  # Rows.
+_TWO_TURNS = re.compile(r"\b[a-m][0-9]{1,2}\b.{0,20}[ ,][a-m][0-9]|[12][udlr]@", re.IGNORECASE)
 _SIDE_WORD = re.compile(r"white|black|red|blue", re.IGNORECASE)
 
 
@@ -225,10 +226,13 @@ class Block:
             headers.fail(str(error))
         moves.game = shown.name
         entry = headers.entry(moves, _last_comment(tokens))
-        may_be_empty = origin or self.is_pgn or (entry.game.name and not entry.notes)
+        unread = (each.text for each in (*headers.titles, *headers.asides, *headers.rules))
+        may_be_empty = origin or (
+            (self.is_pgn or any(header.key for header in headers.rules))
+            and not any(map(_TWO_TURNS.search, unread))
+        )
         if not (listed or entry.fault or may_be_empty):
-            unread = "".join(f"; {note}" for note in entry.notes[:1])
-            return replace(entry, fault=f"there are no moves in it{unread}")
+            return replace(entry, fault="; ".join(["there are no moves in it", *entry.notes[:1]]))
         return entry
 
     def _add(self, line: Line) -> None:
@@ -293,6 +297,7 @@ class Block:
             comments.insert(0, Token(Kind.COMMENT, text, header.line))
         else:
             return tokens
+        start -= start > 0 and tokens[start - 1].kind is Kind.COMMA  # As in "d6,f3, resign".
         return [*tokens[:start], *comments]
 
 

@@ -17,7 +17,8 @@ from ..heading import Heading, hints_at_names
 from ..rules import read_rules, states_options
 from .block import Block, ends_paragraph_or_game
 from .layout import count_turns, opens_game
-from .lines import Line, Role, read_lines
+from .lines import Line, Role
+from .neighbours import read_lines
 from .tokens import Kind, resumes_round
 
 MAX_LINES_WITHOUT_MOVES = 10_000

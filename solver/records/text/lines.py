@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -11,10 +11,8 @@ from solver.core.endings import read_ending, side_named
 from solver.core.errors import BadInput
 from solver.games.positions import split_position
 
-from ..header import KEYS, OPTIONS, RESULT_KEYS, key_of
+from ..header import KEYS, key_of
 from .tokens import BRANCH, MOVES, PROSE, TAG, Kind, Source, Token, number_of
-
-_MAX_HELD = 100
 
 
 class Role(Enum):
@@ -54,7 +52,7 @@ class Line:
 
 _SILENT = (Kind.COMMENT, Kind.BREAK, Kind.COMMA)
 _BLANK = re.compile(r'[-=_+|:~`,;"\s]*$|\*{3,}\s*$|\s*```\w*\s*$')
-_MARGIN = re.compile(r'(?:[ \t|,]|;(?=;|\S)(?<![^\n;];)(?=[;\w"]*[;:])|[-*>•] +(?=\S)|\*\*)*')
+_MARGIN = re.compile(r'(?:[ \t|,]|;(?=;|\S)(?<![^\n;];)(?=[;\w"]{0,40}[;:])|[-*>•] +(?=\S)|\*\*)*')
 _SEPARATOR = r'["*]{0,2} ?(?:[:=]|[\t,;|]|- )[ \t*]*'
 _HEADER = re.compile(rf'"?([^\W\d_][\w \'-]{{0,40}}?)(?: ?\([^()\n]{{1,20}}\))?({_SEPARATOR})')
 _NOT_A_KEY = re.compile(r"(?:turn|move|round|ply) ?[0-9]|https?:", re.IGNORECASE)
@@ -71,13 +69,14 @@ _COLUMN_WORDS = (
 _COLUMNS = re.compile(
     rf'(?!\w$|.*[:=] *\w|# \w+$)[ "#|]*(?:(?:{_COLUMN_WORDS})\b(?:\'s\b|[^\w\'])*)+', re.IGNORECASE
 )
-_VALID_MOVE = re.compile(r"[a-m][0-9]{1,2}\b|.*[@,]", re.IGNORECASE)
+VALID_MOVE = re.compile(r"[a-m][0-9]{1,2}\b|.*[@,]", re.IGNORECASE)
 _POSITION = re.compile(
-    r"""["']?(?:position )?(?:start|(?:fen )?(?:[-.…wb][^\s/0-9]* ?|[0-9] ?[a-z]\b[^@\n]*?)/)""",
+    r"""["']?(?:position )?(?:start|(?:fen )?"""
+    r"""(?:[-.…wb][^\s/0-9]{0,40} ?|[0-9] ?[a-z]\b[^@\n]{0,400}?)/)""",
     re.I,
 )
 _POSITION_CAPTION = re.compile(
-    r"([0-9]+(?=[.)]? )|[^/@#{(:\t,;|]{1,80})[.):\t,;| ][ \t]*(?=[^@\n]*/)"
+    r"([0-9]+(?=[.)]? )|[^/@#{(:\t,;|]{1,80})[.):\t,;| ][ \t]{0,9}(?=[^@\n]{1,400}/)"
 )
 _POSITION_END = re.compile(
     r'["\'#{(]|//|(?<![\s,;|])[\s,;|]*$|[\t|;,](?= ?[^\W\d]{3})(?! ?(?:white|black|moves)\s)', re.I
@@ -85,16 +84,7 @@ _POSITION_END = re.compile(
 _START = re.compile(r"(?:position )?start(?:pos)?(?: moves\b.*| [^\W\d][0-9].*| \S+@.*)?", re.I)
 
 
-def read_lines(text: str, first: int | None = None) -> Iterator[Line]:
-    """The lines of `text`. Several tags or headers on one line come one by one."""
-    if first is None:
-        first = int(text.find("\n", 0, -1) >= 0)
-    lines = _with_their_numbers(_with_their_values(_scan(Source(text), first)))
-    lines = _demoted(lines, _is_labelled_cell, _as_headers)
-    return _demoted(lines, _is_lone_cell, _as_titles)
-
-
-def _scan(source: Source, number: int) -> Iterator[Line]:
+def scan(source: Source, number: int) -> Iterator[Line]:
     start, end = 0, -1
     while start < len(source.plain):
         if start > end:
@@ -168,7 +158,9 @@ def _position(plain: str, start: int, end: int, number: int) -> tuple[list[Line]
 def _header(source: Source, header: re.Match[str], number: int) -> tuple[list[Line], int] | None:
     """None if the words before the separator are no key, or only introduce moves."""
     start, end, key = header.start(), header.endpos, key_of(header[1])
-    if key not in KEYS and (not set(":=") & set(header[2]) or _NOT_A_KEY.match(header[0])):
+    if key == "moves" or (
+        key not in KEYS and (not set(":=") & set(header[2]) or _NOT_A_KEY.match(header[0]))
+    ):
         return None
     following = _NEXT_HEADER.search(source.plain, header.end(), end)
     stop = following.start() + 1 if following else end
@@ -189,13 +181,12 @@ def _header(source: Source, header: re.Match[str], number: int) -> tuple[list[Li
     tokens, last = source.tokens(header.end(), number, stop)
     words = [token for token in tokens if token.kind is not Kind.COMMENT]
     first = next((token for token in words if token.kind in MOVES), None)
-    if not (first and _VALID_MOVE.match(first.text) and _holds_moves(tokens)):
-        return None if not value and key == "moves" else ([line], stop)
+    if not (first and VALID_MOVE.match(first.text) and _holds_moves(tokens)):
+        return [line], stop
     if side_named(header[1]):
-        tokens.insert(0, Token(Kind.LABEL, header[1], number))
-    elif key != "moves":
-        return [Line(Role.MOVES, number, text, tokens, line.key, value)], last
-    return [Line(Role.MOVES, number, text, tokens, value=value)], last
+        label = Token(Kind.LABEL, header[1], number)
+        return [Line(Role.MOVES, number, text, [label, *tokens], value=value)], last
+    return [Line(Role.MOVES, number, text, tokens, line.key, value)], last
 
 
 def _classified(tokens: list[Token], text: str, number: int) -> Iterator[Line]:
@@ -253,113 +244,3 @@ def _after_caption(line: Line) -> Line | None:
                 caption = " ".join(each.text for each in tokens[:index]).strip(" \t,;|:-")
                 return replace(line, tokens=tokens[index:], key=caption, value=token.text)
     return None
-
-
-def _with_their_values(lines: Iterable[Line]) -> Iterator[Line]:
-    """Joins a header like `Size:` to a value on the next line."""
-    pending = None
-    for line in lines:
-        if pending and line.role in (Role.TEXT, Role.NUMBER, Role.COLUMNS):
-            line = replace(pending, text=f"{pending.text} {line.text}", value=line.text)
-        elif pending:
-            yield pending
-        is_open = line.role is Role.HEADER and not line.value
-        pending = line if is_open and key_of(line.key) in (*OPTIONS, *RESULT_KEYS) else None
-        if not pending:
-            yield line
-    if pending:
-        yield pending
-
-
-def _with_their_numbers(lines: Iterable[Line]) -> Iterator[Line]:
-    """Joins a number to the move on the next line. A number without a move says nothing."""
-    pending: list[Token] = []
-    for line in lines:
-        if line.role is Role.NUMBER:
-            yield from _comments_in(pending)
-            pending = list(line.tokens)
-        elif not pending:
-            yield line
-        elif line.role is Role.COMMENT:
-            pending += line.tokens
-        elif line.role is Role.MOVES and line.first_number is None and not line.key:
-            yield replace(line, tokens=[*pending, *line.tokens])
-            pending = []
-        elif line.role is not Role.BLANK or pending[-1].text == "\t":
-            yield from _comments_in(pending)
-            yield line
-            pending = []
-    yield from _comments_in(pending)
-
-
-def _comments_in(tokens: Sequence[Token]) -> Iterator[Line]:
-    for token in tokens:
-        if token.kind is Kind.COMMENT:
-            yield Line(Role.COMMENT, token.line, token.text, [token])
-
-
-def _demoted(
-    lines: Iterable[Line],
-    is_doubtful: Callable[[Line], bool],
-    settle: Callable[[list[Line], Line, Line], list[Line]],
-) -> Iterator[Line]:
-    """A name may look like a cell. Up to two such lines wait for the next line of moves."""
-    held: list[Line] = []
-    above = previous = Line(Role.BLANK, 0)
-    for line in lines:
-        if held and line.role is Role.MOVES:
-            doubtful = [each for each in held if each.role is Role.MOVES]
-            if len(doubtful) == 2 or not is_doubtful(line):
-                yield from (held := settle(held, above, line))
-                previous, held = held[-1], []
-        if held or (previous.role is not Role.MOVES and is_doubtful(line)):
-            above = above if held else previous
-            held.append(line)
-            if len(held) == _MAX_HELD:
-                yield from held
-                held = []
-        else:
-            yield line
-        previous = line
-    yield from held
-
-
-def _is_labelled_cell(line: Line) -> bool:
-    if line.role is not Role.MOVES or not line.value or len(line.tokens) > 4:
-        return False
-    moves = [token for token in line.words if token.kind is not Kind.LABEL]
-    return len(moves) == 1 and moves[0].text.isalnum()
-
-
-def _as_headers(held: list[Line], above: Line, following: Line) -> list[Line]:
-    """`white: A1` is a name if the game's moves come without such labels, or after more headers."""
-    is_labelled = following.key or any(token.kind is Kind.LABEL for token in following.tokens)
-    last = max(index for index, line in enumerate(held) if line.role is Role.MOVES)
-    if is_labelled and not any(line.role is Role.HEADER for line in held[last:]):
-        is_second_name = above.role is Role.HEADER and side_named(held[0].tokens[0].text)
-        if not is_second_name or is_second_name.value != "black":
-            return held
-        last = 0
-    return [
-        replace(line, role=Role.HEADER, key=line.key or line.tokens[0].text, tokens=())
-        if line.role is Role.MOVES and index <= last
-        else line
-        for index, line in enumerate(held)
-    ]
-
-
-def _is_lone_cell(line: Line) -> bool:
-    if line.role is not Role.MOVES or line.key or len(line.tokens) > 4:
-        return False
-    return len(line.words) <= 2 and all(
-        token.kind is not Kind.NUMBER and token.kind is not Kind.LABEL and token.text.isalnum()
-        for token in line.words
-    )
-
-
-def _as_titles(held: list[Line], above: Line, following: Line) -> list[Line]:
-    """What stands above move 1 is no move."""
-    is_headed = any(line.role in (Role.HEADER, Role.TAG, Role.POSITION) for line in held)
-    if following.first_number != 1 or (is_headed and _VALID_MOVE.match(held[0].text)):
-        return held
-    return [replace(line, role=Role.TEXT) if line.role is Role.MOVES else line for line in held]

@@ -59,7 +59,7 @@ def read_movetext(tokens: Sequence[Token], context: Context) -> Movetext:
     if any("@" in turn.text for turn in turns):
         for group in groups:
             group.turns = _paired(group.turns)
-    elif context.start and not context.is_pgn and _has_spaces_for_commas(tokens, groups):
+    elif context.start and _has_spaces_for_commas(tokens, groups, context):
         for group in groups:
             group.turns = _joined(group.turns)
     if len(groups) > 1:
@@ -114,7 +114,8 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
     """What stands before the first turn, and the turns under their numbers."""
     last = opening = _Turn("", 0, 0)
     groups = [Numbered[_Turn](None)]
-    is_csv = any(token.kind is Kind.CSV_MOVE for token in tokens)
+    commas = [index for index, token in enumerate(tokens) if token.kind is Kind.COMMA]
+    is_csv = any(token.kind is Kind.QUOTED_MOVE for n in commas for token in tokens[n - 1 : n + 2])
     commas_join = not is_csv and not _has_commas_between_turns(tokens)
     cell, side, has_comma = 0, None, False
     for index, token in enumerate(tokens):
@@ -130,7 +131,7 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
                     groups[-1].turns.append(last := _Turn(part, token.line, cell, side))
             has_comma = False
         elif kind is Kind.NUMBER:
-            if has_comma and text.isdecimal() and [t.kind for t in tokens[1:2]] != [Kind.COMMA]:
+            if has_comma and text.isdecimal() and _is_last(tokens, index) and not is_csv:
                 raise _unplaced(token)  # c4,5 is a slip for c4,c5.
             if number_of(token) != groups[-1].number or not _is_reply(tokens, index):
                 groups.append(Numbered(number_of(token)))
@@ -153,9 +154,13 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
             last.remark().glyphs.append(_glyph(text))
         else:
             last.variations.append(token)
-    if has_comma and sum(token.kind is Kind.COMMA for token in tokens) == 1:
+    if has_comma and commas_join and len(commas) == 1 and _is_last(tokens, commas[0]):
         last.text += ","  # The turn is cut short.
     return opening, groups
+
+
+def _is_last(tokens: Sequence[Token], index: int) -> bool:
+    return len(tokens) - index <= 2 and all(token.text == "\n" for token in tokens[index + 1 :])
 
 
 def _is_reply(tokens: Sequence[Token], index: int) -> bool:
@@ -202,11 +207,15 @@ def _paired(turns: list[_Turn]) -> list[_Turn]:
     return paired
 
 
-def _has_spaces_for_commas(tokens: Sequence[Token], groups: Sequence[Numbered[_Turn]]) -> bool:
+def _has_spaces_for_commas(
+    tokens: Sequence[Token], groups: Sequence[Numbered[_Turn]], context: Context
+) -> bool:
     """Whether numbers, labels, tabs or line ends part the turns, and spaces only the stones."""
     turns = [turn for group in groups for turn in group.turns]
     if len(turns) < 2 or any("," in turn.text for turn in turns):
         return False
+    if context.is_pgn and context.start and context.start.origin:
+        return False  # Black may start there, so the first round may be one stone.
     if any(token.kind is Kind.NUMBER and resumes_round(token) for token in tokens):
         return False
     first = next(group for group in groups if group.turns)

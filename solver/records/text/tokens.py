@@ -22,7 +22,7 @@ MAX_NESTING = 150
 
 class Kind(Enum):
     MOVE = "move"
-    CSV_MOVE = "csv_move"  # In quotes, and parted from its neighbours by a comma.
+    QUOTED_MOVE = "quoted_move"  # A turn with commas, as CSV writes it.
     NUMBER = "number"
     LABEL = "label"  # The side whose moves follow.
     SCORE = "score"
@@ -47,12 +47,12 @@ class Token:
         return self.text
 
 
-MOVES = (Kind.MOVE, Kind.CSV_MOVE)
+MOVES = (Kind.MOVE, Kind.QUOTED_MOVE)
 BRANCH = re.compile(r"([a-h])[.):]?", re.IGNORECASE)
 PROSE = re.compile(r"[^\W\d_]{3}|[^\W\d_a-zA-Z]{2}")
 TAG = re.compile(
     r"""[ \t]*\[[ \t]*(\w[\w+#=:-]{0,250})[ \t]*"""
-    r"""(?:"((?:[^"\\\n]|\\.)*)"|"(.*?)"(?=[ \t]*\][ \t]*(?:\[|$))|'([^'\n]*)')[ \t]*\]""",
+    r"""(?:"((?:[^"\\\n]|\\.)*)"|"(.{0,200}?)"(?=[ \t]*\][ \t]*(?:\[|$))|'([^'\n]*)')[ \t]*\]""",
     re.MULTILINE,
 )
 _ORDER = r"(?:[0-9] ?[a-z] ?|[a-z0-9]{0,3})@ ?[0-9]+"
@@ -71,7 +71,7 @@ _TOKEN = re.compile(
             r"(?P<number>[0-9]{1,6}(?:\.0+(?=[,;\t])"
             r"|\.? ?(?:\.{2,4}|…)|[.:](?![0-9](?![a-z] ?@))| ?-(?= [a-z]))"
             r'|(?:[0-9]{1,3}|[0-9]{4,6}(?=[\t,;)]))(?![^\s,;|"()]))',
-            rf'(?P<csv_move>(?<=,)"{_CELL}(?:, ?{_CELL})+"|"{_CELL}(?:, ?{_CELL})+"(?=,))',
+            rf'(?P<quoted_move>"{_CELL}(?:, ?{_CELL})+")',
             rf"(?P<glyph>\$[0-9]{{1,3}}|[!?‼⁇⁈⁉]+|(?:{_SIGNS})(?![\w>=+-]))",
             r"(?P<comma>,)",
             r"(?P<gap>[\t|→]|[-=]>|-(?![^\s]))",
@@ -87,6 +87,11 @@ _TOKEN = re.compile(
 )
 _PLAIN_LINE = re.compile(
     r"(?:(?:[0-9]{1,3}\. )?[a-m][0-9]{1,2}(?:,[a-m][0-9]{1,2}){0,2}(?: |$)){1,200}"
+)
+_GOES_ON = re.compile(  # With the next turn, and not with words about one.
+    rf"\W{{0,9}}(?:turn |move |round |(?:{SIDE_WORDS}): ?)?"
+    rf"(?:[0-9]+\W{{1,5}})?{_MOVE}(?! [a-z]{{2,}} [a-z])",
+    re.IGNORECASE,
 )
 _KINDS = {kind.value: kind for kind in Kind}
 _TAG_LINE = re.compile(r'\n[ \t]*\[\w+ "[^\n]*"\][ \t]*\n[ \t]*\[\w+ "')
@@ -202,20 +207,15 @@ class Source:
         rest, is_apart = self.plain[start:end], self.plain[start - 2 : start - 1] in " \t\n"
         if not before:
             return self.has_tags or bool(PROSE.search(rest) and ";" not in rest)
+        if _GOES_ON.match(rest) and not (self.has_tags and is_apart):
+            return False
         if self.has_tags and (PROSE.search(rest.partition(";")[0]) or not rest.strip()):
             return True
         if not is_apart or ";" in rest:
             return False
-        is_numbered = any(token.kind is Kind.NUMBER for token in before)
-        return (
-            is_numbered
-            if self.has_tags
-            else bool(PROSE.search(rest.strip()[:12])) and not any(map(_is_move, rest.split()[:1]))
-        )
-
-
-def _is_move(word: str) -> bool:
-    return re.match(_MOVE, word, re.IGNORECASE) is not None
+        if self.has_tags:
+            return any(token.kind is Kind.NUMBER for token in before)
+        return PROSE.search(rest) is not None
 
 
 def _comment(text: str, line: int) -> Token:

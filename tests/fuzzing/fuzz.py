@@ -1,9 +1,9 @@
 """`fuzz.py FOLDER SECONDS [READER...]` fuzzes each reader with atheris. `make fuzz` runs it.
 
-An input that fails is left in FOLDER/READER, beside the corpus that later runs go on from.
+An input that fails is left in FOLDER/READER, beside the log and the corpus for later runs.
 """
 
-import subprocess
+import os
 import sys
 from pathlib import Path
 
@@ -26,11 +26,17 @@ def fuzz(name, folder, seconds):
 
 
 root, seconds, *names = sys.argv[1:]
-if len(names) == 1:
-    fuzz(names[0], Path(root, names[0]), seconds)
-for name in names or READERS:  # A process can fuzz only once.
-    command = [sys.executable, __file__, root, seconds, name]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        sys.exit(f"{name} failed:\n{done.stdout}{done.stderr[-6000:]}")
-    print(f"{name}: {done.stderr.splitlines()[-1]}", flush=True)
+failed = []
+for name in names or READERS:
+    folder = Path(root, name)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (child := os.fork()):  # A process can fuzz only once.
+        with (folder / "log").open("w") as log:
+            os.dup2(log.fileno(), 1)
+            os.dup2(log.fileno(), 2)
+        fuzz(name, folder, seconds)
+    has_failed = os.waitpid(child, 0)[1] != 0
+    log = (folder / "log").read_text(errors="replace")
+    print(f"{name}: {log[-5000:] if has_failed else log.splitlines()[-1]}", flush=True)
+    failed += [name] * has_failed
+sys.exit(f"These failed: {', '.join(failed)}" if failed else None)

@@ -7,15 +7,18 @@ import io
 import json
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from solver.analysis.variant import store as variant_store
 from solver.core.engine import Control, EngineFault, Focus, Limit
 from solver.core.errors import BadInput
-from solver.games.catchup.model import SHIPPED, Model
+from solver.games.catchup.model import SHIPPED, Model, Shape
 from solver.games.catchup.native import native_module
+from solver.games.complexity import model as complexity_model
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import decode
@@ -147,13 +150,13 @@ def read_and_write_back(data):
         use(game.positions[-1], "greedy")
         (again,) = read_games(write_pgn(game), GameSpec()).entries
         again = again.replay(GameSpec())
-        assert (list(shape(again.root)), again.winner) == (list(shape(game.root)), game.winner)
+        assert (list(outline(again.root)), again.winner) == (list(outline(game.root)), game.winner)
 
 
-def shape(node):
+def outline(node):
     yield node.position, node.glyphs, len(node.children)
     for child in node.children:
-        yield from shape(child)
+        yield from outline(child)
 
 
 @reader(
@@ -218,22 +221,49 @@ def search_with_model(data, folder):
     use(position, f'net:memory=4,model="{path}"')
 
 
-def model_of_size(rounds, pattern):
-    size = 2 * native_module(5).parameter_count(rounds)
-    return Model(rounds, (pattern * (1 + size // len(pattern)))[:size]).as_bytes()
+def repeated(pattern, size):
+    return (pattern * (1 + size // len(pattern)))[:size]
 
 
-@reader(model_of_size(0, b"model"))
+def model_of_shape(shape, pattern):
+    return Model(shape, repeated(pattern, 2 * native_module(5).parameter_count(shape))).as_bytes()
+
+
+@reader(model_of_shape(Shape(rounds=0), b"model"), TOURNAMENT.parent / "model.net")
 def model_file(data, folder):
     search_with_model(data, folder)
 
 
-@reader(b"\x01\xff\x7f", b"\x02\x00\x80", b"\x00\x00\x00", SHIPPED.read_bytes()[1000:1200])
+@reader(b"\x01\xff\x7f", b"\x05\x00\x80", b"\x0b\x00\x00", SHIPPED.read_bytes()[1000:1200])
 def model_parameters(data, folder):
     """No mutant of a file has the right checksum, so this one makes whole files of any numbers."""
     if len(data) < 2:
-        raise BadInput("it needs the rounds and a parameter")
-    search_with_model(model_of_size(data[0] % 3, data[1:]), folder)
+        raise BadInput("it needs a shape and a parameter")
+    shape = Shape(data[0] % 3, (32, 64)[data[0] // 3 % 2], (8, 16)[data[0] // 6 % 2])
+    search_with_model(model_of_shape(shape, data[1:]), folder)
+
+
+@reader(b"\0\0\0\0", b"\0\0\x80\x3f", complexity_model.SHIPPED.read_bytes()[1000:1200])
+def complexity_parameters(data, folder):
+    if not data:
+        raise BadInput("it needs a parameter")
+    shipped = complexity_model.shipped_model()
+    model = replace(shipped, parameters=repeated(data, len(shipped.parameters)))
+    (folder / "fuzzed.net").write_bytes(model.as_bytes())
+    engine_for.cache_clear()
+    use(read_position("1U/2D", GameSpec()), f'auto:memory=4,model="{folder / "fuzzed.net"}"')
+
+
+@reader(
+    '{"format": 1, "variants": [{"game": "catchup:size=3", "ladder": ["random", "auto:nodes=9"]}], '
+    '"engine": "auto", "nodes": null, "games": 8, "seed": 1, "skip": [], '
+    '"openings": {"random_turns": null, "lines": ["c3"]}}'
+)
+def variant_json(data, folder):
+    (folder / variant_store.PLAN_FILE).write_bytes(data)
+    plan = variant_store.read_plan(folder)
+    variant_store.write_plan(folder, plan)
+    assert variant_store.read_plan(folder) == plan
 
 
 @reader(TOURNAMENT / "tournament.json")

@@ -134,6 +134,18 @@ def test_a_candidate_may_be_one_side_s_move(engine):
     assert listed(f"Black = {move.lower()}") == plain | {"black": plain["black"] | {move}}
 
 
+def test_an_analysis_shows_margins_ownership_mirror_images_and_estimates():
+    analysis = solver.analyze("e5", nodes=300, seed=1)
+    printed, best = analysis.as_json(), analysis.candidates["black"][0]
+    assert -61 < analysis.margin == printed["margin"] == best.margin < 61
+    assert analysis.ownership == printed["ownership"]
+    assert analysis.ownership["e5"] > 0  # White's stone cannot end in Black's group.
+    assert list(best.same_as) == printed["candidates"][0]["same_as"] != []
+    analysis = solver.analyze("1U/2D", nodes=300, seed=1)
+    assert 0 < analysis.estimate == analysis.as_json()["estimate"] < 1
+    assert all(0 <= each.estimate <= 1 for each in analysis.candidates["white"])
+
+
 def test_best_is_the_move_of_the_side_that_was_asked():
     position = "1D,1R,2U,1U,1R/2R,2D,2R,1U,1D"
     for side in ("white", "black"):

@@ -7,15 +7,12 @@ import pytest
 from tests.docs.run_page import ROOT, run_page, script_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results" / "README.md"]
-NOT_YET_RUNNABLE = {"review.md"}
 
 
 @pytest.mark.parametrize(
     "page", [*filter(script_of, PAGES)], ids=lambda p: str(p.relative_to(ROOT))
 )
 def test_the_commands_of_a_page_run(page, tmp_path):
-    if page.name in NOT_YET_RUNNABLE:
-        pytest.skip("its commands name files that do not exist")
     if "solver train" in script_of(page):
         pytest.importorskip("torch", reason="its commands need PyTorch")
     done = run_page(page, tmp_path / "work")

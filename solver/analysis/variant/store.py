@@ -13,6 +13,7 @@ from solver.core.errors import BadInput, located
 from solver.core.kinds import SEED
 from solver.games.registry import read_game
 from solver.io.reading import read_text
+from solver.io.stored_json import parse_stored
 from solver.io.writing import replacing
 from solver.tournament.openings import Openings
 
@@ -27,11 +28,7 @@ class _StoredVariant(msgspec.Struct):
     ladder: tuple[str, ...]
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-class _Stored(_Versioned):
+class _Stored(msgspec.Struct):
     variants: list[_StoredVariant]
     engine: str
     nodes: int | None
@@ -62,7 +59,7 @@ def read_plan(folder: Path) -> Plan:
     if not holds_report(folder):
         raise BadInput(f"{folder} holds no report on variants: it has no {PLAN_FILE}")
     with located(str(folder / PLAN_FILE)):
-        stored = _parse(read_text(str(folder / PLAN_FILE)))
+        stored = parse_stored(read_text(str(folder / PLAN_FILE)), _Stored, FORMAT)
         if not all(each.ladder for each in stored.variants):
             raise BadInput("a variant's ladder is empty")
         return Plan(
@@ -74,13 +71,3 @@ def read_plan(folder: Path) -> Plan:
             stored.openings,
             stored.skip,
         )
-
-
-def _parse(text: str) -> _Stored:
-    try:
-        if (version := msgspec.json.decode(text, type=_Versioned).format) > FORMAT:
-            raise BadInput(f"it is from a later release (format {version}); upgrade")
-        return msgspec.json.decode(text, type=_Stored)
-    except (msgspec.DecodeError, RecursionError) as error:
-        # In a message, backticks would mark a setting of the caller's.
-        raise BadInput(f"it is damaged: {error}".replace("`", "'")) from None

@@ -203,7 +203,7 @@ def test_a_stored_report_is_never_changed(report, settings, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "damaged"), ('{"format": 1}', "variants"), ('{"format": 2}', "later release")],
+    [("{", "not JSON"), ('{"format": 1}', "variants"), ('{"format": 2}', "later release")],
 )
 def test_a_damaged_plan_is_named(text, cause, tmp_path):
     (tmp_path / "variant.json").write_text(text)

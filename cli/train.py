@@ -17,10 +17,12 @@ from solver.analysis.running import seed_or_drawn
 from solver.core.errors import BadInput, Failure
 from solver.core.threads import usable_cores
 from solver.games.catchup.model import Shape, read_model, shipped_model
+from solver.games.registry import read_game
 from solver.parallel.pool import JOB_COUNT, open_pool
 from solver.stats.match import share_estimate
 from solver.tournament import store
-from solver.training.catchup.plan import COUNTS, Plan, read_variant
+from solver.training.catchup.plan import COUNTS, Plan
+from solver.training.complexity.plan import holds_complexity_run
 
 from .options import F, Read
 from .output import warn
@@ -58,9 +60,9 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 @click.option(
     "--game",
     "variants",
-    type=Read("spec", read_variant),
+    type=Read("spec", read_game),
     multiple=True,
-    help="Train only on this variant; repeatable. Default: every size and rule.",
+    help="Train only on this variant; repeatable. Default: every size and rule of Catchup.",
 )
 @_count_option("seed", "By default it is drawn and recorded.")
 @click.option("--jobs", type=Read("n", JOB_COUNT.read), help="Default: all usable cores.")
@@ -68,14 +70,20 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 def command(
     out: Path | None, resume: Path | None, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:
-    """Train a Catchup model by self-play, from nothing or from another model.
+    """Train a model by self-play, from nothing or from another model.
 
-    Play with the result as net:model=FOLDER/best.net.
+    It is Catchup's, unless --game names Complexity. Play with the result as
+    auto:model=FOLDER/best.net.
     """
     given = {name: value for name, value in flags.items() if value not in (None, ())}
     for flag in [*(_FIXED[name] for name in given if name in _FIXED), *(["--out"] if out else [])]:
         if resume:
             raise BadInput(f"--resume goes on with the stored settings; leave out {flag}")
+    if _is_complexity(resume, given):
+        from .train_complexity import run
+
+        run(out, resume, jobs, scheduler, given, _progress)
+        return
     if not (find_spec("torch") and find_spec("numpy")):
         raise Failure(
             'training needs PyTorch; in the project\'s folder, run: pip install ".[train]"'
@@ -95,6 +103,12 @@ def command(
     if not folder.best and not folder.plan.start:
         warn("no model has passed the gate, so the best is untrained; try more --games")
     print(f"Best model: {folder.best_file} (generation {folder.best})")
+
+
+def _is_complexity(resume: Path | None, given: dict[str, Any]) -> bool:
+    if resume:
+        return holds_complexity_run(resume)
+    return any(game.name == "complexity" for game in given.get("variants", ()))
 
 
 @contextmanager

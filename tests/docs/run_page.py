@@ -84,6 +84,8 @@ def with_small_limits(words, flags):
     if "--resume" not in words:
         wanted |= {"--games", "--gate-games", "--generations"}
         wanted |= set() if {"--time", "--clock", "--level"} & {*words} else {"--nodes"}
+    if any(word.startswith("complexity") for word in words):
+        wanted.discard("--gate-games")  # Its training has no gate.
     added = sorted(wanted & flags - {*words})
     return [word for flag in added for word in (flag, SMALL[flag])] + words
 

@@ -79,7 +79,6 @@ def test_a_run_is_never_overwritten(run):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("--game", "complexity"), "only Catchup"),
         (("--width", "48"), "32"),
         (("--start", "no.net"), "model no.net: cannot read it"),
         (("--games", "0"), "out of range"),

@@ -8,6 +8,8 @@ enum { ENTRIES_PER_THREAD = 2, MAX_ENTRIES = 512 };
 static const float SMALLEST_WEIGHT = 0.0005f;
 /* A listed move counts as played this often. */
 static const float LISTED_ODDS = 0.2f;
+/* Below the root only values count, and many rough ones are worth more than a few exact ones. */
+static const float INNER_OPTIMISM = 0.2f;
 static const float ENDLESS_OPTIMISM = 1e6f;
 
 typedef struct {
@@ -97,6 +99,7 @@ bool value_search_start(ValueSearch *search, const ValueRequest *request, Budget
     ValueWorker *worker = wake(search, 0, budget);
     game_open(root, worker->evaluator.rules, &request->lists, request->style);
     search->inner_style = request->style;
+    search->inner_style.optimism *= INNER_OPTIMISM;
     search->inner_style.draw = 0.5f;
     search->inner_style.lean[WHITE] = search->inner_style.lean[BLACK] = 0;
     search->pending_count = 0;

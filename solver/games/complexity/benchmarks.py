@@ -12,6 +12,9 @@ from solver.core.kinds import Measurement
 
 from .engines.mcts import MctsEngine
 from .engines.regret import RegretEngine
+from .engines.strategies import SearchContext
+from .engines.value_search import ValueSearch, ValueTask
+from .model import shipped_model
 from .rules import Complexity, ComplexityPosition
 
 _GAME = Complexity()
@@ -45,6 +48,16 @@ def benchmarks() -> Iterator[Measurement]:
         nodes / seconds,
         nodes,
     )
+    yield _evaluations(positions)
+
+
+def _evaluations(positions: list[ComplexityPosition]) -> Measurement:
+    search, context = ValueSearch(_GAME, shipped_model(), _MEMORY, 1), SearchContext.unlimited()
+    for position in positions:
+        search.start(ValueTask(position.lists), context)
+        search.widen(context)
+    rate = context.nodes_used / context.elapsed
+    return Measurement("complexity_values_per_second", "Complexity: learned values a second", rate)
 
 
 def _mixed_position(length: int, random: Random) -> ComplexityPosition:

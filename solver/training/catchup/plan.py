@@ -86,5 +86,5 @@ class Plan:
 def read_variant(spec: str) -> Catchup:
     game = read_game(spec)
     if not isinstance(game, Catchup):
-        raise BadInput(f"only Catchup has a model to train, not {game.name}")
+        raise BadInput(f"a run trains one game, and {spec} is not Catchup")
     return game

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -13,44 +14,32 @@ from solver.core.errors import BadInput, located
 from solver.games.complexity.model import Model, read_model
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
+from solver.io.stored_json import parse_stored
 from solver.io.writing import replacing
 
-from .plan import Plan
+from .plan import STATE_FILE, Plan
 from .selfplay import LabelledGame
 
 FORMAT = 1
-STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
+PROGRESS_FILE, BEST_FILE = "progress.csv", "best.net"
 
 
 class Generation(Struct, frozen=True):
-    """A row of progress.csv. The errors are root mean squares, on games that no fit has seen."""
+    """A row of progress.csv. The error is a root mean square, on games that no fit has seen."""
 
     generation: int
     games: int
     samples: int
-    error_before: float
     error: float
     play_seconds: float
     fit_seconds: float
 
 
-class _Version(Struct):
-    format: int = FORMAT
-    game: str = "catchup"
-
-
-class _State(_Version, kw_only=True):
+class _State(Struct):
+    format: int
+    game: Literal["complexity"]
     plan: Plan
     generations: list[Generation]
-
-
-def holds_complexity_run(path: Path) -> bool:
-    try:
-        return (
-            msgspec.json.decode(read_text(str(path / STATE_FILE)), type=_Version).game != "catchup"
-        )
-    except (BadInput, msgspec.DecodeError, RecursionError):
-        return any(path.glob("games-*.msgpack"))
 
 
 @dataclass
@@ -63,19 +52,14 @@ class Folder:
     def read(path: Path) -> Folder:
         text = read_text(file := str(path / STATE_FILE))
         with located(file):
-            try:
-                if (form := msgspec.json.decode(text, type=_Version).format) > FORMAT:
-                    raise BadInput(f"it is from a later release (format {form}); upgrade")
-                state = msgspec.json.decode(text, type=_State)
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise BadInput(str(error)) from None
+            state = parse_stored(text, _State, FORMAT)
             state.plan.check()
             if any(row.generation != at for at, row in enumerate(state.generations, start=1)):
                 raise BadInput("its generations are not numbered from 1")
         return Folder(path, state.plan, state.generations)
 
     def write(self) -> None:
-        state = _State(game="complexity", plan=self.plan, generations=self.history)
+        state = _State(FORMAT, "complexity", self.plan, self.history)
         self._write(STATE_FILE, msgspec.json.format(msgspec.json.encode(state)) + b"\n")
         with replacing(self.path / PROGRESS_FILE) as stream:
             writer = CsvWriter(stream)

@@ -35,12 +35,18 @@ class _Samples(NamedTuple):
     labels: Floats
 
 
+def begin(folder: Folder, start: Model | None) -> None:
+    """Stores generation 0: the parameters of `start`, or untrained ones."""
+    parameters = (
+        _parameters(start) if start else untrained(derive_seed(folder.plan.seed, "weights"))
+    )
+    folder.write_model(0, _as_model(folder, parameters))
+
+
 def train(folder: Folder, pool: Pool, progress: Progress) -> Iterator[Generation]:
     """Makes the generations that the folder lacks, and gives each once it is stored."""
     plan = folder.plan
     folder.write()
-    if not folder.history:
-        folder.write_model(0, _as_model(folder, untrained(derive_seed(plan.seed, "weights"))))
     window: dict[int, _Samples] = {}
     while (number := len(folder.history) + 1) <= plan.generations:
         model, started = folder.model(number - 1), time.perf_counter()
@@ -51,19 +57,22 @@ def train(folder: Folder, pool: Pool, progress: Progress) -> Iterator[Generation
         features, labels = (np.concatenate(parts) for parts in zip(*window.values(), strict=True))
         new = len(window[number].labels)
         unseen = math.ceil(_HELD_OUT_SHARE * new)
-        before = np.frombuffer(model.parameters, dtype="<f4").astype(np.float32)
+        before = _parameters(model)
         steps = math.ceil(_EPOCHS * len(labels) / BATCH_SIZE)
         with progress(f"generation {number}: fit", steps) as stepped:
             seed = derive_seed(plan.seed, number, "fit")
             after = fit(before, features[unseen:], labels[unseen:], steps, seed, stepped)
         folder.write_model(number, _as_model(folder, after))
         held_out = features[:unseen].astype(np.float32)
-        errors = [predict(each, held_out) - labels[:unseen] for each in (before, after)]
-        error_before, error = (round(float(np.sqrt(np.mean(each**2))), 4) for each in errors)
+        error = round(math.sqrt(np.mean((predict(after, held_out) - labels[:unseen]) ** 2)), 4)
         seconds = round(played - started, 1), round(time.perf_counter() - played, 1)
-        folder.history.append(Generation(number, plan.games, new, error_before, error, *seconds))
+        folder.history.append(Generation(number, plan.games, new, error, *seconds))
         folder.write()
         yield folder.history[-1]
+
+
+def _parameters(model: Model) -> Floats:
+    return np.frombuffer(model.parameters, dtype="<f4").astype(np.float32)
 
 
 def _as_model(folder: Folder, parameters: Floats) -> Model:

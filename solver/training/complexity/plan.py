@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import Annotated
 
@@ -15,6 +17,14 @@ from solver.games.complexity.model import board_of
 from solver.games.complexity.notation import WAYS
 from solver.games.complexity.rules import Complexity
 from solver.games.registry import read_game
+from solver.io.reading import read_text
+from solver.io.stored_json import parse_stored
+
+STATE_FILE = "training.json"
+
+
+class _Named(Struct):
+    game: str
 
 
 class Plan(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,7 +32,7 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     generations: Annotated[int, Meta(ge=1, le=9999)] = 20
     games: Annotated[int, Meta(ge=2, le=100_000)] = 500
     """Of self-play, in each generation."""
-    nodes: Annotated[int, Meta(ge=10, le=20_000)] = 800
+    nodes: Annotated[int, Meta(ge=10, le=20_000)] = 500
     """The most evaluations for a turn."""
     variants: tuple[str, ...] = ("complexity",)
     """Played equally often. The default rules alone stand for a mix of all the rule options."""
@@ -49,6 +59,17 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
             headon=random.choice(("both", "neither")),
         )
         return game if share < 0.92 else _on_another_board(game, random)
+
+
+def holds_complexity_run(folder: Path) -> bool:
+    """Only Complexity's training.json names its game."""
+    try:
+        return (
+            parse_stored(read_text(str(folder / STATE_FILE)), _Named, sys.maxsize).game
+            == "complexity"
+        )
+    except BadInput:
+        return any(folder.glob("games-*.msgpack"))
 
 
 def _read(spec: str) -> Complexity:

@@ -22,7 +22,7 @@ from solver.parallel.pool import Job
 from .plan import Plan
 
 _MEMORY = 64 << 20
-_OPTIMISM = 0.8  # More labels are worth more than exact ones.
+_OPTIMISM = 0.2  # More labels are worth more than exact ones.
 _LAMBDA = 0.8  # The share of a later position's correction that is passed back a turn.
 _RANDOM_MOVES = 0.1  # The share of turns in which one side plays at random.
 _GREEDY_GAMES, _GREEDY_MOVES = 0.3, 0.5  # In these games one side often goes for quick kills.

@@ -7,8 +7,12 @@
 #include "complexity/mcts/tree.h"
 #include "complexity/search/horizon.h"
 #include "complexity/search/opponent_model.h"
+#include "complexity/value/value_search.h"
 
 static const Labels PAYOFFS = {{64, 0, 0, 128, 64, 45, 128, 83, 64}};
+
+static Network network;
+static Evaluator evaluator = {.network = &network, .knows_board = true};
 
 static Lists open_lists(const Rules *rules, int length, Random *random) {
     Lists lists = {0}, longer;
@@ -55,7 +59,8 @@ static void sample(const Rules *rules, const Lists *lists) {
     SearchControl control = {0};
     Budget budget;
     budget_start(&budget, &control, INFINITY, lists->length > 20 ? 30 : 1500);
-    Tree *tree = tree_new(rules, (TreeParams){0.15f, 6, 200}, NULL, SMALLEST_TREE);
+    Tree *tree = tree_new(rules, (TreeParams){0.15f, 6, 200}, lists->length % 2 ? &evaluator : NULL,
+                          SMALLEST_TREE);
     tree_reset(tree, lists, &PAYOFFS, 1);
     tree_search(tree, &budget);
     double strategy[SLOT_ROOM], scores[SLOT_ROOM];
@@ -65,11 +70,50 @@ static void sample(const Rules *rules, const Lists *lists) {
     tree_free(tree);
 }
 
+static void *help_estimate(void *search) {
+    value_search_work(search, 1);
+    return NULL;
+}
+
+/* Returns the depth reached. */
+static int estimate(const Rules *rules, const Lists *lists) {
+    static ValueRequest request;
+    request = (ValueRequest){.lists = *lists, .style = {0.001f, 1, 0.47f, {0.1f, 0}}};
+    request.forced[BLACK][1] = lists->length % 2 ? 0.4f : 0;
+    request.listed[WHITE][2] = true;
+    SearchControl control = {0};
+    Budget budget;
+    budget_start(&budget, &control, INFINITY, lists->length > 20 ? 20 : 700);
+    evaluator.rules = rules;
+    ValueSearch *search = value_search_new(&evaluator, 128 << 20, 2);
+    assert(value_search_start(search, &request, &budget));
+    for (int threads;
+         budget_nodes_left(&budget) && (threads = value_search_plan(search, MAX_DEPTH, &budget));) {
+        pthread_t helper;
+        if (threads == 2)
+            pthread_create(&helper, NULL, help_estimate, search);
+        value_search_work(search, 0);
+        if (threads == 2)
+            pthread_join(helper, NULL);
+        value_search_update(search);
+    }
+    value_search_widen(search, &budget);
+    double strategy[SLOT_ROOM], scores[SLOT_ROOM];
+    value_search_strategy(search, BLACK, strategy);
+    value_search_scores(search, WHITE, scores);
+    assert(value_search_value(search) >= 0 && value_search_value(search) < 1.001);
+    int depth = value_search_depth(search);
+    value_search_free(search);
+    return depth;
+}
+
 int main(void) {
     static const int LENGTHS[] = {0, 1, 3, 4, 5, 7, 8, 12, 98, 99};
     static const uint8_t START[TANKS] = {0, 12, 61, 49};
     Random random = random_seeded(1, 0);
-    int finished = 0, cut_short = 0;
+    int finished = 0, cut_short = 0, deepened = 0;
+    for (int index = 0; index < NETWORK_PARAMETERS; index++)
+        ((float *)&network)[index] = (float)(random_fraction(&random) - 0.5) / 4;
     for (int round = 0; round < 10; round++) {
         Rules rules;
         Options options = {round & 1, !(round & 2), round % 3 != 1, round % 5 != 2, LONGEST_LIST};
@@ -80,10 +124,11 @@ int main(void) {
         double odds[SLOT_ROOM];
         assert(one_turn_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
         sample(&rules, &lists);
+        deepened += estimate(&rules, &lists) > 1;
         for (int horizon = 1; horizon <= 4 && lists.length + horizon <= LONGEST_LIST; horizon++)
             ++*(solve(&rules, &lists, horizon, lists.length > 20 ? 20 : 2500) ? &finished
                                                                               : &cut_short);
     }
-    assert(finished >= 15 && cut_short >= 5);
+    assert(finished >= 15 && cut_short >= 5 && deepened >= 3);
     puts("done");
 }

@@ -18,7 +18,7 @@ from tests.games.complexity.positions import (
 
 @pytest.mark.parametrize(
     ("position", "nodes", "horizon"),
-    [(position_of(MIXED), 500, 1), (position_of("1U,1R/2R,1U", VARIANTS[4]), 2500, 2)],
+    [(position_of(MIXED), 100, 1), (position_of("1U,1R/2R,1U", VARIANTS[4]), 2500, 2)],
 )
 def test_the_gap_and_the_scores_are_those_of_the_strategies_shown(position, nodes, horizon):
     found = analyse("auto", position, top=3, nodes=nodes)
@@ -73,9 +73,9 @@ def test_in_play_a_forced_win_is_never_mixed_with_anything_less():
     assert won
 
 
-def test_punish_assumes_that_share_of_one_turn_moves():
+def test_punish_counts_on_some_one_turn_moves():
     plain, punishing = (
-        analyse(spec, position_of(MIXED), top=0, nodes=2000) for spec in ("auto", "auto:punish=50")
+        analyse(spec, position_of(MIXED), top=0, nodes=2000) for spec in ("auto:punish=0", "auto")
     )
     assert punishing.estimate > plain.estimate + 0.002
 

@@ -49,6 +49,7 @@ def searched(position, depth=1, threads=1, nodes=None, **details):
     search = ValueSearch(position.game, shipped_model(), 1 << 25, threads)
     context = SearchContext(Control(), math.inf, nodes)
     search.start(ValueTask(position.lists, **details), context)
+    search.widen(context)
     list(search.steps(context, depth))
     return search
 
@@ -71,7 +72,7 @@ def test_the_value_has_the_symmetries_of_the_board():
         differences += [value(mirrored) - value(position), 1 - value(swapped) - value(position)]
         leads.append(value(position) - 0.5)
     # Only the choice among the next turn's equilibria can tell the images apart.
-    assert np.std(differences) < 0.005 < np.std(leads) / 8
+    assert np.std(differences) < 0.005 < np.std(leads) / 4
 
 
 def test_every_build_gives_the_same_value_and_strategies(monkeypatch):
@@ -115,7 +116,7 @@ def test_a_deeper_search_solves_the_matrix_of_searched_values():
         white[w] * black[b] * entry(position.after_slots((w, b))) for w in white for b in black
     )
     assert search.depth == 2
-    assert search.estimate == pytest.approx(expected, abs=0.002)
+    assert search.estimate == pytest.approx(expected, abs=0.004)
 
 
 def test_moves_that_tie_are_mixed_evenly():
@@ -169,17 +170,19 @@ def test_a_model_of_nonsense_cannot_break_the_search(number):
     assert 0 <= search.estimate <= 1
 
 
-def test_bad_moves_raise_the_odds_of_a_random_opponent_and_good_ones_lower_them():
+def test_the_opponents_moves_show_its_kind():
     position = position_of(SHARP)
     estimates = searched(position).move_estimates(1)
-
-    def odds_after(following):
-        opponent = Opponent(Side.BLACK)
-        opponent.expect(position, estimates)
-        return opponent.odds_of_random(following)
-
     best, worst = (pick(estimates, key=estimates.get) for pick in (min, max))
-    unrelated = odds_after(position_of(MIXED))
-    assert unrelated == Opponent(Side.BLACK).odds_of_random(position)
-    assert odds_after(position.after_slots((0, best))) < unrelated / 2
-    assert odds_after(position.after_slots((0, worst))) > unrelated * 2
+    middling = sorted(estimates, key=estimates.get)[len(estimates) // 2]
+
+    def kinds_after(following):
+        opponent = Opponent(Side.BLACK)
+        opponent.expect(position, estimates, {middling: 1.0})
+        return opponent.observe(following)
+
+    prior = Opponent(Side.BLACK).observe(position)
+    assert kinds_after(position_of("1U/1U")) == prior
+    assert kinds_after(position.after_slots((0, best))).strong > prior.strong + 0.1
+    assert kinds_after(position.after_slots((0, middling))).one_turn > 0.9
+    assert kinds_after(position.after_slots((0, worst))).random > 2 * prior.random

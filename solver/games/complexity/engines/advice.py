@@ -99,6 +99,7 @@ class Adviser:
     def _refine(self, result: _Result, part: SearchContext) -> _Result:
         """Improves the advice, and certifies it as deeply as the last was, if there is time."""
         horizon = result.exact.horizon
+        self._search.widen(part)
         for _ in self._search.steps(part):
             if horizon == 1:
                 self._context.control.report(partial(self._glance, result))

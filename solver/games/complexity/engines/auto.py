@@ -20,19 +20,18 @@ from .advice import Adviser
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .opponent import Opponent
 from .payoffs import MATERIAL, PLAIN
-from .strategies import SIDES, SamplingEngine, SearchContext, likeliest, named, only_for
+from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, only_for
 from .tank_count import TankCountEngine
 from .value_search import OPTIMISM, SPREAD, ValueSearch, ValueTask, depth_for
 
 PUNISH = Option(
-    "punish", Integer(0, 50), 0, "In play, the percent chance it assumes of a one-turn opponent"
+    "punish", Integer(0, 50), 45, "In play, the most percent chance it assumes of a one-turn player"
 )
 CONTEMPT = Option(
     "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
 )
-LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the odds of a random opponent")
-_PUNISH_WITHOUT_MODEL = 45
-_PUNISHED_MOVES = 24
+LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
+_PUNISHED_MOVES, _LEAST_PUNISHED = 16, 0.04
 _NEARLY_DECIDED = 0.9
 
 
@@ -71,11 +70,16 @@ class AutoEngine(SamplingEngine):
         depth: int | None,
     ) -> Analysis:
         search, opponent = self._search, self._opponents[side]
+        kinds = opponent.observe(position)
+        one_turn = position.game.native.one_turn_strategy(
+            position.lists, MATERIAL.table(position, 1), SIDES.index(side.other)
+        )
+        punish = min(kinds.one_turn, PUNISH.of(self._values) / 100)
         task = replace(
             task,
             draw=side.share(0.5 - CONTEMPT.of(self._values) / 100),
-            lean=only_for(side, LEAN.of(self._values) * opponent.odds_of_random(position), 0.0),
-            forced=only_for(side.other, self._assumed_replies(position, side), {}),
+            lean=only_for(side, LEAN.of(self._values) * min(2 * kinds.random, 1), 0.0),
+            forced=only_for(side.other, self._assumed_replies(one_turn, punish, side), {}),
         )
         search.start(task, context)
         proof = None
@@ -88,20 +92,17 @@ class AutoEngine(SamplingEngine):
             return replace(analysis, best=self._sample(proof.strategies[SIDES.index(side)], side))
         for _ in () if proof else search.steps(context, depth_for(context, depth)):
             context.control.report(so_far)
-        opponent.expect(position, search.move_estimates(SIDES.index(side.other)))
+        opponent.expect(position, search.move_estimates(SIDES.index(side.other)), one_turn)
         return replace(so_far(), best=self._sample(search.strategy(SIDES.index(side)), side))
 
-    def _assumed_replies(self, position: ComplexityPosition, side: Side) -> dict[Slot, float]:
-        """The likeliest moves of a one-turn opponent, with odds that add up to `punish`."""
-        if not (punish := PUNISH.of(self._values)):
+    def _assumed_replies(self, odds: Strategy, total: float, side: Side) -> dict[Slot, float]:
+        """The likeliest moves, with odds that add up to `total`."""
+        if total < _LEAST_PUNISHED:
             return {}
-        odds = position.game.native.one_turn_strategy(
-            position.lists, MATERIAL.table(position, 1), SIDES.index(side.other)
-        )
         slots = list(odds)
         self._random[side].shuffle(slots)  # So that no place in the list wins the ties.
         slots = sorted(slots, key=odds.__getitem__, reverse=True)[:_PUNISHED_MOVES]
-        scale = punish / 100 / sum(odds[slot] for slot in slots)
+        scale = total / sum(odds[slot] for slot in slots)
         return {slot: scale * odds[slot] for slot in slots}
 
     def _proofs(
@@ -141,8 +142,7 @@ class AutoEngine(SamplingEngine):
 def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, Any]) -> Engine:
     if model := chosen_model(values):
         return AutoEngine(game, model, memory, threads, values)
-    punish = values.get(PUNISH.name, _PUNISH_WITHOUT_MODEL)
-    return TankCountEngine(game, memory, threads, punish, CONTEMPT.of(values))
+    return TankCountEngine(game, memory, threads, PUNISH.of(values), CONTEMPT.of(values))
 
 
 AUTO = EngineKind(

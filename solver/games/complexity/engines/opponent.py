@@ -1,40 +1,65 @@
-"""How likely it is that the opponent plays at random, judged from its moves in this game."""
+"""What kind of player the opponent is, judged by Bayes' rule from its moves in this game."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from solver.core.game import Side
 
 from ..notation import Slot, inserted
 from ..rules import ComplexityPosition
+from .strategies import Strategy
 
-_FIRST_ODDS, _LEAST_ODDS, _MOST_ODDS = 0.15, 0.01, 1.0
-# The model of a player who tries: it prefers the better moves, and now and then slips.
-_TEMPERATURE, _SLIPS = 0.02, 0.15
+
+class Kinds(NamedTuple):
+    """The chance that the opponent is of each kind."""
+
+    random: float
+    one_turn: float
+    """It plays the equilibrium of the next turn alone."""
+    strong: float
+    """It prefers the moves that do best in the whole game, against the mix that it faces."""
+
+
+_PRIOR = Kinds(random=0.1, one_turn=0.25, strong=0.65)
+_LEAST_CHANCE = 0.005  # So that a change of style is noticed.
+_TEMPERATURE = 0.012  # Of the strong player's preference.
+_SLIPS = 0.2  # The share of random moves that any kind is allowed.
 
 
 class Opponent:
     def __init__(self, side: Side) -> None:
-        self._side = side
-        self._odds = _FIRST_ODDS
+        self._side, self._kinds = side, _PRIOR
         self._orders = b""
         self._estimates: Mapping[Slot, float] = {}
+        self._one_turn: Strategy = {}
 
-    def expect(self, position: ComplexityPosition, estimates: Mapping[Slot, float]) -> None:
-        """Notes White's estimate for each move that the opponent may now make."""
+    def expect(
+        self, position: ComplexityPosition, estimates: Mapping[Slot, float], one_turn: Strategy
+    ) -> None:
+        """Notes White's estimate for each move that the opponent may now make, and the odds of a
+        one-turn player."""
         self._orders, self._estimates = position.orders(self._side), estimates
+        self._one_turn = one_turn
 
-    def odds_of_random(self, position: ComplexityPosition) -> float:
-        """By Bayes' rule, if `position` follows the one expected. Any other starts afresh."""
+    def observe(self, position: ComplexityPosition) -> Kinds:
+        """Learns from the move that led to `position`. An unexpected position starts afresh."""
+        orders, estimates = position.orders(self._side), self._estimates
+        played = next((slot for slot in estimates if inserted(self._orders, slot) == orders), None)
+        if played is None:
+            self._kinds = _PRIOR
+            return self._kinds
         weights = {
-            inserted(self._orders, slot): math.exp(self._side.share(estimate) / _TEMPERATURE)
-            for slot, estimate in self._estimates.items()
+            slot: math.exp(self._side.share(estimate) / _TEMPERATURE)
+            for slot, estimate in estimates.items()
         }
-        if (played := weights.get(position.orders(self._side))) is None:
-            self._odds = _FIRST_ODDS
-        else:
-            ratio = _SLIPS + (1 - _SLIPS) * played * len(weights) / sum(weights.values())
-            self._odds = min(max(self._odds / ratio, _LEAST_ODDS), _MOST_ODDS)
-        return self._odds
+        even = 1 / len(weights)
+        odds = (even, self._one_turn.get(played, 0.0), weights[played] / sum(weights.values()))
+        joint = [
+            max(chance, _LEAST_CHANCE) * (_SLIPS * even + (1 - _SLIPS) * each)
+            for chance, each in zip(self._kinds, odds, strict=True)
+        ]
+        self._kinds = Kinds(*(each / sum(joint) for each in joint))
+        return self._kinds

@@ -18,8 +18,8 @@ from .strategies import SearchContext, Strategy
 if TYPE_CHECKING:
     from ..native._native import ValueSolver
 
-SPREAD = parameter("spread", 0.06, 0.001, 1, "What a side pays for being predictable")
-OPTIMISM = parameter("optimism", 1.5, 0, 10, "Standard errors that a guess may be too low by")
+SPREAD = parameter("spread", 0.045, 0.001, 1, "What a side pays for being predictable")
+OPTIMISM = parameter("optimism", 1.2, 0, 10, "Standard errors that a guess may be too low by")
 _MAX_DEPTH = 4  # As in value_game.h.
 
 
@@ -57,16 +57,18 @@ class ValueSearch:
     def start(self, task: ValueTask, context: SearchContext) -> None:
         """Solves the next turn. If a limit is reached, guesses stand in for what is left."""
         self._solver.start(task, context.control, context.seconds_left, context.nodes_left)
-        self.depth, self._is_wide = 1, False
+        self.depth = 1
+
+    def widen(self, context: SearchContext) -> None:
+        """Evaluates the poor moves in full too. That seldom changes the strategies."""
+        if not context.spent:
+            self._solver.set_limits(context.control, context.seconds_left, context.nodes_left)
+            self._solver.widen()
 
     def steps(self, context: SearchContext, depth: int = _MAX_DEPTH) -> Iterator[None]:
         """Looks up to `depth` turns ahead where it matters most, until a limit is reached."""
         solver = self._solver
         solver.set_limits(context.control, context.seconds_left, context.nodes_left)
-        if not context.spent and not self._is_wide:
-            solver.widen()
-            self._is_wide = not context.spent
-            yield
         while not context.spent and (threads := solver.plan(depth)):
             run_workers(threads, solver.work, context.control.stop)
             solver.update()

@@ -126,7 +126,7 @@ def _summary(analysis: Analysis, colour: bool) -> list[str]:
     scores = f"White scores {analysis.estimate:.1%} and Black {1 - analysis.estimate:.1%}"
     return [
         paint(f"In the whole game, {scores} (an estimate).", Style.BOLD, colour),
-        "The odds below follow that estimate, which is learned and not certified.",
+        "The estimate is learned, and not certified.",
         "",
         _verdict(analysis),
         *_explanation(analysis),
@@ -158,10 +158,10 @@ def _explanation(analysis: Analysis) -> list[str]:
     if horizon == complexity_position(analysis.position).turns_left:
         lines = [f"Horizon {horizon}: that is the rest of the game. A draw counts as half a win."]
     else:
+        plan = "the solution" if analysis.estimate is None else "these odds"
         lines = [
             f"Horizon {horizon}: a draw, or a game still open by then, counts as half a win.",
-            f"If both follow the solution, it is still open {certificate.unfinished:.1%} "
-            "of the time.",
+            f"If both follow {plan}, it is still open {certificate.unfinished:.1%} of the time.",
         ]
     if gap:
         shown = f"{math.ceil(gap * 1e6) / 1e6:.6f}".rstrip("0").rstrip(".")  # A bound rounds up.

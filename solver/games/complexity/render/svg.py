@@ -126,6 +126,8 @@ def _verdict(analysis: Analysis, facts: Mapping[str, str]) -> str:
         return f"{tanks} {how}: {'a draw' if name == 'Draw' else f'{name} wins'}."
     if analysis.score is None:
         return tanks
+    if analysis.estimate is not None:
+        return f"{tanks} White scores {percent(analysis.estimate)} (an estimate)."
     basis = f"horizon {analysis.certificate.horizon}" if analysis.certificate else "an estimate"
     return f"{tanks} White scores {percent(analysis.score)} ({basis})."
 

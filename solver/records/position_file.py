@@ -57,7 +57,9 @@ def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionF
     if json_start(text) is not None:
         return None
     columns = table_columns(text)
-    if _OF_RECORDS & set(columns) if columns else any(map(_is_of_record, read_lines(text))):
+    if columns and _OF_RECORDS.intersection(columns):
+        return None
+    if not columns and any(map(_is_of_record, read_lines(text))):
         return None
     try:
         for line, entry in position_lines(text, given):
@@ -126,7 +128,12 @@ def _slip(line: Line) -> Entry:
 
 
 def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
-    """The parts of a line, less the caption or the number that names its position."""
+    """The parts of a line, less its comments, and the caption or number that names it."""
+    lines = [
+        replace(line, tokens=[token for token in line.tokens if token.kind is not Kind.COMMENT])
+        for line in lines
+        if line.role is not Role.COMMENT
+    ]
     first = lines[0]
     if first.role is Role.MOVES and (cells := _FURTHER_CELLS.search(first.text[-200:])):
         end = max((n for n, token in enumerate(first.tokens) if token.kind in MOVES), default=0)
@@ -143,7 +150,7 @@ def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
 def _entry(
     rules: GameSpec, heading: Sequence[Line], lines: Sequence[Line], given: GameSpec
 ) -> tuple[GameSpec, Entry]:
-    """The rules from here on, and the line's game."""
+    """The rules from here on, and the game on one line."""
     entry, *others = games_in([*heading, *lines], given)
     if others:
         raise BadInput("there are several games on this line")

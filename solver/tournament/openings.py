@@ -60,7 +60,8 @@ def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, 
         spec, parts = given, []
         for number, entry in position_lines(text, given):
             # A tournament runs long, so what a record would only warn of stops it.
-            if problem := entry.fault or next(iter(entry.notes), None):
+            if entry.fault or entry.notes:
+                problem = entry.fault or f"{entry.notes[0]}; put # before a comment"
                 raise BadInput(on_line(problem, number))
             with located(f"line {number}"):
                 spec = spec.merged(entry.game)

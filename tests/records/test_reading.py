@@ -13,7 +13,8 @@ from solver.core.game import Side, Winner
 from solver.games.registry import GameSpec
 from solver.io.reading import read_text
 from solver.records.reading import Selection, played_by, read_games
-from tests.review.games import random_game, record_of, records_in, sample
+from tests.records.reading import record_of, records_in, refusal, sample
+from tests.review.games import random_game
 
 TURNS = ("e4", "d4,e5", "e6,f4,f5", "d3,d6,f2", "c4,d5", "g3,g5,h3")
 LINE = " ".join(TURNS)
@@ -24,12 +25,6 @@ ORDERS = ("1U@1/1D@1", "2L@2/2R@1", "1R@1/1L@3")
 
 def lines(pattern, rows):
     return "".join(pattern.format(*row) + "\n" for row in rows)
-
-
-def refusal(text, game=None):
-    with pytest.raises(BadInput) as error:
-        records_in(text, game)
-    return str(error.value)
 
 
 @pytest.mark.parametrize(

@@ -1,31 +1,16 @@
 """Sample games, and short ways to read and review them."""
 
-from pathlib import Path
 from random import Random
 
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
-from solver.games.registry import GameSpec, create_engine, read_engine, read_game
-from solver.io.reading import read_text
-from solver.records.reading import read_games
+from solver.games.registry import create_engine, read_engine, read_game
+from tests.records.reading import DATA, record_of, sample
 
-DATA = Path(__file__).parents[1] / "records" / "data"
+__all__ = ["AWKWARD_NAME", "DATA", "random_game", "record_of", "reviewed", "running", "sample"]
+
 AWKWARD_NAME = "</script><img src=x onerror=\"alert(1)\"> 'بازیکن' \x1b[31m\n=1+1"
-
-
-def records_in(text, game=None):
-    given = GameSpec.read(game)
-    return [entry.replay(given) for entry in read_games(text, given).entries]
-
-
-def record_of(text, game=None):
-    (record,) = records_in(text, game)
-    return record
-
-
-def sample(name):
-    return read_text(str(DATA / name))
 
 
 def running(game, engine="auto", nodes=200, seed=1):

@@ -113,3 +113,11 @@ def test_complexity_games_start_from_lists_and_count_their_draws():
     assert {(row["start_position"], row["turns"]) for row in result.table()} == {("1D/1U", 2)}
     (summary,) = result.table("summary")
     assert summary["draws_turn_limit"] == summary["draws"] > 0
+
+
+def test_a_file_of_openings_is_read_like_any_file_of_positions():
+    text = f'Openings\nsize: 3\n"c3 a1,a2"  # Black wins most, size 6\n{HANDICAP} # draw? size 4'
+    openings, (game,) = read_opening_lines(text, [GameSpec()])
+    assert (openings.lines, game.size) == (("c3 a1,a2", HANDICAP), 3)
+    with pytest.raises(BadInput, match="line 1: 'Komi: 2'"):
+        read_opening_lines("Komi: 2\nc3", [GameSpec()])

@@ -35,6 +35,8 @@ def ends_paragraph_or_game(line: Line, gap: Sequence[Line]) -> bool:
 
 
 class Block:
+    """Gathers the lines that `games` gives it, and then makes entries of them."""
+
     def __init__(self) -> None:
         self.headers = Heading()
         self.rows: list[Line] = []
@@ -84,9 +86,8 @@ class Block:
                 self.rows[-1].tokens = [*self.rows[-1].tokens, *line.tokens]
             elif line.role is not Role.TEXT and not self.is_labelled_slip(line, lines):
                 self._add(line)
-            elif (
-                row.first_number is not None and line.first_number is None
-            ):  # No turn can be missing.
+            elif row.first_number is not None and line.first_number is None:
+                # The numbers would show a missing turn.
                 self.headers.notes.append(header.message("is taken for a comment"))
                 self.comments.append(Token(Kind.COMMENT, line.text, line.number))
             else:
@@ -103,9 +104,7 @@ class Block:
             is_count = line.role is Role.HEADER and side_named(line.key) and line.value.isdecimal()
             if self.is_result(line):
                 self._take_result(line)
-            elif self.is_labelled_slip(line, lines) or (line.first_number or 0) > (
-                self.last_number or 10**6
-            ):
+            elif self.is_labelled_slip(line, lines) or self._is_numbered_next(line):
                 self.headers.fail(header.message("is not understood as a move or a result"))
             elif line.role in (Role.TEXT, Role.COLUMNS) or is_count:
                 self.headers.notes.append(header.message("is not understood, so it is left out"))
@@ -184,6 +183,9 @@ class Block:
                 headers.notes.append(at_line(rows[start].number) + doubt)
                 break
         yield self._entry(rows, headers, given)
+
+    def _is_numbered_next(self, line: Line) -> bool:
+        return self.last_number is not None and (line.first_number or 0) > self.last_number
 
     def _layout(self) -> Layout | None:
         if self.is_pgn or self.headers.origin or len(self.rows) < 2:

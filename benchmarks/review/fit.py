@@ -26,10 +26,10 @@ from solver.games.registry import GAMES, read_game
 from .self_play import players, self_play
 
 GAMES_A_LEVEL = {
-    "catchup": (400, 400, 600, 1000, 800, 700, 400, 60),
-    "complexity": (400, 400, 500, 400, 400, 40),
+    "catchup": (400, 400, 600, 1000, 800, 700, 300, 30),
+    "complexity": (400, 400, 500, 400, 300, 24, 16),
 }
-TURNS_A_LEVEL = 1800
+TURNS_A_LEVEL = {"catchup": 1000, "complexity": 500}
 RIDGE = 0.5
 SMOOTHNESS = 30.0  # Ties each level's weights to the next one's, so that they share their games.
 NEWTON_STEPS = 15
@@ -49,11 +49,11 @@ class Samples:
 def collect(folder: Path, game: Game, level: int, games: int, turns: int) -> Samples:
     features, seated = GAMES[game.name].level_features(game), players(game, level)
     samples, random = Samples(), Random(level)
-    for record in self_play(folder, game, level, games):
+    records = self_play(folder, game, level, games)
+    share = turns / sum(len(record.turns) for record in records)
+    for record in records:
         assert record.winner
         chosen = range(record.opening_turns, len(record.turns))
-        # Every turn is as likely to be taken as any other, however long its game.
-        share = turns / games / (2 * game.start().expected_moves)
         for index in (index for index in chosen if random.random() < share):
             position, moves = record.positions[index], record.moves(index)
             samples.skills += filter(
@@ -139,7 +139,9 @@ def write(name: str, levels: Sequence[Samples]) -> None:
 def main(name: str, folder: str) -> None:
     levels = []
     for level, games in enumerate(GAMES_A_LEVEL[name], start=1):
-        levels.append(collect(Path(folder, "fit"), read_game(name), level, games, TURNS_A_LEVEL))
+        levels.append(
+            collect(Path(folder, "fit"), read_game(name), level, games, TURNS_A_LEVEL[name])
+        )
         print(f"Level {level}: {games} games, {len(levels[-1].positions)} positions", flush=True)
     write(name, levels)
 

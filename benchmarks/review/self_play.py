@@ -14,12 +14,12 @@ from solver.games.openings import random_opening
 from solver.games.registry import GAMES
 from solver.records.record import Record
 
-_LEVELS_THAT_REPEAT = (2, 7, 8)
+_LEVEL_THAT_REPEATS = 2
 
 
 def opening_turns(game: Game, level: int) -> int:
-    """Some of Catchup's levels would always play the same game, so they start with random turns."""
-    return GAMES[game.name].default_opening_turns * (level in _LEVELS_THAT_REPEAT)
+    """One level of Catchup would always play the same game, so it starts with random turns."""
+    return GAMES[game.name].default_opening_turns * (level == _LEVEL_THAT_REPEATS)
 
 
 def players(game: Game, level: int) -> dict[Side, Player]:

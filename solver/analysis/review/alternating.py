@@ -16,11 +16,23 @@ from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import Comparison
 
 from .searcher import Searcher, outlook_of, scored
-from .verdicts import BLUNDER, INACCURACY, Judgement, Outlook, gain, grade, loss_of, score_of
+from .verdicts import (
+    BLUNDER,
+    INACCURACY,
+    MISTAKE,
+    Judgement,
+    Outlook,
+    gain,
+    grade,
+    loss_of,
+    score_of,
+)
 
 _CANDIDATES = 5
 _TRUSTED_VISITS = 0.25  # Of the most that any other move got.
-_SHARED_ERROR = 0.5  # How much of a search's error on the move played holds for its rival too.
+_LEAST_OF_OWN_LOSS, _MOST_OF_OWN_LOSS = 0.6, 1.1
+_SLACK = 0.9 * INACCURACY
+_STEADY_BLUNDER = 0.2  # The least that a sure blunder has lost in either of the last two searches.
 _LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 _ROUNDING = 1e-6
 _SECOND_LOOK, _LONGEST_LOOK = 2.0, 16.0  # In limits of a turn. Each look is twice the last.
@@ -86,16 +98,31 @@ class _Turn:
             score=following.score,
             winner=following.winner,
             line=(self.move, *following.line),
-            margin=following.margin,
+            margin=searched.margin if following.margin is None else following.margin,
         )
-        if rival and not rival.winner and searched.score is not None and not played.winner:
-            score = score_of(rival) + _SHARED_ERROR * (following.score - searched.score)
-            rival = replace(rival, score=min(max(score, _LEAST_CHANCE), 1 - _LEAST_CHANCE))
+        if rival and not rival.winner and not played.winner:
+            rival = replace(rival, score=self._rivals_score(score_of(rival), following.score))
         comparison = Comparison(self.side, played, rival or played, self.analysis, {}, self.after)
         is_own_choice = self.analysis.best == self.move and not played.winner
-        if loss_of(comparison) < (INACCURACY if is_own_choice else _ROUNDING):
+        if loss_of(comparison) < (_SLACK / 2 if is_own_choice else _ROUNDING):
             return replace(comparison, best=played)
         return comparison
+
+    def _rivals_score(self, searched: float, following: float) -> float:
+        """What later turns teach about the move played mostly holds for its rival too. So the
+        rival moves along as far as it must for the loss to stay near that of one search."""
+        if (own := self.own_loss) is None:
+            return searched
+        least = min(_LEAST_OF_OWN_LOSS * own, own)
+        most = max(_MOST_OF_OWN_LOSS * own, min(own + _SLACK, _SLACK))
+        loss = min(max(gain(self.side, searched, following), least), most)
+        chance = min(max(self.side.share(following) + loss, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        return self.side.share(chance)
+
+    def hidden_loss(self, comparison: Comparison) -> float:
+        """How much worse the later turns find the move played than this position's search does."""
+        searched = self.played.score
+        return 0 if searched is None else gain(self.side, searched, score_of(comparison.played))
 
     def outlook(self, comparison: Comparison) -> Outlook:
         """That the best move found is lost does not prove the position lost."""
@@ -109,7 +136,10 @@ class _Turn:
         if comparison.played.winner and comparison.best.winner:
             return [loss_of(comparison)]
         others = (each for each in (self.own_loss, self.earlier_loss) if each is not None)
-        return [loss_of(comparison), *(max(each, 0) for each in others)]
+        losses = [loss_of(comparison), *(max(each, 0) for each in others)]
+        if not grade(losses[0]) and self.own_loss is not None:
+            losses.append(max(self.own_loss + self.hidden_loss(comparison), 0))
+        return losses
 
     def is_sure(self, comparison: Comparison) -> bool:
         played, best = comparison.played, comparison.best
@@ -117,6 +147,8 @@ class _Turn:
             return True
         loss, *others = self.losses(comparison)
         if grade(loss) and not best.winner and best.move not in self.after and loss < 2 * BLUNDER:
+            return False
+        if loss >= BLUNDER and min(others, default=loss) < _STEADY_BLUNDER:
             return False
         return all(abs(grade(each) - grade(loss)) <= 1 for each in others)
 
@@ -183,15 +215,19 @@ class Line:
             return 0 if turn.is_opening else 0.5 if missed >= INACCURACY else 0.15 * openness
         if not turn.is_sure(comparison) or not (best.winner or best.move in turn.after):
             return 1
-        return 0.25 if min(losses) >= 2 * BLUNDER else 0.6
+        # Near the end of the game, a longer search may well turn an estimate into a proof.
+        return 0.3 if min(losses) >= 2 * BLUNDER and not played.winner else 0.6
 
     def _look_again(self, index: int) -> None:
         """The move played has had a search from the position after it, so its rival gets one."""
         searcher, turn, position = self._searcher, self._turns[index], self._positions[index]
         effort, asked = turn.next_effort, [turn.move]
         turn.next_effort *= 2
+        comparison = self._back_up()[0][index]
         if turn is self._turns[-1] and not self._end.winner:
             self._end = searcher.search(self._positions[-1], effort * _RIVALS_SHARE)
+        elif turn.hidden_loss(comparison) >= MISTAKE:  # The tree has forgotten the refutation.
+            searcher.search(self._positions[index + 1], effort * _RIVALS_SHARE)
         if (rival := turn.rival) and not rival.winner:
             after = position.after({turn.side: rival.move})
             turn.after[rival.move] = searcher.search(after, effort * _RIVALS_SHARE)

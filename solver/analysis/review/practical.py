@@ -14,7 +14,6 @@ from .verdicts import FAULTS, INACCURACY, Judgement, Practical, gain, score_of
 
 _GLANCE = 0.08  # In limits of a turn.
 _MODEL_NOISE = 0.04  # Another move must beat best play's by this much, or noise would choose.
-_LEAST_SHARE_AVOIDED = 2 / 3  # A glance is too rough to tell a small loss from none.
 
 
 def at_level(searcher: Searcher, model: LevelModel, judgement: Judgement, level: int) -> Judgement:
@@ -60,11 +59,7 @@ def _glance(searcher: Searcher, comparison: Comparison, move: Move) -> tuple[Can
     """A move by a short search, and the comparison with that search among its analyses."""
     position, side = comparison.analysis.position, comparison.side
     if len(position.movers) > 1:
-        analysis = searcher.search(position, _GLANCE, Focus(1, ({side: move},)))
-        listed = [each for each in scored(analysis, side) if each.move == move]
-        # Too short a search may miss what the full one saw, so only the loss is taken from it.
-        loss = outlook_of(analysis).score - score_of(listed[0]) if listed else 0
-        return Candidate(move, score_of(comparison.best) - loss), comparison
+        return _secret_move(searcher, comparison, move), comparison
     analysis = comparison.after.get(move) or searcher.search(position.after({side: move}), _GLANCE)
     after = outlook_of(analysis)
     looked = Candidate(
@@ -73,10 +68,25 @@ def _glance(searcher: Searcher, comparison: Comparison, move: Move) -> tuple[Can
     return looked, replace(comparison, after={**comparison.after, move: analysis})
 
 
+def _secret_move(searcher: Searcher, comparison: Comparison, move: Move) -> Candidate:
+    side, played, best = comparison.side, comparison.played, comparison.best
+    if move in comparison.analysis.strategies.get(side, {}):
+        return Candidate(move, best.score)
+    focus = Focus(1, ({side: move}, {side: played.move}))
+    analysis = searcher.search(comparison.analysis.position, _GLANCE, focus)
+    scores = {each.move: score_of(each) for each in scored(analysis, side)}
+    value = outlook_of(analysis).score
+    own = scores.get(move, value)
+    # A glance may miss what the full search saw, so only its differences are used.
+    guesses = (score_of(best) + own - value, score_of(played) + own - scores.get(played.move, own))
+    return Candidate(move, min(guesses, key=side.share))
+
+
 def _found_at(searcher: Searcher, model: LevelModel, judgement: Judgement) -> int | None:
     comparison, side = judgement.comparison, judgement.side
     best = comparison.best
-    tolerance = max(INACCURACY, (1 - _LEAST_SHARE_AVOIDED) * judgement.loss)
+    # A glance is too rough to tell a small loss from none, so a much smaller loss will do.
+    tolerance = max(min(INACCURACY, judgement.loss / 2), judgement.loss / 3)
 
     def avoids_it(move: Move) -> bool:
         if move in (judgement.move, best.move):

@@ -84,7 +84,7 @@ def findable(judgement: Judgement) -> str:
     if judgement.found_at is None:
         return "No level is sure to do better."
     if judgement.found_at == 1:
-        return "Most moves would have done better."
+        return "Even a random move usually avoids a fault here."
     return f"Level {judgement.found_at} is the lowest that usually avoids a fault here."
 
 

@@ -57,7 +57,7 @@ def _value(engine: TreeEngine, position: CatchupPosition, nodes: int) -> tuple[f
 
 class CatchupFeatures:
     quick_levels: Sequence[str] = LEVELS[:7]
-    stand_ins: Sequence[str] = ("auto:nodes=1000",)
+    stand_ins: Sequence[str] = ("auto:nodes=1000,vary=yes",)
 
     def __init__(self, game: Game) -> None:
         assert isinstance(game, Catchup)

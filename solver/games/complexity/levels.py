@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
 
-from solver.core.engine import Control, Focus, Limit
+from solver.core.engine import Analysis, Candidate, Control, Engine, Focus, Limit
 from solver.core.game import Game, Move, Position, Side
+from solver.core.kinds import EngineSpec
 from solver.core.levels import logit
 
+from .engines.auto import AUTO
 from .engines.greedy import against_random
 from .engines.payoffs import MATERIAL, PLAIN
 from .engines.regret import RegretEngine
@@ -33,6 +35,7 @@ LEVELS = (
 _MEMORY = 8 << 20
 _POSITIONS_KEPT = 256
 _PROMISING = 3
+_LEARNED_NODES = 100
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,11 @@ class _Opinion:
 
 class ComplexityFeatures:
     quick_levels: Sequence[str] = (*LEVELS[:3], "regret:horizon=1", "regret:horizon=2")
-    stand_ins: Sequence[str] = ("auto:model=none,time=0.02",)
+    stand_ins: Sequence[str] = ("auto:model=none,time=0.02", "auto:nodes=400")
 
     def __init__(self, game: Game) -> None:
         self._solver = RegretEngine(complexity_game(game), _MEMORY, 1, None)
+        self._learned = AUTO.create(game, EngineSpec("auto", "auto", {"memory": _MEMORY >> 20}), 1)
         self._opinions = lru_cache(_POSITIONS_KEPT)(self._search)
 
     def of_position(self, position: Position) -> Sequence[float]:
@@ -77,7 +81,8 @@ class ComplexityFeatures:
         return sorted(position.legal_moves(side), key=merit, reverse=True)[:_PROMISING]
 
     def _search(self, position: ComplexityPosition) -> list[_Opinion]:
-        """Against a random reply, without and with tanks counted; and one and two turns deep."""
+        """Against a random reply, without and with tanks counted; one and two turns deep; and
+        by the learned value."""
         opinions = []
         for payoffs in (PLAIN, MATERIAL):
             scores = {
@@ -86,15 +91,25 @@ class ComplexityFeatures:
             }
             best = (max(scores[Side.WHITE].values()), min(scores[Side.BLACK].values()))
             opinions.append(_Opinion(fmean(best), scores))
-        for depth in (1, 2):
-            self._solver.new_game(0)
-            found = self._solver.search(
-                position, Side.WHITE, Limit(depth=depth), Control(), Focus(None)
-            )
-            assert found.score is not None
-            scores = {
-                side: {each.move: each.score for each in listed if each.score is not None}
-                for side, listed in found.candidates.items()
-            }
-            opinions.append(_Opinion(found.score, scores))
-        return opinions
+        searches = (
+            (self._solver, Limit(depth=1)),
+            (self._solver, Limit(depth=2)),
+            (self._learned, Limit(nodes=_LEARNED_NODES)),
+        )
+        return [*opinions, *(_opinion(engine, limit, position) for engine, limit in searches)]
+
+
+def _opinion(engine: Engine, limit: Limit, position: Position) -> _Opinion:
+    engine.new_game(0)
+    found = engine.search(position, Side.WHITE, limit, Control(), Focus(None))
+    scores = {
+        side: {each.move: _score(each) for each in listed}
+        for side, listed in found.candidates.items()
+    }
+    return _Opinion(_score(found), scores)
+
+
+def _score(found: Analysis | Candidate) -> float:
+    score = found.score if found.estimate is None else found.estimate
+    assert score is not None
+    return score

@@ -1,0 +1,1 @@
+"""Scripts that fit and measure the game review."""

@@ -154,7 +154,7 @@ class Folder:
 
 
 def _load(path: Path, tensors: Mapping[str, Tensor], defaults: Mapping[str, Tensor]) -> None:
-    stored = {**defaults, **_read_arrays(path)}
+    stored: dict[str, Any] = {**defaults, **_read_arrays(path)}
     shapes = [{key: tuple(each.shape) for key, each in part.items()} for part in (stored, tensors)]
     with suppress(TypeError):
         if shapes[0] == shapes[1]:

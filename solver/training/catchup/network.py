@@ -134,9 +134,9 @@ class _Stage(nn.Module):
         sums = list(torch.split(spread, batch.kind_sizes))
         if by_ring is not None:
             sums[0] = sums[0] + by_ring
-        inputs = [rows.split(batch.kind_sizes)]
+        inputs = [torch.split(rows, batch.kind_sizes)]
         if self.is_round:
-            around = _applied(_NeighbourSums, rows, batch).split(batch.kind_sizes)
+            around = torch.split(_applied(_NeighbourSums, rows, batch), batch.kind_sizes)
             if self.in_bytes:
                 around = (
                     around[0],
@@ -244,7 +244,7 @@ class Network(nn.Module):
         def read(likes: list[Tensor]) -> list[Tensor]:
             nonlocal numbers
             sizes = [like.numel() for like in likes]
-            *parts, numbers = numbers.split([*sizes, len(numbers) - sum(sizes)])
+            *parts, numbers = torch.split(numbers, [*sizes, len(numbers) - sum(sizes)])
             return [part.view_as(like) for part, like in zip(parts, likes, strict=True)]
 
         first_part = read(self._first_part())

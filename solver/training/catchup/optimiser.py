@@ -56,7 +56,7 @@ class Optimiser:
         momentum = self.state["momentum"].lerp_(gradient, 1 - _MOMENTUM) / (1 - _MOMENTUM**steps)
         squares = self.state["squares"].lerp_(gradient.square(), 1 - _SQUARES_KEPT)
         change = momentum / ((squares / (1 - _SQUARES_KEPT**steps)).sqrt() + 1e-8)
-        parts = change.split([each.numel() for each in self._others])
+        parts = torch.split(change, [each.numel() for each in self._others])
         for parameter, part in zip(self._others, parts, strict=True):
             parameter.sub_(part.view_as(parameter), alpha=rate)
 

@@ -111,6 +111,13 @@ def test_the_deciding_turn_is_among_the_five_lessons():
     assert lesson_numbers(*faults, decided_at=13) == [1, 3, 5, 7, 13]
 
 
+def test_a_fall_that_cost_nothing_in_practice_gives_way_to_a_later_one():
+    turns = [[judged(1, 0.6, 0.2, (0.5, 0.5, 0.49))], [judged(2, 0.2, 0.2)]]
+    turns.append([judged(3, 0.2, 0.0, (0.45, 0.6, 0.2))])
+    outlooks = [Outlook(score) for score in (0.6, 0.2, 0.2, 0.0)]
+    assert deciding_turn(turns, outlooks, Side.WHITE) == 3
+
+
 @pytest.mark.parametrize(
     ("scores", "number"),
     [

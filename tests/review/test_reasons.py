@@ -69,6 +69,7 @@ class Facts:
         actual, better, answered = self.link(re.search(PAIR, text), owner)
         assert better < actual if own else better > actual
         text = re.sub(PAIR, "them", text).replace(owner.capitalize(), "OWNER")
+        parted = rf"\. The move played lets \w+ part them with {self.reply}"
         claims = {
             rf"After {self.best}, OWNER needs (\d+) stones? to join them": better,
             r"; the move played leaves them (\d+) stones? apart\.": actual,
@@ -77,8 +78,8 @@ class Facts:
                 not better and len(group_at(self.better, self.cell))
             ),
             rf"After {self.best} that takes (\d+) stones?, and not {actual}\.": better,
-            rf"\. Now \w+ can part them with {self.reply}, for good\.": answered == math.inf,
-            rf"\. Now \w+ can part them with {self.reply}, until it takes (\d+) stones\.": answered,
+            rf"{parted}, for good\.": answered == math.inf,
+            rf"{parted}, to (\d+) stones apart\.": answered,
             rf"It lets OWNER join them into a group of (\d+), with {self.reply}\. ": (
                 answered == 0 and len(group_at(self.answered, self.cell))
             ),

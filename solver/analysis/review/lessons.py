@@ -23,21 +23,24 @@ def loser_of(record: Record) -> Side | None:
 def deciding_turn(
     turns: Sequence[Sequence[Judgement]], outlooks: Sequence[Outlook], loser: Side
 ) -> int | None:
-    """The loser's last fault from an even game or better, if it never stood so well again. In a
-    game that best play calls lost throughout, the practical chances decide."""
+    """The loser's last fault from an even game or better, if it never stood so well again. If
+    that cost nothing in practice, a later one by the practical chances takes its place."""
     own = [(index, each) for index, turn in enumerate(turns) for each in turn if each.side is loser]
-    even = 0.5 - INACCURACY
-    for index, each in reversed(own):
-        if loser.share(outlooks[index + 1].score) >= 0.5:
-            return None
-        if each.verdict in FAULTS and loser.share(score_of(each.comparison.best)) >= even:
-            return each.number
-    for index, each in reversed(own):
-        if loser.share(outlooks[index + 1].practical) >= 0.5:
-            return None
-        if each.practical.verdict in FAULTS and loser.share(each.practical.best_score) >= even:
-            return each.number
-    return None
+
+    def last_fall(practically: bool) -> Judgement | None:
+        for index, each in reversed(own):
+            after, view = outlooks[index + 1], each.practical if practically else each
+            if loser.share(after.practical if practically else after.score) >= 0.5:
+                break
+            could_have = loser.share(score_of(view.comparison.best))
+            if view.verdict in FAULTS and could_have >= 0.5 - INACCURACY:
+                return each
+        return None
+
+    exact, practical = last_fall(False), last_fall(True)
+    if exact and exact.practical.verdict in FAULTS:
+        return exact.number
+    return max((each.number for each in (exact, practical) if each), default=None)
 
 
 def lessons_of(

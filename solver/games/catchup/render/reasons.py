@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import combinations
+from statistics import median
 
 from solver.core.game import Move, Position, Side
 from solver.core.renderer import Comparison, Reason, percent
@@ -20,7 +21,7 @@ _MAX_REASONS = 3
 _GROUPS_COMPARED = 5
 _LEAST_LINK_WEIGHT = 0.25
 _LEAST_SHIFT = 0.2  # In ownership.
-_SMALLEST_AREA = 3
+_SMALLEST_AREA = 4  # Cells. A shift in fewer is mostly noise.
 _NOTABLY_MORE_ROOM = 3
 
 _Fact = tuple[float, Reason]
@@ -66,7 +67,7 @@ class _Turn:
         if self._before.gives_three(self._played) and not self._before.gives_three(self._best):
             old, new = (max([1, *each.groups(self._side)]) for each in (self._before, self._after))
             grew = f"grew {self._me}'s largest group from {old} to {new}, and so " * (new > old)
-            text = f"It {grew}gave {self._them} three stones. {self._best} does not give them."
+            text = f"It {grew}gave {self._them} three stones; {self._best} avoids that."
             yield 2, Reason(text, _sorted(groups(self._after, self._side)[0]), kind="gave three")
 
     def spare_stones(self) -> Iterator[_Fact]:
@@ -86,8 +87,8 @@ class _Turn:
                 )
             answered = self._answered and stones_to_join(self._answered, side, first, second)
             if answered and answered > actual:
-                how = "for good" if answered == math.inf else f"until it takes {_stones(answered)}"
-                text += f". Now {self._them} can part them with {self.reply}, {how}."
+                how = "for good" if answered == math.inf else f"to {_stones(answered)} apart"
+                text += f". The move played lets {self._them} part them with {self.reply}, {how}."
                 yield weight, Reason(text, cells, self.reply, "was cut")
             else:
                 text += f"; the move played leaves them {_stones(actual)} apart."
@@ -156,7 +157,8 @@ class _Turn:
                 )
         empty = self._before.game.cells.names(self._after.empty & self._better.empty)
         shifts = {cell: sign * (maps[1].get(cell, 0) - maps[0].get(cell, 0)) for cell in empty}
-        lost = [cell for cell, shift in shifts.items() if shift >= _LEAST_SHIFT]
+        usual = max(median(shifts.values() or [0]), 0)  # A worse game costs a little everywhere.
+        lost = [cell for cell, shift in shifts.items() if shift - usual >= _LEAST_SHIFT]
         for area in regions(lost, self._neighbours):
             if len(area) >= _SMALLEST_AREA:
                 centre = max(_sorted(area), key=shifts.__getitem__)
@@ -164,7 +166,7 @@ class _Turn:
                     f"It gives up the area around {centre}: the engine expects {self._me} to do "
                     f"worse on {len(area)} empty cells there than after {self._best}."
                 )
-                weight = sum(shifts[cell] for cell in area) / 2
+                weight = sum(shifts[cell] - usual for cell in area) / 3
                 yield weight, Reason(text, _sorted(area), kind="gave up area")
 
     def _odds(self, owner: str, actual: float, better: float) -> str:

@@ -115,8 +115,8 @@ def latency(threads: str) -> None:
 def speed(threads: str, rounds: int) -> None:
     """The same search by each in turn. The board scores every move of Complexity."""
     cases = (
-        ("e5 c4,g4 d6,f3", "auto:time=8", ("5",)),
-        (f"{TANKS} 1R@2/2R@1", "regret:horizon=4,time=60", ("all", "5")),
+        ("e5 c4,g4 d6,f3", "auto:time=6", ("5",)),
+        (TANKS, "auto:time=6", ("all", "5")),
     )
     with launch() as browser:
         for position, engine, tops in cases:
@@ -135,8 +135,7 @@ def speed(threads: str, rounds: int) -> None:
                     runs.setdefault("board", []).append(board.page.evaluate("last"))
             for name, found in runs.items():
                 rates = sorted(round(each["nodes"] / each["seconds"]) for each in found)
-                seconds = statistics.median(each["seconds"] for each in found)
-                print(f"{engine}, {name}: {rates} nodes a second, median {seconds:.2f} s")
+                print(f"{position}, {name}: {rates} nodes a second", flush=True)
 
 
 def _use(board: Board, game: str, random: Random, reviews: bool) -> None:
@@ -170,7 +169,7 @@ def memory(minutes: int) -> None:
     with launch() as browser, _board(browser, "--threads", "1") as (board, pid):
         devtools = board.context.new_cdp_session(board.page)
         board.press("Pause engine")
-        print("minute  server MiB  threads  files  page heap MiB  DOM nodes  listeners")
+        print("minute  server MiB  its peak  threads  files  page heap MiB  DOM nodes  listeners")
         started = time.monotonic()
         for minute in range(minutes + 1):
             time.sleep(max(started + 60 * minute - time.monotonic(), 0))
@@ -181,9 +180,10 @@ def memory(minutes: int) -> None:
             heap = devtools.send("Runtime.getHeapUsage")["usedSize"] / 2**20
             counts = devtools.send("Memory.getDOMCounters")
             status = dict(re.findall(r"(\w+):\s+(\d+)", Path(f"/proc/{pid}/status").read_text()))
+            now, peak = (int(status[name]) / 1024 for name in ("VmRSS", "VmHWM"))
             files = len(list(Path(f"/proc/{pid}/fd").iterdir()))
             print(
-                f"{minute:6}  {int(status['VmRSS']) / 1024:10.1f}  {status['Threads']:>7}  "
+                f"{minute:6}  {now:10.1f}  {peak:8.1f}  {status['Threads']:>7}  "
                 f"{files:5}  {heap:13.2f}  {counts['nodes']:9}  {counts['jsEventListeners']:9}",
                 flush=True,
             )

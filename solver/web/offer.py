@@ -9,16 +9,18 @@ from solver.core.errors import BadInput
 from solver.core.game import Game, Position
 from solver.core.movelist import play_moves
 from solver.games.registry import GameSpec
+from solver.io.terminal import counted, printable
 from solver.records.entry import Entry, Movetext
 from solver.records.listing import listing
 from solver.records.position_file import read_position_file
 from solver.records.reading import count_games, read_games
-from solver.records.record import Record
+from solver.records.record import Record, shown_name
 
 from .study import Study
 from .views import Json
 
 MAX_LISTED = 200
+_TURNS_IN_A_TITLE = 4
 
 
 @dataclass(frozen=True)
@@ -90,5 +92,18 @@ class Offer:
             if search == str(entry.number)
             or any(search in name.casefold() for name in entry.players.values())
         ]
-        rows = [listing(entry, self.given, lambda note: None) for entry in found[-MAX_LISTED:]]
+        rows = list(map(self._row, found[-MAX_LISTED:]))
         return {"games": rows, "found": len(found)}
+
+    def _row(self, entry: Entry) -> Json:
+        row = listing(entry, self.given, lambda note: None)  # Opening the game tells its notes.
+        names = " – ".join(f"\u2068{shown_name(name)}\u2069" for name in entry.players.values())
+        moves = " ".join(filter(None, [entry.origin, *entry.moves.turns[:_TURNS_IN_A_TITLE]]))
+        title = names if any(entry.names.values()) else shown_name(moves) or "The start"
+        facts = [row["fault"] or row["result"], counted(row["turns"], "turn"), row["date"]]
+        return {
+            "number": entry.number,
+            "title": title,
+            "facts": printable(" · ".join(filter(None, facts)).replace("`", "")),
+            "opens": not row["fault"],
+        }

@@ -11,7 +11,7 @@ from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, write_turn
 from solver.core.renderer import Comparison
 
-from .views import Json, candidate_json, figures_json, overlays_json, view_json
+from .views import Json, candidate_json, overlays_json, view_json
 
 _TURNS_OF_A_LINE = 5
 
@@ -91,8 +91,15 @@ def _lines(judgement: Judgement) -> Iterator[Json]:
     played, best = comparison.played, comparison.best
 
     def line(label: str, title: str, of: Candidate, start: Position, turns: Sequence[str]) -> Json:
-        figures = figures_json(of) | ({"practical": of.score} if is_practical else {})
-        return {"label": label, "title": title, "figures": figures, "steps": _steps(start, turns)}
+        figures = {"score": of.score, "winner": of.winner, "margin": of.margin}
+        when = "before the reply is known" if len(position.movers) > 1 else "in this line"
+        return {
+            "label": label,
+            "title": title,
+            "figures": figures | ({"practical": of.score} if is_practical else {}),
+            "basis": f"{'Practical chances' if is_practical else 'Best play'} {when}",
+            "steps": _steps(start, turns),
+        }
 
     if len(position.movers) == 1:
         if comparison.differs:

@@ -35,12 +35,12 @@ def view_json(position: Position, draft: Draft | None = None) -> Json:
     } | board_data(position.game).view(position, draft)
 
 
-def figures_json(of: Analysis | Candidate) -> Json:
+def _figures(of: Analysis | Candidate) -> Json:
     return {"score": of.score, "winner": of.winner, "margin": of.margin, "estimate": of.estimate}
 
 
 def candidate_json(position: Position, candidate: Candidate) -> Json:
-    return figures_json(candidate) | {
+    return _figures(candidate) | {
         "move": candidate.move,
         "probability": candidate.probability,
         "visits": candidate.visits,
@@ -61,11 +61,11 @@ def _rounded(by_cell: Mapping[str, float]) -> dict[str, float]:
 
 def analysis_json(analysis: Analysis) -> Json:
     position, candidates = analysis.position, analysis.candidates
-    if not candidates and analysis.best:  # Some engines give a bare move.
+    if analysis.best and not any(candidates.values()):  # Some engines give a bare move.
         bare = Candidate(analysis.best, analysis.score, analysis.winner)
         candidates = {position.movers[0]: (bare,)}
     return {
-        **figures_json(analysis),
+        **_figures(analysis),
         **overlays_json(analysis),
         "position": str(position),
         "nodes": analysis.nodes,

@@ -55,6 +55,7 @@ def test_a_line_is_previewed_and_played(board):
     first = board(".turns tbody tr").first
     turn, reply = first.locator(".turn").all_inner_texts()[:2]
     assert re.fullmatch(r"[<>]?\d+%", first.locator(".strong").inner_text())
+    assert re.fullmatch(r"[+−]\d+\.\d", first.locator(".figure").last.inner_text())
     assert board.cells(".best") == sorted(turn.split(","))
     first.locator(".line .turn").first.hover()
     board.has(".ghost.white", len(reply.split(",")))
@@ -91,7 +92,7 @@ def test_a_proof_is_called_one(board):
 
 def test_overlays_are_labelled_and_can_be_off(board):
     board.paste("e5 c4,g4 d6,f3").analysed()
-    for name, mark, label in (("Heat", ".heat", "not chances"),):
+    for name, mark, label in (("Heat", ".heat", "not chances"), ("Ownership", ".owned", "group")):
         board.press(name)
         board.shows(".overlays small", label)
         assert board.cells(mark)

@@ -58,7 +58,8 @@ def test_the_replay_runs_and_steps(visit, server):
 
 def test_both_mixes_and_every_moves_score_are_shown(board):
     board.paste(TANKS).analysed()
-    board.shows(".certificate", re.compile(r"Certified over \d turns?: White scores \d+\.\d%"))
+    board.shows(".certificate", re.compile(r"Certified over \d turns?.*: White scores \d+\.\d%"))
+    board.shows(".chance", "Estimate for the whole game")
     board.press("Show every move")
     for side in ("White", "Black"):
         rows = board.page.get_by_role("table", name=f"{side}'s mix").locator("tbody tr")
@@ -71,8 +72,8 @@ def test_both_mixes_and_every_moves_score_are_shown(board):
             ".mix tr",
         )
         .filter(has_text="2L@3")
-        .first.locator(".strong")
-        .inner_text()
+        .first.locator("td")
+        .last.inner_text()
     )
     board.press("2L@3", ".mix >> nth=0")
     expect(board(".columns .new.white small")).to_have_text(score)

@@ -1,6 +1,7 @@
 """The one-file report, against the same reviews as JSON."""
 
 import json
+import re
 from functools import partial
 
 import pytest
@@ -65,6 +66,7 @@ def test_a_turn_leads_with_practical_chances_and_a_line_has_its_own(page, report
     practical = lesson["practical"]
     page(".lessons button").first.click()
     page.shows(".chance", f"White {percent(practical['score'])}")
+    page.shows(".chance", re.compile(rf"by {abs(lesson['margin']):.1f}"))
     better = practical.get("best") or lesson["best"]
     assert page.cells(".best") == sorted(better.split(","))
     page.press("Better line")

@@ -11,7 +11,7 @@ export const legend = [
   "A striped bar is a move that was blocked, a burst is a shot, and a cross a destroyed tank.",
   "Each column of cards is a step. The newest order says so, and the step on the board is framed.",
   "Choose an order, then click a card of that list to put the order there.",
-  "A figure on a card is that side's score with the new order there, against the other side's mix.",
+  "A figure on a card is that side's score with the new order there, against the other side's mix: in the whole game, if the engine estimates that.",
 ];
 
 const STEP_MS = { longest: 400, shortest: 160 };

@@ -75,9 +75,10 @@ export class HexBoard {
         },
         svg("path", { class: classes("hex", lit.includes(cell) && "lit"), d: HEXAGON }),
         svg("text", { class: "name" }, !holds.has(cell) && !covered.has(cell) && cell),
-        interactive && svg("circle", { class: "hover", r: STONE }),
+        interactive && !holds.has(cell) && svg("circle", { class: "hover", r: STONE }),
         interactive &&
-          svg("text", { class: "three" }, view.three_cells.includes(cell) && "gives 3"),
+          view.three_cells.includes(cell) &&
+          svg("text", { class: "three" }, "gives 3"),
       ),
     );
     const letters = this.rows.map(([first]) => {

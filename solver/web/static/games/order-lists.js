@@ -39,7 +39,9 @@ function spoken(order) {
 function score(side, candidates, list, order, place) {
   while (list[place - 2] === order) place -= 1;
   const candidate = candidates?.find((each) => each.move === `${order}@${place}`);
-  return candidate ? chance(side, candidate) : "";
+  return candidate
+    ? chance(side, { ...candidate, score: candidate.estimate ?? candidate.score })
+    : "";
 }
 
 /** @param {Scene} scene @param {Side} side */

@@ -11,7 +11,7 @@ import { job } from "./server.js";
 
 const MOVES_SHOWN = 5;
 const TURNS_PREVIEWED = 3;
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 let isOn = true; // The choice outlasts a game.
 
 /** @implements {Mode} */
@@ -212,9 +212,8 @@ function certificate({ certificate, score, winner }) {
   if (!certificate || score === null) return "These odds are not certified.";
   const turns = counted(certificate.horizon, "turn");
   if (winner) return `The result is forced within ${turns}.`;
-  const gap = certificate.gap
-    ? ` (gap ${(Math.ceil(certificate.gap * 1e4) / 100).toFixed(2)}%)`
-    : "";
-  const open = certificate.unfinished ? " A game still open then counts as half." : "";
-  return `Certified over ${turns}: White scores ${(100 * score).toFixed(1)}%${gap}.${open}`;
+  const gap = (Math.ceil(certificate.gap * 1e4) / 100).toFixed(2); // A bound rounds up.
+  const open = certificate.unfinished ? ", an open game counting half" : "";
+  const value = `Certified over ${turns}${open}: White scores ${(100 * score).toFixed(1)}%.`;
+  return certificate.gap ? `${value} The mixes are within ${gap} points.` : value;
 }

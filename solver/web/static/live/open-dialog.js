@@ -133,19 +133,14 @@ export function chooseGame(first, ask, opener) {
   function show({ games, found }) {
     const shown = found > games.length ? `; these are the last ${games.length}` : "";
     count.textContent = counted(found, "game") + shown;
-    const rows = games.map(({ number, white, black, date, turns, result, fault }) => {
-      const facts = [fault ?? result, counted(turns, "turn"), date].filter(Boolean).join(" · ");
-      const names = h("b", {}, `${number}. `, h("bdi", {}, white), " – ", h("bdi", {}, black));
+    const rows = games.map(({ number, title, facts, opens }) => {
+      const names = h("b", {}, `${number}. ${title}`);
       const open = () =>
         ask({ number }).then((opened) => {
           dialog.close();
           opener.open(opened);
         }, fail);
-      return h(
-        "li",
-        {},
-        button([names, h("small", {}, facts)], open, { disabled: fault !== null }),
-      );
+      return h("li", {}, button([names, h("small", {}, facts)], open, { disabled: !opens }));
     });
     list.replaceChildren(...rows);
   }

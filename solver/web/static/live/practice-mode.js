@@ -96,7 +96,7 @@ export class PracticeMode {
 
   render() {
     const { viewer } = this;
-    if (viewer.aside) return linePanel(viewer, viewer.aside, this.review.level);
+    if (viewer.aside) return linePanel(viewer, viewer.aside);
     const lesson = this.#lesson;
     const title = `Lesson ${this.index + 1} of ${this.lessons.length}: turn ${lesson.number}`;
     const head = h("h2", {}, h("span", {}, piece(lesson.side), title));

@@ -4,42 +4,41 @@
 /** @typedef {string | number | boolean | null | undefined | ((event: any) => unknown)} Value */
 /** @typedef {Record<string, Value>} Attributes */
 
-const HANDLERS = /** @type {const} */ ([
-  "onclick",
-  "onchange",
-  "onkeydown",
-  "onmousedown",
-  "onpointermove",
-  "onpointerenter",
-  "onpointerleave",
-  "onfocus",
-  "onblur",
-]);
+/** What each element was made with. Comparing these is far quicker than asking the elements. */
+const MADE_WITH = Symbol("attributes");
+
+/** @typedef {(HTMLElement | SVGElement) & {[MADE_WITH]?: Attributes}} Made */
+
+/** @param {Made} element @param {string} name @param {Value} value */
+function set(element, name, value) {
+  if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
+  else if (name === "style") element.style.cssText = String(value ?? "");
+  else if (value == null) element.removeAttribute(name);
+  else if (typeof value !== "boolean" || name.startsWith("aria-"))
+    element.setAttribute(name, String(value));
+  else element.toggleAttribute(name, value);
+}
 
 /**
- * @template {HTMLElement | SVGElement} E
+ * @template {Made} E
  * @param {E} element
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
 function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") Object.assign(element, { [name]: value });
-    else if (name === "style") element.style.cssText = String(value ?? "");
-    else if (typeof value === "boolean" && !name.startsWith("aria-")) {
-      element.toggleAttribute(name, value);
-    } else if (value != null) element.setAttribute(name, String(value));
-  }
-  element.append(...nodes(children.flat()));
+  element[MADE_WITH] = attributes;
+  for (const name in attributes) if (attributes[name] != null) set(element, name, attributes[name]);
+  append(element, children);
   return element;
 }
 
-/** @param {Child[]} children */
-function nodes(children) {
-  return children.flatMap((child) => {
-    if (child instanceof Node) return [child];
-    return child || child === 0 ? [new Text(String(child))] : [];
-  });
+/** @param {Node} parent @param {(Child | Child[])[]} children */
+function append(parent, children) {
+  for (const child of children) {
+    if (Array.isArray(child)) append(parent, child);
+    else if (child || child === 0)
+      parent.appendChild(typeof child === "object" ? child : new Text(String(child)));
+  }
 }
 
 /**
@@ -139,46 +138,39 @@ export function onRest(tell) {
  * @param {Child[]} children
  */
 export function patch(parent, children) {
-  const [present, wanted] = [[...parent.childNodes], nodes(children)];
-  wanted.forEach((node, index) => {
-    const old = present[index];
-    if (!old) parent.append(node);
-    else if (old instanceof Text && node instanceof Text) {
-      if (old.data !== node.data) old.data = node.data;
-    } else if (isElement(old) && isElement(node) && identity(old) === identity(node)) {
-      patchElement(old, node);
-    } else old.replaceWith(node);
-  });
-  for (const old of present.slice(wanted.length)) old.remove();
+  const wanted = new DocumentFragment();
+  append(wanted, children);
+  patchChildren(parent, wanted);
 }
 
-/** @param {Node} node */
-function isElement(node) {
-  return node instanceof HTMLElement || node instanceof SVGElement;
+/** @param {Node} parent @param {Node} model */
+function patchChildren(parent, model) {
+  let [old, wanted] = [parent.firstChild, model.firstChild];
+  while (old || wanted) {
+    const [nextOld, nextWanted] = [old?.nextSibling ?? null, wanted?.nextSibling ?? null];
+    if (!wanted) old?.remove();
+    else if (!old) parent.appendChild(wanted);
+    else if (!patchNode(/** @type {Made} */ (old), /** @type {Made} */ (wanted)))
+      old.replaceWith(wanted);
+    old = nextOld;
+    wanted = nextWanted;
+  }
 }
 
-/** @param {HTMLElement | SVGElement} element */
-function identity(element) {
-  return `${element.tagName} ${element.dataset.key}`;
-}
-
-/**
- * @param {HTMLElement | SVGElement} old
- * @param {HTMLElement | SVGElement} wanted
- */
-function patchElement(old, wanted) {
-  for (const name of old.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+/** Returns whether `old` could be made like `wanted`. @param {Made} old @param {Made} wanted */
+function patchNode(old, wanted) {
+  const [had, has] = [old[MADE_WITH], wanted[MADE_WITH]];
+  if (!had || !has) {
+    if (had || has) return false;
+    if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue; // Both are text.
+    return true;
   }
-  for (const { name, value } of wanted.attributes) {
-    if (old.getAttribute(name) === value) continue;
-    if (name === "style") old.style.cssText = value;
-    else old.setAttribute(name, value);
-  }
-  for (const name of HANDLERS) {
-    if (old[name] !== wanted[name]) Object.assign(old, { [name]: wanted[name] });
-  }
-  patch(old, [...wanted.childNodes]);
+  if (old.nodeName !== wanted.nodeName || had["data-key"] !== has["data-key"]) return false;
+  for (const name in had) if (!(name in has)) set(old, name, null);
+  for (const name in has) if (had[name] !== has[name]) set(old, name, has[name]);
+  old[MADE_WITH] = has;
+  patchChildren(old, wanted);
+  return true;
 }
 
 /**

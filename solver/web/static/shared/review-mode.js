@@ -23,20 +23,18 @@ export function lineButtons(viewer, lines) {
 
 /**
  * The panel while a line is on the board. All its figures are the line's own.
- * @param {Viewer} viewer @param {{line: Line, step: number}} aside @param {number} level
+ * @param {Viewer} viewer @param {{line: Line, step: number}} aside
  */
-export function linePanel(viewer, { line, step }, level) {
+export function linePanel(viewer, { line, step }) {
   const turns = line.steps.map(({ turn }, index) =>
     button([h("small", {}, index + 1), ` ${turn}`], () => viewer.showLine(line, index), {
       class: "move",
       "aria-current": index === step,
     }),
   );
-  const isPractical = line.figures.practical !== undefined;
-  const basis = isPractical ? `In this line, at level ${level}` : "In this line, at best play";
   const to = (/** @type {number} */ index) => () => viewer.showLine(line, index);
   return [
-    chanceBar(line.figures, basis),
+    chanceBar(line.figures, line.basis),
     h("h2", {}, line.title),
     turns.length > 1 && h("div", { class: "line-steps" }, turns),
     h(
@@ -88,7 +86,7 @@ export class ReviewMode {
     const { study, node, view } = viewer.state;
     const { review } = study;
     if (!review) return [];
-    if (viewer.aside) return linePanel(viewer, viewer.aside, review.level);
+    if (viewer.aside) return linePanel(viewer, viewer.aside);
     if (!node.parent) return this.#overview(review);
     if (!study.isReviewed(node)) {
       const back = () =>

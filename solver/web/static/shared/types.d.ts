@@ -118,6 +118,8 @@ export interface Line {
   label: string;
   title: string;
   figures: Figures;
+  /** What the figures are. */
+  basis: string;
   steps: { turn: string; view: View }[];
 }
 

@@ -186,9 +186,12 @@ export class Viewer {
     this.aside = null;
     this.mode.update?.();
     this.render();
-    this.parts.panel.scrollTop = 0;
-    const { moves } = this.parts;
-    reveal(moves, moves.querySelector("[aria-current=true]") ?? moves.firstElementChild);
+    // Scrolling needs the layout, and to ask for that now would hold up the engine's answer.
+    requestAnimationFrame(() => {
+      const { panel, moves } = this.parts;
+      panel.scrollTop = 0;
+      reveal(moves, moves.querySelector("[aria-current=true]") ?? moves.firstElementChild);
+    });
   }
 
   #announce() {

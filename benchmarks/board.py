@@ -97,7 +97,7 @@ def latency(threads: str) -> None:
                     board.paste(_random_moves(game, random)).keys("Home")
                     board.is_at(0)
                     for _ in range(turns):
-                        board.page.wait_for_selector("[data-position]")
+                        board("[data-position]").wait_for()
                         board.page.wait_for_timeout(400)
                         board.page.evaluate(_TIMER)
                         board.keys("ArrowRight")
@@ -145,7 +145,7 @@ def _use(board: Board, game: str, random: Random, reviews: bool) -> None:
     for _ in range(5):
         board.keys("ArrowLeft")
         board.page.wait_for_timeout(250)
-    board.page.wait_for_selector("[data-position]")
+    board("[data-position]").wait_for()
     board.keys("Space")
     board.page.wait_for_timeout(250)
     board.keys("Delete Home e")
@@ -153,7 +153,7 @@ def _use(board: Board, game: str, random: Random, reviews: bool) -> None:
         board.press("Review")
         board("[aria-label=Search]").select_option("0.03")
         board.press(re.compile(r"Review \d+ turns"))
-        board.page.wait_for_selector(".summary", timeout=300_000)
+        board(".summary").wait_for(timeout=300_000)
     board.press("Play")
     board("[aria-label='Your side']").select_option("black")
     board.press("Start the game")

@@ -110,7 +110,7 @@ class Board:
         own = (url.partition("#")[0], "data:", "blob:")
         self.page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
         self.page.goto(url)
-        self.page.wait_for_selector(".counter")
+        self(".counter").wait_for()
 
     def __call__(self, selector):
         return self.page.locator(selector)

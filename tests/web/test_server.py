@@ -135,21 +135,26 @@ def test_a_finish_is_judged_by_the_whole_turn(server):
 
 
 def test_engines_keep_their_trees_and_rest_when_nobody_reads():
-    def visits(stream):
-        return json.loads(stream.readline())["candidates"]["white"][0]
+    def watch(page, moves, game="catchup"):
+        return request(server.url, "api/watch", {"page": page, "place": place(moves, game)})
 
-    with serving(engine="mcts:memory=32") as server:
-        asked = {"page": "a", "place": place("e5 a1")}
-        with request(server.url, "api/watch", asked) as stream:
-            while (best := visits(stream))["visits"] < 2000:
+    def best(stream, side):
+        analysis = json.loads(stream.readline())
+        return analysis["candidates"][side][0] | {"nodes": analysis["nodes"]}
+
+    with serving(engine="mcts:memory=64") as server:
+        with watch("a", "") as stream:
+            while (first := best(stream, "white"))["visits"] < 5000:
                 pass
-            other = {"page": "b", "place": place(TANKS, "complexity")}
-            with request(server.url, "api/watch", other) as second:
-                assert json.loads(second.readline())["position"].count("/") == 1
-            assert visits(stream)["visits"] >= 2000
+            with watch("b", TANKS, "complexity") as other:
+                assert "@" in best(other, "black")["move"]
+            assert best(stream, "white")["nodes"] > first["nodes"]
         eventually(lambda: cpu_share() < 0.05)
-        with request(server.url, "api/watch", asked) as stream:
-            assert visits(stream)["visits"] >= best["visits"]
+        with watch("a", first["move"]) as stream:
+            assert best(stream, "black")["move"]
+        with watch("a", "") as stream:
+            again = best(stream, "white")
+    assert again["visits"] > again["nodes"]  # More than this search alone can have made.
 
 
 @pytest.mark.parametrize("memory", [1, 7, 256])

@@ -75,7 +75,7 @@ export class Stage {
         h(
           "div",
           { class: "composer" },
-          SIDES.map((side) => palette(scene, side, choose)),
+          [...new Set([...scene.sides, ...SIDES])].map((side) => palette(scene, side, choose)),
           this.#buttons(scene),
         ),
     );

@@ -132,9 +132,7 @@ export function showSetupDialog(state, games, opener) {
       "div",
       { class: "row foot" },
       button("Create", start, { class: "primary" }),
-      button("Use the board's position", () =>
-        reset(state.rules.name, present, state.view.position),
-      ),
+      button("From the board", () => reset(state.rules.name, present, state.view.position)),
       button("Clear", () => change(() => ({ position: "" }))),
     ),
   );

@@ -41,7 +41,7 @@ export function signed(side, margin) {
 
 /** @param {number} margin White's. */
 export function lead(margin) {
-  if (Math.abs(margin) < 0.05) return "Level margin";
+  if (Math.abs(margin) < 0.05) return "Even margin";
   return `${margin > 0 ? "White" : "Black"} by ${Math.abs(margin).toFixed(1)}`;
 }
 

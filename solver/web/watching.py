@@ -14,7 +14,8 @@ from solver.core.game import Move, Position, Winner
 from .jobs import Job
 from .views import analysis_json, board_data
 
-_LONGEST_PAUSE = 0.5  # Seconds between two messages. Figures that change faster cannot be read.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.2, 1.0
+"""Seconds between two messages. Drawing each one takes time from the engine."""
 _ROUNDS = ((0.03, 0.4), (0.3, 2.0), (2.0, math.inf))
 """Seconds for finding ideas to finish a turn with, and then for comparing them."""
 
@@ -37,7 +38,7 @@ def watch(
         values = _search(job, running, position, limit, Focus(DEFAULT_TOP, turns))
     for analysis in values:
         job.tell(analysis_json(analysis))
-        if job.cancelled.wait(min(analysis.seconds / 4, _LONGEST_PAUSE)):
+        if job.cancelled.wait(min(max(analysis.seconds, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
             return
 
 

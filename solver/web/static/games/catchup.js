@@ -30,6 +30,7 @@ function cellsOf(turn) {
 export class Stage {
   /** @type {Scene | undefined} */
   #scene;
+  #drawn = "";
 
   /** @param {Rules} rules @param {StageActions} actions */
   constructor({ geometry: { rows } }, actions) {
@@ -43,6 +44,7 @@ export class Stage {
   render(scene) {
     this.#scene = scene;
     const view = /** @type {CatchupView} */ (scene.view);
+    if (!this.#isNews(scene)) return null;
     const [side] = scene.sides;
     const cell = side && ((/** @type {string} */ name) => this.#cell(name, view));
     return h(
@@ -56,6 +58,15 @@ export class Stage {
       this.board.draw(view, { ...this.#marks(scene, view), cell }),
       h("div", { class: "under" }, this.#buttons(scene, view), this.#overlays(scene)),
     );
+  }
+
+  /** Most of an engine's reports change nothing on the board. @param {Scene} scene */
+  #isNews({ candidates, overlays, ...rest }) {
+    const best = candidates && (candidates[rest.view.movers[0]]?.[0]?.move ?? "");
+    const shown = overlay === "heat" || overlay === "ownership" ? overlays : Boolean(overlays);
+    const last = this.#drawn;
+    this.#drawn = JSON.stringify([rest, best, shown, overlay, this.focused]);
+    return this.#drawn !== last;
   }
 
   /** @param {string} name @param {CatchupView} view */

@@ -195,7 +195,8 @@ export interface StageActions {
 
 /** A game's board, with whatever a person needs to move on it. */
 export interface Stage {
-  render(scene: Scene): Element;
+  /** Null if it would look as it did last time. */
+  render(scene: Scene): Element | null;
   /** Returns whether the key was used. */
   onKey(key: string): boolean;
   /** What is left of a draft that was played, once that is taken back. */

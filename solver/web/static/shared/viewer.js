@@ -260,7 +260,8 @@ export class Viewer {
           numbered: steps.map((step) => step.turn),
         }
       : { ...always, view, draft, ...this.mode.scene() };
-    patch(this.parts.stage, [stage.render(scene)]);
+    const drawn = stage.render(scene);
+    if (drawn) patch(this.parts.stage, [drawn]);
     patch(this.parts.panel, this.mode.render());
   }
 

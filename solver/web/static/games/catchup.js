@@ -83,7 +83,7 @@ export class Stage {
   #onCellKey(event, cell) {
     const cells = /** @type {Element} */ (event.currentTarget).parentElement;
     if (event.key === " ") this.#toggle(cell);
-    else if (event.key === "Enter" && !this.#scene?.view.turn) this.#toggle(cell);
+    else if (event.key === "Enter") this.#endTurnOrPlace(cell);
     else if (event.key.startsWith("Arrow")) {
       this.focused = this.board.beside(cell, event.key);
       this.actions.redraw();
@@ -91,6 +91,15 @@ export class Stage {
       if (next instanceof SVGElement) next.focus();
     } else return;
     event.preventDefault();
+  }
+
+  /** Stones may still be on their way, so this too decides only in its turn. @param {string} cell */
+  #endTurnOrPlace(cell) {
+    this.actions.edit((_, view) => {
+      if (view.turn) this.actions.submit();
+      else this.#toggle(cell);
+      return null;
+    });
   }
 
   /** Places a stone, or takes back one of this turn. @param {string} cell */
@@ -211,7 +220,7 @@ export class Stage {
       overlay = names[(names.indexOf(overlay) + 1) % names.length];
       this.actions.redraw();
     } else if (key === "Backspace" && this.#scene?.editable) this.#takeBack();
-    else if (key === "Enter" && this.#scene?.view.turn) this.actions.submit();
+    else if (key === "Enter" && this.#scene?.editable) this.actions.submit();
     else if (key === "Escape") this.actions.edit(() => ({}));
     else return false;
     return true;

@@ -140,7 +140,7 @@ export class Stage {
 
   /** @param {string} key */
   onKey(key) {
-    const { sides = [], draft = {}, editable = false } = this.#scene ?? {};
+    const { draft = {}, editable = false } = this.#scene ?? {};
     if (key === "ArrowUp" || key === "ArrowDown")
       this.#showStep(this.#step + (key === "ArrowUp" ? -1 : 1));
     else if (key === "r") {
@@ -149,8 +149,7 @@ export class Stage {
     } else if (key === "Escape" || (key === "Backspace" && Object.keys(draft).length)) {
       this.actions.edit(() => ({}));
     } else if (key === "Backspace" && editable) this.actions.takeBack();
-    else if (key === "Enter" && sides.length && sides.every((side) => draft[side]))
-      this.actions.submit();
+    else if (key === "Enter" && editable) this.actions.submit();
     else return false;
     return true;
   }

@@ -44,6 +44,8 @@ class _Part(Enum):
     CAUSE = auto()  # Its noun, which may go with either side: resignation.
     NO_WINNER = auto()
     BY = auto()
+    TO = auto()
+    OPINION = auto()
     PAUSE = auto()
     FIGURE = auto()
     FILLER = auto()
@@ -57,6 +59,8 @@ class _Word(NamedTuple):
 
 _VOCABULARY = (
     (_Part.FILLER, None, "(?:on|at|in) (?:move|turn) [0-9]+|(?:after|in) [0-9]+ (?:move|turn)s"),
+    (_Part.OPINION, None, "to (?:win|lose)|is (?:lost|won)(?! by| on)"),
+    (_Part.TO, None, "to|against"),
     (_Part.SCORE, None, SCORE),
     (_Part.SIDE, None, SIDE_WORDS),
     (_Part.WINS, None, "wins?|won|winner|victory|beats?|defeats"),
@@ -73,7 +77,7 @@ _VOCABULARY = (
     (_Part.BY, None, "by|on|via|after|through"),
     (_Part.FIGURE, None, "[0-9]+(?: ?[-:] ?[0-9]+)?"),
     (_Part.PAUSE, None, r"[-,;(]|vs?|versus"),
-    (_Part.FILLER, None, "the|an?|and|is|has|for|to|against|over|ran|runs|agreed?|mutual|final"),
+    (_Part.FILLER, None, "the|an?|and|is|has|for|over|ran|runs|agreed?|mutual|final"),
     (_Part.FILLER, None, "game|result|score|end(?:s|ed)?|in|points?|adjudication|normal|'s|[.:!)]"),
 )
 _WORD = re.compile(
@@ -135,9 +139,22 @@ def _words(text: str, names: Mapping[Side, str]) -> list[_Word] | None:
         if not (match := _WORD.match(text, start)) or not match.lastindex:
             return None
         part, cause, _ = _VOCABULARY[match.lastindex - 1]
+        if part is _Part.OPINION:
+            return None
         if part is not _Part.FILLER:
             words.append(_Word(part, match[match.lastindex], cause))
         start = match.end()
+    return [word for word in _with_subject(words) if word.part is not _Part.TO]
+
+
+def _with_subject(words: list[_Word]) -> list[_Word]:
+    """Makes `lost to Black` into `White lost`. But `victory to Black` is Black's."""
+    parts = [word.part for word in words]
+    place = parts.index(_Part.SIDE) if _Part.SIDE in parts else 0
+    if place and parts[place - 1] is _Part.TO and set(_VERBS) & set(parts[:place]):
+        side = side_named(words[place].text)
+        if side and (words[place - 1].text == "against" or _Part.WINS not in parts[:place]):
+            return [_Word(_Part.SIDE, side.other.value, None), *words[:place], *words[place + 1 :]]
     return words
 
 

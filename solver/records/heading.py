@@ -37,6 +37,10 @@ _PAIR = re.compile(
 )
 _CELL = re.compile(r"\b[a-m][0-9]{1,2}\b|\b[12][udlr]@", re.IGNORECASE)
 _SIDE = re.compile(rf"\b(?:{SIDE_WORDS})\b", re.IGNORECASE)
+_STARTS = re.compile(
+    r"\b(?:start(?:s|ed)|beg(?:ins|an)|(?:goes|went|move[sd]|play(?:s|ed)) (?:first|second))\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -163,6 +167,7 @@ class Heading:
             (result is None and hints_at_result(text))
             or (bool(stated.rest or not stated.options) and hints_at_rules(text))
             or (not is_placed and bool(_CELL.search(text) or _SIDE.search(text)))
+            or self._may_seat_a_player(title.text, _STARTS)
         )
         if title.key and not is_placed and not stated.options:
             self.notes.append(title.message("is not a known header, so it has no effect"))
@@ -194,8 +199,15 @@ class Heading:
             options = (pair for pair in read_rules(text).options if pair[0] in OPTIONS)
             if any(str(spec.values.get(key, DEFAULTS[key])).lower() != v for key, v in options):
                 self.notes.append(aside.message("is taken for a comment, so it sets no rules"))
+            elif any(self._may_seat_a_player(text, words) for words in (_SIDE, _STARTS)):
+                self.notes.append(aside.message("is taken for a comment, so it gives no colours"))
             elif ending == Ending() and (said := read_ending(text, self.players)) and said.winner:
                 self.notes.append(aside.message("is taken for a comment, not for the result"))
+
+    def _may_seat_a_player(self, text: str, words: re.Pattern[str]) -> bool:
+        """Whether it may say who is White, where only the order of a title's names does."""
+        names = () if self.names else self.likely_names.values()
+        return any(name in text for name in names) and words.search(text) is not None
 
     def _check_counts(self, turns: int) -> None:
         setup, count = self.given.get("setup"), self.given.get("plycount")

@@ -23,13 +23,14 @@ _RULE_NAMES = "|".join(
     for value in option.type.values
 )
 _SIZE = r"(?:board[ _-]?)?(?:size|base|hexhex|side[ _-]length)"
+_AFFIRMED = r"(?<!not )(?<!not the )(?<!non-)(?<!without )"
 _PHRASES = re.compile(
     "|".join(
         (
             r"\b(?P<game>catch[ -]?up|complexity)\b",
-            rf"\b(?:size )?{_SIZE}(?: of | ?[:=-]? ?)(?P<size>[0-9]+)\b(?![.,x][0-9])",
+            rf"{_AFFIRMED}\b(?:size )?{_SIZE}(?: of | ?[:=-]? ?)(?P<size>[0-9]+)\b(?![.,x][0-9])",
             r"\b(?:size )?(?P<square>[0-9]{1,2}) ?[x×] ?(?P=square)\b",
-            rf"\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
+            rf"{_AFFIRMED}\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
             rf"\brule(?:s|set)? ?[:=-]? ?(?P<rules_after>{_RULE_NAMES})\b",
             r'\b(?P<key>\w+) ?= ?(?:"(?P<quoted>[^"]*)"|(?P<value>[^\s,;()]*))',
             r"\b(?P<switch>pivot|follow|mutual|headon|walls):? ?"

@@ -24,6 +24,7 @@ from .tokens import MAX_GAME_WORDS, MOVES, PROSE, Kind, Token, number_of
 
 _BATCH = 200  # Rows.
 _TWO_TURNS = re.compile(r"\b[a-m][0-9]{1,2}\b.{0,20}[ ,][a-m][0-9]|[12][udlr]@", re.IGNORECASE)
+_OF_RULES = re.compile(r"size|base|rule|=", re.IGNORECASE)
 _SIDE_WORD = re.compile(r"white|black|red|blue", re.IGNORECASE)
 
 
@@ -214,6 +215,10 @@ class Block:
     ) -> Entry:
         tokens = [t for row in rows for t in (*row.tokens, Token(Kind.BREAK, "\n", row.number))]
         tokens += self.comments * is_last
+        for token in tokens:
+            if token.kind is Kind.COMMENT and _OF_RULES.search(token.text):
+                aside = Header("", token.text, token.text, token.line)
+                headers.asides += [aside] * (aside not in headers.asides[-_BATCH:])
         listed = [token.text for token in tokens if token.kind in MOVES]
         moves, shown = Movetext(), shown_by_moves(" ".join(listed))
         origin = headers.given.get("position")
@@ -265,7 +270,8 @@ class Block:
         elif line.role is Role.HEADER:
             texts = [] if key_of(line.key) in KEYS else [line.text]
         else:
-            texts = [line.text, _spoken(line.tokens)] if line.role is Role.TEXT else []
+            is_said = line.role is Role.TEXT and not line.text.rstrip().endswith("?")
+            texts = [line.text, _spoken(line.tokens)] if is_said else []
         return next((text for text in texts if self.headers.is_result(text)), None)
 
     def _take_result(self, line: Line) -> None:
@@ -278,10 +284,10 @@ class Block:
     def _without_result(self, row: Line) -> Sequence[Token]:
         """The row's tokens, less any words after its last move, which are read here."""
         tokens = row.tokens
-        start = len(tokens)
+        start, names = len(tokens), self.headers.players.values()
         for index in reversed(range(len(tokens))):
             token = tokens[index]
-            is_name = start == index + 1 < len(tokens) and token.text in self.headers.names.values()
+            is_name = start == index + 1 < len(tokens) and token.text in names
             if token.kind in (*MOVES, Kind.VARIATION, Kind.FAULT) and not is_name:
                 break
             if token.kind in (Kind.WORD, Kind.SCORE, Kind.MOVE) or (

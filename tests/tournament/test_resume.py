@@ -169,7 +169,7 @@ def test_a_changed_model_needs_force(path, tmp_path, monkeypatch):
     model = shipped_model()
     (tmp_path / "my.net").write_bytes(model.as_bytes())
     play("out", f"net:model={path}", "random", *TINY, "--games", 2, cwd=tmp_path)
-    (tmp_path / "my.net").write_bytes(Model(model.rounds, model.parameters[::-1]).as_bytes())
+    (tmp_path / "my.net").write_bytes(Model(model.shape, model.parameters[::-1]).as_bytes())
     assert "--force" in refusal("tournament", "--resume", tmp_path / "out", "--games", 4)
 
 

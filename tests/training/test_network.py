@@ -1,5 +1,6 @@
 """PyTorch's network against the C, and self-play's labels against the plain rules."""
 
+import sys
 from functools import cache
 
 import pytest
@@ -122,6 +123,7 @@ def test_a_fit_predicts_games_that_it_has_not_seen():
     after = measure(fitted(network, seen, 60, 1), unseen)
     assert after.policy < 0.85 * before.policy
     assert after.value < 0.85 * before.value
+    assert sys.float_info.min / 2 > 0  # The fit leaves arithmetic as it found it.
 
 
 @pytest.mark.parametrize(("field", "value"), [("size", 8), ("rules", 3), ("stones", 2**64 - 1)])

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -71,6 +72,17 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+@contextmanager
+def _without_subnormals() -> Iterator[None]:
+    """They are slow. The setting holds for all arithmetic on this thread, so it is put back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_subnormals()
 def fit(
     network: Network,
     optimiser: Optimiser,
@@ -83,7 +95,6 @@ def fit(
     """Trains `network` on, and returns a copy to play with. The learning rate stays high, and the
     copy is the mean of the later steps, which is free of their noise. Its 8-bit weights are then
     rounded, and the last steps let the others make up for that."""
-    torch.set_flush_denormal(True)
     _keep_freed_memory()
     random = np.random.default_rng(seed)
 

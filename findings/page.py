@@ -34,7 +34,7 @@ _COMMANDS = """\
 make results                              # every study, and then this page
 make results ARGS="catchup-bonus"         # one study, or a game's: ARGS=complexity
 make results ARGS="--resume"              # only the studies whose CSV is missing
-make results ARGS="--quick --out /tmp/q"  # tiny samples, as in the tests
+make results ARGS="--quick --out quick"   # tiny samples, as in the tests
 ```
 
 The code is in [findings/](../findings), and plays its games through the \

@@ -1,4 +1,4 @@
-"""Positions and analyses as the pages get them. The shapes are in static/shared/types.d.ts."""
+"""Positions and analyses as the pages get them. The shapes are in static/common/types.d.ts."""
 
 from __future__ import annotations
 

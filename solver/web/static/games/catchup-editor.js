@@ -1,8 +1,8 @@
 // Setting a Catchup position up by clicking.
 
-/** @import {CatchupView, Editor, SetUp} from "../shared/types.js" */
-import { h, segmented } from "../shared/dom.js";
-import { capital, piece, SIDES } from "../shared/words.js";
+/** @import {CatchupView, Editor, SetUp} from "../common/types.js" */
+import { h, segmented } from "../common/dom.js";
+import { capital, piece, SIDES } from "../common/words.js";
 import { HexBoard, owner } from "./hex-board.js";
 
 let brush = "white";

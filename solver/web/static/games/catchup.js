@@ -1,8 +1,8 @@
 // Catchup's stage: the players' groups, the board, and placing stones on it.
 
-/** @import {CatchupView, Draft, Rules, Scene, Side, StageActions} from "../shared/types.js" */
-import { button, classes, h, icon, segmented, svg } from "../shared/dom.js";
-import { capital, counted, other, SIDES } from "../shared/words.js";
+/** @import {CatchupView, Draft, Rules, Scene, Side, StageActions} from "../common/types.js" */
+import { button, classes, h, icon, segmented, svg } from "../common/dom.js";
+import { capital, counted, other, SIDES } from "../common/words.js";
 import { HexBoard, owner } from "./hex-board.js";
 
 export const legend = [

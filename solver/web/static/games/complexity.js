@@ -1,8 +1,8 @@
 // Complexity's stage: the replay, both lists, and choosing an order and its place.
 
-/** @import {ComplexityView, Draft, Editor, Rules, Scene, Side, StageActions} from "../shared/types.js" */
-import { button, h, icon, iconButton, reveal } from "../shared/dom.js";
-import { capital, SIDES } from "../shared/words.js";
+/** @import {ComplexityView, Draft, Editor, Rules, Scene, Side, StageActions} from "../common/types.js" */
+import { button, h, icon, iconButton, reveal } from "../common/dom.js";
+import { capital, SIDES } from "../common/words.js";
 import { orderLists, palette } from "./order-lists.js";
 import { tankBoard } from "./tank-board.js";
 

@@ -1,9 +1,9 @@
 // Draws a Catchup board. It knows where cells lie, and is told everything else.
 
-/** @import {Attributes} from "../shared/dom.js" */
-/** @import {CatchupView, Side} from "../shared/types.js" */
-import { classes, svg } from "../shared/dom.js";
-import { capital, SIDES } from "../shared/words.js";
+/** @import {Attributes} from "../common/dom.js" */
+/** @import {CatchupView, Side} from "../common/types.js" */
+import { classes, svg } from "../common/dom.js";
+import { capital, SIDES } from "../common/words.js";
 
 const [ACROSS, DOWN, STONE] = [100, 86.6, 41];
 const HEXAGON = "M0-57.7L50-28.9V28.9L0 57.7L-50 28.9V-28.9Z";

@@ -1,6 +1,6 @@
 // Each game's part of the pages, by the game's name.
 
-/** @import {Editor, Rules, Stage, StageActions} from "../shared/types.js" */
+/** @import {Editor, Rules, Stage, StageActions} from "../common/types.js" */
 import { editor } from "./catchup-editor.js";
 import * as catchup from "./catchup.js";
 import * as complexity from "./complexity.js";

@@ -1,8 +1,8 @@
 // Complexity's lists as cards, and the buttons that choose a new order.
 
-/** @import {Candidate, ComplexityView, Scene, Side} from "../shared/types.js" */
-import { button, classes, h, icon, iconButton } from "../shared/dom.js";
-import { capital, chance, piece, SIDES } from "../shared/words.js";
+/** @import {Candidate, ComplexityView, Scene, Side} from "../common/types.js" */
+import { button, classes, h, icon, iconButton } from "../common/dom.js";
+import { capital, chance, piece, SIDES } from "../common/words.js";
 import { WAYS } from "./tank-board.js";
 
 const ORDERS = ["1U", "1D", "1L", "1R", "2U", "2D", "2L", "2R"];

@@ -1,7 +1,7 @@
 // Draws a step of a Complexity replay. It knows where cells lie, and is told everything else.
 
-/** @import {ReplayStep, Rules} from "../shared/types.js" */
-import { classes, svg } from "../shared/dom.js";
+/** @import {ReplayStep, Rules} from "../common/types.js" */
+import { classes, svg } from "../common/dom.js";
 
 const [CELL, EDGE] = [100, 24];
 const NAMES = ["White 1", "White 2", "Black 1", "Black 2"];

@@ -1,11 +1,11 @@
 // The panel in which the engine analyses the position on the board.
 
-/** @import {Analysis, Candidate, Mode, Scene, Side} from "../shared/types.js" */
-/** @import {Viewer} from "../shared/viewer.js" */
-import { mixTable, turnsTable } from "../shared/candidates.js";
-import { chanceBar } from "../shared/chance.js";
-import { button, h } from "../shared/dom.js";
-import { badge, capital, counted, SIDES } from "../shared/words.js";
+/** @import {Analysis, Candidate, Mode, Scene, Side} from "../common/types.js" */
+/** @import {Viewer} from "../common/viewer.js" */
+import { mixTable, turnsTable } from "../common/candidates.js";
+import { chanceBar } from "../common/chance.js";
+import { button, h } from "../common/dom.js";
+import { badge, capital, counted, SIDES } from "../common/words.js";
 import { explain } from "./notices.js";
 import { job } from "./server.js";
 

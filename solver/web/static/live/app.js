@@ -1,11 +1,11 @@
 // Which study is open and in which mode, and how the address and the store keep track of that.
 
-/** @import {Mode} from "../shared/types.js" */
+/** @import {Mode} from "../common/types.js" */
 /** @import {Opened, Opener, Recent} from "./open-dialog.js" */
-import { readAddress, writeAddress } from "../shared/address.js";
-import { Study } from "../shared/study.js";
-import { Viewer } from "../shared/viewer.js";
-import { capital, SIDES } from "../shared/words.js";
+import { readAddress, writeAddress } from "../common/address.js";
+import { Study } from "../common/study.js";
+import { Viewer } from "../common/viewer.js";
+import { capital, SIDES } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
 import { Autosave, newId } from "./autosave.js";
 import { dismiss, notify } from "./notices.js";

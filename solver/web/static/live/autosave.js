@@ -1,7 +1,7 @@
 // Saves a study on the server after each change.
 
-/** @import {Review} from "../shared/types.js" */
-/** @import {State} from "../shared/viewer.js" */
+/** @import {Review} from "../common/types.js" */
+/** @import {State} from "../common/viewer.js" */
 import { complain, notify } from "./notices.js";
 import { call } from "./server.js";
 

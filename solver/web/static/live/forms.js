@@ -1,7 +1,7 @@
 // Labelled fields.
 
-/** @import {Child} from "../shared/dom.js" */
-import { h } from "../shared/dom.js";
+/** @import {Child} from "../common/dom.js" */
+import { h } from "../common/dom.js";
 
 export const LEVELS = [..."12345678"].map((level) => [level, `Level ${level}`]);
 

@@ -1,9 +1,9 @@
 // The live board's page: its header, tabs and keys, and what it hears from the browser.
 
-import { button, h, patch } from "../shared/dom.js";
-import { heading, openHelp } from "../shared/page.js";
-import { listenToKeys } from "../shared/viewer.js";
-import { capital } from "../shared/words.js";
+import { button, h, patch } from "../common/dom.js";
+import { heading, openHelp } from "../common/page.js";
+import { listenToKeys } from "../common/viewer.js";
+import { capital } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
 import { App } from "./app.js";
 import { complain, notices } from "./notices.js";

@@ -1,7 +1,7 @@
 // Short messages that come and go.
 
-import { button, h, iconButton } from "../shared/dom.js";
-import { capital } from "../shared/words.js";
+import { button, h, iconButton } from "../common/dom.js";
+import { capital } from "../common/words.js";
 import { Refusal, ServerGone } from "./server.js";
 
 const SHOWN_MS = 8000;

@@ -1,9 +1,9 @@
 // Opening a record from a file or a paste, choosing among its games, and returning to earlier work.
 
-/** @import {StudyData} from "../shared/types.js" */
-import { button, h, iconButton } from "../shared/dom.js";
-import { openDialog } from "../shared/page.js";
-import { counted } from "../shared/words.js";
+/** @import {StudyData} from "../common/types.js" */
+import { button, h, iconButton } from "../common/dom.js";
+import { openDialog } from "../common/page.js";
+import { counted } from "../common/words.js";
 import { field, NOTATION } from "./forms.js";
 import { explain } from "./notices.js";
 import { call, read, Refusal } from "./server.js";

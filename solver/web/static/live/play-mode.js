@@ -1,10 +1,10 @@
 // A game against the engine. Its move stays on the server until the person's is in.
 
-/** @import {Node} from "../shared/study.js" */
-/** @import {Mode, Scene, Side} from "../shared/types.js" */
-/** @import {Viewer} from "../shared/viewer.js" */
-import { button, h } from "../shared/dom.js";
-import { capital, other, piece, SIDES } from "../shared/words.js";
+/** @import {Node} from "../common/study.js" */
+/** @import {Mode, Scene, Side} from "../common/types.js" */
+/** @import {Viewer} from "../common/viewer.js" */
+import { button, h } from "../common/dom.js";
+import { capital, other, piece, SIDES } from "../common/words.js";
 import { LEVELS, menu } from "./forms.js";
 import { complain } from "./notices.js";
 import { call, job } from "./server.js";

@@ -1,10 +1,10 @@
 // The lessons of a review as puzzles: try a move, hear how good it is, and ask for the answer.
 
-/** @import {Judgement, Mode, Review, Scene} from "../shared/types.js" */
-/** @import {Viewer} from "../shared/viewer.js" */
-import { button, h } from "../shared/dom.js";
-import { lessonsOf, lineButtons, linePanel } from "../shared/review-mode.js";
-import { capital, percent, piece, share } from "../shared/words.js";
+/** @import {Judgement, Mode, Review, Scene} from "../common/types.js" */
+/** @import {Viewer} from "../common/viewer.js" */
+import { button, h } from "../common/dom.js";
+import { lessonsOf, lineButtons, linePanel } from "../common/review-mode.js";
+import { capital, percent, piece, share } from "../common/words.js";
 import { complain } from "./notices.js";
 import { job } from "./server.js";
 

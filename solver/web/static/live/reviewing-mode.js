@@ -1,11 +1,11 @@
 // The review's panel on the live board, where a review can also be made.
 
-/** @import {Scene} from "../shared/types.js" */
-/** @import {Viewer} from "../shared/viewer.js" */
-import { button, h } from "../shared/dom.js";
-import { ReviewMode } from "../shared/review-mode.js";
-import { Study } from "../shared/study.js";
-import { counted, SIDES } from "../shared/words.js";
+/** @import {Scene} from "../common/types.js" */
+/** @import {Viewer} from "../common/viewer.js" */
+import { button, h } from "../common/dom.js";
+import { ReviewMode } from "../common/review-mode.js";
+import { Study } from "../common/study.js";
+import { counted, SIDES } from "../common/words.js";
 import { LEVELS, menu } from "./forms.js";
 import { complain } from "./notices.js";
 import { job } from "./server.js";

@@ -1,8 +1,8 @@
 // Taking work away: as a PGN file, or through the clipboard.
 
-/** @import {State} from "../shared/viewer.js" */
-import { button, h } from "../shared/dom.js";
-import { openDialog } from "../shared/page.js";
+/** @import {State} from "../common/viewer.js" */
+import { button, h } from "../common/dom.js";
+import { openDialog } from "../common/page.js";
 import { field } from "./forms.js";
 import { call } from "./server.js";
 

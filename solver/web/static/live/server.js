@@ -1,6 +1,6 @@
 // Talks to `solver board`, which alone knows the rules.
 
-/** @import {Source} from "../shared/types.js" */
+/** @import {Source} from "../common/types.js" */
 
 /** The server refused a person's input, or could not do a job. The message is for them. */
 export class Refusal extends Error {}

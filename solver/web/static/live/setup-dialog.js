@@ -1,12 +1,12 @@
 // A new board: its game, rules and position.
 
-/** @import {Rules, StudyData, View} from "../shared/types.js" */
-/** @import {State} from "../shared/viewer.js" */
+/** @import {Rules, StudyData, View} from "../common/types.js" */
+/** @import {State} from "../common/viewer.js" */
 /** @import {Opener} from "./open-dialog.js" */
 import { GAMES } from "../games/index.js";
-import { button, h, patch, segmented } from "../shared/dom.js";
-import { openDialog } from "../shared/page.js";
-import { capital } from "../shared/words.js";
+import { button, h, patch, segmented } from "../common/dom.js";
+import { openDialog } from "../common/page.js";
+import { capital } from "../common/words.js";
 import { field, menu, NOTATION } from "./forms.js";
 import { explain } from "./notices.js";
 import { call } from "./server.js";

@@ -1,7 +1,7 @@
 // Under the moves: typing a move, promoting a variation and deleting one.
 
-/** @import {Viewer} from "../shared/viewer.js" */
-import { button, h } from "../shared/dom.js";
+/** @import {Viewer} from "../common/viewer.js" */
+import { button, h } from "../common/dom.js";
 import { NOTATION } from "./forms.js";
 import { notify } from "./notices.js";
 import { call } from "./server.js";

@@ -1,12 +1,12 @@
 // The one-file report: reviews to read, with every position worked out beforehand.
 
-/** @import {Review, Rules, StudyData, View} from "../shared/types.js" */
-import { readAddress, writeAddress } from "../shared/address.js";
-import { button, h, patch } from "../shared/dom.js";
-import { heading, openHelp } from "../shared/page.js";
-import { ReviewMode } from "../shared/review-mode.js";
-import { Study } from "../shared/study.js";
-import { listenToKeys, Viewer } from "../shared/viewer.js";
+/** @import {Review, Rules, StudyData, View} from "../common/types.js" */
+import { readAddress, writeAddress } from "../common/address.js";
+import { button, h, patch } from "../common/dom.js";
+import { heading, openHelp } from "../common/page.js";
+import { ReviewMode } from "../common/review-mode.js";
+import { Study } from "../common/study.js";
+import { listenToKeys, Viewer } from "../common/viewer.js";
 
 /**
  * @typedef {object} Game

@@ -279,7 +279,8 @@ void trees_pool(Tree trees[], int count) {
                 if ((twins[found] = (RaveNode *)node_table_find(&trees[other].table,
                                                                 &tree->busy[i]->state, 0)))
                     twins[found++]->awaits_sharing = false;
-            pool_nodes(twins, found);
+            if (found)
+                pool_nodes(twins, found);
         }
         tree->busy_count = 0;
     }

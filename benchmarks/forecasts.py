@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 from statistics import fmean
 from typing import NamedTuple
 
@@ -94,4 +95,5 @@ def main(engine: str, nodes: int, games: int, seed: int, jobs: int | None) -> No
 
 
 if __name__ == "__main__":
-    main()
+    # Workers find a job's class by its module, which they cannot do for __main__.
+    import_module("benchmarks.forecasts").main()

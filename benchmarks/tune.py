@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 
 import click
 
@@ -113,4 +114,5 @@ def main(
 
 
 if __name__ == "__main__":
-    main()
+    # Workers find a job's class by its module, which they cannot do for __main__.
+    import_module("benchmarks.tune").main()

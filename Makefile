@@ -5,8 +5,9 @@ C_SOURCES := $(filter csrc/%.c,$(C_FILES))
 CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
 STRICT_CC = $(CC) -std=c11 -Wall -Wextra -Werror -Icsrc
 AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
+AVX512 := $(AVX2) -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
 INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
-# TRAIN=1 adds PyTorch, and with it the tests of training.
+# TRAIN=1 adds PyTorch, and with it the tests of the fit on a GPU.
 DEV_INSTALLED := .venv/dev-installed $(if $(filter 1,$(TRAIN)),.venv/train-installed)
 
 .PHONY: demo results test fuzz lint linters lint-pages warnings format build wheel clean
@@ -47,7 +48,7 @@ node_modules/installed: package.json
 
 # Every build is parsed. The warnings that need the optimiser are slow, so one build gets those.
 warnings:
-	@for isa in "" $(if $(AVX2),"$(AVX2)"); do for words in 1 2; do \
+	@for isa in "" $(if $(AVX2),"$(AVX2)" "$(AVX512)"); do for words in 1 2; do \
 	    $(STRICT_CC) $$isa -DWORDS=$$words -fsyntax-only $(C_SOURCES) || exit 1; \
 	done; done
 	@for file in $(C_SOURCES); do \

@@ -25,6 +25,8 @@ BUILT = Path("build", "modules")
 ISA_FLAGS = {"portable": []}
 if platform.machine().lower() in ("x86_64", "amd64"):
     ISA_FLAGS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+    ISA_FLAGS["avx512"] = [*ISA_FLAGS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512dq"]
+    ISA_FLAGS["avx512"] += ["-mavx512vnni", "-mprefer-vector-width=512"]
 
 
 class Module(Extension):
@@ -51,12 +53,13 @@ class Module(Extension):
 def extensions():
     yield Module("solver.core._control", "solver/core/_control.pyx", ["core"])
     for isa, flags in ISA_FLAGS.items():
-        yield Module(
-            f"solver.games.complexity.native._native_{isa}",
-            "solver/games/complexity/native/_native.pyx",
-            ["core", "complexity"],
-            flags,
-        )
+        if isa != "avx512":
+            yield Module(
+                f"solver.games.complexity.native._native_{isa}",
+                "solver/games/complexity/native/_native.pyx",
+                ["core", "complexity"],
+                flags,
+            )
         for words in (1, 2):
             yield Module(
                 f"solver.games.catchup.native._native_{isa}_{words}",

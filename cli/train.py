@@ -7,16 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from solver.analysis.running import seed_or_drawn
-from solver.core.errors import BadInput, Failure
+from solver.core.errors import BadInput
 from solver.core.threads import usable_cores
-from solver.games.catchup.model import Shape, read_model, shipped_model
+from solver.games.catchup.model import read_model, shipped_model
 from solver.games.registry import read_game
 from solver.parallel.pool import JOB_COUNT, open_pool
 from solver.stats.match import share_estimate
@@ -32,8 +31,7 @@ if TYPE_CHECKING:
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
-_FIXED |= {name: f"--{name}" for name in Shape._fields}
-_MAX_FITTING_THREADS = 4  # The network is too small to use more.
+_FIXED |= {"rounds": "--rounds", "width": "--width"}
 
 
 def _count_option(name: str, help: str) -> Callable[[F], F]:
@@ -51,7 +49,6 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 @_count_option("gate_games", "Games in which a new model must hold its own against the best.")
 @_count_option("rounds", "How often the network passes news between neighbours.")
 @_count_option("width", "The numbers that it keeps for each cell and group: 32 or 64.")
-@_count_option("bits", "Of its arithmetic: 8 is faster, 16 more exact.")
 @click.option(
     "--start",
     metavar="MODEL",
@@ -84,13 +81,9 @@ def command(
 
         run(out, resume, jobs, scheduler, given, _progress)
         return
-    if not (find_spec("torch") and find_spec("numpy")):
-        raise Failure(
-            'training needs PyTorch; in the project\'s folder, run: pip install ".[train]"'
-        )
     from solver.training.catchup.loop import train
 
-    threads = min(jobs or usable_cores(), usable_cores(), _MAX_FITTING_THREADS)
+    threads = min(jobs or usable_cores(), usable_cores())
     with closing(open_pool(jobs, scheduler, warn)) as pool, _opened(out, resume, given) as folder:
         if (made := len(folder.history)) >= folder.plan.generations:
             warn(f"the run is at generation {made}; to go on, give --generations above that")

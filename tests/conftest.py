@@ -37,7 +37,7 @@ def pytest_terminal_summary(terminalreporter):
     reasons = " ".join(str(each.longrepr) for each in terminalreporter.stats.get("skipped", ()))
     if reasons and not find_spec("torch"):
         terminalreporter.line(
-            "The tests of training need PyTorch. `make test TRAIN=1` installs it and runs them; "
+            "Some tests need PyTorch. `make test TRAIN=1` installs it and runs them; "
             "docs/install.md says how to get its small CPU build."
         )
     if "Chromium" in reasons:

@@ -13,4 +13,15 @@ static inline bool cpu_runs_avx2_build(void) {
 #endif
 }
 
+/* And in the AVX-512 build. */
+static inline bool cpu_runs_avx512_build(void) {
+#ifdef __x86_64__
+    return cpu_runs_avx2_build() && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}
+
 #endif

@@ -2,10 +2,15 @@
 
 cdef extern from "core/cpu.h":
     bint cpu_runs_avx2_build()
+    bint cpu_runs_avx512_build()
 
 
 def cpu_has_avx2():
     return cpu_runs_avx2_build()
+
+
+def cpu_has_avx512():
+    return cpu_runs_avx512_build()
 
 
 cdef class Control:

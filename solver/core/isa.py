@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 
-from ._control import cpu_has_avx2
+from ._control import cpu_has_avx2, cpu_has_avx512
 from .errors import BadInput, located
 from .options import Choice
+
+_ISAS = ("portable", "avx2", "avx512")  # Each needs all that the one before does.
 
 
 def available_isas() -> tuple[str, ...]:
     """The builds that this CPU can run, slowest first."""
-    return ("portable", "avx2") if cpu_has_avx2() else ("portable",)
+    return _ISAS[: 1 + cpu_has_avx2() + cpu_has_avx512()]
 
 
 def chosen_isa() -> str:
@@ -20,7 +22,7 @@ def chosen_isa() -> str:
     if not wanted:
         return available_isas()[-1]
     with located("SOLVER_ISA"):
-        isa = Choice(("portable", "avx2")).read(wanted)
+        isa = Choice(_ISAS).read(wanted)
         if isa not in available_isas():
             raise BadInput(f"this CPU lacks {isa}")
     return isa

@@ -69,7 +69,6 @@ def test_a_model_plays(model):
 
 
 def test_a_training_run_resumes_and_keeps_its_generations(tmp_path):
-    pytest.importorskip("torch", reason="it needs PyTorch")
     folder = shutil.copytree(RELEASE / "training", tmp_path / "training")
     output("train", "--resume", folder, "--generations", 2, "--jobs", 1)
     progress = rows((folder / "progress.csv").read_text())

@@ -13,8 +13,6 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "results" /
     "page", [*filter(script_of, PAGES)], ids=lambda p: str(p.relative_to(ROOT))
 )
 def test_the_commands_of_a_page_run(page, tmp_path):
-    if "solver train" in script_of(page):
-        pytest.importorskip("torch", reason="its commands need PyTorch")
     done = run_page(page, tmp_path / "work")
     assert done.returncode == 0, done.stderr[-2000:]
 

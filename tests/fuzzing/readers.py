@@ -239,7 +239,7 @@ def model_parameters(data, folder):
     """No mutant of a file has the right checksum, so this one makes whole files of any numbers."""
     if len(data) < 2:
         raise BadInput("it needs a shape and a parameter")
-    shape = Shape(data[0] % 3, (32, 64)[data[0] // 3 % 2], (8, 16)[data[0] // 6 % 2])
+    shape = Shape(data[0] % 3, (32, 64)[data[0] // 3 % 2], (32, 64)[data[0] // 6 % 2])
     search_with_model(model_of_shape(shape, data[1:]), folder)
 
 

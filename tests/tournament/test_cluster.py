@@ -97,7 +97,6 @@ def test_stuck_players_forfeit_and_harm_no_worker(cluster, tmp_path):
 
 
 def test_training_on_a_cluster_gives_the_same_model(cluster, tmp_path):
-    pytest.importorskip("torch", reason='training needs pip install ".[train]"')
     tiny = ("--game", "catchup:size=4", "--games", 8, "--nodes", 30, "--gate-games", 2)
     tiny += ("--rounds", 1, "--seed", 1, "--generations", 1, "--jobs", 1)
     output("train", "--out", tmp_path / "remote", *tiny, "--scheduler", cluster.address)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from solver.core.errors import BadInput
 from solver.games.catchup.model import read_model
+from solver.training.catchup.folder import Folder
 from tests import commands
 from tests.commands import SOLVER, analyze, output, refusal
 from tests.tournament.helpers import wait_until
-
-pytest.importorskip("torch", reason='training needs pip install ".[train]"')
 
 TINY = ("--game", "catchup:size=4", "--games", 30, "--nodes", 30, "--gate-games", 20)
 TINY += ("--rounds", 1, "--seed", 1, "--generations", 2, "--jobs", 1)
@@ -69,7 +69,7 @@ def test_a_run_goes_on_from_a_model_of_the_first_format(tmp_path):
     output("train", "--out", tmp_path, "--start", start, "--game", "catchup:size=3", *flags)
     assert (tmp_path / "model-0000.net").read_bytes() == start.read_bytes()
     model = read_model(tmp_path / "model-0001.net")
-    assert (model.format, model.shape) == (2, read_model(start).shape._replace(bits=8))
+    assert (model.format, model.shape) == (2, read_model(start).shape._replace(context=64))
 
 
 def test_a_run_is_never_overwritten(run):
@@ -91,13 +91,10 @@ def test_bad_flags_are_named(arguments, cause, tmp_path):
 
 
 def test_a_damaged_or_newer_folder_is_named(run, tmp_path):
-    from solver.core.errors import BadInput
-    from solver.training.catchup.folder import Folder
-
     copy = shutil.copytree(run, tmp_path / "copy")
-    for name in ("weights-0002.npz", "samples-0002.npz"):
+    for name in ("fit-0002.npz", "samples-0002.npz"):
         (copy / name).write_bytes((run / name).read_bytes()[:999])
-    with pytest.raises(BadInput, match=r"weights-0002\.npz: the file is damaged"):
+    with pytest.raises(BadInput, match=r"fit-0002\.npz: the file is damaged"):
         Folder.read(copy).fit(2)
     with pytest.raises(BadInput, match=r"samples-0002\.npz: the file is damaged"):
         Folder.read(copy).samples(2)

@@ -8,6 +8,7 @@
 #define CATCHUP_ENDGAME_COUNTING_H
 
 #include "catchup/endgame/group_bounds.h"
+#include "catchup/endgame/transposition_table.h"
 
 enum { SURE_STONES = 2, CELLS_A_ROUND = SURE_STONES + 3 };
 
@@ -56,6 +57,23 @@ static inline Bits cells_that_win(const Board *board, const GroupBounds *side, B
     if (2 * from_twos >= needed)
         return lowest_cells(twos, cells_for_share((needed + 1) / 2, head_start));
     return twos | lowest_cells(ones, cells_for_share(needed - from_twos, head_start) - count(twos));
+}
+
+/* What can be told without a search, given that `them` has not yet won. */
+static inline Verdict count_out(const Board *board, const GroupBounds *me, const GroupBounds *them,
+                                int stones) {
+    Bits empty = board->full ^ me->stones ^ them->stones, zone;
+    if (me->has_won)
+        return (Verdict){0, PROOF_WIN, 0};
+    if ((zone = cells_that_win(board, me, empty, 0)) && stones >= SURE_STONES)
+        return (Verdict){zone, PROOF_WIN, SURE_STONES};
+    if (count(empty) <= stones)
+        return (Verdict){empty, PROOF_WIN, (uint8_t)count(empty)};
+    if (stones == 3 && (zone = cells_that_win(board, me, empty, -1)))
+        return (Verdict){zone, PROOF_WIN, 3};
+    if ((zone = cells_that_win(board, them, empty, stones)))
+        return (Verdict){zone, PROOF_LOSS, (uint8_t)stones};
+    return (Verdict){0};
 }
 
 #endif

@@ -12,6 +12,8 @@ enum {
     FOR_DENYING_GROWTH = 40, /* that would give the mover the bonus */
     PER_WAY_OUT = 56,        /* from the opponent's largest group, through the cell */
     AGAINST_GIVING_BONUS = 96,
+    FOR_THE_LAST_REPLY =
+        80, /* that won against the opponent's turn before; their proofs are alike */
     URGENCY_A_POINT = 4,
     PER_LESSON = 32,
     LESSON_A_POINT = 64,

@@ -1,59 +1,20 @@
-#include "catchup/endgame/prover.h"
-
+#include "catchup/endgame/bonus_zones.h"
 #include "catchup/endgame/counting.h"
-#include "catchup/rules/symmetry.h"
 
 /* From how many empty cells on each of these pays. */
 enum {
-    PASS_FROM = 6,
-    TABLE_FROM = 7,
+    TABLE_FROM = 10,
     SYMMETRY_FROM = 10,
     SHARING_FROM = 12,
+    GUIDED_FROM = 12,
     FIXED_ORDER_FROM = 15
 };
-enum { TRIES_BEFORE_PARTING = 4, TRIES_APART = 3, MAX_POSTPONED = 32 };
+/* The guide is asked once a proof has taken the first of these, or at once if its siblings took the
+ * second on average. */
+enum { UNGUIDED_NODES = 70, DEAR_SIBLINGS = 200 };
 
-/* The search of one turn. Functions that take one return true to end it: it is then won, or cut
- * short with a verdict that is still unknown. */
-typedef struct Frame {
-    const struct Frame *parent;
-    const GroupBounds *me, *them;
-    Bits empty;
-    int stones, side;
-    bool may_pass, shared;
-    Canonical key;
-    ProofBucket *bucket;
-    Lessons *lessons;
-
-    Verdict verdict;
-    Bits zone;      /* of all refutations so far */
-    Bits last_zone; /* of the latest one */
-    Bits first_turn, last_turn;
-    uint64_t nodes_before_last;
-    int tries, tries_at_parting, postponed_count;
-    Bits postponed[MAX_POSTPONED];
-    int rating[SLOTS];
-} Frame;
-
-static Verdict search(Prover *prover, const Frame *parent, const GroupBounds *me,
-                      const GroupBounds *them, int stones, bool may_pass);
-
-/* What can be told without a search, given that `them` has not yet won. */
-static inline Verdict count_out(const Board *board, const GroupBounds *me, const GroupBounds *them,
-                                int stones) {
-    Bits empty = board->full ^ me->stones ^ them->stones, zone;
-    if (me->has_won)
-        return (Verdict){0, PROOF_WIN, 0};
-    if ((zone = cells_that_win(board, me, empty, 0)) && stones >= SURE_STONES)
-        return (Verdict){zone, PROOF_WIN, SURE_STONES};
-    if (count(empty) <= stones)
-        return (Verdict){empty, PROOF_WIN, (uint8_t)count(empty)};
-    if (stones == 3 && (zone = cells_that_win(board, me, empty, -1)))
-        return (Verdict){zone, PROOF_WIN, 3};
-    if ((zone = cells_that_win(board, them, empty, stones)))
-        return (Verdict){zone, PROOF_LOSS, (uint8_t)stones};
-    return (Verdict){0};
-}
+static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, const GroupBounds *them,
+                      int stones);
 
 static Verdict look_up(const Prover *prover, const Frame *frame) {
     Verdict verdict = tt_find(frame->bucket, frame->key.mine, frame->key.theirs, frame->stones);
@@ -79,16 +40,6 @@ static bool may_go_on(Prover *prover, const Frame *frame) {
     return !prover->settled;
 }
 
-/* A reply that needs its third stone refutes only turns that grow the mover's score. With more
- * stones, from outside the zone, another group could have been as large already. */
-static Bits zone_that_keeps_bonus(const Board *board, const GroupBounds *me, Bits empty,
-                                  Bits zone) {
-    Bits elsewhere = (me->stones | (empty & ~zone)) & ~me->halo;
-    bool rivalled =
-        count(elsewhere) >= me->score && count(largest_group(board, elsewhere)) >= me->score;
-    return rivalled ? empty : zone;
-}
-
 static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
     frame->verdict = (Verdict){turn | zone, PROOF_WIN, (uint8_t)count(turn)};
     return true;
@@ -97,7 +48,8 @@ static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
 /* Tries the turn that leaves the mover at `me`. */
 static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me) {
     const Board *board = prover->endgame->board;
-    if (node_counter_due(&prover->counter) && !may_go_on(prover, frame))
+    if (prover->counter.nodes >= prover->give_up_at ||
+        (node_counter_due(&prover->counter) && !may_go_on(prover, frame)))
         return true;
     Bits turn = frame->last_turn = me->stones ^ frame->me->stones;
     frame->first_turn = frame->tries++ ? frame->first_turn : turn;
@@ -109,59 +61,25 @@ static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me)
     int stones = 2 + earns_bonus(board->rules, grew, me->score, frame->them->score);
     Verdict reply = count_out(board, frame->them, me, stones);
     if (!reply.proof)
-        reply = search(prover, frame, frame->them, me, stones, turn != 0);
+        reply = search(prover, frame, frame->them, me, stones);
+    if (reply.proof == PROOF_LOSS && reply.stones == 2)
+        reply.zone |= zone_that_withholds_bonus(board->rules, frame, me);
     if (reply.proof != PROOF_WIN)
         return reply.proof ? win_with(frame, turn, reply.zone) : true;
-    Bits empty = frame->empty ^ turn;
-    if (reply.stones == 3 && grew && reply.zone != empty)
-        reply.zone = zone_that_keeps_bonus(board, me, empty, reply.zone);
-    frame->zone |= frame->last_zone = reply.zone;
+    if (reply.stones == 3)
+        reply.zone |= zone_that_keeps_bonus(board, frame, me, reply.zone);
+    add_refutation(&frame->refutations, turn, frame->stones, reply.zone);
+    frame->refuted++;
     return false;
 }
 
-static bool try_stones(Prover *prover, Frame *frame, Bits turn) {
+bool try_stones(Prover *prover, Frame *frame, Bits turn) {
+    if (is_refuted(&frame->refutations, turn))
+        return false;
     GroupBounds me = *frame->me;
     while (turn)
         me = bounds_with(prover->endgame->board, &me, take_lowest(&turn));
     return try_turn(prover, frame, &me);
-}
-
-static bool try_postponed(Prover *prover, Frame *frame) {
-    while (frame->postponed_count)
-        if (try_stones(prover, frame, frame->postponed[--frame->postponed_count]))
-            return true;
-    return false;
-}
-
-/* Like `try_turn`, but postpones a turn that another thread is in. It sets no `last_zone` then. */
-static bool try_unless_claimed(Prover *prover, Frame *frame, const GroupBounds *me) {
-    uint64_t hash = hash_state(&(State){.mine = frame->them->stones, .theirs = me->stones});
-    _Atomic uint64_t *claim = &prover->endgame->claims[hash >> (64 - CLAIM_INDEX_BITS)];
-    if (atomic_exchange_explicit(claim, hash, memory_order_relaxed) != hash) {
-        bool ended = try_turn(prover, frame, me);
-        atomic_store_explicit(claim, 0, memory_order_relaxed);
-        /* A turn that outlasts several refutations may well win, so it gets help. */
-        bool long_apart = frame->tries >= frame->tries_at_parting + TRIES_APART;
-        return ended || (long_apart && try_postponed(prover, frame));
-    }
-    /* A winning turn is usually among the first few, and work on the others is then wasted. */
-    if (frame->tries < TRIES_BEFORE_PARTING || frame->postponed_count == MAX_POSTPONED)
-        return try_turn(prover, frame, me);
-    if (!frame->postponed_count)
-        frame->tries_at_parting = frame->tries;
-    frame->postponed[frame->postponed_count++] = me->stones ^ frame->me->stones;
-    return false;
-}
-
-/* Passing is not legal, but if even that is refuted within a zone, so is each first stone outside.
- * Returns the first stones that are left. */
-static Bits first_stones_that_matter(Prover *prover, Frame *frame) {
-    int empties = count(frame->empty);
-    if (!frame->may_pass || empties < PASS_FROM || 4 * count(frame->zone) > 3 * empties)
-        return frame->empty;
-    bool unrefuted = try_turn(prover, frame, frame->me);
-    frame->verdict = (Verdict){0};
-    return unrefuted ? frame->empty : frame->last_zone;
 }
 
 static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const GroupBounds *me) {
@@ -171,39 +89,36 @@ static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const 
 }
 
 /* Tries each turn that adds up to `left` of the `allowed` cells to the stones of `me`. A stone that
- * has been tried is not allowed again, so no turn is met twice. `order` is NULL on the way to the
- * likeliest turn, which is tried before the shorter ones that it begins with. */
+ * has been tried is not allowed again, so no turn is met twice. A short turn comes after those that
+ * begin with it, whose refutations mostly meet it too. `order` is NULL on the way to the likeliest
+ * turn. */
 static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int left, Bits allowed,
                       const int *order) {
     const Board *board = prover->endgame->board;
-    bool likeliest = !order, tried_stopping = false;
+    const Refutations *refutations = &frame->refutations;
+    Bits turn = me->stones ^ frame->me->stones, needed = allowed;
+    bool likeliest = !order;
     int priority[SLOTS];
-    if (likeliest || left > 1) {
-        rank_for_stone(board, prover->endgame->rings, &prover->cache, me, allowed,
-                       cells_that_give_bonus(board, frame, me), frame->rating, priority);
-        order = priority;
-    }
-    for (Bits needed = allowed;; likeliest = false) {
-        if (!likeliest && !tried_stopping) {
-            tried_stopping = true;
-            if (me == frame->me)
-                needed &= needed ? first_stones_that_matter(prover, frame) : 0;
-            else if (try_turn(prover, frame, me))
-                return true;
-            else
-                needed &= frame->last_zone;
-        }
+    for (int seen = 0;; likeliest = false) {
+        needed = left > 1 ? open_next_stones(refutations, turn, allowed)
+                          : needed & open_last_stones(refutations, seen, turn);
+        seen = refutations->length - (refutations->length == MAX_REFUTATIONS);
         if (!needed)
-            return false;
+            return turn && !is_refuted(refutations, turn) && try_turn(prover, frame, me);
+        if (order != priority && (likeliest || left > 1)) {
+            rank_for_stone(board, prover->endgame->rings, &prover->cache, me, allowed,
+                           cells_that_give_bonus(board, frame, me), frame->rating, priority);
+            order = priority;
+        }
         int cell = first_by_priority(needed, order);
         needed ^= bit(cell);
         allowed ^= bit(cell);
         GroupBounds next = cached_bounds_with(board, &prover->cache, me, cell);
         bool ended;
-        if (left > 1 && allowed && !next.has_won)
+        if (left > 1 && !next.has_won)
             ended = try_turns(prover, frame, &next, left - 1, allowed, likeliest ? NULL : order);
         else if (frame->shared)
-            ended = try_unless_claimed(prover, frame, &next);
+            ended = try_unless_claimed(prover, frame, turn | bit(cell));
         else
             ended = try_turn(prover, frame, &next);
         if (ended)
@@ -211,20 +126,54 @@ static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int l
     }
 }
 
-/* Tries every turn that matters, and leaves the verdict in the frame. */
-static void settle(Prover *prover, Frame *frame) {
-    uint64_t nodes_before = prover->counter.nodes;
-    bool ended = try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL) ||
-                 try_postponed(prover, frame);
-    if (!ended)
-        frame->verdict = (Verdict){frame->zone, PROOF_LOSS, (uint8_t)frame->stones};
-    else if (frame->verdict.proof && frame->tries > 1 && frame->lessons)
-        learn(frame->lessons, frame->first_turn, frame->last_turn,
-              frame->nodes_before_last - nodes_before);
+static bool try_all_turns(Prover *prover, Frame *frame) {
+    const Endgame *endgame = prover->endgame;
+    rate_for_turn(endgame->board, endgame->rings, &prover->cache, frame->me, frame->them,
+                  frame->empty, frame->lessons, frame->rating);
+    for (Bits cells = frame->parent ? frame->parent->last_reply & frame->empty : 0; cells;)
+        frame->rating[take_lowest(&cells)] += FOR_THE_LAST_REPLY;
+    return try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL) ||
+           try_postponed(prover, frame);
 }
 
-static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
-                              const GroupBounds *me, const GroupBounds *them, int stones) {
+/* The guide takes as long as many nodes. So a cheap proof is first tried without it. */
+static bool try_with_guide(Prover *prover, Frame *frame) {
+    const Frame *parent = frame->parent;
+    if (parent &&
+        frame->first_node - parent->first_node < DEAR_SIBLINGS * (uint64_t)parent->tries) {
+        uint64_t outer_limit = prover->give_up_at, limit = prover->counter.nodes + UNGUIDED_NODES;
+        prover->give_up_at = limit < outer_limit ? limit : outer_limit;
+        prover->is_guided = false;
+        bool ended = try_all_turns(prover, frame);
+        prover->is_guided = true;
+        prover->give_up_at = outer_limit;
+        if (!ended || frame->verdict.proof || is_cut_short(prover))
+            return ended;
+    }
+    return try_best_first(prover, frame) || try_all_turns(prover, frame);
+}
+
+/* Tries every turn that matters, and leaves the verdict in the frame. */
+static void settle(Prover *prover, Frame *frame) {
+    bool guided = prover->is_guided && !looks_lost(frame) && count(frame->empty) >= GUIDED_FROM;
+    bool ended = guided ? try_with_guide(prover, frame)
+                        : (frame->hint && try_stones(prover, frame, frame->hint)) ||
+                              try_all_turns(prover, frame);
+    if (frame->verdict.proof && frame->parent)
+        frame->parent->last_reply = frame->last_turn;
+    if (!ended) {
+        /* With fewer stones, the loser could spend a turn on putting them back, which is a pass. */
+        Bits kept = frame->refutations.covers_pass ? 0 : frame->me->stones;
+        frame->verdict =
+            (Verdict){frame->refutations.zones | kept, PROOF_LOSS, (uint8_t)frame->stones};
+    } else if (frame->verdict.proof && frame->tries > 1 && frame->lessons && !guided) {
+        learn(frame->lessons, frame->first_turn, frame->last_turn,
+              frame->nodes_before_last - frame->first_node);
+    }
+}
+
+static inline void open_frame(Prover *prover, Frame *frame, Frame *parent, const GroupBounds *me,
+                              const GroupBounds *them, int stones) {
     const Endgame *endgame = prover->endgame;
     frame->parent = parent;
     frame->me = me;
@@ -233,10 +182,12 @@ static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
     frame->stones = stones;
     frame->side = parent ? !parent->side : 0;
     frame->verdict = (Verdict){0};
-    frame->zone = frame->first_turn = 0;
-    frame->tries = frame->tries_at_parting = frame->postponed_count = 0;
+    frame->last_reply = frame->hint = frame->first_turn = 0;
+    frame->expects_win = false;
+    frame->first_node = prover->counter.nodes;
+    frame->tries = frame->refuted = frame->tries_at_parting = frame->postponed_count = 0;
+    clear_refutations(&frame->refutations);
     int empties = count(frame->empty);
-    frame->may_pass = true;
     frame->shared = prover->has_company && empties >= SHARING_FROM;
     frame->key = prover->uses_symmetry && empties >= SYMMETRY_FROM
                      ? canonical(endgame->board, me->stones, them->stones)
@@ -244,18 +195,19 @@ static inline void open_frame(Prover *prover, Frame *frame, const Frame *parent,
     frame->bucket = empties >= TABLE_FROM
                         ? tt_bucket(&endgame->table, frame->key.mine, frame->key.theirs)
                         : NULL;
-    __builtin_prefetch(frame->bucket, 1); /* it arrives while the cells are rated */
     /* High in the tree the order is fixed, so that threads and resumed searches agree on it. */
     frame->lessons = empties < FIXED_ORDER_FROM ? &prover->lessons[frame->side] : NULL;
-    rate_for_turn(endgame->board, endgame->rings, &prover->cache, me, them, frame->empty,
-                  frame->lessons, frame->rating);
 }
 
-static Verdict search(Prover *prover, const Frame *parent, const GroupBounds *me,
-                      const GroupBounds *them, int stones, bool may_pass) {
+static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, const GroupBounds *them,
+                      int stones) {
     Frame frame;
+    for (Proof proof = PROOF_WIN; proof >= PROOF_LOSS && stones > 1; proof -= 2) {
+        Verdict known = find_pattern(&prover->patterns, proof, me->stones, them->stones, stones);
+        if (known.proof)
+            return known;
+    }
     open_frame(prover, &frame, parent, me, them, stones);
-    frame.may_pass = may_pass;
     if (frame.bucket) {
         Verdict known = look_up(prover, &frame);
         if (known.proof)
@@ -269,9 +221,10 @@ static Verdict search(Prover *prover, const Frame *parent, const GroupBounds *me
         if (known.proof)
             return known;
         open_frame(prover, &frame, parent, me, them, stones); /* its entry has been replaced */
-        frame.may_pass = may_pass;
         settle(prover, &frame);
     }
+    if (frame.verdict.proof && stones > 1)
+        add_pattern(&prover->patterns, me->stones, them->stones, frame.verdict);
     if (frame.bucket && frame.verdict.proof)
         remember(prover, &frame, frame.verdict, prover->counter.nodes - nodes_before);
     return frame.verdict;
@@ -284,6 +237,8 @@ static void begin(Prover *prover, const State *state, Effort effort) {
     prover->uses_symmetry =
         effort.nodes > NODES_BETWEEN_POLLS && meets_own_images(board, state->mine, state->theirs);
     prover->settled = NULL;
+    prover->give_up_at = UINT64_MAX;
+    prover->is_guided = prover->endgame->guide && effort.nodes > UNGUIDED_NODES;
 }
 
 Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
@@ -294,17 +249,15 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
     begin(prover, &state, effort);
     Frame frame;
     open_frame(prover, &frame, NULL, &me, &them, state.left);
-    if (!hint || !try_stones(prover, &frame, hint)) {
-        open_frame(prover, &frame, NULL, &me, &them, state.left);
-        settle(prover, &frame);
-    }
+    frame.hint = hint;
+    settle(prover, &frame);
     node_counter_poll(&prover->counter);
     Proof proof = (Proof)frame.verdict.proof;
     if (proof && frame.bucket)
         remember(prover, &frame, frame.verdict, UINT64_MAX);
     if (effort.has_company)
         budget_end(effort.budget); /* with or without a proof, so that no core waits */
-    return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.tries - !proof};
+    return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.refuted};
 }
 
 Proof prover_decide(Prover *prover, State state, Effort effort) {
@@ -314,16 +267,19 @@ Proof prover_decide(Prover *prover, State state, Effort effort) {
         them.has_won ? (Verdict){.proof = PROOF_LOSS} : count_out(board, &me, &them, state.left);
     if (!verdict.proof) {
         begin(prover, &state, effort);
-        verdict = search(prover, NULL, &me, &them, state.left, true);
+        verdict = search(prover, NULL, &me, &them, state.left);
         node_counter_poll(&prover->counter);
     }
     return (Proof)verdict.proof;
 }
 
 void prover_forget(Prover *prover) {
-    /* A cached `next_reach` depends on the order in which the stones were met. */
-    if (prover->counter.nodes)
+    if (prover->counter.nodes) {
+        /* A cached `next_reach` depends on the order in which the stones were met. */
         memset(&prover->cache, 0, sizeof prover->cache);
+        memset(prover->patterns.heads, 0, sizeof prover->patterns.heads);
+        memset(prover->endgame->spent, 0, sizeof prover->endgame->spent);
+    }
     memset(prover->lessons, 0, sizeof prover->lessons);
     prover->counter.nodes = prover->stored = 0;
 }

@@ -8,8 +8,8 @@
 
 #include "catchup/rules/state.h"
 
-/* The result for the mover at the start of a turn. It still holds if the loser is given any of the
- * empty cells outside `zone`. */
+/* The result for the mover at the start of a turn. Outside `zone`, the loser may be given any empty
+ * cells, or lose any stones, and it still holds. */
 typedef struct {
     Bits zone;
     int8_t proof;

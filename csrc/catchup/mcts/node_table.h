@@ -41,6 +41,13 @@ static inline Node *node_table_find(const NodeTable *table, const State *state, 
     return NULL;
 }
 
+/* Brings the memory of the next new node into the cache, while there is other work to do. */
+static inline void node_table_prefetch_next(const NodeTable *table) {
+    uint32_t next = table->used < table->capacity ? table->used : table->next_victim;
+    for (size_t byte = 0; byte < table->node_size; byte += 64)
+        __builtin_prefetch((char *)node_at(table, next) + byte, 1);
+}
+
 /* A node for a state and page that have none, with only its `Node` set up, and no move open. Pinned
  * nodes and those on the `path` stay where they are. */
 Node *node_table_add(NodeTable *table, const State *state, int page, Node *const path[],

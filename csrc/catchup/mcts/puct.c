@@ -4,6 +4,8 @@
 
 enum { MAX_STONES_FOR_SYMMETRY = 8 }; /* games are hardly ever symmetric after that */
 
+enum { BETWEEN_RECOUNTS = 256 }; /* simulations, over which rounding errors may add up */
+
 static const float USUAL_ERROR = 0.1f;
 
 static float weight_of(const Tree *tree, float error) {
@@ -50,11 +52,13 @@ static PuctNode *add_node(Tree *tree, const State *state, Evaluation *evaluation
     PuctNode *node = (PuctNode *)node_table_add(&tree->table, state, 0, NULL, 0);
     for (int index = 0; index < evaluation->moves; index++)
         node->base.open |= bit(move_of_ranked(evaluation->ranked[index]));
-    node->mean = node->evaluation = (Outlook){evaluation->value, evaluation->margin};
+    node->evaluation = (Outlook){evaluation->value, evaluation->margin};
     node->own_weight = weight_of(tree, evaluation->error);
     node->weight = node->tried = 0;
     node->moves = (uint8_t)evaluation->moves;
     node->pages = 1;
+    node->next_edge = 0;
+    recount(&tree->table, node, &tree->params);
     fill_page(node, evaluation, node->base.open);
     return node;
 }
@@ -123,13 +127,16 @@ static Leaf descend(Tree *tree, PuctNode *node, PuctPath *path, Budget *budget) 
     NodeTable *table = &tree->table;
     path->length = 0;
     for (bool in_first_turn = true;;) {
-        PuctNode *pages[MAX_PAGES];
-        node->base.pins++;
-        puct_load_pages(tree, node, false, pages);
-        int choice =
-            move_of_ranked(select_edge(node, pages, &tree->params, tree->broad && in_first_turn));
-        PuctNode *page = pages[choice / EDGES];
-        int edge = choice % EDGES;
+        PuctNode *page = node;
+        int edge = node->next_edge;
+        if (node->base.pins++ || in_first_turn || edge == NO_EDGE) {
+            PuctNode *pages[MAX_PAGES];
+            puct_load_pages(tree, node, false, pages);
+            bool broadly = tree->broad && in_first_turn;
+            int choice = move_of_ranked(select_edge(node, pages, &tree->params, broadly));
+            page = pages[choice / EDGES];
+            edge = choice % EDGES;
+        }
         page->base.pins += page != node;
         page->pending[edge]++;
         path->step[path->length].node = node;
@@ -143,8 +150,10 @@ static Leaf descend(Tree *tree, PuctNode *node, PuctPath *path, Budget *budget) 
             /* Every simulation finishes the first turn in the tree, to count for a whole turn. */
             node = in_first_turn && state.placed ? (PuctNode *)tree_node(tree, &state)
                                                  : find_page(table, &state, 0);
-            if (!node)
+            if (!node) {
+                node_table_prefetch_next(table);
                 return (Leaf){.state = state};
+            }
             link_child(table, page, edge, node);
         }
         for (size_t byte = 64; byte < sizeof *node; byte += 64)
@@ -175,27 +184,37 @@ static void back_up(Tree *tree, const PuctPath *path, Leaf leaf) {
         if (page->visits[edge] == 0 && page->prior[edge] > 0)
             node->tried += page->prior[edge];
         page->pending[edge]--;
-        page->visits[edge] += leaf.weight;
+        update_edge(node, page, edge, leaf.weight, outlook, &tree->params);
         page->simulations[edge] += page->simulations[edge] < UINT32_MAX;
-        page->value[edge] = outlook.value;
-        page->margin[edge] = outlook.margin;
         page->base.simulations += page != node;
         page->base.pins -= page != node;
         node->base.simulations++;
         node->base.pins--;
-        if ((node->weight += leaf.weight) > HEAVIEST)
-            halve_visits(&tree->table, node);
+        node->weight += leaf.weight;
         if (proof)
             node_prove_move(&node->base, page->move[edge], proof);
         if (proof == PROOF_LOSS)
             page->prior[edge] = CLOSED;
-        if (proof == PROOF_WIN)
+        if (proof == PROOF_WIN) {
             node->mean = outlook;
-        else if (!node->base.proof)
-            update_mean(&tree->table, node, &tree->params);
+        } else if (!node->base.proof && (proof || node->base.simulations % BETWEEN_RECOUNTS == 0)) {
+            if (node->weight > HEAVIEST)
+                halve_visits(&tree->table, node);
+            recount(&tree->table, node, &tree->params);
+        }
+        if (tree->params.fresh_values > 0.5f && node->base.state.placed && !node->base.proof)
+            refresh_values(&tree->table, node, &tree->params);
         leaf.outlook = node_outlook(node);
         leaf.proof = (Proof)node->base.proof;
         same_mover = node->base.state.placed;
+    }
+    /* On the way down each choice waits for the one before it. Made here, they all overlap. */
+    for (int depth = 0; depth < path->length; depth++) {
+        PuctNode *node = path->step[depth].node;
+        node->next_edge = NO_EDGE;
+        if (node->pages == 1 && !node->base.pins && !node->base.proof && !is_used_up(node))
+            node->next_edge =
+                (uint8_t)move_of_ranked(select_edge(node, &node, &tree->params, false));
     }
 }
 

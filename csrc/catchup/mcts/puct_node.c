@@ -6,6 +6,7 @@
 
 static const float UNTRIED_WEIGHT = 0.001f; /* of the guess for an untried move, in visits */
 static const float ABOVE_ZERO = 8;          /* keeps every open move's selection score positive */
+static const float NO_VISITS[EDGES];
 
 /* A link is a node's index and its `turn_phase`. With the stones, that tells its state for sure. */
 void link_child(const NodeTable *table, PuctNode *page, int edge, const PuctNode *child) {
@@ -33,7 +34,7 @@ static float spread_of(const PuctNode *node, const SearchParams *params) {
 }
 
 float exploration_weight(const PuctNode *node, const SearchParams *params, bool broadly) {
-    float root = sqrtf(node->weight + node->base.pins);
+    float root = sqrtf(node->weight + (float)(node->base.pins + !node->base.pins));
     float weight = params->exploration * (1 + params->exploration_growth * sqrtf(root));
     weight *= node->base.state.placed ? params->mid_turn_exploration : 1;
     return weight * root * (broadly ? params->broad_exploration : spread_of(node, params));
@@ -46,16 +47,17 @@ int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchP
     float reduction = params->fpu_reduction + params->fpu_by_tried * sqrtf(node->tried);
     float untried = UNTRIED_WEIGHT * (node->mean.value + by_margin * node->mean.margin -
                                       reduction * spread_of(node, params));
+    bool in_company = node->base.pins > 1; /* other simulations under way count as losses */
     int32_t best = INT32_MIN;
     for (int index = 0; index < node->pages; index++) {
         const PuctNode *page = pages[index];
-        float pending[EDGES] = {0};
-        if (node->base.pins > 1) /* other simulations are under way, and count as losses */
-            for (int edge = 0; edge < EDGES; edge++)
-                pending[edge] = page->pending[edge];
+        float pending[EDGES];
+        for (int edge = 0; in_company && edge < EDGES; edge++)
+            pending[edge] = page->pending[edge];
+        const float *extra = in_company ? pending : NO_VISITS;
 #pragma GCC unroll 1
         for (int edge = 0; edge < EDGES; edge++) {
-            float visits = page->visits[edge] + pending[edge];
+            float visits = page->visits[edge] + extra[edge];
             float utility = page->value[edge] + by_margin * page->margin[edge];
             float mean = (page->visits[edge] * utility + untried) / (visits + UNTRIED_WEIGHT);
             float bonus = exploration * (page->prior[edge] + extra_prior) / (1 + visits);
@@ -66,52 +68,50 @@ int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchP
     return best;
 }
 
-/* Another order of a turn's stones may have learned more about where these moves lead. */
-static void refresh_values(const NodeTable *table, PuctNode *page) {
-    for (int edge = 0; edge < EDGES && page->visits[edge] > 0; edge++) {
-        const PuctNode *child = linked_child(table, page, edge);
+/* A plain mean would count moves that were tried only to be found wanting. So the most visited ones
+ * weigh more than their share. */
+static void count_edge(PuctNode *node, const PuctNode *page, int edge, float sign,
+                       const SearchParams *params) {
+    float visits = page->prior[edge] == CLOSED ? 0 : page->visits[edge];
+    float weight = sign * visits * (1 + params->concentration * sqrtf(visits));
+    node->sums.weight += weight;
+    node->sums.value += weight * page->value[edge];
+    node->sums.margin += weight * page->margin[edge];
+}
+
+static void take_mean(PuctNode *node) {
+    float share = 1 / node->sums.weight;
+    node->mean = (Outlook){node->sums.value * share, node->sums.margin * share};
+}
+
+void update_edge(PuctNode *node, PuctNode *page, int edge, float visits, Outlook outlook,
+                 const SearchParams *params) {
+    count_edge(node, page, edge, -1, params);
+    page->visits[edge] += visits;
+    page->value[edge] = outlook.value;
+    page->margin[edge] = outlook.margin;
+    count_edge(node, page, edge, 1, params);
+    take_mean(node);
+}
+
+void recount(const NodeTable *table, PuctNode *node, const SearchParams *params) {
+    PuctNode *pages[MAX_PAGES];
+    node->sums.weight = node->own_weight;
+    node->sums.value = node->own_weight * node->evaluation.value;
+    node->sums.margin = node->own_weight * node->evaluation.margin;
+    for (int count = node->base.simulations ? pages_of(table, node, pages) : 0; count--;)
+        for (int edge = 0; edge < EDGES; edge++)
+            count_edge(node, pages[count], edge, 1, params);
+    take_mean(node);
+}
+
+void refresh_values(const NodeTable *table, PuctNode *node, const SearchParams *params) {
+    for (int edge = 0; edge < EDGES && node->visits[edge] > 0; edge++) {
+        const PuctNode *child = linked_child(table, node, edge);
         if (child) {
             Outlook outlook = node_outlook(child);
-            outlook = child->base.state.placed ? outlook : reversed(outlook);
-            page->value[edge] = outlook.value;
-            page->margin[edge] = outlook.margin;
+            update_edge(node, node, edge, 0, child->base.state.placed ? outlook : reversed(outlook),
+                        params);
         }
     }
-}
-
-/* In a fixed order, so that every build rounds alike. */
-static inline float sum_of(const float lanes[EDGES]) {
-    typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
-    const Four *part = (const Four *)lanes;
-    Four sum = (part[0] + part[1]) + (part[2] + part[3]);
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
-/* A plain mean would count moves that were tried only to be found wanting. So a move weighs less
- * the surer it is to be below the mean, and the most visited ones weigh more than their share. */
-void update_mean(const NodeTable *table, PuctNode *node, const SearchParams *params) {
-    PuctNode *pages[MAX_PAGES];
-    int count = pages_of(table, node, pages);
-    float total = node->own_weight, mean = node->mean.value;
-    float value = total * node->evaluation.value, margin = total * node->evaluation.margin;
-    float pruning = params->noise_pruning, concentration = params->concentration;
-    for (int index = 0; index < count; index++) {
-        PuctNode *page = pages[index];
-        if (params->fresh_values > 0.5f && node->base.state.placed)
-            refresh_values(table, page);
-        float weights[EDGES], values[EDGES], margins[EDGES];
-#pragma GCC unroll 1
-        for (int edge = 0; edge < EDGES; edge++) {
-            float visits = page->visits[edge], root = sqrtf(visits), gap = mean - page->value[edge];
-            float doubt = 1 + pruning * root * (gap + fabsf(gap));
-            float weight = visits * (1 + concentration * root) / doubt;
-            weights[edge] = weight * (float)(page->prior[edge] != CLOSED);
-            values[edge] = weights[edge] * page->value[edge];
-            margins[edge] = weights[edge] * page->margin[edge];
-        }
-        total += sum_of(weights);
-        value += sum_of(values);
-        margin += sum_of(margins);
-    }
-    node->mean = (Outlook){value / total, margin / total};
 }

@@ -8,7 +8,7 @@
 #include "catchup/mcts/node_table.h"
 #include "catchup/mcts/params.h"
 
-enum { EDGES = 16, MAX_PAGES = SLOTS / EDGES };
+enum { EDGES = 16, MAX_PAGES = SLOTS / EDGES, NO_EDGE = 255 };
 
 /* For the mover. */
 typedef struct {
@@ -22,7 +22,11 @@ typedef struct PuctNode {
     float own_weight; /* of the evaluation, in visits */
     float weight;     /* the sum of the visits of all pages */
     float tried;      /* the sum of the priors of the moves that have any */
+    struct {
+        float weight, value, margin;
+    } sums; /* that make the mean */
     uint8_t moves, pages;
+    uint8_t next_edge; /* what `select_edge` would give a lone simulation, or NO_EDGE */
 
     uint8_t move[EDGES], pending[EDGES];
     _Alignas(32) float prior[EDGES];
@@ -72,7 +76,15 @@ float exploration_weight(const PuctNode *node, const SearchParams *params, bool 
 int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
                     bool broadly);
 
-/* Works the node's mean out anew, from its evaluation and its moves. */
-void update_mean(const NodeTable *table, PuctNode *node, const SearchParams *params);
+/* Adds `visits` to an edge of one of the node's pages, and takes what it now looks like into the
+ * node's mean. */
+void update_edge(PuctNode *node, PuctNode *page, int edge, float visits, Outlook outlook,
+                 const SearchParams *params);
+
+/* Works the mean out anew, from the node's evaluation and its open moves. */
+void recount(const NodeTable *table, PuctNode *node, const SearchParams *params);
+
+/* Takes up what other orders of the turn's stones have learned about where its moves lead. */
+void refresh_values(const NodeTable *table, PuctNode *node, const SearchParams *params);
 
 #endif

@@ -5,7 +5,7 @@
 #include "catchup/mcts/policy_target.h"
 #include "catchup/mcts/readout.h"
 
-enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 20, NODES_FOR_A_LABEL = 6000, DECIDED_CHEAPER = 5 };
+enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 24, NODES_FOR_A_LABEL = 8000, DECIDED_CHEAPER = 5 };
 
 static const float LATER_WEIGHT = 0.88f; /* of what the next state turned out to be worth */
 static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn by their visits */
@@ -124,22 +124,6 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
     ply->regret =
         ply->explored ? sample->value - (float)(tallies[move].wins / tallies[move].visits) : 0;
     return move;
-}
-
-static void note_cells(uint64_t words[2], Bits cells) {
-    words[0] = low_word(cells);
-    words[1] = high_word(cells);
-}
-
-static Sample sample_of(const Board *board, const State *state) {
-    Sample sample = {.size = (uint8_t)board->size,
-                     .rules = (uint8_t)board->rules,
-                     .left = state->left,
-                     .placed = state->placed,
-                     .grew = state->grew};
-    note_cells(sample.stones[0], state->mine);
-    note_cells(sample.stones[1], state->theirs);
-    return sample;
 }
 
 /* Works back from the `end`, so that each proof helps the one before it. */

@@ -1,179 +1,151 @@
 /* `blocks` is a constant wherever these kernels are inlined, so each width gets its own code. */
 #include "catchup/nn/forward.h"
 
-DENSE_KERNEL void weigh_summary(Sums *sums, const Sums *bias, const Activations *state, int inputs,
-                                const PairWeights *weights) {
-    copy_sums(sums, bias);
-    add_products(sums, 1, (const int16_t *)state->summary, inputs, weights);
+/* For a single row. Its inputs are split as if they were several, to keep the multipliers busy. */
+static void apply(const Net *net, const Layer *layer, const uint8_t *from, Sums *sums) {
+    enum { AT_ONCE = BLOCK / ROWS_AT_ONCE };
+    const Weight *weights = &net->weights[layer->weights];
+    for (int block = 0; block < layer->outputs / BLOCK; block++) {
+        Sums total = {0}, parts[ROWS_AT_ONCE];
+        add_sums(&total, &net->numbers[layer->bias + block * BLOCK]);
+        for (int input = 0; input < layer->inputs; input += BLOCK, weights += BLOCK * BLOCK) {
+            weigh(parts, from + input, AT_ONCE, AT_ONCE, weights, AT_ONCE * BLOCK);
+            for (int part = 0; part < ROWS_AT_ONCE; part++)
+                add_sums(&total, &parts[part]);
+        }
+        for (int i = 0; i < SUM_PARTS; i++)
+            sums[block].part[i] = total.part[i];
+    }
 }
 
-DENSE_KERNEL void update_context(const Stage *stage, Activations *state, int blocks) {
+static void update_context(const Net *net, const Layer *layer, const uint8_t *from, Row *context) {
     Sums sums[MAX_BLOCKS];
-    for (int block = 0; block < blocks; block++)
-        weigh_summary(&sums[block], &stage->context_bias[block], state,
-                      (1 + NODE_KINDS) * blocks * BLOCK, stage->to_context[block]);
-    for (int block = 0; block < blocks; block++)
-        activate(&state->summary[block], &sums[block]);
+    apply(net, layer, from, sums);
+    for (int block = 0; block < layer->outputs / BLOCK; block++)
+        activate(&context[block], &sums[block]);
 }
 
-/* Makes one block of the rows of one kind of node, and adds them up. `from` has `inputs` numbers
- * for each node, and for a few more. */
-DENSE_KERNEL void update_nodes(const Net *net, const Stage *stage, const Graph *graph,
-                               NodeKind kind, int block, const int16_t *from, int inputs,
-                               Activations *state, int blocks) {
-    Sums start;
-    weigh_summary(&start, &stage->node_bias[kind][block], state, blocks * BLOCK,
-                  stage->context_to_node[kind][block]);
-    Row total = {0};
-    for (int node = graph->first[kind], end = graph->first[kind + 1]; node < end;) {
+/* Makes one block of the rows of the nodes from `node` to before `end`, and of a few more.
+ * `by_ring_shape` may be NULL. */
+VECTOR_KERNEL void update_nodes(const Graph *graph, int node, int end, const uint8_t *from,
+                                int inputs, const Weight *weights, const Sums *start,
+                                const int16_t *by_ring_shape, Row *rows, int blocks) {
+    for (; node < end; node += ROWS_AT_ONCE) {
         Sums sums[ROWS_AT_ONCE];
-        for (int row = 0; row < ROWS_AT_ONCE; row++)
-            copy_sums(&sums[row], &start);
-        add_products(sums, ROWS_AT_ONCE, from + node * inputs, inputs, stage->to_node[kind][block]);
-#pragma GCC unroll 4
-        for (int row = 0; row < ROWS_AT_ONCE; row++, node++) {
-            if (node == end)
-                break;
-            if (inputs == FEATURES && kind == EMPTY_CELL)
-                add_sums(&sums[row], &net->by_ring_shape[block][graph->ring_shape[node]]);
-            activate(&state->rows[node * blocks + block], &sums[row]);
-            add_row(&total, &state->rows[node * blocks + block]);
+        __asm__("" : "+r"(weights)); /* or they are all copied to the stack first */
+        weigh(sums, from + node * inputs, inputs, inputs, weights, 0);
+        for (int row = 0; row < ROWS_AT_ONCE; row++) {
+            add_sums(&sums[row], start);
+            if (by_ring_shape)
+                add_sums(&sums[row],
+                         by_ring_shape + graph->ring_shape[node + row] * blocks * BLOCK);
+            activate(&rows[(node + row) * 2 * blocks], &sums[row]);
         }
     }
-    copy_row(&state->summary[(1 + kind) * blocks + block], &total);
 }
 
-DENSE_KERNEL void run_stage(const Net *net, const Stage *stage, const Graph *graph,
-                            const int16_t *from, int inputs, Activations *state, int blocks) {
+/* Of one block of the rows of the nodes from `node` to before `end`. */
+VECTOR_KERNEL void summarise(const Row *rows, int node, int end, int shift, Row *largest,
+                             Row *total, int blocks) {
+    for (int i = 0; i < ROW_PARTS; i++) {
+        Octets most = {0};
+        OctetPairs both = {0}, odd = {0};
+        for (int each = node; each < end; each++) {
+            Octets row = rows[each * 2 * blocks].part[i];
+            most = larger_octets(most, row);
+            both += (OctetPairs)row;
+            odd += (OctetPairs)row >> 8;
+        }
+        uint16_t half = (uint16_t)(1 << (shift - 1));
+        OctetPairs even = (both - (odd << 8) + half) >> shift;
+        odd = (odd + half) >> shift;
+        even |= (OctetPairs)(even > 255);
+        odd |= (OctetPairs)(odd > 255);
+        largest->part[i] = most;
+        total->part[i] = (Octets)((even & 255) | odd << 8);
+    }
+}
+
+VECTOR_KERNEL void run_stage(const Net *net, const Stage *stage, const Graph *graph,
+                             const uint8_t *from, bool is_first, Row *rows, Row *summary,
+                             int blocks) {
+    Sums starts[NODE_KINDS * MAX_BLOCKS];
+    apply(net, &stage->to_starts, summary->at, starts);
+    int inputs = is_first ? FEATURES : 2 * blocks * BLOCK;
+    Row *largest = summary + net->layout.shape.context / BLOCK;
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
-        for (int block = 0; block < blocks; block++)
-            update_nodes(net, stage, graph, kind, block, from, inputs, state, blocks);
-    update_context(stage, state, blocks);
+        for (int block = 0; block < blocks; block++) {
+            const Weight *weights =
+                &net->weights[stage->to_node[kind].weights + block * BLOCK * inputs];
+            const int16_t *by_ring_shape = &net->numbers[net->layout.by_ring_shape + block * BLOCK];
+            update_nodes(graph, graph->first[kind], graph->first[kind + 1], from, inputs, weights,
+                         &starts[kind * blocks + block],
+                         is_first && kind == EMPTY_CELL ? by_ring_shape : NULL, rows + block,
+                         blocks);
+        }
+    for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
+        for (int block = 0; block < blocks; block++, largest++)
+            summarise(rows + block, graph->first[kind], graph->first[kind + 1],
+                      total_shift(&net->atlas, kind), largest, largest + NODE_KINDS * blocks,
+                      blocks);
+    update_context(net, &stage->to_context, (const uint8_t *)summary, summary);
 }
 
-/* Writes the sum of each node's neighbours' rows, `stride` apart. The pointers are to one block. */
-DENSE_KERNEL void sum_neighbours(const Board *board, const Graph *graph, const Row *rows, Row *sums,
-                                 int stride, int blocks) {
-    for (int node = 0; node < graph->first[MY_GROUP]; node++) {
-        const uint8_t *neighbour = board->neighbour[graph->cell[node]];
-        Row around = {0};
-        for (int direction = 0; direction < DIRECTIONS; direction++)
-            add_row(&around, &rows[graph->node_at[neighbour[direction]] * blocks]);
-        copy_row(&sums[node * stride], &around);
+/* What a node tells its neighbours: small enough that six add up to a byte. */
+VECTOR_KERNEL Octets message_of(Octets row) {
+    return (row + (1 << (NEIGHBOUR_SHIFT - 1))) >> NEIGHBOUR_SHIFT;
+}
+
+/* Writes one vector of each node's sum of its neighbours. `rows` points to that vector of the first
+ * node. `grid` must be zero but at the empty cells. */
+VECTOR_KERNEL void sum_neighbours(const Atlas *atlas, const Graph *graph, Octets *rows,
+                                  Octets grid[GRID_PLACES], int blocks) {
+    int cells = graph->first[MY_GROUP], stride = 2 * blocks * ROW_PARTS;
+    Octets *sums = rows + blocks * ROW_PARTS;
+    for (int node = 0; node < cells; node++)
+        grid[atlas->in_grid[graph->cell[node]]] = message_of(rows[node * stride]);
+    for (int node = 0; node < cells; node++) {
+        const Octets *at = &grid[atlas->in_grid[graph->cell[node]]];
+        sums[node * stride] = (at[-1] + at[1]) + (at[-GRID_ROW] + at[1 - GRID_ROW]) +
+                              (at[GRID_ROW - 1] + at[GRID_ROW]);
     }
-    for (int group = graph->first[MY_GROUP]; group < graph->first[NODE_KINDS]; group++) {
-        Row around = {0}, own;
-        copy_row(&own, &rows[group * blocks]);
+    for (int group = cells, end = graph->first[NODE_KINDS]; group < end; group++) {
+        Octets around = {0}, message = message_of(rows[group * stride]);
         for (Bits liberties = graph->liberties[group]; liberties;) {
-            int node = graph->node_at[take_lowest(&liberties)];
-            add_row(&around, &rows[node * blocks]);
-            add_row(&sums[node * stride], &own);
+            int cell = take_lowest(&liberties);
+            around = capped_sum(around, grid[atlas->in_grid[cell]]);
+            sums[graph->node_at[cell] * stride] += message;
         }
-        copy_row(&sums[group * stride], &around);
+        sums[group * stride] = around;
     }
 }
 
-/* Writes one block of a round's inputs: each node's row, and then the sum of its neighbours'. */
-DENSE_KERNEL void gather(const Board *board, const Graph *graph, const Row *rows, Row *inputs,
-                         int blocks) {
-    sum_neighbours(board, graph, rows, inputs + blocks, 2 * blocks, blocks);
-    for (int node = 0; node < graph->first[NODE_KINDS]; node++)
-        copy_row(&inputs[2 * node * blocks], &rows[node * blocks]);
+VECTOR_KERNEL const uint8_t *run_stages(const Net *net, const Graph *graph, Activations *state,
+                                        int blocks) {
+    const Layout *layout = &net->layout;
+    Octets grid[GRID_PLACES];
+    for (int place = 0; place < GRID_PLACES; place++) {
+        grid[place] = (Octets){0};
+        __asm__(""); /* a call to memset takes longer */
+    }
+    for (int turn = 0; turn < 2; turn++)
+        memset(&state->nodes[turn][graph->first[NODE_KINDS] * 2 * blocks], 0,
+               (ROWS_AT_ONCE - 1) * 2 * blocks * sizeof(Row));
+    update_context(net, &layout->first_context, graph->overall, state->summary);
+    Row *rows = state->nodes[0];
+    run_stage(net, layout->stages, graph, (const uint8_t *)graph->features, true, rows,
+              state->summary, blocks);
+    for (int round = 1; round <= layout->shape.rounds; round++) {
+        for (int vector = 0; vector < blocks * ROW_PARTS; vector++)
+            sum_neighbours(&net->atlas, graph, (Octets *)rows + vector, grid, blocks);
+        const uint8_t *from = (const uint8_t *)rows;
+        rows = state->nodes[round % 2];
+        run_stage(net, &layout->stages[round], graph, from, false, rows, state->summary, blocks);
+    }
+    return (const uint8_t *)rows;
 }
 
-DENSE_KERNEL void run_rounds(const Net *net, const Graph *graph, Activations *state, int blocks) {
-    Row inputs[2 * PADDED_NODES * MAX_BLOCKS];
-    memset(&inputs[2 * graph->first[NODE_KINDS] * blocks], 0,
-           2 * ROWS_AT_ONCE * blocks * sizeof *inputs);
-    for (int round = 1; round <= net->shape.rounds; round++) {
-        for (int block = 0; block < blocks; block++)
-            gather(net->atlas.board, graph, state->rows + block, inputs + block, blocks);
-        run_stage(net, &net->stages[round], graph, (const int16_t *)inputs, 2 * blocks * BLOCK,
-                  state, blocks);
-    }
-}
-
-DENSE_KERNEL void gather_bytes(const Board *board, const Graph *graph, const Row *rows,
-                               ByteRow *inputs, int blocks) {
-    Row sums[SLOTS];
-    sum_neighbours(board, graph, rows, sums, 1, blocks);
-    for (int node = 0; node < graph->first[NODE_KINDS]; node++) {
-        Row around;
-        copy_row(&around, &sums[node]);
-        shrink_row(&around, node < graph->first[MY_GROUP] ? CELL_SUM_SHIFT : GROUP_SUM_SHIFT);
-        narrow(&inputs[2 * node * blocks], &rows[node * blocks]);
-        narrow(&inputs[(2 * node + 1) * blocks], &around);
-    }
-}
-
-/* Like `update_nodes`, with the rows in the unit of bytes. The summary keeps its own. */
-DENSE_KERNEL void update_byte_nodes(const Stage *stage, const Graph *graph, NodeKind kind,
-                                    int block, const uint8_t *from, Activations *state,
-                                    int blocks) {
-    Sums wide;
-    weigh_summary(&wide, &stage->node_bias[kind][block], state, blocks * BLOCK,
-                  stage->context_to_node[kind][block]);
-    Row start, total = {0};
-    for (int i = 0; i < BLOCK; i++) {
-        int32_t sum = (int32_t)wide.at[i] / UNIT + (1 << (BYTE_UNIT_BITS - 2)); /* tops up HALF */
-        start.at[i] = (int16_t)(sum < INT16_MIN ? INT16_MIN : sum > INT16_MAX ? INT16_MAX : sum);
-    }
-    int inputs = 2 * blocks * BLOCK;
-    for (int node = graph->first[kind], end = graph->first[kind + 1]; node < end;) {
-        Row sums[BYTE_ROWS_AT_ONCE];
-        weigh_bytes(sums, from + node * inputs, inputs, stage->bytes_to_node[kind][block]);
-#pragma GCC unroll 2
-        for (int row = 0; row < BYTE_ROWS_AT_ONCE; row++, node++) {
-            if (node == end)
-                break;
-            activate_short(&sums[row], &start);
-            copy_row(&state->rows[node * blocks + block], &sums[row]);
-            add_row(&total, &sums[row]);
-        }
-    }
-    add_row(&total, &total);
-    copy_row(&state->summary[(1 + kind) * blocks + block], &total);
-}
-
-DENSE_KERNEL void run_byte_rounds(const Net *net, const Graph *graph, Activations *state,
-                                  int blocks) {
-    ByteRow inputs[2 * PADDED_NODES * MAX_BLOCKS];
-    int rows = graph->first[NODE_KINDS] * blocks;
-    memset(&inputs[2 * rows], 0, 2 * (BYTE_ROWS_AT_ONCE - 1) * blocks * sizeof *inputs);
-    for (int row = 0; row < rows; row++)
-        shrink_row(&state->rows[row], 1);
-    for (int round = 1; round <= net->shape.rounds; round++) {
-        const Stage *stage = &net->stages[round];
-        for (int block = 0; block < blocks; block++)
-            gather_bytes(net->atlas.board, graph, state->rows + block, inputs + block, blocks);
-        for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
-            for (int block = 0; block < blocks; block++)
-                update_byte_nodes(stage, graph, kind, block, (const uint8_t *)inputs, state,
-                                  blocks);
-        update_context(stage, state, blocks);
-    }
-    for (int row = 0; row < rows; row++)
-        add_row(&state->rows[row], &state->rows[row]);
-}
-
-DENSE_KERNEL void run_stages(const Net *net, const Graph *graph, Activations *state, int blocks) {
-    for (int block = 0; block < blocks; block++) {
-        Sums sums;
-        copy_sums(&sums, &net->first_context_bias[block]);
-        add_products(&sums, 1, graph->overall, FEATURES, net->to_first_context[block]);
-        activate(&state->summary[block], &sums);
-    }
-    run_stage(net, net->stages, graph, (const int16_t *)graph->features, FEATURES, state, blocks);
-    memset(&state->rows[NO_NODE * blocks], 0, blocks * sizeof(Row));
-    if (net->shape.bits == 8)
-        run_byte_rounds(net, graph, state, blocks);
-    else
-        run_rounds(net, graph, state, blocks);
-}
-
-void net_forward(const Net *net, const Graph *graph, Activations *activations) {
-    if (net->shape.width == BLOCK)
-        run_stages(net, graph, activations, 1);
-    else
-        run_stages(net, graph, activations, MAX_BLOCKS);
+const uint8_t *net_forward(const Net *net, const Graph *graph, Activations *activations) {
+    return net->layout.shape.width == BLOCK ? run_stages(net, graph, activations, 1)
+                                            : run_stages(net, graph, activations, MAX_BLOCKS);
 }

@@ -4,14 +4,13 @@
 
 #include "catchup/nn/net.h"
 
-enum { PADDED_NODES = SLOTS + ROWS_AT_ONCE + BYTE_ROWS_AT_ONCE };
-
-/* With `blocks` to a row, a node's row starts at `rows[node * blocks]`. */
 typedef struct {
-    Row rows[PADDED_NODES * MAX_BLOCKS];
-    Row summary[(1 + NODE_KINDS) * MAX_BLOCKS]; /* the context, and the sum of each kind's rows */
+    /* Stages write these in turn. Each node has its row, and then the sum of its neighbours'. */
+    _Alignas(64) Row nodes[2][PADDED_NODES * 2 * MAX_BLOCKS];
+    Row summary[MAX_SUMMARY / BLOCK]; /* the context, each kind's largest, each kind's total */
 } Activations;
 
-void net_forward(const Net *net, const Graph *graph, Activations *activations);
+/* Returns the first node's last row. The context is at the start of the summary. */
+const uint8_t *net_forward(const Net *net, const Graph *graph, Activations *activations);
 
 #endif

@@ -1,96 +1,112 @@
 /* Reads the network's outputs off its last activations. */
 #include "catchup/nn/forward.h"
+#include "catchup/nn/odds.h"
 #include "catchup/rules/ranked_move.h"
 
-/* e to the power of a logit, within 0.2%. Unlike the library's, it is the same on any machine. */
-static inline float odds(float logit) {
-    logit = logit < -30 ? -30 : logit > 30 ? 30 : logit;
-    float exponent = 127 + logit * 1.442695f, power;
-    int32_t whole = (int32_t)exponent, bits = whole << 23;
-    float part = exponent - (float)whole;
-    memcpy(&power, &bits, sizeof power);
-    return power * (1 + part * (0.695502f + part * (0.226270f + part * 0.078024f)));
+enum { LANES = 16 };
+
+static const float NO_LOGIT = -1e6f;
+
+/* Activations are small enough that this cannot overflow. */
+VECTOR_KERNEL int32_t dot(const uint8_t *row, const int16_t *weights) {
+    int32_t total = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < BLOCK; i++)
+        total += (int16_t)row[i] * weights[i];
+    return total;
 }
 
-static inline float sigmoid(float logit) { return 1 / (1 + odds(-logit)); }
+VECTOR_KERNEL float output(const Net *net, const Layer *heads, int head, const uint8_t *row) {
+    const int16_t *weights = &net->numbers[heads->weights + head * heads->inputs];
+    int32_t sum = dot(row, weights) + ONE * net->numbers[heads->bias + head];
+    if (heads->inputs > BLOCK)
+        sum += dot(row + BLOCK, weights + BLOCK);
+    return (float)sum * (1.0f / (ONE * PARAMETER_ONE));
+}
 
-DENSE_KERNEL float output(const Head *head, const Row *row, int blocks) {
-    int32_t sum = dot(row, head->weights) + head->bias;
-    if (blocks > 1)
-        sum += dot(row + 1, head->weights + 1);
-    return (float)sum * (1.0f / (UNIT << WEIGHT_BITS));
+static void find_logits(const Net *net, const Graph *graph, float cells[SLOTS],
+                        float overall[CONTEXT_HEADS]) {
+    Activations last;
+    const Layout *layout = &net->layout;
+    const uint8_t *row = net_forward(net, graph, &last);
+    for (int node = 0; node < graph->first[MY_GROUP]; node++, row += 2 * layout->shape.width)
+        cells[node] = output(net, &layout->node_heads, MOVE_LOGIT, row);
+    for (int head = 0; head < CONTEXT_HEADS; head++)
+        overall[head] = output(net, &layout->context_heads, head, (const uint8_t *)last.summary);
 }
 
 /* By counting, for each, how many are higher: that needs no branch, and runs in vectors. */
 static void sort_descending(const int32_t *restrict from, int length, int32_t *restrict to) {
-    enum { AT_ONCE = 16 };
-    for (int first = 0; first < length; first += AT_ONCE) {
-        int32_t place[AT_ONCE] = {0};
+    for (int first = 0; first < length; first += LANES) {
+        int32_t place[LANES] = {0};
         for (int other = 0; other < length; other++)
 #pragma GCC unroll 1
-            for (int i = 0; i < AT_ONCE; i++)
+            for (int i = 0; i < LANES; i++)
                 place[i] += from[other] > from[first + i];
-        for (int i = 0; i < AT_ONCE && first + i < length; i++)
+        for (int i = 0; i < LANES && first + i < length; i++)
             to[place[i]] = from[first + i];
     }
 }
 
-static void rank_moves(const Graph *graph, float weights[SLOTS], float sharpness,
+/* The softmax adds up lane by lane, so that every build rounds alike. */
+static void rank_moves(const uint8_t moves[SLOTS], float weights[SLOTS + LANES], float sharpness,
                        Evaluation *evaluation) {
-    int moves = evaluation->moves, cells = graph->first[MY_GROUP];
-    float highest = weights[0], total = 0;
-    for (int move = 1; move < moves; move++)
+    int length = evaluation->moves, padded = (length + LANES - 1) & -LANES;
+    float highest = NO_LOGIT, totals[LANES] = {0}, total = 0;
+    for (int i = 0; i < LANES; i++)
+        weights[length + i] = NO_LOGIT;
+    for (int move = 0; move < length; move++)
         highest = weights[move] > highest ? weights[move] : highest;
-    for (int move = 0; move < moves; move++)
-        weights[move] = odds((weights[move] - highest) * sharpness);
-    for (int move = 0; move < moves; move++)
-        total += weights[move];
-    int32_t ranked[SLOTS] = {0};
-    for (int move = 0; move < cells; move++)
-        ranked[move] = ranked_move(weights[move] * (1 / total), graph->cell[move]);
-    if (moves > cells)
-        ranked[cells] = ranked_move(weights[cells] * (1 / total), END_TURN);
-    sort_descending(ranked, moves, evaluation->ranked);
+    for (int first = 0; first < padded; first += LANES)
+#pragma GCC unroll 1
+        for (int i = 0; i < LANES; i++)
+            totals[i] += weights[first + i] = odds((weights[first + i] - highest) * sharpness);
+    for (int i = 0; i < LANES / 4; i++)
+        total += (totals[i] + totals[i + 4]) + (totals[i + 8] + totals[i + 12]);
+    int32_t ranked[SLOTS];
+    for (int first = 0; first < padded; first += LANES)
+#pragma GCC unroll 1
+        for (int i = 0; i < LANES; i++)
+            ranked[first + i] = ranked_move(weights[first + i] * (1 / total), moves[first + i]);
+    sort_descending(ranked, length, evaluation->ranked);
 }
 
 void net_evaluate(const Net *net, const State *state, float sharpness, Evaluation *evaluation) {
     Graph graph;
-    Activations last;
+    float logits[SLOTS + LANES], overall[CONTEXT_HEADS];
     graph_build(&graph, &net->atlas, state);
-    net_forward(net, &graph, &last);
-    int blocks = net->shape.width / BLOCK, cells = graph.first[MY_GROUP];
-    float logits[SLOTS];
-    for (int node = 0; node < cells; node++)
-        logits[node] = output(&net->cell_logit, &last.rows[node * blocks], blocks);
-    logits[cells] = output(&net->end_logit, last.summary, blocks);
+    if (net->is_format1)
+        format1_logits(&net->format1, &net->atlas, &graph, logits, overall);
+    else
+        find_logits(net, &graph, logits, overall);
+    int cells = graph.first[MY_GROUP];
+    logits[cells] = overall[END_TURN_LOGIT];
+    graph.cell[cells] = END_TURN;
     evaluation->moves = cells + state->placed;
-    rank_moves(&graph, logits, sharpness, evaluation);
-    evaluation->value = sigmoid(output(&net->value, last.summary, blocks));
+    rank_moves(graph.cell, logits, sharpness, evaluation);
     const Board *board = net->atlas.board;
-    float margin = output(&net->margin, last.summary, blocks) * (float)board->size;
-    float most = (float)board->cells;
+    float margin = overall[FINAL_MARGIN] * (float)board->size, most = (float)board->cells;
+    evaluation->value = sigmoid(overall[VALUE_LOGIT]);
     evaluation->margin = margin < -most ? -most : margin > most ? most : margin;
-    evaluation->error = sigmoid(output(&net->error, last.summary, blocks));
+    evaluation->error = sigmoid(overall[ERROR_LOGIT]);
 }
 
 void net_ownership(const Net *net, const State *state, float ownership[SLOTS]) {
+    memset(ownership, 0, SLOTS * sizeof *ownership);
+    if (net->is_format1)
+        return;
     Graph graph;
     Activations last;
     graph_build(&graph, &net->atlas, state);
-    net_forward(net, &graph, &last);
-    int blocks = net->shape.width / BLOCK;
-    for (int node = 0; node < graph.first[NODE_KINDS]; node++) {
-        const Row *row = &last.rows[node * blocks];
-        float mine = sigmoid(output(&net->ends_largest[0], row, blocks));
-        float theirs = sigmoid(output(&net->ends_largest[1], row, blocks));
-        int cell = graph.cell[node];
-        bool is_mine = state->mine & bit(cell);
+    const Layout *layout = &net->layout;
+    const uint8_t *row = net_forward(net, &graph, &last);
+    for (int node = 0; node < graph.first[NODE_KINDS]; node++, row += 2 * layout->shape.width) {
+        float mine = sigmoid(output(net, &layout->node_heads, ENDS_IN_MINE, row));
+        float theirs = sigmoid(output(net, &layout->node_heads, ENDS_IN_THEIRS, row));
         if (node < graph.first[MY_GROUP])
-            ownership[cell] = mine - theirs;
+            ownership[graph.cell[node]] = mine - theirs;
         else
-            for (Bits stones =
-                     group_with(net->atlas.board, cell, is_mine ? state->mine : state->theirs);
-                 stones;)
-                ownership[take_lowest(&stones)] = is_mine ? mine : -theirs;
+            for (Bits stones = graph.stones[node]; stones;)
+                ownership[take_lowest(&stones)] = node < graph.first[THEIR_GROUP] ? mine : -theirs;
     }
 }

@@ -2,9 +2,9 @@
 #ifndef CATCHUP_NN_SAMPLE_H
 #define CATCHUP_NN_SAMPLE_H
 
-#include <stdint.h>
+#include "catchup/rules/state.h"
 
-enum { SAMPLE_MOVES = 128, SAMPLE_END_TURN = SAMPLE_MOVES - 1 };
+enum { SAMPLE_MOVES = 128, SAMPLE_END_TURN = SAMPLE_MOVES - 1, EASE_ONE = 4 };
 
 /* Training folders store these bytes, in any build. */
 typedef struct {
@@ -12,8 +12,26 @@ typedef struct {
     uint64_t final_largest[2][2]; /* their largest groups when the board was full */
     float value;                  /* exact, or from this search and those that followed */
     float policy_weight;          /* how much `policy` is to be trusted, up to 1 */
-    uint8_t size, rules, left, placed, grew, exact, won, unused;
+    uint8_t size, rules, left, placed, grew, exact, won;
+    int8_t ease; /* for the prover's guide, which learns it in place of the margin; else 0 */
     uint8_t policy[SAMPLE_MOVES]; /* by move, the best having 255 */
 } Sample;
+
+static inline void note_cells(uint64_t words[2], Bits cells) {
+    words[0] = low_word(cells);
+    words[1] = high_word(cells);
+}
+
+/* With no targets yet. */
+static inline Sample sample_of(const Board *board, const State *state) {
+    Sample sample = {.size = (uint8_t)board->size,
+                     .rules = (uint8_t)board->rules,
+                     .left = state->left,
+                     .placed = state->placed,
+                     .grew = state->grew};
+    note_cells(sample.stones[0], state->mine);
+    note_cells(sample.stones[1], state->theirs);
+    return sample;
+}
 
 #endif

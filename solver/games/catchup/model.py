@@ -27,30 +27,26 @@ _MAGIC = b"SOLVRNET"
 _START = struct.Struct("<8sI")  # The magic and the format.
 _HEADERS = {
     1: struct.Struct("<8sII"),  # And the rounds.
-    2: struct.Struct("<8sIIIII"),  # And the width, the bits, and the calibration in thousandths.
+    2: struct.Struct("<8sIIIII"),  # And the two widths, and the calibration in thousandths.
 }
 _CHECKSUM_BYTES = 32
 _LARGEST_FILE = 16 << 20
 _LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
-
-# Format 1 lacks the last four heads. These say nothing of cells or margins, and give every value
-# the usual error.
-_BLANK_HEADS = bytes(2 * (4 * 33 - 1)) + struct.pack("<h", -9000)
 _FORMAT_1_CALIBRATION = 1.5
 
 
 class Shape(NamedTuple):
     rounds: int = 3
     width: int = 32
-    bits: int = 8
+    context: int = 64
 
 
 @dataclass(frozen=True)
 class Model:
     shape: Shape
     parameters: bytes
-    """Little-endian, in the order that net.h gives."""
+    """Little-endian, in the order that layout.h gives, or format1.h."""
     calibration: float = 1.0
     """The power to which the odds of a search's mean are raised, so that they fit results."""
     format: int = FORMAT
@@ -66,13 +62,14 @@ class Model:
         return round(float(_LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)), 6)
 
     def numbers(self) -> array[int]:
-        numbers = array("h", self.parameters + (b"" if self.knows_margins else _BLANK_HEADS))
+        numbers = array("h", self.parameters)
         if sys.byteorder == "big":
             numbers.byteswap()
         return numbers
 
     def net(self, game: Catchup) -> Net:
-        net: Net = native_module(game.size).Net(game.board, self.shape, self.numbers())
+        native = native_module(game.size)
+        net: Net = native.Net(game.board, self.shape, self.numbers(), self.format == 1)
         return net
 
     def as_bytes(self) -> bytes:
@@ -106,9 +103,9 @@ def _read_header(data: bytes, form: int) -> tuple[Shape, float, int]:
     native = native_module(Catchup.size)
     with suppress(KeyError, ValueError, OverflowError):
         _, _, rounds, *rest = _HEADERS[form].unpack_from(data)
-        width, bits, thousandths = rest or (32, 16, 1000 * _FORMAT_1_CALIBRATION)
-        shape, calibration = Shape(rounds, width, bits), thousandths / 1000
-        length = 2 * native.parameter_count(shape) - (0 if rest else len(_BLANK_HEADS))
+        width, context, thousandths = rest or (32, 32, 1000 * _FORMAT_1_CALIBRATION)
+        shape, calibration = Shape(rounds, width, context), thousandths / 1000
+        length = 2 * native.parameter_count(shape, form == 1)
         if CALIBRATIONS[0] <= calibration <= CALIBRATIONS[1]:
             return shape, calibration, length
     raise BadInput("the file is damaged: its header is impossible")
@@ -127,10 +124,19 @@ def read_model(path: str | Path) -> Model:
         return Model.of_bytes(data)
 
 
-@cache
 def shipped_model() -> Model:
+    return _shipped(SHIPPED)
+
+
+def shipped_guide() -> Model:
+    """The model that orders the exact search; see guide.h."""
+    return _shipped(SHIPPED.with_name("guide.net"))
+
+
+@cache
+def _shipped(path: Path) -> Model:
     chosen_isa()
     try:
-        return read_model(SHIPPED)
+        return read_model(path)
     except BadInput as error:
         raise Failure(f"{error}; install solver again") from None

@@ -1,1 +1,1 @@
-"""Trains Catchup's model by self-play. Only this package uses PyTorch."""
+"""Trains Catchup's model by self-play, and its guide by proofs."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -13,9 +12,7 @@ from zipfile import BadZipFile
 from zlib import error as ZlibError
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from solver.core.errors import BadInput, located
 from solver.games.catchup.model import Model, read_model
@@ -24,15 +21,14 @@ from solver.io.reading import read_text
 from solver.io.stored_json import parse_stored
 from solver.io.writing import replacing
 
-from .batches import SAMPLE, Samples
-from .fitting import training_device
-from .network import Network
+from .layout import layout_of
 from .optimiser import Optimiser
 from .plan import Plan
+from .samples import SAMPLE, Samples
 
 FORMAT = 2
 STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
-_ARRAY_FILES = ("samples-*.npz", "weights-*.npz", "optimiser-*.npz")
+_ARRAY_FILES = ("samples-*.npz", "fit-*.npz")
 
 
 @dataclass(frozen=True)
@@ -114,21 +110,24 @@ class Folder:
         with replacing(self._file("model", generation, "net")) as stream:
             stream.buffer.write(model.as_bytes())
 
-    def write_fit(self, generation: int, network: Network, optimiser: Optimiser) -> None:
+    def write_fit(self, generation: int, optimiser: Optimiser) -> None:
         """What the next generation's fit goes on from."""
-        for name, tensors in (("weights", network.state_dict()), ("optimiser", optimiser.state)):
-            arrays = {key: tensor.cpu().numpy() for key, tensor in tensors.items()}
-            _write_arrays(self._file(name, generation), arrays)
+        _write_arrays(self._file("fit", generation), optimiser.state)
 
-    def fit(self, generation: int) -> tuple[Network, Optimiser]:
-        """Format 1 has neither the error head nor the optimiser, which then start afresh."""
-        network, path = Network(self.plan.shape), self._file("weights", generation)
-        fresh = {key: each for key, each in network.state_dict().items() if "error_head" in key}
-        _load(path, network.state_dict(), fresh)
-        optimiser = Optimiser(network.to(training_device()))
-        if (path := self._file("optimiser", generation)).exists():
-            _load(path, optimiser.state, {})
-        return network, optimiser
+    def fit(self, generation: int) -> Optimiser | None:
+        """Generation 0 has none, and nor has one of format 1, whose network was another."""
+        if not (path := self._file("fit", generation)).exists():
+            return None
+        layout, stored = layout_of(self.plan.shape), _read_arrays(path)
+        optimiser = Optimiser(layout, layout.neutral)
+        for name, array in optimiser.state.items():
+            if name not in stored or (stored[name].shape, stored[name].dtype) != (
+                array.shape,
+                array.dtype,
+            ):
+                raise BadInput(f"{path}: these numbers do not fit this run's network")
+            array[:] = stored[name]
+        return optimiser
 
     def has_samples(self, generation: int) -> bool:
         return self._file("samples", generation).exists()
@@ -151,17 +150,6 @@ class Folder:
 
     def _file(self, name: str, generation: int, ending: str = "npz") -> Path:
         return self.path / f"{name}-{generation:04}.{ending}"
-
-
-def _load(path: Path, tensors: Mapping[str, Tensor], defaults: Mapping[str, Tensor]) -> None:
-    stored: dict[str, Any] = {**defaults, **_read_arrays(path)}
-    shapes = [{key: tuple(each.shape) for key, each in part.items()} for part in (stored, tensors)]
-    with suppress(TypeError):
-        if shapes[0] == shapes[1]:
-            for key, tensor in tensors.items():
-                tensor.copy_(torch.as_tensor(stored[key]))
-            return
-    raise BadInput(f"{path}: these numbers do not fit this run's network")
 
 
 def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

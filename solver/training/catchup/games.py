@@ -12,7 +12,7 @@ from solver.core.game import Side, Winner
 from solver.core.seeds import derive_seed
 from solver.games.catchup.engines.net import NetEngine
 from solver.games.catchup.engines.params import search_params
-from solver.games.catchup.model import Model
+from solver.games.catchup.model import Model, shipped_guide
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
 from solver.games.game_loop import Player, play_game
@@ -54,7 +54,7 @@ class SelfPlay(_Job[bytes]):
             native, net = native_module(game.size), self.model and self.model.net(game)
             self._searches[game] = (
                 native.Forest(game.board, 1, _TREE_BYTES, True, net, search_params()),
-                native.Endgame(game.board, 1, _PROOF_BYTES),
+                native.Endgame(game.board, 1, _PROOF_BYTES, shipped_guide().net(game)),
             )
         forest, endgame = self._searches[game]
         forest.reset(seed)

@@ -5,61 +5,71 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import TypeVar
 
 import numpy as np
-import torch
 
 from solver.core.seeds import derive_seed
 from solver.games.catchup.model import Model
 from solver.parallel.pool import Job, Pool
 from solver.stats.match import share_estimate
 
-from .batches import Samples
 from .calibration import fit_calibration
-from .fitting import BATCH_SIZE, fit, measure
+from .fitting import BATCH_SIZE, PARTS, Gradient, fit, gradient_on_cpu, measure
 from .folder import Folder, Generation
 from .games import Gate, SelfPlay
-from .network import Network
+from .layout import Floats, layout_of
 from .optimiser import Optimiser
+from .samples import Samples
 
 R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 """Opens a phase with a name and a number of steps, and gives what to call after each."""
 
-_USES_OF_A_SAMPLE = 4
+_USES_OF_A_SAMPLE = 5
 _FIRST_PACE = 0.7
 _HEAD_START = 12  # Generations: a trained model is not shaken up like a new one.
-_FEWEST_STEPS = 40
+_FEWEST_STEPS = 100
 _HELD_OUT_SHARE = 0.04
 _LARGEST_WINDOW = 3_000_000  # Samples, of 208 bytes each.
 
 
 def begin(folder: Folder, start: Model | None) -> None:
-    """Stores generation 0. A network that cannot take the weights of `start` starts untrained, and
-    learns from that model's games until it is as strong."""
-    shape = folder.plan.shape
-    torch.manual_seed(derive_seed(folder.plan.seed, "weights"))
-    network = Network(shape)
-    if start and start.shape.width == shape.width and start.shape.rounds <= shape.rounds:
-        network.take_weights(start)
-    folder.write_fit(0, network, Optimiser(network))
-    folder.write_model(0, start or network.as_model())
+    """Stores generation 0."""
+    folder.write_model(0, start or layout_of(folder.plan.shape).as_model(_untrained(folder)))
     folder.write()
+
+
+def _untrained(folder: Folder) -> Floats:
+    return layout_of(folder.plan.shape).untrained(derive_seed(folder.plan.seed, "weights"))
+
+
+def _gradient_on_gpu() -> Gradient | None:
+    if not find_spec("torch"):
+        return None
+    import torch
+
+    from .network import gradient_on
+
+    return gradient_on("cuda") if torch.cuda.is_available() else None
 
 
 def train(folder: Folder, pool: Pool, threads: int, progress: Progress) -> Iterator[Generation]:
     """Makes the generations that the folder lacks, and gives each once it is stored."""
-    torch.set_num_threads(threads)
     if not folder.history and not folder.plan.start:  # Format 1 may have stopped before storing it.
         begin(folder, None)
     folder.write()
-    while len(folder.history) < folder.plan.generations:
-        folder.history.append(_Round(folder, pool, progress).run())
-        folder.write()
-        yield folder.history[-1]
+    window: dict[int, Samples] = {}
+    with ThreadPoolExecutor(min(threads, PARTS)) as executor:
+        gradient = _gradient_on_gpu() or gradient_on_cpu(executor)
+        while len(folder.history) < folder.plan.generations:
+            folder.history.append(_Round(folder, pool, progress).run(gradient, window))
+            folder.write()
+            yield folder.history[-1]
 
 
 class _Round:
@@ -68,25 +78,30 @@ class _Round:
         self._number = len(folder.history) + 1
         self._holder = folder.model(folder.best)
 
-    def run(self) -> Generation:
-        network, optimiser = self._folder.fit(self._number - 1)
+    def run(self, gradient: Gradient, window: dict[int, Samples]) -> Generation:
+        """`window` keeps the samples that later generations will want too."""
+        optimiser, is_new = self._optimiser()
         if not self._folder.has_samples(self._number):
             self._play()
         samples, games, nodes, play_seconds = self._folder.samples(self._number)
         started = time.perf_counter()
         unseen = math.ceil(_HELD_OUT_SHARE * len(samples))
-        averaged = self._fit(network, optimiser, samples[unseen:])
-        losses = measure(averaged, samples[:unseen])
-        self._folder.write_fit(self._number, network, optimiser)
+        self._move_window(window, samples)
+        seen = np.concatenate(list(window.values()))[unseen:]
+        # A new network has to catch up with the model that played all those games.
+        uses = _USES_OF_A_SAMPLE * (2 * len(seen) if is_new else len(samples))
+        averaged = self._fit(optimiser, gradient, seen, uses, is_new)
+        losses = measure(self._plan.shape, averaged, samples[:unseen])
+        self._folder.write_fit(self._number, optimiser)
         fitted = time.perf_counter()
-        gate_games, gate_wins = self._gate(averaged.as_model())
+        gate_games, gate_wins = self._gate(optimiser.layout.as_model(averaged))
         return Generation(
             self._number,
             games,
             nodes,
             len(samples),
-            value_loss=round(float(losses.value), 4),
-            policy_loss=round(float(losses.policy), 4),
+            value_loss=round(losses.value, 4),
+            policy_loss=round(losses.policy, 4),
             gate_games=gate_games,
             gate_wins=gate_wins,
             # A short match cannot see a small gain, so only a model that is surely worse fails it.
@@ -95,6 +110,17 @@ class _Round:
             fit_seconds=round(fitted - started, 1),
             gate_seconds=round(time.perf_counter() - fitted, 1),
         )
+
+    def _optimiser(self) -> tuple[Optimiser, bool]:
+        """And whether its network is untrained, as it is if it cannot take the best model's
+        weights. It then learns from that model's games until it is as strong."""
+        if stored := self._folder.fit(self._number - 1):
+            return stored, False
+        layout = layout_of(self._plan.shape)
+        taken = layout.taking(self._holder) if self._folder.best or self._plan.start else None
+        return Optimiser(
+            layout, _untrained(self._folder) if taken is None else taken
+        ), taken is None
 
     def _gate(self, model: Model) -> tuple[int, int]:
         """Plays the match, and stores the model as its games calibrate it. Gives games and wins."""
@@ -126,19 +152,24 @@ class _Round:
                 stepped()
         return [result for _, result in sorted(results, key=lambda seeded: seeded[0])]
 
-    def _fit(self, network: Network, optimiser: Optimiser, new: Samples) -> Network:
-        steps = max(_USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FEWEST_STEPS)
+    def _fit(
+        self, optimiser: Optimiser, gradient: Gradient, samples: Samples, uses: int, is_new: bool
+    ) -> Floats:
+        steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
         seed = derive_seed(self._plan.seed, self._number, "fit")
-        pace = _FIRST_PACE / math.sqrt(self._number + (_HEAD_START if self._plan.start else 0))
+        age = 1 if is_new else self._number + (_HEAD_START if self._plan.start else 0)
         with self._progress(f"generation {self._number}: fit", steps) as stepped:
-            return fit(network, optimiser, self._window(new), steps, pace, seed, stepped)
+            return fit(optimiser, gradient, samples, steps, _FIRST_PACE / age**0.5, seed, stepped)
 
-    def _window(self, new: Samples) -> Samples:
-        """The later two thirds of the generations: the earlier ones played too weakly."""
-        parts = [new]
+    def _move_window(self, window: dict[int, Samples], new: Samples) -> None:
+        """The later two thirds of the generations, newest first: the others played too weakly."""
+        known = dict(window)
+        window.clear()
+        window[self._number] = new
         for generation in range(self._number - 1, math.ceil(self._number / 3), -1):
-            if sum(map(len, parts)) >= _LARGEST_WINDOW:
+            if sum(map(len, window.values())) >= _LARGEST_WINDOW:
                 break
-            if self._folder.has_samples(generation):
-                parts.append(self._folder.samples(generation)[0])
-        return np.concatenate(parts)
+            if generation in known:
+                window[generation] = known[generation]
+            elif self._folder.has_samples(generation):
+                window[generation] = self._folder.samples(generation)[0]

@@ -1,259 +1,144 @@
-"""The network of net.h in PyTorch."""
+"""The network of layout.h and its losses in PyTorch: the fit on a GPU, and the C's plain twin."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from solver.games.catchup.model import Model, Shape
+from solver.games.catchup.model import Shape
 
-from .batches import FEATURES, KINDS, Batch
+from .fitting import LOSS_WEIGHTS, Gradient, learner
+from .layout import Floats, Layer, layout_of
 
-RING_SHAPES = 430
-_WEIGHT_UNIT = 1 << 12
-_LARGEST_WEIGHT = (2**15 - 1) / _WEIGHT_UNIT
-_MAX_ACTIVATION = 255 / 128
-# Sums are scaled to the size of one row, so that all weights learn at one pace.
-_NEIGHBOUR_SCALES = torch.tensor([1 / 4, 1 / 8, 1 / 8]).view(KINDS, 1, 1)
-_TOTAL_SCALES = (1 / 16, 1 / 4, 1 / 4)
-# As in dense8.h. The weights are before `_NEIGHBOUR_SCALES`.
-_MAX_GROUP_SUM, _BYTE_STEP = 255 / 8, 1 / 64
-_MAX_OWN_WEIGHT, _MAX_AROUND_WEIGHT = 127 * _BYTE_STEP, 64 * _BYTE_STEP
+FEATURES, KINDS = 32, 3
+# As in layout.h and pass.c.
+_TOP, _BYTE_TOP = 127 / 64, 255 / 64
+_NEIGHBOUR_SCALE, _TOTAL_SCALES = 1 / 4, (1 / 16, 1 / 2, 1 / 2)
+_SAFE_SUM, _PENALTY = 6, 0.01
+
+
+class Batch:
+    """The arrays of batch.h. Nodes are in order of kind, and then of sample."""
+
+    def __init__(self, samples: bytes, device: str = "cpu") -> None:
+        arrays = learner().encode(samples)
+
+        def read(name: str, kind: torch.dtype, length: int | None = None) -> Tensor:
+            return torch.frombuffer(arrays[name], dtype=kind)[:length].to(device)
+
+        self.overall = read("overall", torch.float32).view(-1, FEATURES)
+        self.length = len(self.overall)
+        first_node = read("first_node", torch.int32).long()
+        self.kind_sizes: list[int] = first_node[:: self.length].diff().tolist()
+        cells, nodes = self.kind_sizes[0], sum(self.kind_sizes)
+        self.owner = torch.repeat_interleave(first_node.diff())  # Its kind and sample.
+        self.features = read("features", torch.float32, nodes * FEATURES).view(-1, FEATURES)
+        self.ring_shape = read("ring_shape", torch.int32, cells).long()
+        self.link_from = torch.repeat_interleave(read("first_link", torch.int32, nodes + 1).diff())
+        self.link_to = read("links", torch.int32, len(self.link_from))
+
+        self.policy = read("policy", torch.float32, cells)
+        self.ends_largest = read("ends_largest", torch.float32, 2 * nodes).view(-1, 2)
+        labels = read("labels", torch.float32).view(self.length, -1).T
+        self.value, self.final_margin, self.end_turn, self.policy_weight = labels[:4]
+        self.placed, self.large_board = labels[4] > 0, labels[5]
 
 
 class Outputs(NamedTuple):
-    """Logits, but for the margin."""
-
-    value: Tensor
     cells: Tensor
     end_turn: Tensor
+    """These two are the logarithms of the priors, and the next three logits."""
+    value: Tensor
     ends_largest: Tensor
-    final_margin: Tensor
     error: Tensor
+    final_margin: Tensor
+    penalty: Tensor
+    """For sums that come near what the search's 16 bits hold."""
 
 
-class _NeighbourSums(torch.autograd.Function):
-    """Links go both ways, so the gradient is the same quick sum."""
+def forward(shape: Shape, parameters: Tensor, batch: Batch) -> Outputs:
+    layout, penalties = layout_of(shape), []
 
-    @staticmethod
-    def forward(ctx: Any, rows: Tensor, batch: Batch) -> Tensor:
-        ctx.batch = batch
-        return _sum_neighbours(rows, batch)
+    def weighed(layer: Layer, inputs: Tensor) -> Tensor:
+        sums = inputs @ parameters[layer.weight_span].view(layer.inputs, layer.outputs)
+        return sums + parameters[layer.bias_span] if layer.bias else sums
 
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return _sum_neighbours(gradients[0].contiguous(), ctx.batch), None
+    def heads(layer: Layer, inputs: Tensor) -> Tensor:
+        weights = parameters[layer.weight_span].view(layer.outputs, layer.inputs)
+        return functional.linear(inputs, weights, parameters[layer.bias_span])
 
+    def activated(sums: Tensor) -> Tensor:
+        penalties.append(_PENALTY / 2 * (sums - sums.clamp(-_SAFE_SUM, _SAFE_SUM)).square().sum())
+        return functional.hardtanh(sums, 0, _TOP)
 
-class _Totals(torch.autograd.Function):
-    """Sums the rows of each kind and sample. With `_Spread`, each is the other's gradient."""
-
-    @staticmethod
-    def forward(ctx: Any, rows: Tensor, batch: Batch) -> Tensor:
-        ctx.batch = batch
-        return _sum_by_owner(rows, batch)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return gradients[0].contiguous().index_select(0, ctx.batch.owner), None
-
-
-class _Spread(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, rows: Tensor, batch: Batch) -> Tensor:
-        ctx.batch = batch
-        return rows.index_select(0, batch.owner)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return _sum_by_owner(gradients[0].contiguous(), ctx.batch), None
+    rings = parameters[layout.by_ring_shape : layout.node_heads.weights].view(-1, shape.width)
+    context, rows = activated(weighed(layout.first_context, batch.overall)), batch.features
+    for index, stage in enumerate(layout.stages):
+        if index:
+            around = torch.zeros_like(rows).index_add(0, batch.link_from, rows[batch.link_to])
+            rows = torch.cat([rows, (_NEIGHBOUR_SCALE * around).clamp(max=_BYTE_TOP)], dim=1)
+        parts = list(map(weighed, stage.to_node, rows.split_with_sizes(batch.kind_sizes)))
+        if not index:
+            parts[0] = parts[0] + rings[batch.ring_shape]
+        starts = torch.cat(weighed(stage.to_starts, context).chunk(KINDS, dim=1))
+        rows = activated(torch.cat(parts) + starts[batch.owner])
+        context = activated(weighed(stage.to_context, _summary(context, rows, batch)))
+    nodes = heads(layout.node_heads, rows)
+    value, end_turn, margin, error = heads(layout.context_heads, context).T
+    cells, end_turn = _log_priors(nodes[: batch.kind_sizes[0], 0], end_turn, batch)
+    return Outputs(
+        cells, end_turn, value, nodes[:, 1:], error, margin, torch.stack(penalties).sum()
+    )
 
 
-def _sum_neighbours(rows: Tensor, batch: Batch) -> Tensor:
-    return functional.embedding_bag(batch.links, rows.detach(), batch.first_link, mode="sum")
+def _summary(context: Tensor, rows: Tensor, batch: Batch) -> Tensor:
+    nothing = rows.new_zeros(KINDS * batch.length, rows.shape[1])
+    largest = nothing.scatter_reduce(0, batch.owner.unsqueeze(1).expand_as(rows), rows, "amax")
+    totals = nothing.index_add(0, batch.owner, rows).chunk(KINDS)
+    scaled = [
+        (total * scale / (1 + batch.large_board.unsqueeze(1))).clamp(max=_BYTE_TOP)
+        for total, scale in zip(totals, _TOTAL_SCALES, strict=True)
+    ]
+    return torch.cat([context, *largest.chunk(KINDS), *scaled], dim=1)
 
 
-def _sum_by_owner(rows: Tensor, batch: Batch) -> Tensor:
-    nodes = torch.arange(len(rows), dtype=torch.int32, device=rows.device)
-    return functional.embedding_bag(nodes, rows.detach(), batch.first_node, mode="sum")
+def _log_priors(cells: Tensor, end_turn: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    """A softmax over each sample's legal moves."""
+    owner, end_turn = batch.owner[: len(cells)], end_turn.masked_fill(~batch.placed, -1e4)
+    highest = end_turn.detach().scatter_reduce(0, owner, cells.detach(), "amax")
+    cells, end_turn = cells - highest[owner], end_turn - highest
+    log_total = end_turn.exp().index_add(0, owner, cells.exp()).log()
+    return cells - log_total[owner], end_turn - log_total
 
 
-def _applied(function: Any, rows: Tensor, batch: Batch) -> Tensor:
-    result: Tensor = function.apply(rows, batch)
-    return result
+def losses(outputs: Outputs, batch: Batch) -> list[Tensor]:
+    """As in `Losses`, summed over the samples."""
+
+    def cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
+
+    cells = torch.xlogy(batch.policy, batch.policy) - batch.policy * outputs.cells
+    end_turn = torch.xlogy(batch.end_turn, batch.end_turn) - batch.end_turn * outputs.end_turn
+    entropy = functional.binary_cross_entropy(batch.value, batch.value, reduction="sum")
+    return [
+        cross_entropy(outputs.value, batch.value) - entropy,
+        end_turn.index_add(0, batch.owner[: len(cells)], cells) @ batch.policy_weight,
+        cross_entropy(outputs.ends_largest, batch.ends_largest),
+        functional.huber_loss(outputs.final_margin, batch.final_margin, reduction="sum"),
+        cross_entropy(outputs.error, (outputs.value.detach().sigmoid() - batch.value).abs()),
+    ]
 
 
-def _activate(sums: Tensor) -> Tensor:
-    return functional.hardtanh(sums, 0, _MAX_ACTIVATION)
+def gradient_on(device: str) -> Gradient:
+    def gradient(shape: Shape, parameters: Floats, samples: bytes) -> Floats:
+        leaf, batch = torch.tensor(parameters, device=device), Batch(samples, device)
+        outputs = forward(shape, leaf.requires_grad_(), batch)
+        weighted = zip(LOSS_WEIGHTS, losses(outputs, batch), strict=True)
+        total = sum((weight * loss for weight, loss in weighted), outputs.penalty)
+        slopes: Floats = torch.autograd.grad(total, leaf)[0].cpu().numpy()
+        return slopes
 
-
-def _matrix(*shape: int, scale: float = 1) -> nn.Parameter:
-    return nn.Parameter(torch.randn(*shape) * scale / shape[-1] ** 0.5)
-
-
-def _bias(*shape: int, value: float = 0) -> nn.Parameter:
-    return nn.Parameter(torch.full(shape, float(value)))
-
-
-class _Stage(nn.Module):
-    """A round adds to the rows that it is given, which makes a deep network easy to train."""
-
-    def __init__(self, shape: Shape, is_round: bool) -> None:
-        super().__init__()
-        width = self.width = shape.width
-        self.is_round, self.in_bytes = is_round, is_round and shape.bits == 8
-        self.to_node = _matrix(KINDS, width, 2 * width if is_round else FEATURES, scale=0.5)
-        self.context_to_node = _matrix(KINDS, width, width, scale=0.2)
-        self.node_bias = _bias(KINDS, width, value=0 if is_round else 0.2)
-        self.to_context = _matrix(width, (1 + KINDS) * width, scale=0.2)
-        self.context_bias = _bias(width)
-        # What is stored is each of the two `to_` matrices times its scale, plus its offset.
-        self._node_scale, self._node_offset = torch.tensor(1.0), torch.tensor(0.0)
-        if is_round:
-            around = _NEIGHBOUR_SCALES.expand(KINDS, 1, width)
-            self._node_scale = torch.cat([torch.ones_like(around), around], dim=2)
-            self._node_offset = torch.eye(width, 2 * width)
-        self._context_scale = torch.tensor([1, *_TOTAL_SCALES]).repeat_interleave(width)
-        self._context_offset = torch.eye(width, (1 + KINDS) * width)
-
-    def _node_weights(self) -> Tensor:
-        return self.to_node * self._node_scale.to(self.to_node) + self._node_offset.to(self.to_node)
-
-    def _context_weights(self) -> Tensor:
-        matrix = self.to_context
-        return matrix * self._context_scale.to(matrix) + self._context_offset.to(matrix)
-
-    def forward(
-        self, batch: Batch, rows: Tensor, context: Tensor, by_ring: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
-        starts = context @ self.context_to_node.mT + self.node_bias.unsqueeze(1)
-        spread = _applied(_Spread, starts.view(-1, self.width), batch)
-        sums = list(torch.split(spread, batch.kind_sizes))
-        if by_ring is not None:
-            sums[0] = sums[0] + by_ring
-        inputs = [torch.split(rows, batch.kind_sizes)]
-        if self.is_round:
-            around = torch.split(_applied(_NeighbourSums, rows, batch), batch.kind_sizes)
-            if self.in_bytes:
-                around = (
-                    around[0],
-                    *(functional.hardtanh(each, -1, _MAX_GROUP_SUM) for each in around[1:]),
-                )
-            inputs.append(around)
-        weights = self._node_weights().chunk(len(inputs), dim=2)
-        for part, matrices in zip(inputs, weights, strict=True):
-            for kind, nodes in enumerate(part):
-                sums[kind] = torch.addmm(sums[kind], nodes, matrices[kind].T)
-        rows = _activate(torch.cat(sums))
-        summary = torch.cat([context, *_applied(_Totals, rows, batch).chunk(KINDS)], dim=1)
-        return rows, _activate(summary @ self._context_weights().T + self.context_bias)
-
-    def stored(self) -> list[Tensor]:
-        to_node, to_context = self._node_weights(), self._context_weights()
-        return [to_node, self.context_to_node, self.node_bias, to_context, self.context_bias]
-
-    def load(self, stored: list[Tensor]) -> None:
-        to_node, context_to_node, node_bias, to_context, context_bias = stored
-        self.to_node.copy_((to_node - self._node_offset) / self._node_scale)
-        self.context_to_node.copy_(context_to_node)
-        self.node_bias.copy_(node_bias)
-        self.to_context.copy_((to_context - self._context_offset) / self._context_scale)
-        self.context_bias.copy_(context_bias)
-
-    def clamp_to_bytes(self) -> None:
-        own, around = self.to_node.chunk(2, dim=2)
-        own.clamp_(-_MAX_OWN_WEIGHT, _MAX_OWN_WEIGHT)
-        own.diagonal(dim1=1, dim2=2).clamp_(max=_MAX_OWN_WEIGHT - 1)
-        around.clamp_(-_MAX_AROUND_WEIGHT, _MAX_AROUND_WEIGHT)
-
-
-class Network(nn.Module):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.shape, width = shape, shape.width
-        self.to_first_context = _matrix(width, FEATURES, scale=0.5)
-        self.first_context_bias = _bias(width, value=0.4)
-        self.by_ring_shape = _bias(RING_SHAPES, width)
-        self._stages = [_Stage(shape, is_round=index > 0) for index in range(1 + shape.rounds)]
-        self.stages = nn.ModuleList(self._stages)
-        self.node_head = _matrix(3, width, scale=0.3)
-        self.node_head_bias = _bias(3)
-        self.context_head = _matrix(3, width, scale=0.3)
-        self.context_head_bias = _bias(3)
-        self.error_head = _bias(1, width)
-        self.error_head_bias = _bias(1, value=-2.2)
-
-    def forward(self, batch: Batch) -> Outputs:
-        context = _activate(batch.overall @ self.to_first_context.T + self.first_context_bias)
-        by_ring = self.by_ring_shape.index_select(0, batch.ring_shape)
-        rows, context = self._stages[0](batch, batch.features, context, by_ring)
-        for stage in self._stages[1:]:
-            rows, context = stage(batch, rows, context)
-        nodes = torch.addmm(self.node_head_bias, rows, self.node_head.T)
-        value, end_turn, margin = (context @ self.context_head.T + self.context_head_bias).T
-        error = context @ self.error_head[0] + self.error_head_bias
-        cells = nodes[: batch.kind_sizes[0], 0] - self.node_head_bias[0]
-        return Outputs(value, cells, end_turn, nodes[:, 1:], margin, error)
-
-    @torch.no_grad()
-    def clamp(self) -> None:
-        """Keeps the weights within what the C holds."""
-        for parameter in self.parameters():
-            parameter.clamp_(-_LARGEST_WEIGHT, _LARGEST_WEIGHT)
-        for stage in self._stages:
-            if stage.in_bytes:
-                stage.clamp_to_bytes()
-
-    @torch.no_grad()
-    def round_to_bytes(self) -> None:
-        """Rounds the 8-bit weights, and keeps any further fit from changing them."""
-        for stage in self._stages:
-            if stage.in_bytes:
-                stage.to_node.div_(_BYTE_STEP).round_().mul_(_BYTE_STEP)
-                stage.to_node.requires_grad_(False)
-
-    def _first_part(self) -> list[Tensor]:
-        return [self.to_first_context, self.first_context_bias, self.by_ring_shape]
-
-    def _heads(self) -> list[Tensor]:
-        node, node_bias = self.node_head, self.node_head_bias
-        context, context_bias = self.context_head, self.context_head_bias
-        return [
-            *(node[0], context[:2], context_bias[:2]),
-            *(node[1], node_bias[1], node[2], node_bias[2], context[2], context_bias[2]),
-            *(self.error_head, self.error_head_bias),
-        ]
-
-    @torch.no_grad()
-    def as_model(self, calibration: float = 1) -> Model:
-        stages = [tensor for stage in self._stages for tensor in stage.stored()]
-        flat = torch.cat(
-            [each.flatten() for each in (*self._first_part(), *stages, *self._heads())]
-        )
-        whole = (flat.clamp(-_LARGEST_WEIGHT, _LARGEST_WEIGHT) * _WEIGHT_UNIT).round()
-        return Model(self.shape, whole.cpu().numpy().astype("<i2").tobytes(), calibration)
-
-    @torch.no_grad()
-    def take_weights(self, model: Model) -> None:
-        """From a model as wide and no deeper. Further rounds start by changing nothing."""
-        numbers = torch.tensor(model.numbers()) / _WEIGHT_UNIT
-
-        def read(likes: list[Tensor]) -> list[Tensor]:
-            nonlocal numbers
-            sizes = [like.numel() for like in likes]
-            *parts, numbers = torch.split(numbers, [*sizes, len(numbers) - sum(sizes)])
-            return [part.view_as(like) for part, like in zip(parts, likes, strict=True)]
-
-        first_part = read(self._first_part())
-        for stage in self._stages[: 1 + model.shape.rounds]:
-            stage.load(read(stage.stored()))
-        for stage in self._stages[1 + model.shape.rounds :]:
-            for parameter in stage.parameters():
-                parameter.zero_()
-        own = self._first_part() + self._heads()
-        for tensor, stored in zip(own, first_part + read(self._heads()), strict=True):
-            tensor.copy_(stored)
-        self.clamp()
+    return gradient

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from .network import Network
+from .layout import Floats, Layout
 
 _WARM_UP_STEPS = 20
 _MATRIX_RATE, _OTHER_RATE = 0.02, 0.004
@@ -13,63 +12,54 @@ _MOMENTUM, _SQUARES_KEPT, _WEIGHT_DECAY = 0.9, 0.99, 0.01
 
 
 class Optimiser:
-    """Muon steps along the nearest orthogonal matrix to each matrix's momentum. PyTorch's own takes
-    them one at a time, which is too slow for many small ones."""
+    """Muon steps along the nearest orthogonal matrix to each matrix's momentum."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._stacks: dict[str, list[Tensor]] = {}
-        self._others: list[Tensor] = []
-        for name, parameter in network.named_parameters():
-            if parameter.requires_grad and "to_" in name:
-                self._stacks.setdefault("x".join(map(str, parameter.shape)), []).append(parameter)
-            elif parameter.requires_grad:
-                self._others.append(parameter)
-        flat = torch.cat([each.detach().flatten() for each in self._others])
-        self.state = {
-            "steps": torch.zeros(()),
-            "momentum": torch.zeros_like(flat),
-            "squares": torch.zeros_like(flat),
-            **{shape: torch.zeros_like(torch.stack(each)) for shape, each in self._stacks.items()},
+    def __init__(self, layout: Layout, parameters: Floats) -> None:
+        self.layout, self.parameters = layout, parameters.copy()
+        self._steps = np.zeros(1, dtype=np.float32)
+        self._momentum = np.zeros_like(parameters)
+        self._squares = np.zeros_like(parameters[layout.matrices_end :])
+        stacks: dict[tuple[int, ...], list[Floats]] = {}
+        for layer in layout.matrices:
+            places = layer.matrix(np.arange(layout.length, dtype=np.float32))
+            places = places.T if layer.inputs > layer.outputs else places
+            stacks.setdefault(places.shape, []).append(places)
+        self._stacks = [np.array(each, dtype=np.intp) for each in stacks.values()]
+
+    @property
+    def state(self) -> dict[str, Floats]:
+        """Its own arrays, so they can be filled in."""
+        return {
+            "parameters": self.parameters,
+            "steps": self._steps,
+            "momentum": self._momentum,
+            "squares": self._squares,
         }
 
-    @torch.no_grad()
-    def step(self, pace: float) -> None:
+    def step(self, gradient: Floats, pace: float) -> None:
         """`pace` is a factor on the usual learning rates."""
-        steps = int(self.state["steps"].add_(1))
+        self._steps += 1
+        steps, layout, split = float(self._steps[0]), self.layout, self.layout.matrices_end
         pace *= min(steps / _WARM_UP_STEPS, 1)
-        self._step_matrices(_MATRIX_RATE * pace)
-        self._step_others(_OTHER_RATE * pace, steps)
-        self._network.clamp()
-        self._network.zero_grad()
+        self._momentum += (1 - _MOMENTUM) * (gradient - self._momentum)
+        ahead = gradient + _MOMENTUM * (self._momentum - gradient)
+        change = _WEIGHT_DECAY * (self.parameters - layout.neutral)[:split]
+        for places in self._stacks:
+            change[places] += _orthogonal(ahead[places])
+        self.parameters[:split] -= _MATRIX_RATE * pace * change
 
-    def _step_matrices(self, rate: float) -> None:
-        for shape, stack in self._stacks.items():
-            gradients = torch.stack(_gradients(stack))
-            momentum = self.state[shape].lerp_(gradients, 1 - _MOMENTUM)
-            ahead = gradients.lerp(momentum, _MOMENTUM).view(-1, *momentum.shape[-2:])
-            for matrix, step in zip(stack, _orthogonal(ahead).view_as(momentum), strict=True):
-                matrix.mul_(1 - rate * _WEIGHT_DECAY).sub_(step, alpha=rate)
-
-    def _step_others(self, rate: float, steps: int) -> None:
-        gradient = torch.cat([each.flatten() for each in _gradients(self._others)])
-        momentum = self.state["momentum"].lerp_(gradient, 1 - _MOMENTUM) / (1 - _MOMENTUM**steps)
-        squares = self.state["squares"].lerp_(gradient.square(), 1 - _SQUARES_KEPT)
-        change = momentum / ((squares / (1 - _SQUARES_KEPT**steps)).sqrt() + 1e-8)
-        parts = torch.split(change, [each.numel() for each in self._others])
-        for parameter, part in zip(self._others, parts, strict=True):
-            parameter.sub_(part.view_as(parameter), alpha=rate)
+        self._squares += (1 - _SQUARES_KEPT) * (gradient[split:] ** 2 + 1e-20 - self._squares)
+        rate = _OTHER_RATE * pace * (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - _MOMENTUM**steps)
+        self.parameters[split:] -= rate * self._momentum[split:] / (np.sqrt(self._squares) + 1e-8)
+        self.parameters.clip(-layout.limits, layout.limits, out=self.parameters)
+        self._momentum[np.abs(self._momentum) < 1e-15] = 0  # Subnormal numbers are slow.
 
 
-def _gradients(parameters: list[Tensor]) -> list[Tensor]:
-    return [torch.zeros_like(each) if each.grad is None else each.grad for each in parameters]
-
-
-def _orthogonal(matrices: Tensor) -> Tensor:
+def _orthogonal(matrices: Floats) -> Floats:
     """Newton-Schulz iterations, which bring every singular value near 1."""
-    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    matrices = matrices / (np.sqrt((matrices**2).sum(axis=(1, 2), keepdims=True)) + 1e-12)
+    identity = np.eye(matrices.shape[1], dtype=np.float32)
     for _ in range(5):
-        square = matrices @ matrices.mT
-        factor = torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315)
-        matrices = torch.baddbmm(matrices, factor, matrices, beta=3.4445)
+        square = matrices @ np.ascontiguousarray(matrices.swapaxes(1, 2))
+        matrices = (3.4445 * identity - 4.775 * square + 2.0315 * (square @ square)) @ matrices
     return matrices

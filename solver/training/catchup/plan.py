@@ -1,4 +1,4 @@
-"""What a training run is asked to do. Reading this needs no PyTorch."""
+"""What a training run is asked to do. Reading this needs no NumPy."""
 
 from __future__ import annotations
 
@@ -30,9 +30,8 @@ COUNTS: dict[str, ValueType[int]] = {
     "gate_games": Integer(2, 100_000),
     "rounds": Integer(0, 8),
     "width": _OneOf((32, 64)),
-    "bits": _OneOf((8, 16)),
 }
-_FORMAT_1 = {"width": 32, "bits": 16, "start": None}
+_FORMAT_1 = {"width": 32, "start": None}
 _GAMES_BY_SIZE = {2: 0.2, 3: 1, 4: 3.8, 5: 83, 6: 8, 7: 4}
 _GAMES_BY_RULES = dict(zip(RULE_NAMES, (84, 11, 5), strict=True))
 
@@ -48,7 +47,6 @@ class Plan:
     gate_games: int = 100
     rounds: int = 3
     width: int = 32
-    bits: int = 8
     variants: tuple[Catchup, ...] = ()
     """Played equally often. With none, every size and rule is, the usual ones most."""
     start: str | None = None
@@ -56,7 +54,7 @@ class Plan:
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.rounds, self.width, self.bits)
+        return Shape(self.rounds, self.width)
 
     def mix(self) -> dict[Catchup, float]:
         return dict.fromkeys(self.variants, 1.0) or {

@@ -1,18 +1,20 @@
 /* Holds each fast path to a slow, plain twin. Run under the sanitizers by test_native.py. */
 #include <assert.h>
+#include <math.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "catchup/alphabeta/alphabeta.h"
+#include "catchup/endgame/harvest.h"
 #include "catchup/endgame/prover.h"
+#include "catchup/fit/learner.h"
 #include "catchup/mcts/ownership.h"
 #include "catchup/mcts/playout.h"
 #include "catchup/mcts/rave.h"
 #include "catchup/mcts/readout.h"
 #include "catchup/mcts/selfplay.h"
-#include "catchup/nn/batch.h"
 #include "catchup/nn/net.h"
 #include "catchup/rules/symmetry.h"
 
@@ -22,7 +24,7 @@
 #ifndef MAX_EMPTIES
 #define MAX_EMPTIES 11
 #endif
-enum { THREADS = 3, MEMO_BITS = 20 };
+enum { THREADS = 3, MEMO_BITS = 20, QUICK_EMPTIES = 7 };
 
 static const SearchParams PARAMS = {
     .rave_exploration = 0.1f,
@@ -36,7 +38,6 @@ static const SearchParams PARAMS = {
     .fpu_reduction = 0.1f,
     .fpu_by_tried = 0.2f,
     .policy_sharpness = 1,
-    .noise_pruning = 2,
     .concentration = 1,
     .uncertainty_weighting = 0.9f,
     .fresh_values = 1,
@@ -125,19 +126,61 @@ static void check_groups(void) {
     }
 }
 
-/* The verdict must stand when the loser is given cells outside its zone. */
+static Bits random_cells(void) { return from_words(random_next(&dice), random_next(&dice)); }
+
+/* The verdict must stand whichever cells outside its zone the loser has. */
+static void check_verdict(Bits winner, Bits loser, Verdict verdict) {
+    Bits free = board.full & ~winner & ~verdict.zone;
+    for (int trial = 0; trial < 4; trial++) {
+        Bits changed = (loser & ~free) | (trial ? free & random_cells() : free);
+        while (count(board.full ^ winner ^ changed) > QUICK_EMPTIES && free & ~changed)
+            changed |= bit(random_cell(free & ~changed));
+        bool won = verdict.proof == PROOF_WIN;
+        int stones = verdict.stones ? verdict.stones : 1;
+        assert(mover_wins(state_at_turn_start(&board, won ? winner : changed,
+                                              won ? changed : winner, stones)) == won);
+    }
+}
+
 static void check_zone(State state, Proof proof) {
     ProofBucket *bucket = tt_bucket(&endgame.table, state.mine, state.theirs);
     Verdict verdict = tt_find(bucket, state.mine, state.theirs, state.left);
-    Bits outside = empty_cells(&board, &state) & ~verdict.zone;
-    for (int trial = 0; verdict.proof && outside && trial < 3; trial++) {
-        Bits gift = trial ? outside & from_words(random_next(&dice), random_next(&dice)) : outside;
-        Bits mine = state.mine | (proof == PROOF_LOSS ? gift : 0);
-        Bits theirs = state.theirs | (proof == PROOF_WIN ? gift : 0);
-        assert(mover_wins(state_at_turn_start(&board, mine, theirs,
-                                              verdict.stones ? verdict.stones : 1)) ==
-               (proof == PROOF_WIN));
+    if (!verdict.proof)
+        verdict = find_pattern(&provers->patterns, proof, state.mine, state.theirs, state.left);
+    assert(verdict.proof != -proof);
+    if (verdict.proof == PROOF_WIN)
+        check_verdict(state.mine, state.theirs, verdict);
+    else if (verdict.proof)
+        check_verdict(state.theirs, state.mine, verdict);
+}
+
+/* Of proofs from all over the tree. */
+static void check_patterns(void) {
+    const Patterns *patterns = &provers->patterns;
+    for (int index = 0; index < 1 << PATTERN_INDEX_BITS; index++) {
+        Bits key = patterns->heads[index].winner, winner = key & board.full;
+        Bits loser = patterns->lists[index]->stones & board.full;
+        for (int stones = 2; stones <= 3 && patterns->heads[index].added; stones++) {
+            Verdict verdict = key == winner
+                                  ? find_pattern(patterns, PROOF_LOSS, loser, winner, stones)
+                                  : find_pattern(patterns, PROOF_WIN, winner, loser, stones);
+            if (verdict.proof && count(verdict.zone & ~loser) < QUICK_EMPTIES)
+                check_verdict(winner, loser, verdict);
+        }
     }
+    prover_forget(provers);
+}
+
+/* There the bonus matters most. */
+static void check_close_scores(void) {
+    for (int trial = 0; trial < 200 && board.size > 2; trial++) {
+        State state = random_state(5 + trial % 4);
+        start_budget(UINT64_MAX);
+        if (abs(state.my_score - state.their_score) <= 3)
+            assert(prover_decide(provers, state, effort_of(UINT64_MAX, false)) ==
+                   (mover_wins(state) ? PROOF_WIN : PROOF_LOSS));
+    }
+    check_patterns();
 }
 
 static void check_prover(State state) {
@@ -185,14 +228,56 @@ static void check_alphabeta(State state, AlphaBeta *search) {
 /* Random weights, over their whole range: no file may break the search or a proof. */
 static const Net *wild_net(void) {
     static Net net;
-    NetShape shape = {1, board.size == 3 ? 64 : 32, board.rules == RULES_LEAD ? 16 : 8};
-    int16_t *parameters = malloc(net_parameter_count(shape) * sizeof *parameters);
-    for (size_t i = 0; i < net_parameter_count(shape); i++)
+    NetShape shape = {1, board.size == 3 ? 64 : 32, board.rules == RULES_LEAD ? 32 : 64};
+    int16_t *parameters = malloc((size_t)layout_of(shape).parameters * sizeof *parameters);
+    for (int i = 0; i < layout_of(shape).parameters; i++)
         parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
     net_init(&net, &board, &rings, shape, parameters);
     free(parameters);
     assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
     return &net;
+}
+
+static void check_fit(const Net *net, const Sample samples[], int length) {
+    static Atlases atlases;
+    static Learner learner;
+    _Alignas(64) static float parameters[MAX_PARAMETERS], gradient[MAX_PARAMETERS];
+    assert(layout_of((NetShape){MAX_ROUNDS, MAX_WIDTH, MAX_WIDTH}).parameters <= MAX_PARAMETERS);
+    atlases.of[board.size][board.rules] = net->atlas;
+    for (const Sample *sample = samples; sample < samples + length; sample++)
+        assert(sample_is_valid(&atlases, sample) && sample->value >= 0 && sample->value <= 1);
+    for (int i = 0; i < net->layout.parameters; i++)
+        parameters[i] = (float)random_fraction(&dice) / 5 - 0.1f;
+    Lesson lesson = {net->layout.shape, parameters, &atlases, samples, length < 9 ? length : 9};
+    learner_add_gradient(&learner, lesson, (Losses){1, 1, 1, 1, 1}, gradient);
+    for (int i = 0; i < net->layout.parameters; i++)
+        assert(isfinite(gradient[i]));
+}
+
+/* However wild the guide, it changes only the order. */
+static void check_guided_proofs(const Net *guide) {
+    static Sample samples[64];
+    for (int round = 0; round < ROUNDS && board.size > 2; round++) {
+        State state = random_state(15);
+        start_budget(UINT64_MAX);
+        Proof truth = prover_decide(&provers[1], state, effort_of(UINT64_MAX, false));
+        tt_clear(&endgame.table);
+        prover_forget(provers);
+        Harvest harvest = {guide, guide, dice, samples, 0, 64};
+        endgame.guide = guide;
+        provers->harvest = &harvest;
+        Solution solution = {0};
+        for (uint64_t nodes = 100; !solution.proof; nodes *= 2)
+            solution = prover_solve(provers, state, 0, effort_of(nodes, false));
+        endgame.guide = NULL;
+        provers->harvest = NULL;
+        assert(solution.proof == truth);
+        if (truth == PROOF_WIN)
+            assert(prover_decide(&provers[1], play_turn(&board, state, solution.winning_turn),
+                                 effort_of(UINT64_MAX, false)) == PROOF_LOSS);
+        check_fit(guide, samples, harvest.length);
+    }
+    check_patterns();
 }
 
 static void check_guided(void) {
@@ -213,11 +298,8 @@ static void check_guided(void) {
     for (int cell = 0; cell < board.cells; cell++)
         assert(ownership[cell] > -1.001f && ownership[cell] < 1.001f);
     int length = play_oneself(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
-    for (Sample *sample = samples; sample < samples + length; sample++) {
-        Graph graph;
-        assert(sample_graph(&graph, &tree.net->atlas, sample));
-        assert(sample->value >= 0 && sample->value <= 1);
-    }
+    check_fit(tree.net, samples, length);
+    check_guided_proofs(tree.net);
     tree_free(&tree);
 }
 
@@ -237,6 +319,7 @@ static void check_alone(void) {
             check_alphabeta(state, &search);
             tt_grow(&endgame.table, 500);
         }
+        check_close_scores();
     }
     State start = state_at_turn_start(&board, 0, 0, 1);
     start_budget(5000);
@@ -294,7 +377,10 @@ static void check_in_company(void) {
         start_budget(UINT64_MAX);
         Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
         tt_clear(&endgame.table);
+        prover_forget(provers);
+        endgame.guide = round % 2 ? wild_net() : NULL;
         assert(run_threads(prove, state, trees) == truth);
+        endgame.guide = NULL;
         tt_clear(&endgame.table);
         for (int step = 0; step < 2; step++) {
             start_budget(1000);

@@ -61,7 +61,7 @@ def test_a_turned_or_flipped_position_is_judged_exactly_alike(size):
             assert judged(twin) == (value, pytest.approx(moved, rel=1e-4))
 
 
-@pytest.mark.parametrize("shape", [Shape(3, 32, 8), Shape(2, 64, 8), Shape(2, 64, 16)])
+@pytest.mark.parametrize("shape", [Shape(3, 32, 64), Shape(2, 64, 32), Shape(2, 64, 64)])
 @pytest.mark.parametrize("size", [3, 5, 7])
 def test_every_build_judges_alike_even_with_wild_weights(size, shape, monkeypatch):
     random, shipped = Random(1), shipped_model()
@@ -163,7 +163,7 @@ def with_header(data, *fields):
         (lambda data: with_header(data, 2, 8), "cut short"),
         (lambda data: with_header(data, 2, 3, 48), "header"),
         (lambda data: with_header(data, 2, 3, 32, 4), "header"),
-        (lambda data: with_header(data, 2, 3, 32, 8, 0), "header"),
+        (lambda data: with_header(data, 2, 3, 32, 64, 0), "header"),
     ],
 )
 def test_a_spoilt_model_is_refused_with_the_cause(spoil, cause):

@@ -15,12 +15,12 @@ from ..rules import Catchup
 from .context import UNKNOWN, SearchContext
 
 if TYPE_CHECKING:
-    from ..native._native import Endgame, State
+    from ..native._native import Endgame, Net, State
 
 FIRST_EFFORT = 1000
 _WORTH_THREADS = 20_000
-_LONG_EFFORT = 4_000_000  # About a second.
-_NODES_PER_STORED_PROOF = 4
+_LONG_EFFORT = 4_000_000  # A second or so.
+_NODES_PER_STORED_PROOF = 10
 _GROWTH_BETWEEN_CHECKS = 20_000
 _EFFORT_FOR_A_LINE = 300
 
@@ -33,7 +33,7 @@ class Solution(NamedTuple):
 
 def typical_proof_nodes(empties: int) -> float:
     """The rough cost of proving a balanced position."""
-    return 30_000 * 2.0 ** (empties - 20)
+    return 8000 * 1.85 ** (empties - 20)
 
 
 def next_effort(spent: int) -> int:
@@ -43,11 +43,13 @@ def next_effort(spent: int) -> int:
 
 
 class ExactSearch:
-    def __init__(self, game: Catchup, threads: int, memory: int, counted: bool) -> None:
+    def __init__(
+        self, game: Catchup, threads: int, memory: int, counted: bool, guide: Net | None = None
+    ) -> None:
         """`counted` says whether its positions are the engine's nodes."""
         self._native = native_module(game.size)
         self._counted = counted
-        self.endgame: Endgame = self._native.Endgame(game.board, threads, memory)
+        self.endgame: Endgame = self._native.Endgame(game.board, threads, memory, guide)
 
     def solve(self, context: SearchContext, state: State, effort: int, hint: int = 0) -> Solution:
         if not state[2]:

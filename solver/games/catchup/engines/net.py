@@ -58,14 +58,15 @@ class NetEngine(TreeEngine):
             if context.going and not context.proof_of(turn):
                 self._search_turn(context, turn, _SIMULATIONS_FOR_A_WIN)
 
-    def _search_margins(self, context: SearchContext, turns: int) -> list[int]:
-        """In a proven position: that many turns, in the order of a search that ignores proofs."""
+    def _search_margins(self, context: SearchContext, turns: int, least: int = 0) -> list[int]:
+        """In a proven position: that many turns, in the order of a search that ignores proofs.
+        That gets at `least` so many simulations."""
         if not (context.proof and context.going):
             return []
         wanted = _MARGIN_SIMULATIONS if context.wants_report else _MARGIN_SIMULATIONS_IN_PLAY
         self._margin_tree.reset(0)
         self._margin_tree.anchor(context.root)
-        self._margin_tree.search(0, 1, context.root, context.step(wanted, share=0.5))
+        self._margin_tree.search(0, 1, context.root, context.step(max(wanted, least), share=0.5))
         self._has_margin_tree = True
         return list(self._margin_tree.turns(context.root, turns)[0])
 

@@ -75,12 +75,14 @@ cdef extern from "catchup/endgame/resistance.h" nogil:
     ctypedef struct CEndgame "Endgame":
         const CBoard *board
         const Rings *rings
+        const void *guide
         TranspositionTable table
 
     ctypedef struct Prover:
         CEndgame *endgame
         NodeCounter counter
         uint64_t stored
+        void *harvest
 
     ctypedef struct Effort:
         Budget *budget
@@ -114,10 +116,25 @@ cdef extern from "catchup/nn/net.h" nogil:
         pass
 
     ctypedef struct Graph:
-        int first[NODE_KINDS + 1]
+        pass
 
     ctypedef struct NetShape:
-        int rounds, width, bits
+        int rounds, width, context
+
+    ctypedef struct Layer:
+        int inputs, outputs, activations, weights, bias
+
+    ctypedef struct Stage:
+        Layer to_starts
+        Layer to_node[NODE_KINDS]
+        Layer to_context
+
+    ctypedef struct Layout:
+        Layer first_context
+        Stage stages[1 + C_MAX_ROUNDS]
+        int by_ring_shape
+        Layer node_heads, context_heads
+        int parameters
 
     ctypedef struct CNet "Net":
         pass
@@ -128,7 +145,11 @@ cdef extern from "catchup/nn/net.h" nogil:
         int32_t ranked[SLOTS]
 
     void atlas_init(Atlas *atlas, const CBoard *board, const Rings *rings)
-    size_t net_parameter_count(NetShape shape)
+    Layout layout_of(NetShape shape)
+    int format1_parameter_count(int rounds)
+    void net_init_format1(
+        CNet *net, const CBoard *board, const Rings *rings, int rounds, const int16_t *parameters
+    )
     void net_init(
         CNet *net, const CBoard *board, const Rings *rings, NetShape shape,
         const int16_t *parameters
@@ -148,7 +169,7 @@ cdef extern from "catchup/mcts/readout.h" nogil:
         float rave_exploration, rave_equivalence, rave_guess_weight, end_turn_guess
         float exploration, exploration_growth, mid_turn_exploration, variance_scaling
         float fpu_reduction, fpu_by_tried, policy_sharpness, broad_exploration, broad_prior
-        float noise_pruning, concentration, uncertainty_weighting, fresh_values
+        float concentration, uncertainty_weighting, fresh_values
         float margin_weight, confidence, proof_empties
 
     ctypedef struct Tree:
@@ -243,14 +264,32 @@ cdef extern from "catchup/alphabeta/estimate.h":
         C_ESTIMATE_PER_LOGIT "ESTIMATE_PER_LOGIT"
 
 
-cdef extern from "catchup/nn/batch.h" nogil:
+cdef extern from "catchup/fit/learner.h" nogil:
     enum:
         MAX_SAMPLES
         MAX_LINKS_A_CELL
 
     ctypedef struct Sample:
-        uint8_t size
-        uint8_t rules
+        pass
+
+    ctypedef struct Labelling:
+        pass
+
+    ctypedef struct Atlases:
+        Atlas of[LARGEST_SIZE + 1][3]
+
+    ctypedef struct Losses:
+        double value, policy, ends_largest, final_margin, error
+
+    ctypedef struct CLearner "Learner":
+        pass
+
+    ctypedef struct Lesson:
+        NetShape shape
+        float *parameters
+        const Atlases *atlases
+        const Sample *samples
+        int length
 
     ctypedef struct SelfPlayEffort:
         uint64_t cheap_simulations
@@ -259,6 +298,7 @@ cdef extern from "catchup/nn/batch.h" nogil:
 
     ctypedef struct Batch:
         float *overall
+        Labelling *labels
         int32_t *first_node
         float *features
         int32_t *ring_shape
@@ -268,8 +308,19 @@ cdef extern from "catchup/nn/batch.h" nogil:
         int32_t *links
 
     int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
-    bint sample_graph(Graph *graph, const Atlas *atlas, const Sample *sample)
+    bint sample_is_valid(const Atlases *atlases, const Sample *sample)
     void batch_write(
-        const Batch *batch, const Atlas **atlases, const Graph *graphs, const Sample *samples,
-        int length
+        Batch *batch, const Atlases *atlases, const Sample *samples, int length, Graph *graphs
     )
+    Losses learner_measure(CLearner *learner, Lesson lesson)
+    void learner_add_gradient(CLearner *learner, Lesson lesson, Losses weights, float *gradient)
+
+
+cdef extern from "catchup/endgame/harvest.h":
+    ctypedef struct Harvest:
+        const CNet *guide
+        const CNet *judge
+        Random random
+        Sample *samples
+        int length
+        int room

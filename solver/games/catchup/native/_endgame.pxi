@@ -1,15 +1,22 @@
+cdef int HARVEST_ROOM = 10_000
+
+
 cdef class Endgame:
     cdef Board board
     cdef c.CEndgame *shared
     cdef c.Prover *provers
+    cdef Net guide
     cdef readonly int threads
 
-    def __cinit__(self, Board board not None, int threads, size_t size):
+    def __cinit__(self, Board board not None, int threads, size_t size, Net guide=None):
         check_range(threads, 1, c.MAX_TREES)
         self.board, self.threads = board, threads
         self.shared = <c.CEndgame *>reserve(sizeof(c.CEndgame))
         self.provers = <c.Prover *>reserve(threads * sizeof(c.Prover))
         self.shared.board, self.shared.rings = &board.board, board.rings()
+        if guide is not None:
+            check_board(guide.board, board)
+            self.guide, self.shared.guide = guide, guide.net
         size -= min(size // 2, threads * sizeof(c.Prover))
         if not c.tt_init(&self.shared.table, size):
             raise MemoryError
@@ -53,6 +60,23 @@ cdef class Endgame:
         with nogil:
             solution = c.prover_solve(&self.provers[thread], root, first, effort)
         return solution.proof, to_int(solution.winning_turn), solution.turns_refuted
+
+    def harvest(self, tuple state not None, Net judge not None, Step step not None, nodes, seed):
+        if self.guide is None:
+            raise ValueError("only a guided search has a harvest")
+        check_board(judge.board, self.board)
+        cdef State root = self.board.state(state)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
+        cdef bytearray samples = bytearray(HARVEST_ROOM * sizeof(c.Sample))
+        cdef c.Harvest harvest
+        harvest.guide, harvest.judge = self.guide.net, judge.net
+        harvest.random = c.random_seeded(seed, 0)
+        harvest.samples, harvest.length, harvest.room = <c.Sample *><char *>samples, 0, HARVEST_ROOM
+        self.provers.harvest = &harvest
+        with nogil:
+            c.prover_solve(self.provers, root, 0, effort)
+        self.provers.harvest = NULL
+        return bytes(samples[:harvest.length * sizeof(c.Sample)])
 
     def count_winning_turns(self, tuple state not None, int enough, Step step not None, nodes):
         cdef State root = self.board.state(state, 0)

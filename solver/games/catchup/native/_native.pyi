@@ -3,7 +3,10 @@ wins, -1 if the mover loses and 0 if unknown. Calls that take `thread` may run a
 its own; no other call on that object may run beside them."""
 
 from array import array
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from solver.core.engine import Control
 
@@ -12,12 +15,14 @@ State: TypeAlias = tuple[int, int, int]
 Tally: TypeAlias = tuple[float, float, float, int]
 """Visits, the sums of the mover's results and margins over them, and the proof."""
 Shape: TypeAlias = tuple[int, int, int]
-"""A network's rounds, width and bits."""
+"""A network's rounds, and the widths of its nodes and its context."""
 
 WON: int
 ESTIMATE_PER_LOGIT: int
 
-def parameter_count(shape: Shape) -> int: ...
+def parameter_count(shape: Shape, is_format1: bool = False) -> int: ...
+def layout(shape: Shape) -> dict[str, Any]:
+    """As in layout.h."""
 
 class Step:
     def __init__(self, control: Control, seconds: float, nodes: int) -> None: ...
@@ -38,7 +43,7 @@ class Board:
 class Endgame:
     threads: int
     nodes: int
-    def __init__(self, board: Board, threads: int, size: int) -> None: ...
+    def __init__(self, board: Board, threads: int, size: int, guide: Net | None = None) -> None: ...
     def clear(self) -> None: ...
     def grow(self, expected: int, at_most: int) -> bool:
         """Makes room for `expected` more proofs, a part at a time. True while parts remain."""
@@ -53,19 +58,36 @@ class Endgame:
         has_company: bool,
     ) -> tuple[int, int, int]:
         """The proof, a winning turn if there is one, and the number of turns refuted."""
+    def harvest(self, state: State, judge: Net, step: Step, nodes: int, seed: int) -> bytes:
+        """Tries a proof, and gives samples for the guide. `judge` is the tree search's model."""
     def count_winning_turns(self, state: State, enough: int, step: Step, nodes: int) -> int | None:
         """No further than `enough`. None if `nodes` or the step did not suffice."""
 
 class Net:
-    def __init__(self, board: Board, shape: Shape, parameters: array[int]) -> None: ...
+    def __init__(
+        self, board: Board, shape: Shape, parameters: array[int], is_format1: bool
+    ) -> None: ...
     def evaluate(
         self, state: State, placed: bool = False, grew: bool = False
     ) -> tuple[float, list[float], float, float]:
         """The mover's chance, the prior of each bit, that of ending the turn, and the margin."""
 
-class Encoder:
-    def encode(self, data: bytes) -> dict[str, bytearray]:
-        """The arrays of batch.h, for samples as selfplay.h lays them out."""
+class Learner:
+    """`samples` are laid out as in sample.h. Losses are in the order of learner.h."""
+
+    def encode(self, samples: bytes) -> dict[str, bytearray]:
+        """The arrays of batch.h, with room to spare."""
+    def measure(
+        self, shape: Shape, parameters: NDArray[np.float32], samples: bytes
+    ) -> dict[str, float]: ...
+    def add_gradient(
+        self,
+        shape: Shape,
+        parameters: NDArray[np.float32],
+        samples: bytes,
+        weights: dict[str, float],
+        gradient: NDArray[np.float32],
+    ) -> None: ...
 
 class Forest:
     threads: int

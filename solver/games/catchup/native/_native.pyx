@@ -1,7 +1,7 @@
 """Catchup's C, checked and wrapped. `_native.pyi` says what each call means."""
 
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
-from libc.stdlib cimport calloc, free, malloc
+from libc.stdlib cimport calloc, free
 
 from solver.core._control cimport Budget, Control, budget_start
 from solver.games.catchup.native cimport _declarations as c
@@ -123,6 +123,6 @@ cdef int check_board(Board given, Board wanted) except -1:
 
 include "_endgame.pxi"
 include "_net.pxi"
-include "_batches.pxi"
+include "_learner.pxi"
 include "_forest.pxi"
 include "_alphabeta.pxi"

@@ -2,27 +2,40 @@ cdef c.NetShape checked_shape(tuple shape) except *:
     cdef c.NetShape checked = c.NetShape(shape[0], shape[1], shape[2])
     check_range(checked.rounds, 0, c.C_MAX_ROUNDS)
     check_range(checked.width, c.BLOCK, c.MAX_WIDTH)
-    if checked.width % c.BLOCK or checked.bits not in (8, 16):
+    check_range(checked.context, c.BLOCK, c.MAX_WIDTH)
+    if checked.width % c.BLOCK or checked.context % c.BLOCK:
         raise ValueError("there is no kernel for this shape")
     return checked
 
 
-def parameter_count(shape):
-    return c.net_parameter_count(checked_shape(tuple(shape)))
+def parameter_count(shape, bint is_format1=False):
+    cdef c.NetShape checked = checked_shape(tuple(shape))
+    if is_format1:
+        return c.format1_parameter_count(checked.rounds)
+    return c.layout_of(checked).parameters
+
+
+def layout(shape):
+    return c.layout_of(checked_shape(tuple(shape)))
 
 
 cdef class Net:
     cdef Board board
     cdef c.CNet *net
 
-    def __cinit__(self, Board board not None, shape, const int16_t[::1] parameters not None):
-        if parameters.shape[0] != parameter_count(shape):
+    def __cinit__(
+        self, Board board not None, shape, const int16_t[::1] parameters not None, bint is_format1
+    ):
+        if parameters.shape[0] != parameter_count(shape, is_format1):
             raise ValueError("the wrong number of parameters")
         self.board = board
         self.net = <c.CNet *>reserve(sizeof(c.CNet))
-        c.net_init(
-            self.net, &board.board, board.rings(), checked_shape(tuple(shape)), &parameters[0]
-        )
+        cdef c.NetShape checked = checked_shape(tuple(shape))
+        cdef const c.Rings *rings = board.rings()
+        if is_format1:
+            c.net_init_format1(self.net, &board.board, rings, checked.rounds, &parameters[0])
+        else:
+            c.net_init(self.net, &board.board, rings, checked, &parameters[0])
 
     def __dealloc__(self):
         c.pages_release(self.net, sizeof(c.CNet))

@@ -10,4 +10,5 @@ from solver.core.isa import chosen_isa
 
 def native_module() -> Any:
     """A module with the contents of `_native.pyi`."""
-    return import_module(f"{__package__}._native_{chosen_isa()}")
+    isa = "portable" if chosen_isa() == "portable" else "avx2"  # It has no build for AVX-512.
+    return import_module(f"{__package__}._native_{isa}")

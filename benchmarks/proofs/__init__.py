@@ -1,0 +1,1 @@
+"""Measures the exact search of Catchup, and trains its guide."""

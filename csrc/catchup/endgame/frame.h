@@ -1,0 +1,61 @@
+/* The search of one turn, as the parts of the exact search share it. */
+#ifndef CATCHUP_ENDGAME_FRAME_H
+#define CATCHUP_ENDGAME_FRAME_H
+
+#include "catchup/endgame/prover.h"
+#include "catchup/endgame/refutations.h"
+#include "catchup/rules/symmetry.h"
+
+enum { MAX_POSTPONED = 32 };
+
+/* Functions that take a frame return true to end it: it is then won, or cut short with a verdict
+ * that is still unknown. */
+typedef struct Frame {
+    struct Frame *parent;
+    const GroupBounds *me, *them;
+    Bits empty, hint;
+    int stones, side;
+    bool shared;
+    Canonical key;
+    ProofBucket *bucket;
+    Lessons *lessons;
+    bool expects_win; /* whether the guide takes the turn in hand for one */
+
+    Verdict verdict;
+    Bits last_reply, first_turn, last_turn;
+    uint64_t first_node, nodes_before_last;
+    int tries, refuted, tries_at_parting, postponed_count;
+    Bits postponed[MAX_POSTPONED];
+    int rating[SLOTS];
+    Refutations refutations;
+} Frame;
+
+static inline State state_of(const Frame *frame) {
+    return (State){.mine = frame->me->stones,
+                   .theirs = frame->them->stones,
+                   .my_score = frame->me->score,
+                   .their_score = frame->them->score,
+                   .left = (uint8_t)frame->stones};
+}
+
+static inline bool looks_lost(const Frame *frame) {
+    return frame->parent && frame->parent->expects_win;
+}
+
+/* Whether the search must unwind past the frame that it is in. */
+static inline bool is_cut_short(const Prover *prover) {
+    return prover->counter.spent || prover->settled || prover->counter.nodes >= prover->give_up_at;
+}
+
+bool try_stones(Prover *prover, Frame *frame, Bits turn);
+
+/* Like `try_stones`, but postpones a turn that another thread is in. */
+bool try_unless_claimed(Prover *prover, Frame *frame, Bits turn);
+bool try_postponed(Prover *prover, Frame *frame);
+
+/* Tries the turns that the guide proposes, the cheapest to prove first. It gives up on one that
+ * proves dearer than the next, and comes back to it if that is no better. False once all of them
+ * are refuted. */
+bool try_best_first(Prover *prover, Frame *frame);
+
+#endif

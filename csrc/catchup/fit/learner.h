@@ -1,0 +1,37 @@
+/* The network's losses on samples, and their gradient. */
+#ifndef CATCHUP_FIT_LEARNER_H
+#define CATCHUP_FIT_LEARNER_H
+
+#include "catchup/fit/pass.h"
+
+/* In nats, summed over the samples. The first two are 0 for the samples' own figures. */
+typedef struct {
+    double value, policy, ends_largest, final_margin, error;
+} Losses;
+
+/* One thread's working memory. */
+typedef struct {
+    Pass pass;
+    Graph graphs[PASS_SAMPLES];
+    _Alignas(64) float features[PASS_NODES * FEATURES];
+    float overall[PASS_SAMPLES * FEATURES], policy[PASS_NODES], ends_largest[2 * PASS_NODES];
+    float logits[NODE_HEADS][PASS_NODES];
+    Labelling labels[PASS_SAMPLES];
+    int32_t first_node[NODE_KINDS * PASS_SAMPLES + 1], ring_shape[PASS_NODES];
+    int32_t first_link[PASS_NODES + 1], links[PASS_NODES * MAX_LINKS_A_CELL];
+} Learner;
+
+typedef struct {
+    NetShape shape;
+    float *parameters;
+    const Atlases *atlases;
+    const Sample *samples; /* valid ones */
+    int length;
+} Lesson;
+
+Losses learner_measure(Learner *learner, Lesson lesson);
+
+/* Adds the gradient of the losses, each times its weight. */
+void learner_add_gradient(Learner *learner, Lesson lesson, Losses weights, float *gradient);
+
+#endif

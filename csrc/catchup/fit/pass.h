@@ -1,0 +1,48 @@
+/* The network in floats, forwards and backwards over a few samples: the CPU's way to fit it.
+ * training/catchup/network.py is its plain twin. */
+#ifndef CATCHUP_FIT_PASS_H
+#define CATCHUP_FIT_PASS_H
+
+#include "catchup/fit/batch.h"
+#include "catchup/fit/matrices.h"
+
+enum { PASS_SAMPLES = 8, PASS_NODES = PASS_SAMPLES * SLOTS }; /* few enough to stay in the cache */
+
+/* What a stage leaves for the way back. A slope is the loss's derivative by that number. */
+typedef struct {
+    _Alignas(64) float sums[PASS_NODES * MAX_WIDTH];
+    float rows[PASS_NODES * 2 * MAX_WIDTH]; /* each followed by the sum of its neighbours' */
+    float
+        summary[PASS_SAMPLES * MAX_SUMMARY]; /* it begins with the context from before the stage */
+    float context_sums[PASS_SAMPLES * MAX_WIDTH];
+} StageRecord;
+
+typedef struct {
+    Layout layout;
+    const Batch *batch;
+    float *parameters;
+    float *gradient;                               /* slopes are added to it */
+    _Alignas(64) float transposed[MAX_PARAMETERS]; /* the matrices, with a row for each output */
+    float first_sums[PASS_SAMPLES * MAX_WIDTH];
+    StageRecord stages[2 + MAX_ROUNDS]; /* the one after the last has only the final context */
+    float row_slopes[PASS_NODES * 2 * MAX_WIDTH], sum_slopes[PASS_NODES * MAX_WIDTH];
+    float summary_slopes[PASS_SAMPLES * MAX_SUMMARY];
+} Pass;
+
+static inline Matrix node_rows(const Pass *pass, float *at) {
+    return (Matrix){at, 2 * pass->layout.shape.width};
+}
+
+static inline Matrix summaries(const Pass *pass, float *at) {
+    return (Matrix){at, pass->layout.stages->to_context.inputs};
+}
+
+/* After each change of the parameters. */
+void pass_prepare(Pass *pass);
+
+void pass_forward(Pass *pass);
+
+/* From the slopes of the last rows, and of the final context at the start of `summary_slopes`. */
+void pass_backward(Pass *pass);
+
+#endif

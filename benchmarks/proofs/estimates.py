@@ -14,6 +14,7 @@ import click
 
 from solver.core.engine import Control
 from solver.games.catchup.engines.proof_cost import (
+    DOUBT,
     SHARING,
     Path,
     ProofCost,
@@ -84,9 +85,10 @@ def check(
     cases = [(small.start(), ProofSampler(small, shipped_model(), _SIZE_3_LEAF_NODES))]
     for seed in range(first_game, first_game + games):
         cases.append((next(first_with(game, [empties], seed)), sampler))
-    draws, errors, inside = [], [], 0
+    draws, errors, inside, unfinished = [], [], 0, 0
     for position, its_sampler in cases:
         is_proven, spent = prove(position, nodes)
+        unfinished += not is_proven
         if not is_proven or (position.game is game and spent < 10 * leaf_nodes):
             continue
         found = sampled(its_sampler, position, paths)
@@ -100,9 +102,12 @@ def check(
         )
     slope = sum(errors) / sum(draws)
     print(f"{inside} of {len(errors)} intervals hold the true cost")
+    print(f"{unfinished} proofs were not finished, and are left out")
     bias, spread = math.exp(fmean(errors)), math.exp(stdev(errors))
     print(f"Estimates are {bias:.2f} times the cost, give or take a factor of {spread:.1f}")
     print(f"SHARING is {SHARING}, and these fit {SHARING * math.exp(slope):.2f}")
+    doubt = 1.96 * math.sqrt(sum(error**2 for error in errors) / sum(draws))
+    print(f"DOUBT is {DOUBT}, and these fit at most {math.exp(doubt):.1f}")
 
 
 if __name__ == "__main__":

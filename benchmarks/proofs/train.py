@@ -12,11 +12,11 @@ from pathlib import Path
 import click
 
 from solver.games.catchup.model import read_model, shipped_model
-from solver.io.writing import replacing
 from solver.parallel.pool import open_pool
 from solver.training.catchup.games import SelfPlay
 from solver.training.catchup.guide import train_guide
 from solver.training.catchup.plan import Plan
+from solver.training.run_files import write_bytes
 
 
 @click.command(help=__doc__)
@@ -42,8 +42,7 @@ def main(
         for guide, losses in islice(
             train_guide(first, games, proofs, nodes, seed, pool), generations
         ):
-            with replacing(out) as stream:
-                stream.buffer.write(guide.as_bytes())
+            write_bytes(out, guide.as_bytes())
             print(
                 f"value loss {losses.value:.3f}, policy loss {losses.policy:.3f}, "
                 f"ease loss {losses.final_margin:.3f}",

@@ -86,6 +86,8 @@ static void widen(Prover *prover, const Frame *frame, Proposals *list, const Eva
 }
 
 static bool try_within(Prover *prover, Frame *frame, Proposal *proposal, float nodes) {
+    if (is_cut_short(prover))
+        return true;
     uint64_t before = prover->counter.nodes, outer_limit = prover->give_up_at;
     if (nodes < (float)(outer_limit - before) / 2)
         prover->give_up_at = before + (uint64_t)nodes;

@@ -5,13 +5,14 @@
 #include "catchup/endgame/frame.h"
 
 /* What a reply that needs its third stone adds to its zone. The mover's largest group must stay.
- * If the turn had to grow it, no other group may be able to be as large already. */
+ * If the turn had to grow it, no other group may be able to be as large already, not even
+ * by the turn's own stones. */
 static inline Bits zone_that_keeps_bonus(const Board *board, const Frame *frame,
                                          const GroupBounds *me, Bits zone) {
-    Bits open = frame->empty & ~me->stones & ~zone, elsewhere = (me->stones | open) & ~me->halo;
-    bool rivalled = open && me->score > frame->me->score && count(elsewhere) >= me->score &&
+    Bits elsewhere = (me->stones | (frame->empty & ~zone)) & ~me->halo;
+    bool rivalled = me->score > frame->me->score && count(elsewhere) >= me->score &&
                     count(largest_group(board, elsewhere)) >= me->score;
-    return me->largest | (rivalled ? open : 0);
+    return me->largest | (rivalled ? frame->empty : 0);
 }
 
 /* What a win that must not give the bonus adds to its zone: a group of the loser that withholds it.

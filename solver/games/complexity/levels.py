@@ -28,8 +28,8 @@ LEVELS = (
     "regret:horizon=1,time=1",
     "regret:horizon=2,time=1",
     "auto:model=none,time=0.05",
+    "auto:nodes=400",
     "auto:time=0.5",
-    "auto:time=3",
 )
 
 _MEMORY = 8 << 20
@@ -48,7 +48,7 @@ class _Opinion:
 
 class ComplexityFeatures:
     quick_levels: Sequence[str] = (*LEVELS[:3], "regret:horizon=1", "regret:horizon=2")
-    stand_ins: Sequence[str] = ("auto:model=none,time=0.02", "auto:nodes=400")
+    stand_ins: Sequence[str] = ("auto:model=none,time=0.02", LEVELS[6])
 
     def __init__(self, game: Game) -> None:
         self._solver = RegretEngine(complexity_game(game), _MEMORY, 1, None)

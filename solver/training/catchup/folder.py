@@ -16,19 +16,24 @@ from numpy.typing import NDArray
 
 from solver.core.errors import BadInput, located
 from solver.games.catchup.model import Model, read_model
-from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
 from solver.io.stored_json import parse_stored
 from solver.io.writing import replacing
 
+from ..run_files import (
+    BEST_FILE,
+    STATE_FILE,
+    check_numbering,
+    refuse_if_taken,
+    write_bytes,
+    write_progress,
+)
 from .layout import layout_of
 from .optimiser import Optimiser
 from .plan import Plan
 from .samples import SAMPLE, Samples
 
 FORMAT = 2
-STATE_FILE, PROGRESS_FILE, BEST_FILE = "training.json", "progress.csv", "best.net"
-_ARRAY_FILES = ("samples-*.npz", "fit-*.npz")
 
 
 @dataclass(frozen=True)
@@ -70,8 +75,7 @@ class Folder:
             stored = parse_stored(read_text(str(file)), _Stored, FORMAT)
             history = stored.generations
             folder = Folder(path, Plan.of_json(stored.plan), history)
-            if [row.generation for row in history] != list(range(1, len(history) + 1)):
-                raise BadInput("its generations are not numbered from 1")
+            check_numbering(row.generation for row in history)
         return folder
 
     def write(self) -> None:
@@ -79,13 +83,9 @@ class Folder:
         with replacing(self.path / STATE_FILE) as stream:
             stored = {"format": FORMAT, "plan": self.plan.as_json(), "generations": rows}
             print(json.dumps(stored, indent=2), file=stream)
-        with replacing(self.path / PROGRESS_FILE) as stream:
-            writer = CsvWriter(stream)
-            writer.write_header([column.name for column in fields(Generation)])
-            writer.write(rows)
+        write_progress(self.path, [column.name for column in fields(Generation)], rows)
         if self.history:
-            with replacing(self.best_file) as stream:
-                stream.buffer.write(self.model(self.best).as_bytes())
+            write_bytes(self.best_file, self.model(self.best).as_bytes())
 
     @property
     def best(self) -> int:
@@ -97,18 +97,13 @@ class Folder:
         return self.path / BEST_FILE
 
     def refuse_if_taken(self) -> None:
-        if (self.path / STATE_FILE).exists():
-            raise BadInput(f"{self.path} already holds a run; use `resume`, or another folder")
-        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", *_ARRAY_FILES):
-            for file in self.path.glob(pattern):
-                raise BadInput(f"{file} would be overwritten; use another folder")
+        refuse_if_taken(self.path, "samples-*.npz", "fit-*.npz")
 
     def model(self, generation: int) -> Model:
         return read_model(self._file("model", generation, "net"))
 
     def write_model(self, generation: int, model: Model) -> None:
-        with replacing(self._file("model", generation, "net")) as stream:
-            stream.buffer.write(model.as_bytes())
+        write_bytes(self._file("model", generation, "net"), model.as_bytes())
 
     def write_fit(self, generation: int, optimiser: Optimiser) -> None:
         """What the next generation's fit goes on from."""

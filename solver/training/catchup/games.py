@@ -28,6 +28,8 @@ _FULL_SHARE = 0.25  # Of the searches. The others get a fifth of the simulations
 _CHEAPER = 5
 _PLAYOUTS_PER_EVALUATION = 8  # What the first games, which have no model, spend instead.
 _OPENING_TURNS = 2
+# The priors learn from the visits, so flattening them as much as in play would feed on itself.
+_PARAMS = {"policy_sharpness": 0.8}
 
 
 @dataclass
@@ -53,7 +55,7 @@ class SelfPlay(_Job[bytes]):
         if game not in self._searches:
             native, net = native_module(game.size), self.model and self.model.net(game)
             self._searches[game] = (
-                native.Forest(game.board, 1, _TREE_BYTES, True, net, search_params()),
+                native.Forest(game.board, 1, _TREE_BYTES, True, net, search_params() | _PARAMS),
                 native.Endgame(game.board, 1, _PROOF_BYTES, shipped_guide().net(game)),
             )
         forest, endgame = self._searches[game]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import count
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -78,13 +79,13 @@ def train_guide(
     optimiser = Optimiser(layout, parameters)
     with ThreadPoolExecutor(1) as executor:
         gradient = gradient_on_cpu(executor, _LOSS_WEIGHTS)
-        while generation := len(window) + 1:
+        for generation in count(1):
             seeds = (derive_seed(seed, generation, proof) for proof in range(proofs))
             with closing(pool.map(Proofs(games, guide, nodes), seeds)) as found:
                 new = np.frombuffer(b"".join(samples for _, samples in sorted(found)), dtype=SAMPLE)
             unseen = math.ceil(_HELD_OUT_SHARE * len(new))
-            window.append(new[unseen:])
-            seen = np.concatenate(window[generation // 3 :])
+            window = [new[unseen:], *window][: generation - generation // 3]
+            seen = np.concatenate(window)
             steps, pace = _USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FIRST_PACE / generation**0.5
             averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
             guide = layout.as_model(averaged)

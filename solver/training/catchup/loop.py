@@ -32,7 +32,7 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 
 _USES_OF_A_SAMPLE = 5
 _FIRST_PACE = 0.7
-_HEAD_START = 12  # Generations: a trained model is not shaken up like a new one.
+_HEAD_START = 60  # Generations: a trained model is not shaken up like a new one.
 _FEWEST_STEPS = 100
 _HELD_OUT_SHARE = 0.04
 _LARGEST_WINDOW = 3_000_000  # Samples, of 208 bytes each.

@@ -12,16 +12,21 @@ from msgspec import Struct
 
 from solver.core.errors import BadInput, located
 from solver.games.complexity.model import Model, read_model
-from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
 from solver.io.stored_json import parse_stored
-from solver.io.writing import replacing
 
-from .plan import STATE_FILE, Plan
+from ..run_files import (
+    BEST_FILE,
+    STATE_FILE,
+    check_numbering,
+    refuse_if_taken,
+    write_bytes,
+    write_progress,
+)
+from .plan import Plan
 from .selfplay import LabelledGame
 
 FORMAT = 1
-PROGRESS_FILE, BEST_FILE = "progress.csv", "best.net"
 
 
 class Generation(Struct, frozen=True):
@@ -54,19 +59,16 @@ class Folder:
         with located(file):
             state = parse_stored(text, _State, FORMAT)
             state.plan.check()
-            if any(row.generation != at for at, row in enumerate(state.generations, start=1)):
-                raise BadInput("its generations are not numbered from 1")
+            check_numbering(row.generation for row in state.generations)
         return Folder(path, state.plan, state.generations)
 
     def write(self) -> None:
         state = _State(FORMAT, "complexity", self.plan, self.history)
-        self._write(STATE_FILE, msgspec.json.format(msgspec.json.encode(state)) + b"\n")
-        with replacing(self.path / PROGRESS_FILE) as stream:
-            writer = CsvWriter(stream)
-            writer.write_header(list(Generation.__struct_fields__))
-            writer.write([msgspec.structs.asdict(row) for row in self.history])
+        write_bytes(self.path / STATE_FILE, msgspec.json.format(msgspec.json.encode(state)) + b"\n")
+        rows = [msgspec.structs.asdict(row) for row in self.history]
+        write_progress(self.path, Generation.__struct_fields__, rows)
         if self.history:
-            self._write(BEST_FILE, self.model(self.best).as_bytes())
+            write_bytes(self.best_file, self.model(self.best).as_bytes())
 
     @property
     def best(self) -> int:
@@ -78,17 +80,13 @@ class Folder:
         return self.path / BEST_FILE
 
     def refuse_if_taken(self) -> None:
-        if (self.path / STATE_FILE).exists():
-            raise BadInput(f"{self.path} already holds a run; use `resume`, or another folder")
-        for pattern in (BEST_FILE, PROGRESS_FILE, "model-*.net", "games-*.msgpack"):
-            for file in self.path.glob(pattern):
-                raise BadInput(f"{file} would be overwritten; use another folder")
+        refuse_if_taken(self.path, "games-*.msgpack")
 
     def model(self, generation: int) -> Model:
         return read_model(self.path / f"model-{generation:04}.net")
 
     def write_model(self, generation: int, model: Model) -> None:
-        self._write(f"model-{generation:04}.net", model.as_bytes())
+        write_bytes(self.path / f"model-{generation:04}.net", model.as_bytes())
 
     def games_file(self, generation: int) -> Path:
         return self.path / f"games-{generation:04}.msgpack"
@@ -103,8 +101,4 @@ class Folder:
             raise BadInput(f"{file}: the file is damaged") from None
 
     def write_games(self, generation: int, games: list[LabelledGame]) -> None:
-        self._write(self.games_file(generation).name, msgspec.msgpack.encode(games))
-
-    def _write(self, name: str, data: bytes) -> None:
-        with replacing(self.path / name) as stream:
-            stream.buffer.write(data)
+        write_bytes(self.games_file(generation), msgspec.msgpack.encode(games))

@@ -20,7 +20,7 @@ from solver.games.registry import read_game
 from solver.io.reading import read_text
 from solver.io.stored_json import parse_stored
 
-STATE_FILE = "training.json"
+from ..run_files import STATE_FILE
 
 
 class _Named(Struct):

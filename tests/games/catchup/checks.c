@@ -131,8 +131,10 @@ static Bits random_cells(void) { return from_words(random_next(&dice), random_ne
 /* The verdict must stand whichever cells outside its zone the loser has. */
 static void check_verdict(Bits winner, Bits loser, Verdict verdict) {
     Bits free = board.full & ~winner & ~verdict.zone;
-    for (int trial = 0; trial < 4; trial++) {
+    for (int trial = 0; trial < 6; trial++) {
         Bits changed = (loser & ~free) | (trial ? free & random_cells() : free);
+        if (trial > 2 && free)
+            changed = loser ^ bit(random_cell(free));
         while (count(board.full ^ winner ^ changed) > QUICK_EMPTIES && free & ~changed)
             changed |= bit(random_cell(free & ~changed));
         bool won = verdict.proof == PROOF_WIN;
@@ -176,9 +178,11 @@ static void check_close_scores(void) {
     for (int trial = 0; trial < 200 && board.size > 2; trial++) {
         State state = random_state(5 + trial % 4);
         start_budget(UINT64_MAX);
-        if (abs(state.my_score - state.their_score) <= 3)
-            assert(prover_decide(provers, state, effort_of(UINT64_MAX, false)) ==
-                   (mover_wins(state) ? PROOF_WIN : PROOF_LOSS));
+        if (abs(state.my_score - state.their_score) > 3)
+            continue;
+        Proof truth = mover_wins(state) ? PROOF_WIN : PROOF_LOSS;
+        assert(prover_decide(provers, state, effort_of(UINT64_MAX, false)) == truth);
+        check_zone(state, truth);
     }
     check_patterns();
 }

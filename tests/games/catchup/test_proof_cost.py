@@ -45,7 +45,8 @@ def test_an_estimate_is_repeatable_and_near_the_true_cost(position):
 
 def test_progress_never_says_that_an_open_proof_is_over():
     assert ProofCost(1000, 250, 4000).progress(100) == "about 10% done (2.5% to 40%)"
-    assert ProofCost(1000, 250, 4000).progress(5000) == "about 90% done (90% to 90%)"
+    assert ProofCost(1000, 250, 4000).progress(5000) == "longer than estimated"
+    assert ProofCost(3.4e9, 1e8, 1e11).progress(1000) == "about 1/3,000,000 done"
 
 
 def test_a_long_proof_shows_its_progress(monkeypatch):
@@ -54,7 +55,7 @@ def test_a_long_proof_shows_its_progress(monkeypatch):
     shown = []
     control = Control(lambda make, _: shown.append(make().activity))
     search(position_of("start", "catchup:size=4"), "auto", 30_000, control=control)
-    assert any("% done" in text for text in shown)
+    assert any(" done" in text for text in shown)
 
 
 def test_the_guide_makes_proofs_cheaper():

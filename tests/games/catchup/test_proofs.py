@@ -66,6 +66,30 @@ def test_a_search_that_is_cut_short_claims_nothing_false(engine):
                 assert analysis.best in known["winning_turns"].split()
 
 
+@pytest.mark.parametrize("engine", ["alphabeta", "auto"])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        (".B./W.WB/W..BW/B.WB/W.. b 1", "WB./W.WB/W..BW/B.WB/W.. b 1"),
+        (
+            "BW.W/BWWWB/WB..WW/WBBB.../WWWBBW/.BWWB/BBBW b 1",
+            "BW.W/BWWWB/WB..WW/WBBB.../WWWBBW/WBWWB/BBBW b 1",
+        ),
+    ],
+)
+def test_a_proof_by_the_bonus_is_not_reused_where_a_second_group_withholds_it(engine, texts):
+    first, second = map(position_of, texts)
+    player = engine_for(first, engine)
+    search(first, player)
+    assert search(second, player).winner == search(second, "alphabeta:depth=9").winner
+
+
+def test_a_lopsided_game_is_proven_with_many_cells_left():
+    rows = ["W" * length for length in range(7, 13)] + ["WWW" + "." * 10]
+    rows += ["." * length for length in (12, 11, 10, 9)] + [".....BBB", "B" * 7]
+    assert search(position_of("/".join(rows) + " b 2"), "auto", 100_000).winner == "white"
+
+
 @pytest.mark.parametrize("engine", ["alphabeta", "alphabeta:memory=1", "auto:threads=2"])
 def test_a_hard_endgame_is_proven(engine):
     analysis = search(position_of(HARD), engine)

@@ -37,7 +37,7 @@ VARY = Option(
     "vary", Choice(("no", "yes")), "no", "Whether its first moves are drawn from several good ones"
 )
 
-_BYTES_A_THREAD = 8 << 20
+_BYTES_A_THREAD = 16 << 20
 _THREADS_IN_ANY_MEMORY = 8
 
 

@@ -30,7 +30,7 @@ _LEAST_SHARE, _MOST_SHARE = 0.02, 15  # The exact search's time, in that of the 
 _DOUBT_WEIGHT = 30
 _FORECAST_FROM = 10_000_000  # Nodes of a proof.
 _FORECAST_SHARE = 0.04
-_HOPELESS_FROM = 48  # Empty cells.
+_HOPELESS_FROM = 40  # Empty cells, unless the game is as good as decided.
 
 
 class AutoEngine(NetEngine):
@@ -74,11 +74,12 @@ class AutoEngine(NetEngine):
 
     def _exact_allowance(self, context: SearchContext) -> float:
         """The nearer a typical proof is, and the surer the tree, the less there is for it to do."""
-        if context.nodes < _FIRST_SIMULATIONS or context.empties >= _HOPELESS_FROM:
-            return 0
         equal_time, chance = context.nodes * NODES_PER_SIMULATION, self.mean(context.root)
+        doubt = _DOUBT_WEIGHT * chance * (1 - chance)
+        if context.nodes < _FIRST_SIMULATIONS or (context.empties >= _HOPELESS_FROM and doubt > 1):
+            return 0
         nearness = 30 * equal_time / typical_proof_nodes(context.empties)
-        share = min(nearness, _MOST_SHARE) / (1 + _DOUBT_WEIGHT * chance * (1 - chance))
+        share = min(nearness, _MOST_SHARE) / (1 + doubt)
         return equal_time * max(share, _LEAST_SHARE)
 
     @cached_property
@@ -91,7 +92,8 @@ class AutoEngine(NetEngine):
             return ""
         if not self._paths:
             self._sampler.nodes = 0
-        while self._sampler.nodes < _FORECAST_SHARE * self._root_nodes and (
+        allowed = _FORECAST_SHARE * self._root_nodes / self._exact.endgame.threads
+        while self._sampler.nodes < allowed and (
             path := self._sampler.path(context.root, len(self._paths), lambda: context.going)
         ):
             self._paths.append(path)

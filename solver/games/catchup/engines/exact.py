@@ -74,7 +74,7 @@ class ExactSearch:
         """Returns a description of the progress."""
         proof, winning_turn, refuted = self.solve(context, context.root, effort, hint)
         context.prove_root(proof, winning_turn)
-        return f"proving: {refuted:,} turns refuted"
+        return f"proving: {refuted:,} refutations found"
 
     def prove_turns(self, context: SearchContext, turns: Sequence[int], nodes: float) -> None:
         """Proves the turns, the cheapest first, until about `nodes` are spent."""

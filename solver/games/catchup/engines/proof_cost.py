@@ -33,7 +33,8 @@ _TURNS_DRAWN, _NODES_PER_TURN_DRAWN = 300, 40
 _TRUST = 0.6  # The power of the guide's cost by which a turn is drawn.
 # In a whole proof, the loser's turns share work. `benchmarks.proofs.estimates` fits the factor that
 # this saves at each of them, and by what factor that is in doubt.
-SHARING, _DOUBT = 2.0, 9.0
+SHARING, DOUBT = 2.0, 9.0
+_HARDLY_BEGUN, _NEARLY_DONE = 0.001, 0.9
 
 
 class Path(NamedTuple):
@@ -61,13 +62,17 @@ class ProofCost(NamedTuple):
         each = [path.nodes for path in paths]
         nodes = fmean(each)
         by_sampling = 1.96 * stdev(each) / len(each) ** 0.5 / nodes
-        factor = math.exp(math.hypot(by_sampling, mean_draws(paths) ** 0.5 * math.log(_DOUBT)))
+        factor = math.exp(math.hypot(by_sampling, mean_draws(paths) ** 0.5 * math.log(DOUBT)))
         return ProofCost(nodes, nodes / factor, nodes * factor)
 
     def progress(self, spent: float) -> str:
         """A proof that is not over is never said to be."""
-        share, most, least = (f"{100 * min(spent / nodes, 0.9):.2g}%" for nodes in self)
-        return f"about {share} done ({least} to {most})"
+        if spent > _NEARLY_DONE * self.nodes:
+            return "longer than estimated"
+        if spent < _HARDLY_BEGUN * self.nodes:
+            return f"about 1/{float(f'{self.nodes / spent:.1g}'):,.0f} done"
+        share, most, least = (100 * min(spent / nodes, _NEARLY_DONE) for nodes in self)
+        return f"about {share:.2g}% done ({least:.2g}% to {most:.2g}%)"
 
 
 class ProofSampler:

@@ -17,7 +17,7 @@ cdef class Endgame:
         if guide is not None:
             check_board(guide.board, board)
             self.guide, self.shared.guide = guide, guide.net
-        size -= min(size // 2, threads * sizeof(c.Prover))
+        size -= min(size - size // 8, threads * sizeof(c.Prover))
         if not c.tt_init(&self.shared.table, size):
             raise MemoryError
         for thread in range(threads):

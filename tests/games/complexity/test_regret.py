@@ -4,10 +4,10 @@ import pytest
 
 from solver.core.engine import Control, Focus, Limit
 from solver.core.game import Side, Winner
-from solver.core.isa import available_isas
 from tests.games.complexity import reference
 from tests.games.complexity.positions import (
     BLACK_CORNERED,
+    ISAS,
     MIXED,
     VARIANTS,
     analyse,
@@ -119,7 +119,7 @@ def test_threads_and_a_small_table_keep_the_value_at_horizon_three():
 
 def test_every_build_gives_the_same_answer(monkeypatch):
     answers = set()
-    for isa in available_isas():
+    for isa in ISAS:
         monkeypatch.setenv("SOLVER_ISA", isa)
         for engine in ("regret", "mcts"):
             found = analyse(engine, position_of(MIXED), nodes=5000)

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from solver.core.isa import available_isas
+from tests.games.complexity.positions import ISAS
 from tests.sanitizers import ISA_FLAGS, MEMORY, THREADS, run_sanitized
 
 PROGRAM = Path(__file__).with_name("searches.c")
-RUNS = [*((MEMORY, isa) for isa in available_isas()), (THREADS, available_isas()[-1])]
+RUNS = [*((MEMORY, isa) for isa in ISAS), (THREADS, ISAS[-1])]
 
 
 @pytest.mark.parametrize(("sanitizer", "isa"), RUNS)

@@ -10,14 +10,13 @@ from scipy.optimize import linprog
 from solver.core.engine import Control
 from solver.core.errors import BadInput
 from solver.core.game import Side
-from solver.core.isa import available_isas
 from solver.games.complexity.engines.opponent import Opponent
 from solver.games.complexity.engines.strategies import SearchContext
 from solver.games.complexity.engines.value_search import ValueSearch, ValueTask
 from solver.games.complexity.model import Model, read_model, shipped_model
 from solver.games.complexity.native import native_module
 from solver.games.complexity.notation import distinct_slots
-from tests.games.complexity.positions import MIXED, VARIANTS, open_position, position_of
+from tests.games.complexity.positions import ISAS, MIXED, VARIANTS, open_position, position_of
 
 SHARP = "1D,1R,2U,1U,1R/2R,2D,2R,1U,1D"
 
@@ -78,7 +77,7 @@ def test_the_value_has_the_symmetries_of_the_board():
 def test_every_build_gives_the_same_value_and_strategies(monkeypatch):
     positions = [open_position(spec, turns, 1) for spec in VARIANTS for turns in (0, 3, 9, 21)]
     found = []
-    for name in available_isas():
+    for name in ISAS:
         monkeypatch.setenv("SOLVER_ISA", name)
         assert native_module().__name__.endswith(name)
         found.append([*map(value, positions), searched(position_of(SHARP)).strategy(0)])

@@ -26,10 +26,11 @@ from solver.games.registry import GAMES, read_game
 from .self_play import players, self_play
 
 GAMES_A_LEVEL = {
-    "catchup": (400, 400, 600, 1000, 800, 700, 300, 30),
+    "catchup": (400, 400, 600, 1000, 800, 1200, 300, 30),
     "complexity": (400, 400, 500, 400, 300, 24, 16),
 }
-TURNS_A_LEVEL = {"catchup": 1000, "complexity": 500}
+TURNS_A_GAME = {"catchup": 3, "complexity": 1}
+LEAST_TURNS_A_LEVEL = {"catchup": 1000, "complexity": 500}
 RIDGE = 0.5
 SMOOTHNESS = 30.0  # Ties each level's weights to the next one's, so that they share their games.
 NEWTON_STEPS = 15
@@ -139,9 +140,8 @@ def write(name: str, levels: Sequence[Samples]) -> None:
 def main(name: str, folder: str) -> None:
     levels = []
     for level, games in enumerate(GAMES_A_LEVEL[name], start=1):
-        levels.append(
-            collect(Path(folder, "fit"), read_game(name), level, games, TURNS_A_LEVEL[name])
-        )
+        turns = max(TURNS_A_GAME[name] * games, LEAST_TURNS_A_LEVEL[name])
+        levels.append(collect(Path(folder, "fit"), read_game(name), level, games, turns))
         print(f"Level {level}: {games} games, {len(levels[-1].positions)} positions", flush=True)
     write(name, levels)
 

@@ -38,7 +38,7 @@ from solver.stats.match import share_estimate
 from .self_play import self_play
 
 GAME = read_game("catchup")
-SAMPLED_A_GAME, SEARCHED_A_GAME = 10, 3  # Positions for `chances`, and those with best play too.
+SEARCHED_A_GAME = 5  # The positions at which `chances` asks best play too.
 LONGER = 20
 STRONG = 8
 
@@ -68,11 +68,11 @@ def chances(folder: Path, games: int, limit: Limit) -> None:
         practical, best_play = [], []
         with opened(limit, 1) as running:
             for record in self_play(folder, GAME, level, games):
-                positions = random.sample(record.positions[1:-1], SAMPLED_A_GAME)
+                positions = record.positions[1:-1]
                 given = {each: model.chance(each, level) for each in positions}
                 for chance in given.values():
                     tenths[int(10 * chance)].append(result(record) - chance)
-                sampled = positions[:SEARCHED_A_GAME]
+                sampled = random.sample(positions, SEARCHED_A_GAME)
                 scores = [
                     outlook_of(running.search(each, focus=Focus(2, broad=True))).score
                     for each in sampled

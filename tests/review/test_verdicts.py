@@ -1,5 +1,6 @@
 """Verdicts, against the plain reference rules and against an engine whose opinions are scripted."""
 
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -8,8 +9,9 @@ import pytest
 from solver.analysis.review.alternating import Line
 from solver.analysis.review.reviewer import Reviewer, Stopped
 from solver.analysis.review.searcher import Searcher
+from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Verdict
-from solver.analysis.review.wording import headline, story
+from solver.analysis.review.wording import headline, lead, story
 from solver.core.engine import Analysis, Candidate, Engine
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
@@ -252,3 +254,14 @@ def test_a_forced_win_is_kept_only_if_it_stands_against_every_reply():
         assert black.verdict is Verdict.BEST
         verdicts.add(white.verdict)
     assert len(verdicts) == 2
+
+
+def test_a_margin_near_zero_is_even_and_has_no_minus():
+    review = reviewed(record_of("game: catchup:size=3\nc3"))
+    ((turn,),) = review.turns
+    played = replace(turn.comparison.played, margin=-0.04)
+    turn = replace(turn, comparison=replace(turn.comparison, played=played))
+    text = review_as_text(replace(review, turns=[[turn]]))
+    assert "+0.0" in text
+    assert "-0.0" not in text
+    assert [lead(-0.04, side) for side in Side] == ["even", "even"]

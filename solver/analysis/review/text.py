@@ -100,7 +100,7 @@ def _turn_table(review: Review, colour: bool) -> list[str]:
                 each.side.label,
                 each.move,
                 percent(practical.score),
-                _luck(each) if has_luck else "" if each.margin is None else f"{each.margin:+.1f}",
+                _luck(each) if has_luck else _margin(each),
                 _marked(practical.verdict, colour),
                 f"{practical.best} ({percent(practical.best_score)})" if is_fault else "",
                 f"proven {score_of(played):.0%}" if played.winner else percent(score_of(played)),
@@ -109,6 +109,10 @@ def _turn_table(review: Review, colour: bool) -> list[str]:
         )
     caption = f"White's chance and {extra.lower()} after each move"
     return [caption, *table(rows, "><<>><<><")]
+
+
+def _margin(judgement: Judgement) -> str:
+    return "" if judgement.margin is None else f"{round(judgement.margin, 1) + 0.0:+.1f}"
 
 
 def _luck(judgement: Judgement) -> str:

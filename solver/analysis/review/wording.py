@@ -35,7 +35,7 @@ def chance(of: Candidate | Outlook, side: Side) -> str:
 def lead(margin: float, side: Side) -> str:
     """An expected margin, as one side sees it."""
     own = round(margin if side is Side.WHITE else -margin, 1)
-    return f"{abs(own):.1f} {'ahead' if own > 0 else 'behind'}" if own else "level"
+    return f"{abs(own):.1f} {'ahead' if own > 0 else 'behind'}" if own else "even"
 
 
 def standing(outlook: Outlook) -> str:

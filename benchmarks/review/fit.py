@@ -19,9 +19,10 @@ import numpy as np
 
 import solver.games
 from solver.analysis.review.level_model import Weights
-from solver.core.game import Game
+from solver.core.game import Game, Side
 from solver.games.game_loop import play_game
 from solver.games.registry import GAMES, read_game
+from solver.records.record import Record
 
 from .self_play import players, self_play
 
@@ -31,6 +32,7 @@ GAMES_A_LEVEL = {
 }
 TURNS_A_GAME = {"catchup": 3, "complexity": 1}
 LEAST_TURNS_A_LEVEL = {"catchup": 1000, "complexity": 500}
+MOST_UNEVEN_GAMES = 100
 RIDGE = 0.5
 SMOOTHNESS = 30.0  # Ties each level's weights to the next one's, so that they share their games.
 NEWTON_STEPS = 15
@@ -76,6 +78,24 @@ def collect(folder: Path, game: Game, level: int, games: int, turns: int) -> Sam
             inputs = features.of_secret_move(position, side, move)
             samples.secret_moves.append((inputs, played.winner.score))
     return samples
+
+
+def uneven_skills(game: Game, level: int, games: int) -> list[Inputs]:
+    """The level's moves against other levels. Self-play hardly shows a lopsided position."""
+    features, random = GAMES[game.name].level_features(game), Random(level)
+    own = players(game, level)
+    others = [players(game, each + 1) for each in range(len(features.quick_levels))]
+    skills: list[Inputs] = []
+    for _ in range(games):
+        side, seed = random.choice(list(Side)), random.getrandbits(48)
+        seated = random.choice(others) | {side: own[side]}
+        record = Record.leading_to(play_game(game.start(), seated, seed).position)
+        skills += [
+            features.of_skill(position, side, record.moves(index)[side])
+            for index, position in enumerate(record.positions)
+            if side in position.movers
+        ]
+    return [each for each in skills if each]
 
 
 def fit_results(levels: Sequence[Sequence[tuple[Inputs, float]]]) -> list[list[float]]:
@@ -138,10 +158,11 @@ def write(name: str, levels: Sequence[Samples]) -> None:
 
 
 def main(name: str, folder: str) -> None:
-    levels = []
+    game, levels = read_game(name), []
     for level, games in enumerate(GAMES_A_LEVEL[name], start=1):
         turns = max(TURNS_A_GAME[name] * games, LEAST_TURNS_A_LEVEL[name])
-        levels.append(collect(Path(folder, "fit"), read_game(name), level, games, turns))
+        levels.append(collect(Path(folder, "fit"), game, level, games, turns))
+        levels[-1].skills += uneven_skills(game, level, min(games, MOST_UNEVEN_GAMES))
         print(f"Level {level}: {games} games, {len(levels[-1].positions)} positions", flush=True)
     write(name, levels)
 

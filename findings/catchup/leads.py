@@ -138,7 +138,10 @@ def _edges(figures: Figures) -> str:
         listed((code(rules) for rules in RULES if signs[rules] == sign), "no rule")
         for sign in (1, -1)
     )
-    return f"White is measurably ahead under {white}, and Black under {black}."
+    return (
+        f"White is measurably ahead under {white}, and Black under {black}. That holds for this "
+        "budget alone: another has other favourite lines, and may well show another balance."
+    )
 
 
 def _differences(figures: Figures, rules: str) -> str:

@@ -37,6 +37,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def signed(number: float) -> str:
+    """To one decimal, and never as -0.0."""
+    return f"{round(number, 1) + 0.0:+.1f}"
+
+
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "") -> list[str]:
     """The lines of a table. `align` has `<` or `>` for each column."""
     from tabulate import tabulate

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from solver.io.terminal import Style, counted, paint, printable, table
+from solver.io.terminal import Style, counted, paint, printable, signed, table
 from solver.stats.match import Estimate
 from solver.stats.sprt import SprtProgress
 
@@ -54,7 +54,7 @@ def _share(estimate: Estimate) -> str:
 
 
 def _elo(estimate: Estimate) -> str:
-    return f"{round(estimate.value, 1) + 0.0:+.1f} ± {estimate.margin:.1f}"
+    return f"{signed(estimate.value)} ± {estimate.margin:.1f}"
 
 
 def _comparison(tallies: Sequence[Tally]) -> list[str]:

@@ -9,7 +9,7 @@ from statistics import fmean
 from solver.core.game import Side
 from solver.core.renderer import percent
 from solver.games.registry import GAMES
-from solver.io.terminal import Style, counted, paint, printable, table
+from solver.io.terminal import Style, counted, paint, printable, signed, table
 
 from .verdicts import FAULTS, Judgement, Review, Verdict, score_of
 from .wording import best_play, findable, headline, levels_line, story, swing
@@ -112,7 +112,7 @@ def _turn_table(review: Review, colour: bool) -> list[str]:
 
 
 def _margin(judgement: Judgement) -> str:
-    return "" if judgement.margin is None else f"{round(judgement.margin, 1) + 0.0:+.1f}"
+    return "" if judgement.margin is None else signed(judgement.margin)
 
 
 def _luck(judgement: Judgement) -> str:

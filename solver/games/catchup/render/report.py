@@ -8,7 +8,7 @@ from typing import Any
 
 from solver.core.engine import Analysis, Candidate
 from solver.core.game import Side
-from solver.io.terminal import Style, counted, paint, table
+from solver.io.terminal import Style, counted, paint, signed, table
 
 from ..rules import CatchupPosition
 from .figures import describe_margin, rough_scores
@@ -145,7 +145,7 @@ def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
             "~" * (each.move in rough) + _chance(each, side)
         ),
         (f"{side.label}'s margin", ">"): lambda each: (
-            "" if each.margin is None else f"{round(sign * each.margin, 1) + 0.0:+.1f}"
+            "" if each.margin is None else signed(sign * each.margin)
         ),
         ("Visits", ">"): lambda each: f"{each.visits:,}",
         ("Gives three", "<"): lambda each: "yes" if position.gives_three(each.move) else "no",

@@ -24,14 +24,16 @@ from solver.games.game_loop import play_game
 from solver.games.registry import GAMES, read_game
 from solver.records.record import Record
 
-from .self_play import players, self_play
+from .self_play import chosen_moves, players, self_play
 
 GAMES_A_LEVEL = {
     "catchup": (400, 400, 600, 1000, 800, 1200, 300, 30),
     "complexity": (400, 400, 500, 400, 300, 24, 16),
 }
-TURNS_A_GAME = {"catchup": 3, "complexity": 1}
-LEAST_TURNS_A_LEVEL = {"catchup": 1000, "complexity": 500}
+TURNS_A_LEVEL = {
+    "catchup": (1200, 1200, 1800, 3000, 2400, 3600, 1000, 1000),
+    "complexity": (500,) * 7,
+}
 MOST_UNEVEN_GAMES = 100
 RIDGE = 0.5
 SMOOTHNESS = 30.0  # Ties each level's weights to the next one's, so that they share their games.
@@ -91,9 +93,7 @@ def uneven_skills(game: Game, level: int, games: int) -> list[Inputs]:
         seated = random.choice(others) | {side: own[side]}
         record = Record.leading_to(play_game(game.start(), seated, seed).position)
         skills += [
-            features.of_skill(position, side, record.moves(index)[side])
-            for index, position in enumerate(record.positions)
-            if side in position.movers
+            features.of_skill(position, side, move) for position, move in chosen_moves(record, side)
         ]
     return [each for each in skills if each]
 
@@ -160,7 +160,7 @@ def write(name: str, levels: Sequence[Samples]) -> None:
 def main(name: str, folder: str) -> None:
     game, levels = read_game(name), []
     for level, games in enumerate(GAMES_A_LEVEL[name], start=1):
-        turns = max(TURNS_A_GAME[name] * games, LEAST_TURNS_A_LEVEL[name])
+        turns = TURNS_A_LEVEL[name][level - 1]
         levels.append(collect(Path(folder, "fit"), game, level, games, turns))
         levels[-1].skills += uneven_skills(game, level, min(games, MOST_UNEVEN_GAMES))
         print(f"Level {level}: {games} games, {len(levels[-1].positions)} positions", flush=True)

@@ -35,7 +35,7 @@ from solver.games.registry import read_engine, read_game
 from solver.records.record import Record
 from solver.stats.match import share_estimate
 
-from .self_play import self_play
+from .self_play import chosen_moves, self_play
 
 GAME = read_game("catchup")
 SEARCHED_A_GAME = 5  # The positions at which `chances` asks best play too.
@@ -95,15 +95,7 @@ def levels(folder: Path, games: int, limit: Limit) -> None:
     model, close = LevelModel(GAME), []
     for level in range(3, 8):
         found = [
-            model.level_of(
-                side,
-                (
-                    (position, record.moves(index)[side])
-                    for index, position in enumerate(record.positions)
-                    if side in position.movers and index >= record.opening_turns
-                ),
-            )
-            or 0
+            model.level_of(side, chosen_moves(record, side)) or 0
             for record in self_play(folder, GAME, level, games)
             for side in Side
         ]

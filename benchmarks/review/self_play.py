@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from solver.analysis.review.level_model import quick_engine
-from solver.core.game import Game, Position, Side
+from solver.core.game import Game, Move, Position, Side
 from solver.core.movelist import play_turn
 from solver.core.seeds import derive_seed
 from solver.games.game_loop import Player, play_game
@@ -40,6 +40,15 @@ def self_play(folder: Path, game: Game, level: int, count: int) -> list[Record]:
         with path.open("a") as file:
             print(lines[-1], file=file)
     return [_record(game, level, line) for line in lines[:count]]
+
+
+def chosen_moves(record: Record, side: Side) -> list[tuple[Position, Move]]:
+    """A side's moves after the opening, each with its position."""
+    return [
+        (position, record.moves(index)[side])
+        for index, position in enumerate(record.positions)
+        if side in position.movers and index >= record.opening_turns
+    ]
 
 
 def _record(game: Game, level: int, line: str) -> Record:

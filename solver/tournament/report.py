@@ -98,7 +98,7 @@ def _match(tally: Tally) -> list[str]:
     (first, second), pairs = next(iter(tally.pairings.items()))
     figures = pairing_figures(tally, first, second)
     rows = [
-        ("Elo", f"{_elo(figures.elo)} ({figures.elo.low:+.1f} to {figures.elo.high:+.1f})"),
+        ("Elo", f"{_elo(figures.elo)} ({signed(figures.elo.low)} to {signed(figures.elo.high)})"),
         ("Normalised Elo", _elo(figures.normalized_elo)),
         ("LOS", f"{figures.los:.1%}"),
         ("Pairs by points", f"{pairs} for 0, ½, 1, 1½, 2"),

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
-_FIXED |= {"rounds": "--rounds", "width": "--width"}
+_FIXED |= {"rounds": "--rounds", "width": "--width", "phases": "--phases"}
 
 
 def _count_option(name: str, help: str) -> Callable[[F], F]:
@@ -49,10 +49,11 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 @_count_option("gate_games", "Games in which a new model must hold its own against the best.")
 @_count_option("rounds", "How often the network passes news between neighbours.")
 @_count_option("width", "The numbers that it keeps for each cell and group: 32 or 64.")
+@_count_option("phases", "Stretches of the game that each get a network of their own.")
 @click.option(
     "--start",
     metavar="MODEL",
-    help="Go on from this model file, or from `shipped`. Its rounds and width are the defaults.",
+    help="Go on from this model file, or from `shipped`. Its shape is the default.",
 )
 @click.option(
     "--game",
@@ -114,7 +115,8 @@ def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Ite
         Folder.read(resume)  # Names a wrong folder better than the lock would.
     elif "start" in given:
         start = shipped_model() if given["start"] == "shipped" else read_model(given["start"])
-        given = {"rounds": start.shape.rounds, "width": start.shape.width, **given}
+        shape = {"rounds": start.shape.rounds, "width": start.shape.width, "phases": start.phases}
+        given = shape | given
     path = resume or out or store.new_folder("training")
     store.make_folder(path)
     with store.locked(path):

@@ -4,12 +4,13 @@ import os
 import resource
 import shutil
 import signal
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from solver.core.errors import BadInput
-from solver.games.catchup.model import Model, shipped_model
+from solver.games.catchup.model import shipped_model
 from tests.commands import output, refusal, run
 from tests.tournament.helpers import (
     FAKE_ENGINE,
@@ -169,7 +170,7 @@ def test_a_changed_model_needs_force(path, tmp_path, monkeypatch):
     model = shipped_model()
     (tmp_path / "my.net").write_bytes(model.as_bytes())
     play("out", f"net:model={path}", "random", *TINY, "--games", 2, cwd=tmp_path)
-    (tmp_path / "my.net").write_bytes(Model(model.shape, model.parameters[::-1]).as_bytes())
+    (tmp_path / "my.net").write_bytes(replace(model, parameters=model.parameters[::-1]).as_bytes())
     assert "--force" in refusal("tournament", "--resume", tmp_path / "out", "--games", 4)
 
 

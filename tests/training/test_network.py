@@ -13,7 +13,7 @@ from solver.training.catchup.fitting import fit, gradient_on_cpu, learner, measu
 from solver.training.catchup.games import SelfPlay
 from solver.training.catchup.layout import layout_of
 from solver.training.catchup.optimiser import Optimiser
-from solver.training.catchup.samples import SAMPLE
+from solver.training.catchup.samples import SAMPLE, in_phase
 from tests.games.catchup import reference
 from tests.games.catchup.searching import search
 
@@ -87,8 +87,8 @@ def test_a_fit_predicts_games_that_it_has_not_seen():
     samples = samples_of(4, games=60, learned=False)
     unseen, seen = samples[:400], samples[400:]
     shape = Shape(rounds=1)
-    before = measure(shape, layout_of(shape).untrained(1), unseen)
-    after = measure(shape, fitted(shape, seen, 60, 1), unseen)
+    before = measure(shape, [layout_of(shape).untrained(1)], unseen)
+    after = measure(shape, [fitted(shape, seen, 60, 1)], unseen)
     assert after.policy < 0.85 * before.policy
     assert after.value < 0.85 * before.value
 
@@ -106,9 +106,36 @@ def test_a_network_takes_a_models_weights_and_can_grow_deeper():
     same, deeper = (
         layout_of(model.shape._replace(rounds=model.shape.rounds + more)) for more in (0, 1)
     )
-    assert same.as_model(same.taking(model)).parameters == model.parameters
-    losses = [measure(layout.shape, layout.taking(model), samples) for layout in (same, deeper)]
+    taken = {
+        layout.shape: [layout.taking(model, phase) for phase in range(model.phases)]
+        for layout in (same, deeper)
+    }
+    assert same.as_model(*taken[model.shape]).parameters == model.parameters
+    losses = [measure(shape, by_phase, samples) for shape, by_phase in taken.items()]
     assert losses[0] == pytest.approx(losses[1], abs=1e-4)
+
+
+@pytest.mark.parametrize("phases", range(1, 7))
+@pytest.mark.parametrize("size", [3, 5, 7])
+def test_the_search_asks_the_network_that_learned_that_phase(size, phases):
+    layout, samples = layout_of(Shape(rounds=0)), samples_of(size, games=2)
+    by_phase = np.zeros((phases, layout.length), dtype=np.float32)
+    by_phase[:, layout.context_heads.bias] = np.arange(phases)  # The value's logit.
+    net, seen = layout.as_model(*by_phase).net(Catchup(size)), 0
+    for phase in range(phases):
+        for sample in in_phase(samples, phase, phases):
+            value = net.evaluate((*map(bits, sample["stones"]), 1))[0]
+            assert np.log(value / (1 - value)) == pytest.approx(phase, abs=0.1)
+            seen += 1
+    assert seen == len(samples)
+
+
+def test_four_phases_part_at_18_27_and_35_stones_and_may_overlap():
+    samples = np.zeros(61, dtype=SAMPLE)
+    samples["size"] = 5
+    samples["stones"][:, 1, 0] = [(1 << stones) - 1 for stones in range(61)]
+    assert [len(in_phase(samples, phase, 4)) for phase in range(4)] == [18, 9, 8, 26]
+    assert [len(in_phase(samples, phase, 4, 2 / 61)) for phase in range(4)] == [20, 13, 12, 28]
 
 
 def test_the_policy_learns_from_proven_wins_and_from_a_turns_later_stones():

@@ -7,17 +7,21 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from solver.core.errors import BadInput
 from solver.games.catchup.model import read_model
 from solver.training.catchup.folder import Folder
+from solver.training.catchup.plan import Plan
+from solver.training.catchup.samples import SAMPLE
+from solver.training.catchup.window import Window
 from tests import commands
 from tests.commands import SOLVER, analyze, output, refusal
 from tests.tournament.helpers import wait_until
 
 TINY = ("--game", "catchup:size=4", "--games", 30, "--nodes", 30, "--gate-games", 20)
-TINY += ("--rounds", 1, "--seed", 1, "--generations", 2, "--jobs", 1)
+TINY += ("--rounds", 1, "--phases", 2, "--seed", 1, "--generations", 2, "--jobs", 1)
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +74,29 @@ def test_a_run_goes_on_from_a_model_of_the_first_format(tmp_path):
     assert (tmp_path / "model-0000.net").read_bytes() == start.read_bytes()
     model = read_model(tmp_path / "model-0001.net")
     assert (model.format, model.shape) == (2, read_model(start).shape._replace(context=64))
+
+
+@pytest.mark.parametrize(("flags", "phases"), [((), 2), (("--phases", 6), 6), (("--phases", 1), 1)])
+def test_a_run_keeps_or_changes_its_starting_models_phases(run, tmp_path, flags, phases):
+    flags += ("--games", 2, "--nodes", 10, "--gate-games", 2, "--generations", 1, "--jobs", 1)
+    start = run / "best.net"
+    output("train", "--out", tmp_path, "--start", start, "--game", "catchup:size=2", *flags)
+    assert read_model(tmp_path / "model-0001.net").phases == phases
+
+
+@pytest.mark.parametrize(("start", "oldest"), [(None, 3), ("shipped", 1)])
+def test_only_a_run_from_nothing_forgets_its_first_games_early(tmp_path, start, oldest):
+    folder, samples = Folder(tmp_path, Plan(1, start=start)), np.zeros(25, dtype=SAMPLE)
+    samples["size"] = 5
+    for generation in range(1, 7):
+        samples["value"] = generation
+        samples["value"][0] = -1  # It is held out.
+        folder.write_samples(generation, [samples.tobytes()], 10, 0)
+    window = Window(folder)
+    window.move(6, samples)
+    seen, newest = window.samples(0)
+    assert newest == 24
+    assert seen["value"].tolist() == np.repeat(range(6, oldest - 1, -1), 24).tolist()
 
 
 def test_a_run_is_never_overwritten(run):

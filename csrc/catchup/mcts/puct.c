@@ -202,8 +202,6 @@ static void back_up(Tree *tree, const PuctPath *path, Leaf leaf) {
                 halve_visits(&tree->table, node);
             recount(&tree->table, node, &tree->params);
         }
-        if (tree->params.fresh_values > 0.5f && node->base.state.placed && !node->base.proof)
-            refresh_values(&tree->table, node, &tree->params);
         leaf.outlook = node_outlook(node);
         leaf.proof = (Proof)node->base.proof;
         same_mover = node->base.state.placed;

@@ -104,14 +104,3 @@ void recount(const NodeTable *table, PuctNode *node, const SearchParams *params)
             count_edge(node, pages[count], edge, 1, params);
     take_mean(node);
 }
-
-void refresh_values(const NodeTable *table, PuctNode *node, const SearchParams *params) {
-    for (int edge = 0; edge < EDGES && node->visits[edge] > 0; edge++) {
-        const PuctNode *child = linked_child(table, node, edge);
-        if (child) {
-            Outlook outlook = node_outlook(child);
-            update_edge(node, node, edge, 0, child->base.state.placed ? outlook : reversed(outlook),
-                        params);
-        }
-    }
-}

@@ -84,7 +84,4 @@ void update_edge(PuctNode *node, PuctNode *page, int edge, float visits, Outlook
 /* Works the mean out anew, from the node's evaluation and its open moves. */
 void recount(const NodeTable *table, PuctNode *node, const SearchParams *params);
 
-/* Takes up what other orders of the turn's stones have learned about where its moves lead. */
-void refresh_values(const NodeTable *table, PuctNode *node, const SearchParams *params);
-
 #endif

@@ -2,12 +2,12 @@
 #include "catchup/nn/forward.h"
 
 /* For a single row. Its inputs are split as if they were several, to keep the multipliers busy. */
-static void apply(const Net *net, const Layer *layer, const uint8_t *from, Sums *sums) {
+static void apply(const Network *network, const Layer *layer, const uint8_t *from, Sums *sums) {
     enum { AT_ONCE = BLOCK / ROWS_AT_ONCE };
-    const Weight *weights = &net->weights[layer->weights];
+    const Weight *weights = &network->weights[layer->weights];
     for (int block = 0; block < layer->outputs / BLOCK; block++) {
         Sums total = {0}, parts[ROWS_AT_ONCE];
-        add_sums(&total, &net->numbers[layer->bias + block * BLOCK]);
+        add_sums(&total, &network->numbers[layer->bias + block * BLOCK]);
         for (int input = 0; input < layer->inputs; input += BLOCK, weights += BLOCK * BLOCK) {
             weigh(parts, from + input, AT_ONCE, AT_ONCE, weights, AT_ONCE * BLOCK);
             for (int part = 0; part < ROWS_AT_ONCE; part++)
@@ -18,9 +18,10 @@ static void apply(const Net *net, const Layer *layer, const uint8_t *from, Sums 
     }
 }
 
-static void update_context(const Net *net, const Layer *layer, const uint8_t *from, Row *context) {
+static void update_context(const Network *network, const Layer *layer, const uint8_t *from,
+                           Row *context) {
     Sums sums[MAX_BLOCKS];
-    apply(net, layer, from, sums);
+    apply(network, layer, from, sums);
     for (int block = 0; block < layer->outputs / BLOCK; block++)
         activate(&context[block], &sums[block]);
 }
@@ -66,18 +67,19 @@ VECTOR_KERNEL void summarise(const Row *rows, int node, int end, int shift, Row 
     }
 }
 
-VECTOR_KERNEL void run_stage(const Net *net, const Stage *stage, const Graph *graph,
-                             const uint8_t *from, bool is_first, Row *rows, Row *summary,
-                             int blocks) {
+VECTOR_KERNEL void run_stage(const Network *network, const Atlas *atlas, const Stage *stage,
+                             const Graph *graph, const uint8_t *from, bool is_first, Row *rows,
+                             Row *summary, int blocks) {
     Sums starts[NODE_KINDS * MAX_BLOCKS];
-    apply(net, &stage->to_starts, summary->at, starts);
+    apply(network, &stage->to_starts, summary->at, starts);
     int inputs = is_first ? FEATURES : 2 * blocks * BLOCK;
-    Row *largest = summary + net->layout.shape.context / BLOCK;
+    Row *largest = summary + network->layout.shape.context / BLOCK;
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
         for (int block = 0; block < blocks; block++) {
             const Weight *weights =
-                &net->weights[stage->to_node[kind].weights + block * BLOCK * inputs];
-            const int16_t *by_ring_shape = &net->numbers[net->layout.by_ring_shape + block * BLOCK];
+                &network->weights[stage->to_node[kind].weights + block * BLOCK * inputs];
+            const int16_t *by_ring_shape =
+                &network->numbers[network->layout.by_ring_shape + block * BLOCK];
             update_nodes(graph, graph->first[kind], graph->first[kind + 1], from, inputs, weights,
                          &starts[kind * blocks + block],
                          is_first && kind == EMPTY_CELL ? by_ring_shape : NULL, rows + block,
@@ -86,9 +88,8 @@ VECTOR_KERNEL void run_stage(const Net *net, const Stage *stage, const Graph *gr
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
         for (int block = 0; block < blocks; block++, largest++)
             summarise(rows + block, graph->first[kind], graph->first[kind + 1],
-                      total_shift(&net->atlas, kind), largest, largest + NODE_KINDS * blocks,
-                      blocks);
-    update_context(net, &stage->to_context, (const uint8_t *)summary, summary);
+                      total_shift(atlas, kind), largest, largest + NODE_KINDS * blocks, blocks);
+    update_context(network, &stage->to_context, (const uint8_t *)summary, summary);
 }
 
 /* What a node tells its neighbours: small enough that six add up to a byte. */
@@ -120,9 +121,9 @@ VECTOR_KERNEL void sum_neighbours(const Atlas *atlas, const Graph *graph, Octets
     }
 }
 
-VECTOR_KERNEL const uint8_t *run_stages(const Net *net, const Graph *graph, Activations *state,
-                                        int blocks) {
-    const Layout *layout = &net->layout;
+VECTOR_KERNEL const uint8_t *run_stages(const Network *network, const Atlas *atlas,
+                                        const Graph *graph, Activations *state, int blocks) {
+    const Layout *layout = &network->layout;
     Octets grid[GRID_PLACES];
     for (int place = 0; place < GRID_PLACES; place++) {
         grid[place] = (Octets){0};
@@ -131,21 +132,24 @@ VECTOR_KERNEL const uint8_t *run_stages(const Net *net, const Graph *graph, Acti
     for (int turn = 0; turn < 2; turn++)
         memset(&state->nodes[turn][graph->first[NODE_KINDS] * 2 * blocks], 0,
                (ROWS_AT_ONCE - 1) * 2 * blocks * sizeof(Row));
-    update_context(net, &layout->first_context, graph->overall, state->summary);
+    update_context(network, &layout->first_context, graph->overall, state->summary);
     Row *rows = state->nodes[0];
-    run_stage(net, layout->stages, graph, (const uint8_t *)graph->features, true, rows,
+    run_stage(network, atlas, layout->stages, graph, (const uint8_t *)graph->features, true, rows,
               state->summary, blocks);
     for (int round = 1; round <= layout->shape.rounds; round++) {
         for (int vector = 0; vector < blocks * ROW_PARTS; vector++)
-            sum_neighbours(&net->atlas, graph, (Octets *)rows + vector, grid, blocks);
+            sum_neighbours(atlas, graph, (Octets *)rows + vector, grid, blocks);
         const uint8_t *from = (const uint8_t *)rows;
         rows = state->nodes[round % 2];
-        run_stage(net, &layout->stages[round], graph, from, false, rows, state->summary, blocks);
+        run_stage(network, atlas, &layout->stages[round], graph, from, false, rows, state->summary,
+                  blocks);
     }
     return (const uint8_t *)rows;
 }
 
-const uint8_t *net_forward(const Net *net, const Graph *graph, Activations *activations) {
-    return net->layout.shape.width == BLOCK ? run_stages(net, graph, activations, 1)
-                                            : run_stages(net, graph, activations, MAX_BLOCKS);
+const uint8_t *net_forward(const Network *network, const Atlas *atlas, const Graph *graph,
+                           Activations *activations) {
+    return network->layout.shape.width == BLOCK
+               ? run_stages(network, atlas, graph, activations, 1)
+               : run_stages(network, atlas, graph, activations, MAX_BLOCKS);
 }

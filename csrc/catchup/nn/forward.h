@@ -11,6 +11,7 @@ typedef struct {
 } Activations;
 
 /* Returns the first node's last row. The context is at the start of the summary. */
-const uint8_t *net_forward(const Net *net, const Graph *graph, Activations *activations);
+const uint8_t *net_forward(const Network *network, const Atlas *atlas, const Graph *graph,
+                           Activations *activations);
 
 #endif

@@ -16,23 +16,33 @@ VECTOR_KERNEL int32_t dot(const uint8_t *row, const int16_t *weights) {
     return total;
 }
 
-VECTOR_KERNEL float output(const Net *net, const Layer *heads, int head, const uint8_t *row) {
-    const int16_t *weights = &net->numbers[heads->weights + head * heads->inputs];
-    int32_t sum = dot(row, weights) + ONE * net->numbers[heads->bias + head];
+VECTOR_KERNEL float output(const Network *network, const Layer *heads, int head,
+                           const uint8_t *row) {
+    const int16_t *weights = &network->numbers[heads->weights + head * heads->inputs];
+    int32_t sum = dot(row, weights) + ONE * network->numbers[heads->bias + head];
     if (heads->inputs > BLOCK)
         sum += dot(row + BLOCK, weights + BLOCK);
     return (float)sum * (1.0f / (ONE * PARAMETER_ONE));
 }
 
+/* Games are decided while the board fills from 1/7 to 5/7, so the phases share that stretch. */
+static const Network *network_for(const Net *net, const Graph *graph) {
+    int cells = net->atlas.board->cells, stones = cells - graph->first[MY_GROUP];
+    int phase = (7 * stones - cells) * net->phases / (4 * cells);
+    return &net->networks[phase < 0 ? 0 : phase < net->phases ? phase : net->phases - 1];
+}
+
 static void find_logits(const Net *net, const Graph *graph, float cells[SLOTS],
                         float overall[CONTEXT_HEADS]) {
     Activations last;
-    const Layout *layout = &net->layout;
-    const uint8_t *row = net_forward(net, graph, &last);
+    const Network *network = network_for(net, graph);
+    const Layout *layout = &network->layout;
+    const uint8_t *row = net_forward(network, &net->atlas, graph, &last);
     for (int node = 0; node < graph->first[MY_GROUP]; node++, row += 2 * layout->shape.width)
-        cells[node] = output(net, &layout->node_heads, MOVE_LOGIT, row);
+        cells[node] = output(network, &layout->node_heads, MOVE_LOGIT, row);
     for (int head = 0; head < CONTEXT_HEADS; head++)
-        overall[head] = output(net, &layout->context_heads, head, (const uint8_t *)last.summary);
+        overall[head] =
+            output(network, &layout->context_heads, head, (const uint8_t *)last.summary);
 }
 
 /* By counting, for each, how many are higher: that needs no branch, and runs in vectors. */
@@ -98,11 +108,12 @@ void net_ownership(const Net *net, const State *state, float ownership[SLOTS]) {
     Graph graph;
     Activations last;
     graph_build(&graph, &net->atlas, state);
-    const Layout *layout = &net->layout;
-    const uint8_t *row = net_forward(net, &graph, &last);
+    const Network *network = network_for(net, &graph);
+    const Layout *layout = &network->layout;
+    const uint8_t *row = net_forward(network, &net->atlas, &graph, &last);
     for (int node = 0; node < graph.first[NODE_KINDS]; node++, row += 2 * layout->shape.width) {
-        float mine = sigmoid(output(net, &layout->node_heads, ENDS_IN_MINE, row));
-        float theirs = sigmoid(output(net, &layout->node_heads, ENDS_IN_THEIRS, row));
+        float mine = sigmoid(output(network, &layout->node_heads, ENDS_IN_MINE, row));
+        float theirs = sigmoid(output(network, &layout->node_heads, ENDS_IN_THEIRS, row));
         if (node < graph.first[MY_GROUP])
             ownership[graph.cell[node]] = mine - theirs;
         else

@@ -1,20 +1,26 @@
-/* The learned evaluator: a network over the position's graph, as layout.h describes it. */
+/* The learned evaluator: networks over the position's graph, as layout.h describes them. */
 #ifndef CATCHUP_NN_NET_H
 #define CATCHUP_NN_NET_H
 
 #include "catchup/nn/dense8.h"
 #include "catchup/nn/format1.h"
 
+enum { MAX_PHASES = 6 };
+
+typedef struct {
+    Layout layout;
+    /* Each is where the layout has it. */
+    _Alignas(64) Weight weights[MAX_PARAMETERS];
+    int16_t numbers[MAX_PARAMETERS]; /* the parameters that follow the matrices */
+} Network;
+
+/* Each phase of the game has a network of its own. So a model knows more, and is no slower. */
 typedef struct {
     Atlas atlas;
-    Layout layout;
+    int phases;
     bool is_format1;
     union {
-        /* Each is where the layout has it. */
-        struct {
-            _Alignas(64) Weight weights[MAX_PARAMETERS];
-            int16_t numbers[MAX_PARAMETERS]; /* the parameters that follow the matrices */
-        };
+        Network networks[MAX_PHASES];
         Format1 format1;
     };
 } Net;
@@ -28,7 +34,8 @@ typedef struct {
     int32_t ranked[SLOTS]; /* the legal moves with their priors, the likeliest first */
 } Evaluation;
 
-void net_init(Net *net, const Board *board, const Rings *rings, NetShape shape,
+/* `parameters` are those of each phase's network in turn. */
+void net_init(Net *net, const Board *board, const Rings *rings, NetShape shape, int phases,
               const int16_t *parameters);
 void net_init_format1(Net *net, const Board *board, const Rings *rings, int rounds,
                       const int16_t *parameters);

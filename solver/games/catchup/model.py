@@ -27,12 +27,14 @@ _MAGIC = b"SOLVRNET"
 _START = struct.Struct("<8sI")  # The magic and the format.
 _HEADERS = {
     1: struct.Struct("<8sII"),  # And the rounds.
-    2: struct.Struct("<8sIIIII"),  # And the two widths, and the calibration in thousandths.
+    # And the phases after the first, the two widths, and the calibration in thousandths.
+    2: struct.Struct("<8sIHHIII"),
 }
 _CHECKSUM_BYTES = 32
 _LARGEST_FILE = 16 << 20
 _LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
+MAX_PHASES = 6  # As in net.h.
 _FORMAT_1_CALIBRATION = 1.5
 
 
@@ -46,10 +48,11 @@ class Shape(NamedTuple):
 class Model:
     shape: Shape
     parameters: bytes
-    """Little-endian, in the order that layout.h gives, or format1.h."""
+    """Of each phase's network in turn. Little-endian, in the order of layout.h or format1.h."""
     calibration: float = 1.0
     """The power to which the odds of a search's mean are raised, so that they fit results."""
     format: int = FORMAT
+    phases: int = 1
 
     @property
     def knows_margins(self) -> bool:
@@ -73,8 +76,11 @@ class Model:
         return net
 
     def as_bytes(self) -> bytes:
-        fields = (*self.shape, round(1000 * self.calibration))[: 1 if self.format == 1 else 4]
-        body = _HEADERS[self.format].pack(_MAGIC, self.format, *fields) + self.parameters
+        rounds, *widths = self.shape
+        later = (
+            () if self.format == 1 else (self.phases - 1, *widths, round(1000 * self.calibration))
+        )
+        body = _HEADERS[self.format].pack(_MAGIC, self.format, rounds, *later) + self.parameters
         return body + hashlib.sha256(body).digest()
 
     @staticmethod
@@ -86,7 +92,7 @@ class Model:
         _, form = _START.unpack_from(data)
         if form > FORMAT:
             raise BadInput(f"it is from a later release (model format {form}); upgrade")
-        shape, calibration, length = _read_header(data, form)
+        shape, phases, calibration, length = _read_header(data, form)
         start = _HEADERS[form].size
         end = start + length
         if len(data) < end + _CHECKSUM_BYTES:
@@ -95,19 +101,25 @@ class Model:
             )
         if hashlib.sha256(data[:end]).digest() != data[end:]:
             raise BadInput("the file is damaged: its checksum does not match")
-        return Model(shape, data[start:end], calibration, form)
+        return Model(shape, data[start:end], calibration, form, phases)
 
 
-def _read_header(data: bytes, form: int) -> tuple[Shape, float, int]:
-    """With the calibration, and the parameters' length in bytes."""
+def _read_header(data: bytes, form: int) -> tuple[Shape, int, float, int]:
+    """With the phases, the calibration, and the parameters' length in bytes."""
     native = native_module(Catchup.size)
     with suppress(KeyError, ValueError, OverflowError):
         _, _, rounds, *rest = _HEADERS[form].unpack_from(data)
-        width, context, thousandths = rest or (32, 32, 1000 * _FORMAT_1_CALIBRATION)
+        later_phases, width, context, thousandths = rest or (
+            0,
+            32,
+            32,
+            1000 * _FORMAT_1_CALIBRATION,
+        )
         shape, calibration = Shape(rounds, width, context), thousandths / 1000
-        length = 2 * native.parameter_count(shape, form == 1)
-        if CALIBRATIONS[0] <= calibration <= CALIBRATIONS[1]:
-            return shape, calibration, length
+        phases = 1 + later_phases
+        length = 2 * phases * native.parameter_count(shape, form == 1)
+        if CALIBRATIONS[0] <= calibration <= CALIBRATIONS[1] and phases <= MAX_PHASES:
+            return shape, phases, calibration, length
     raise BadInput("the file is damaged: its header is impossible")
 
 

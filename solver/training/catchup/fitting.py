@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +15,7 @@ from solver.games.catchup.native import native_module
 
 from .layout import WEIGHT_STEP, Floats
 from .optimiser import Optimiser
-from .samples import SAMPLE, Samples, drawn
+from .samples import SAMPLE, Samples, drawn, in_phase
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Learner
@@ -102,9 +102,13 @@ def fit(
     return mean.parameters
 
 
-def measure(shape: Shape, parameters: Floats, samples: Samples) -> Losses:
+def measure(shape: Shape, by_phase: Sequence[Floats], samples: Samples) -> Losses:
     """The policy's loss is a mean weighted by how far each sample's policy is trusted."""
-    parts = np.array_split(samples, len(samples) // BATCH_SIZE + 1)
-    sums = np.sum([Losses(**learner().measure(shape, parameters, p.tobytes())) for p in parts], 0)
+    sums = np.zeros(len(Losses._fields))
+    for phase, parameters in enumerate(by_phase):
+        chosen = in_phase(samples, phase, len(by_phase))
+        for first in range(0, len(chosen), BATCH_SIZE):
+            batch = chosen[first : first + BATCH_SIZE].tobytes()
+            sums += Losses(**learner().measure(shape, parameters, batch))
     means = Losses(*map(float, sums / len(samples)))
     return means._replace(policy=float(sums[1] / max(samples["policy_weight"].sum(), 1)))

@@ -4,7 +4,7 @@ after their files, so a run can be killed at any moment."""
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -105,24 +105,27 @@ class Folder:
     def write_model(self, generation: int, model: Model) -> None:
         write_bytes(self._file("model", generation, "net"), model.as_bytes())
 
-    def write_fit(self, generation: int, optimiser: Optimiser) -> None:
+    def write_fit(self, generation: int, by_phase: Sequence[Optimiser]) -> None:
         """What the next generation's fit goes on from."""
-        _write_arrays(self._file("fit", generation), optimiser.state)
+        states = [optimiser.state for optimiser in by_phase]
+        joined = {name: np.concatenate([state[name] for state in states]) for name in states[0]}
+        _write_arrays(self._file("fit", generation), joined)
 
-    def fit(self, generation: int) -> Optimiser | None:
+    def fit(self, generation: int) -> list[Optimiser] | None:
         """Generation 0 has none, and nor has one of format 1, whose network was another."""
         if not (path := self._file("fit", generation)).exists():
             return None
         layout, stored = layout_of(self.plan.shape), _read_arrays(path)
-        optimiser = Optimiser(layout, layout.neutral)
-        for name, array in optimiser.state.items():
-            if name not in stored or (stored[name].shape, stored[name].dtype) != (
-                array.shape,
-                array.dtype,
-            ):
+        by_phase = [Optimiser(layout, layout.neutral) for _ in range(self.plan.phases)]
+        for name, array in by_phase[0].state.items():
+            wanted = (len(by_phase) * len(array),), array.dtype
+            if name not in stored or (stored[name].shape, stored[name].dtype) != wanted:
                 raise BadInput(f"{path}: these numbers do not fit this run's network")
-            array[:] = stored[name]
-        return optimiser
+            for optimiser, part in zip(
+                by_phase, np.split(stored[name], len(by_phase)), strict=True
+            ):
+                optimiser.state[name][:] = part
+        return by_phase
 
     def has_samples(self, generation: int) -> bool:
         return self._file("samples", generation).exists()

@@ -89,4 +89,4 @@ def train_guide(
             steps, pace = _USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FIRST_PACE / generation**0.5
             averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
             guide = layout.as_model(averaged)
-            yield guide, measure(guide.shape, averaged, new[:unseen])
+            yield guide, measure(guide.shape, [averaged], new[:unseen])

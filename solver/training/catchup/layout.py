@@ -87,14 +87,17 @@ class Layout:
         parameters[self.stages[0].to_starts.bias_span] = 0.3
         return parameters
 
-    def taking(self, model: Model) -> Floats | None:
-        """The parameters of a model of format 2 that is as wide and no deeper."""
+    def taking(self, model: Model, phase: int = 0) -> Floats | None:
+        """A phase's parameters, if the model is of format 2, as wide and no deeper."""
         rounds = model.shape.rounds
         if model.format == 1 or self.shape._replace(rounds=rounds) != model.shape:
             return None
         if rounds > self.shape.rounds:
             return None
-        stored, theirs = np.array(model.numbers(), np.float32) / _STORED_ONE, layout_of(model.shape)
+        theirs = layout_of(model.shape)
+        stored = (
+            np.array(model.numbers(), np.float32).reshape(model.phases, -1)[phase] / _STORED_ONE
+        )
         parameters = self.neutral.copy()
         for span, end in ((slice(0, theirs.matrices_end), 0), (theirs.biases, self.matrices_end)):
             parameters[end : end + span.stop - span.start] = stored[span]
@@ -105,9 +108,9 @@ class Layout:
     def biases(self) -> slice:
         return slice(self.matrices_end, self.by_ring_shape)
 
-    def as_model(self, parameters: Floats) -> Model:
-        whole = (parameters.clip(-self.limits, self.limits) * _STORED_ONE).round()
-        return Model(self.shape, whole.astype("<i2").tobytes())
+    def as_model(self, *by_phase: Floats) -> Model:
+        whole = (np.clip(by_phase, -self.limits, self.limits) * _STORED_ONE).round()
+        return Model(self.shape, whole.astype("<i2").tobytes(), phases=len(by_phase))
 
 
 @cache

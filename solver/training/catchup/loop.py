@@ -11,8 +11,6 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import TypeVar
 
-import numpy as np
-
 from solver.core.seeds import derive_seed
 from solver.games.catchup.model import Model
 from solver.parallel.pool import Job, Pool
@@ -24,23 +22,21 @@ from .folder import Folder, Generation
 from .games import Gate, SelfPlay
 from .layout import Floats, layout_of
 from .optimiser import Optimiser
-from .samples import Samples
+from .window import HEAD_START, Window, split
 
 R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
-"""Opens a phase with a name and a number of steps, and gives what to call after each."""
+"""Opens a task with a name and a number of steps, and gives what to call after each."""
 
 _USES_OF_A_SAMPLE = 5
 _FIRST_PACE = 0.7
-_HEAD_START = 60  # Generations: a trained model is not shaken up like a new one.
 _FEWEST_STEPS = 100
-_HELD_OUT_SHARE = 0.04
-_LARGEST_WINDOW = 3_000_000  # Samples, of 208 bytes each.
 
 
 def begin(folder: Folder, start: Model | None) -> None:
     """Stores generation 0."""
-    folder.write_model(0, start or layout_of(folder.plan.shape).as_model(_untrained(folder)))
+    untrained = [_untrained(folder)] * folder.plan.phases
+    folder.write_model(0, start or layout_of(folder.plan.shape).as_model(*untrained))
     folder.write()
 
 
@@ -63,7 +59,7 @@ def train(folder: Folder, pool: Pool, threads: int, progress: Progress) -> Itera
     if not folder.history and not folder.plan.start:  # Format 1 may have stopped before storing it.
         begin(folder, None)
     folder.write()
-    window: dict[int, Samples] = {}
+    window = Window(folder)
     with ThreadPoolExecutor(min(threads, PARTS)) as executor:
         gradient = _gradient_on_gpu() or gradient_on_cpu(executor)
         while len(folder.history) < folder.plan.generations:
@@ -78,23 +74,18 @@ class _Round:
         self._number = len(folder.history) + 1
         self._holder = folder.model(folder.best)
 
-    def run(self, gradient: Gradient, window: dict[int, Samples]) -> Generation:
-        """`window` keeps the samples that later generations will want too."""
-        optimiser, is_new = self._optimiser()
+    def run(self, gradient: Gradient, window: Window) -> Generation:
+        optimisers, is_new = self._optimisers()
         if not self._folder.has_samples(self._number):
             self._play()
         samples, games, nodes, play_seconds = self._folder.samples(self._number)
         started = time.perf_counter()
-        unseen = math.ceil(_HELD_OUT_SHARE * len(samples))
-        self._move_window(window, samples)
-        seen = np.concatenate(list(window.values()))[unseen:]
-        # A new network has to catch up with the model that played all those games.
-        uses = _USES_OF_A_SAMPLE * (2 * len(seen) if is_new else len(samples))
-        averaged = self._fit(optimiser, gradient, seen, uses, is_new)
-        losses = measure(self._plan.shape, averaged, samples[:unseen])
-        self._folder.write_fit(self._number, optimiser)
+        window.move(self._number, samples)
+        averaged = self._fit(optimisers, gradient, window, is_new)
+        losses = measure(self._plan.shape, averaged, split(samples)[0])
+        self._folder.write_fit(self._number, optimisers)
         fitted = time.perf_counter()
-        gate_games, gate_wins = self._gate(optimiser.layout.as_model(averaged))
+        gate_games, gate_wins = self._gate(layout_of(self._plan.shape).as_model(*averaged))
         return Generation(
             self._number,
             games,
@@ -111,16 +102,18 @@ class _Round:
             gate_seconds=round(time.perf_counter() - fitted, 1),
         )
 
-    def _optimiser(self) -> tuple[Optimiser, bool]:
-        """And whether its network is untrained, as it is if it cannot take the best model's
-        weights. It then learns from that model's games until it is as strong."""
+    def _optimisers(self) -> tuple[list[Optimiser], bool]:
+        """For each phase, and whether their networks are untrained, as they are if they cannot take
+        the best model's weights. They then learn from that model's games until they are as strong.
+        """
         if stored := self._folder.fit(self._number - 1):
             return stored, False
-        layout = layout_of(self._plan.shape)
-        taken = layout.taking(self._holder) if self._folder.best or self._plan.start else None
-        return Optimiser(
-            layout, _untrained(self._folder) if taken is None else taken
-        ), taken is None
+        layout, phases, holder = layout_of(self._plan.shape), self._plan.phases, self._holder
+        is_trained = self._folder.best or self._plan.start
+        nearest = ((2 * phase + 1) * holder.phases // (2 * phases) for phase in range(phases))
+        taken = [layout.taking(holder, phase) if is_trained else None for phase in nearest]
+        starts = (_untrained(self._folder) if each is None else each for each in taken)
+        return [Optimiser(layout, start) for start in starts], taken[0] is None
 
     def _gate(self, model: Model) -> tuple[int, int]:
         """Plays the match, and stores the model as its games calibrate it. Gives games and wins."""
@@ -139,12 +132,12 @@ class _Round:
         seconds = time.perf_counter() - started
         self._folder.write_samples(self._number, games, self._plan.nodes, seconds)
 
-    def _results(self, phase: str, job: Job[int, tuple[int, R]], tasks: int) -> list[R]:
+    def _results(self, name: str, job: Job[int, tuple[int, R]], tasks: int) -> list[R]:
         """In an order that does not depend on the pool."""
-        seeds = (derive_seed(self._plan.seed, self._number, phase, task) for task in range(tasks))
+        seeds = (derive_seed(self._plan.seed, self._number, name, task) for task in range(tasks))
         results = []
         with (
-            self._progress(f"generation {self._number}: {phase}", tasks) as stepped,
+            self._progress(f"generation {self._number}: {name}", tasks) as stepped,
             closing(self._pool.map(job, seeds)) as finished,
         ):
             for seeded in finished:
@@ -153,23 +146,20 @@ class _Round:
         return [result for _, result in sorted(results, key=lambda seeded: seeded[0])]
 
     def _fit(
-        self, optimiser: Optimiser, gradient: Gradient, samples: Samples, uses: int, is_new: bool
-    ) -> Floats:
-        steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
-        seed = derive_seed(self._plan.seed, self._number, "fit")
-        age = 1 if is_new else self._number + (_HEAD_START if self._plan.start else 0)
-        with self._progress(f"generation {self._number}: fit", steps) as stepped:
-            return fit(optimiser, gradient, samples, steps, _FIRST_PACE / age**0.5, seed, stepped)
-
-    def _move_window(self, window: dict[int, Samples], new: Samples) -> None:
-        """The later two thirds of the generations, newest first: the others played too weakly."""
-        known = dict(window)
-        window.clear()
-        window[self._number] = new
-        for generation in range(self._number - 1, math.ceil(self._number / 3), -1):
-            if sum(map(len, window.values())) >= _LARGEST_WINDOW:
-                break
-            if generation in known:
-                window[generation] = known[generation]
-            elif self._folder.has_samples(generation):
-                window[generation] = self._folder.samples(generation)[0]
+        self, optimisers: list[Optimiser], gradient: Gradient, window: Window, is_new: bool
+    ) -> list[Floats]:
+        age = 1 if is_new else self._number + (HEAD_START if self._plan.start else 0)
+        pace, averaged = _FIRST_PACE / age**0.5, []
+        for phase, optimiser in enumerate(optimisers):
+            samples, newest = window.samples(phase)
+            if not len(samples):  # On a tiny board, no game may have reached this phase.
+                averaged.append(optimiser.parameters)
+                continue
+            # A new network has to catch up with the model that played all those games.
+            uses = _USES_OF_A_SAMPLE * (2 * len(samples) if is_new else newest)
+            steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
+            seed = derive_seed(self._plan.seed, self._number, "fit", phase)
+            name = f"generation {self._number}: fit {phase + 1} of {len(optimisers)}"
+            with self._progress(name, steps) as stepped:
+                averaged.append(fit(optimiser, gradient, samples, steps, pace, seed, stepped))
+        return averaged

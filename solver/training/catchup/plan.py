@@ -9,7 +9,7 @@ from typing import Any
 from solver.core.errors import BadInput, located
 from solver.core.kinds import SEED
 from solver.core.options import Choice, Integer, ValueType
-from solver.games.catchup.model import Shape
+from solver.games.catchup.model import MAX_PHASES, Shape
 from solver.games.catchup.rules import RULE_NAMES, Catchup
 from solver.games.registry import read_game
 
@@ -30,8 +30,9 @@ COUNTS: dict[str, ValueType[int]] = {
     "gate_games": Integer(2, 100_000),
     "rounds": Integer(0, 8),
     "width": _OneOf((32, 64)),
+    "phases": Integer(1, MAX_PHASES),
 }
-_FORMAT_1 = {"width": 32, "start": None}
+_FORMAT_1 = {"width": 32, "phases": 1, "start": None}
 _GAMES_BY_SIZE = {2: 0.2, 3: 1, 4: 3.8, 5: 83, 6: 8, 7: 4}
 _GAMES_BY_RULES = dict(zip(RULE_NAMES, (84, 11, 5), strict=True))
 
@@ -47,6 +48,7 @@ class Plan:
     gate_games: int = 100
     rounds: int = 3
     width: int = 32
+    phases: int = 1
     variants: tuple[Catchup, ...] = ()
     """Played equally often. With none, every size and rule is, the usual ones most."""
     start: str | None = None

@@ -17,8 +17,22 @@ SAMPLE = np.dtype(  # As in sample.h.
     ]
 )
 Samples = NDArray[np.void]
+_BITS_SET = np.array([number.bit_count() for number in range(1 << 16)], dtype=np.uint8)
 
 
 def drawn(samples: Samples, count: int, random: np.random.Generator) -> bytes:
     rows = samples.view(np.dtype((np.void, SAMPLE.itemsize)))  # Copied whole, not field by field.
     return rows.take(random.integers(len(rows), size=count)).tobytes()
+
+
+def in_phase(samples: Samples, phase: int, phases: int, overlap: float = 0) -> Samples:
+    """As `network_for` in net.c divides them, and those within `overlap` of the board of that."""
+    size = samples["size"].astype(np.int32)
+    cells = 3 * size * (size - 1) + 1
+    stones = _BITS_SET[np.ascontiguousarray(samples["stones"]).view(np.uint16)].sum(axis=(1, 2))
+
+    def phase_at(more: float) -> NDArray[np.float64]:
+        exact: NDArray[np.float64] = (7 * (stones + more * cells) - cells) * phases // (4 * cells)
+        return exact.clip(0, phases - 1)
+
+    return samples[(phase_at(-overlap) <= phase) & (phase <= phase_at(overlap))]

@@ -40,7 +40,6 @@ static const SearchParams PARAMS = {
     .policy_sharpness = 1,
     .concentration = 1,
     .uncertainty_weighting = 0.9f,
-    .fresh_values = 1,
     .margin_weight = 0.02f,
     .confidence = 1,
     .proof_empties = 10,
@@ -233,10 +232,11 @@ static void check_alphabeta(State state, AlphaBeta *search) {
 static const Net *wild_net(void) {
     static Net net;
     NetShape shape = {1, board.size == 3 ? 64 : 32, board.rules == RULES_LEAD ? 32 : 64};
-    int16_t *parameters = malloc((size_t)layout_of(shape).parameters * sizeof *parameters);
-    for (int i = 0; i < layout_of(shape).parameters; i++)
+    int phases = 1 + (int)board.rules, length = phases * layout_of(shape).parameters;
+    int16_t *parameters = malloc((size_t)length * sizeof *parameters);
+    for (int i = 0; i < length; i++)
         parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
-    net_init(&net, &board, &rings, shape, parameters);
+    net_init(&net, &board, &rings, shape, phases, parameters);
     free(parameters);
     assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
     return &net;
@@ -250,11 +250,12 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
     atlases.of[board.size][board.rules] = net->atlas;
     for (const Sample *sample = samples; sample < samples + length; sample++)
         assert(sample_is_valid(&atlases, sample) && sample->value >= 0 && sample->value <= 1);
-    for (int i = 0; i < net->layout.parameters; i++)
+    for (int i = 0; i < net->networks->layout.parameters; i++)
         parameters[i] = (float)random_fraction(&dice) / 5 - 0.1f;
-    Lesson lesson = {net->layout.shape, parameters, &atlases, samples, length < 9 ? length : 9};
+    Lesson lesson = {net->networks->layout.shape, parameters, &atlases, samples,
+                     length < 9 ? length : 9};
     learner_add_gradient(&learner, lesson, (Losses){1, 1, 1, 1, 1}, gradient);
-    for (int i = 0; i < net->layout.parameters; i++)
+    for (int i = 0; i < net->networks->layout.parameters; i++)
         assert(isfinite(gradient[i]));
 }
 

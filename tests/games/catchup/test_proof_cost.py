@@ -78,6 +78,6 @@ def test_training_teaches_a_guide_what_proofs_cost():
     proofs = Proofs(games, first, 10_000)
     unseen = np.frombuffer(b"".join(proofs(seed)[1] for seed in range(50)), dtype=SAMPLE)
     before, after = (
-        measure(each.shape, layout_of(each.shape).taking(each), unseen) for each in (first, guide)
+        measure(each.shape, [layout_of(each.shape).taking(each)], unseen) for each in (first, guide)
     )
     assert after.final_margin < 0.9 * before.final_margin

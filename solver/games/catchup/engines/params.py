@@ -27,7 +27,6 @@ GUIDED = (
     parameter("broad_prior", 0.02, 0, 1, "What a broad search adds to each prior there"),
     parameter("concentration", 0.1, 0, 100, "How much more a much-visited move weighs in a mean"),
     parameter("uncertainty_weighting", 0.44, 0, 0.9, "How much less an unsure evaluation counts"),
-    parameter("fresh_values", 0, 0, 1, "1 takes up what other orders of a turn's stones learned"),
     parameter("margin_weight", 0.001, 0, 0.02, "What a point of margin is worth, in wins"),
     parameter("confidence", 0.6, 0.01, 10, "How far a turn with few visits is held back"),
     parameter("proof_empties", 10, 0, 30, "A new node is tried exactly with this many, plus 4"),

@@ -136,6 +136,9 @@ cdef extern from "catchup/nn/net.h" nogil:
         Layer node_heads, context_heads
         int parameters
 
+    enum:
+        MAX_PHASES
+
     ctypedef struct CNet "Net":
         pass
 
@@ -151,7 +154,7 @@ cdef extern from "catchup/nn/net.h" nogil:
         CNet *net, const CBoard *board, const Rings *rings, int rounds, const int16_t *parameters
     )
     void net_init(
-        CNet *net, const CBoard *board, const Rings *rings, NetShape shape,
+        CNet *net, const CBoard *board, const Rings *rings, NetShape shape, int phases,
         const int16_t *parameters
     )
     void net_evaluate(const CNet *net, const State *state, float sharpness, Evaluation *evaluation)
@@ -169,7 +172,7 @@ cdef extern from "catchup/mcts/readout.h" nogil:
         float rave_exploration, rave_equivalence, rave_guess_weight, end_turn_guess
         float exploration, exploration_growth, mid_turn_exploration, variance_scaling
         float fpu_reduction, fpu_by_tried, policy_sharpness, broad_exploration, broad_prior
-        float concentration, uncertainty_weighting, fresh_values
+        float concentration, uncertainty_weighting
         float margin_weight, confidence, proof_empties
 
     ctypedef struct Tree:

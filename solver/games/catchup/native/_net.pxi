@@ -26,7 +26,8 @@ cdef class Net:
     def __cinit__(
         self, Board board not None, shape, const int16_t[::1] parameters not None, bint is_format1
     ):
-        if parameters.shape[0] != parameter_count(shape, is_format1):
+        phases, rest = divmod(parameters.shape[0], parameter_count(shape, is_format1))
+        if rest or not 1 <= phases <= (1 if is_format1 else c.MAX_PHASES):
             raise ValueError("the wrong number of parameters")
         self.board = board
         self.net = <c.CNet *>reserve(sizeof(c.CNet))
@@ -35,7 +36,7 @@ cdef class Net:
         if is_format1:
             c.net_init_format1(self.net, &board.board, rings, checked.rounds, &parameters[0])
         else:
-            c.net_init(self.net, &board.board, rings, checked, &parameters[0])
+            c.net_init(self.net, &board.board, rings, checked, phases, &parameters[0])
 
     def __dealloc__(self):
         c.pages_release(self.net, sizeof(c.CNet))

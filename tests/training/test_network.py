@@ -139,7 +139,7 @@ def test_four_phases_part_at_18_27_and_35_stones_and_may_overlap():
 
 
 def test_the_policy_learns_from_proven_wins_and_from_a_turns_later_stones():
-    samples = samples_of(4, games=60)
+    samples = samples_of(4, games=60, learned=False)
     proven = samples[(samples["exact"] == 1) & (samples["policy_weight"] == 0.5)]
     starts = proven[(proven["placed"] == 0) & (proven["value"] == 1)]
     checked = longer = 0
@@ -162,6 +162,15 @@ def test_the_policy_learns_from_proven_wins_and_from_a_turns_later_stones():
             longer += turn.bit_count() > 1
     assert checked >= 5
     assert longer >= 3
+
+
+def test_the_policy_learns_most_where_the_model_was_too_gloomy():
+    samples, net = samples_of(4, games=60), shipped_model().net(Catchup(4))
+    stones = np.bitwise_count(samples["stones"]).sum(axis=(1, 2))
+    samples = samples[(samples["placed"] == 0) & (samples["policy_weight"] > 0) & (stones < 33)]
+    thought = [net.evaluate((*map(bits, each["stones"]), each["left"]))[0] for each in samples]
+    gained, weights = samples["value"] - thought, samples["policy_weight"]
+    assert weights[gained > 0.2].mean() > 2 * weights[gained < -0.2].mean()
 
 
 def test_decided_games_are_hardly_sampled():

@@ -4,6 +4,7 @@
 
 #include "catchup/mcts/policy_target.h"
 #include "catchup/mcts/readout.h"
+#include "catchup/nn/odds.h"
 
 enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 24, NODES_FOR_A_LABEL = 8000, DECIDED_CHEAPER = 5 };
 
@@ -12,6 +13,7 @@ static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn 
 static const double WEAK_GAMES = 0.3;    /* the share that begins with weak play */
 static const double WEAK_SHARE = 0.6;    /* of the board that weak play fills, at most */
 static const float DECIDED = 0.47f;      /* a value's distance from even */
+static const float LEAST_ERROR = 0.005f; /* so that a tiny miss is no surprise */
 static const double DECIDED_KEPT = 0.2;  /* the share of such states that become samples */
 
 /* A state of the game, and what labelling it needs. */
@@ -161,6 +163,16 @@ static void label(Prover *prover, const Ply plies[], Sample samples[], int lengt
     }
 }
 
+/* An optimistic policy: the priors learn most from states that turned out better than the model
+ * thought, so the search looks first at the moves that could change its mind. About 1 on average.
+ */
+static float optimism(const Net *net, const State *state, float value) {
+    Evaluation evaluation;
+    net_evaluate(net, state, 1, &evaluation);
+    float surprise = (value - evaluation.value) / (evaluation.error + LEAST_ERROR);
+    return 0.45f + 3 * sigmoid(2.4f * surprise - 3);
+}
+
 int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]) {
     const Board *board = tree->board;
     Ply plies[MAX_SAMPLES];
@@ -174,8 +186,12 @@ int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample sampl
     tree->proofless = false;
     tree_reset(tree, tree->random);
     label(prover, plies, samples, length, state);
-    for (int i = 0; i < length; i++)
-        if (plies[i].kept)
-            samples[kept++] = samples[i];
+    for (int i = 0; i < length; i++) {
+        if (!plies[i].kept)
+            continue;
+        if (tree->net && !tree->net->is_format1)
+            samples[i].policy_weight *= optimism(tree->net, &plies[i].state, samples[i].value);
+        samples[kept++] = samples[i];
+    }
     return kept;
 }

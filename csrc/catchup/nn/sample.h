@@ -11,7 +11,7 @@ typedef struct {
     uint64_t stones[2][2];        /* the mover's and the opponent's, low word first */
     uint64_t final_largest[2][2]; /* their largest groups when the board was full */
     float value;                  /* exact, or from this search and those that followed */
-    float policy_weight;          /* how much `policy` is to be trusted, up to 1 */
+    float policy_weight;          /* how much `policy` counts in a fit */
     uint8_t size, rules, left, placed, grew, exact, won;
     int8_t ease; /* for the prover's guide, which learns it in place of the margin; else 0 */
     uint8_t policy[SAMPLE_MOVES]; /* by move, the best having 255 */

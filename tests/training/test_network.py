@@ -24,11 +24,11 @@ def samples_of(size, rules="standard", games=1, learned=True):
     return np.frombuffer(b"".join(job(seed)[1] for seed in range(games)), dtype=SAMPLE)
 
 
-def fitted(shape, samples, steps, pace):
+def fitted(shape, samples, steps, pace, earlier=None):
     layout = layout_of(shape)
     with ThreadPoolExecutor(1) as threads:
         optimiser = Optimiser(layout, layout.untrained(1))
-        return fit(optimiser, gradient_on_cpu(threads), samples, steps, pace, seed=1)
+        return fit(optimiser, gradient_on_cpu(threads), samples, steps, pace, 1, earlier=earlier)
 
 
 def bits(words):
@@ -91,6 +91,14 @@ def test_a_fit_predicts_games_that_it_has_not_seen():
     after = measure(shape, [fitted(shape, seen, 60, 1)], unseen)
     assert after.policy < 0.85 * before.policy
     assert after.value < 0.85 * before.value
+
+
+def test_an_earlier_model_makes_up_half_of_a_fit():
+    shape = Shape(rounds=0)
+    layout = layout_of(shape)
+    earlier, now = layout.untrained(2), layout.untrained(1)
+    mean = fitted(shape, samples_of(4), 5, 0, earlier)
+    assert np.abs(mean - (earlier + now) / 2).max() <= 1 / 128  # It is rounded.
 
 
 @pytest.mark.parametrize(("field", "value"), [("size", 8), ("rules", 3), ("stones", 2**64 - 1)])

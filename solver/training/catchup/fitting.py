@@ -72,10 +72,12 @@ def fit(
     pace: float,
     seed: int,
     stepped: Callable[[], object] = lambda: None,
+    earlier: Floats | None = None,
 ) -> Floats:
     """Trains the optimiser's parameters on, and returns others to play with. The learning rate
-    stays high, and those are the mean of the later steps, which is free of their noise. The last
-    steps round their matrices to 8 bits a few weights at a time, so the rest make up for it."""
+    stays high, and those are the mean of the later steps, which is free of their noise. What an
+    `earlier` fit returned makes up half of it. The last steps round the matrices to 8 bits a few
+    weights at a time, so the rest make up for it."""
     random, layout = np.random.default_rng(seed), optimiser.layout
     batch_size = min(BATCH_SIZE, max(len(samples) // 8, PARTS))
 
@@ -93,6 +95,8 @@ def fit(
         step(optimiser, pace)
         if done >= unaveraged:
             mean.parameters += (optimiser.parameters - mean.parameters) / (done - unaveraged + 1)
+    if earlier is not None:
+        mean.parameters += (earlier - mean.parameters) / 2
     matrices = mean.parameters[: layout.matrices_end]
     due = random.random(len(matrices)) ** 2 * 0.8 * last_steps
     for done in range(last_steps + 1):

@@ -28,9 +28,10 @@ R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 """Opens a task with a name and a number of steps, and gives what to call after each."""
 
-_USES_OF_A_SAMPLE = 5
+_USES_OF_A_SAMPLE = 4
 _FIRST_PACE = 0.7
 _FEWEST_STEPS = 100
+_SETTLED = 30  # Generations, after which a model changes less from learning than from noise.
 
 
 def begin(folder: Folder, start: Model | None) -> None:
@@ -150,6 +151,8 @@ class _Round:
     ) -> list[Floats]:
         age = 1 if is_new else self._number + (HEAD_START if self._plan.start else 0)
         pace, averaged = _FIRST_PACE / age**0.5, []
+        is_settled = age > _SETTLED and self._number > 1
+        last = self._folder.model(self._number - 1) if is_settled else None
         for phase, optimiser in enumerate(optimisers):
             samples, newest = window.samples(phase)
             if not len(samples):  # On a tiny board, no game may have reached this phase.
@@ -160,6 +163,7 @@ class _Round:
             steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
             seed = derive_seed(self._plan.seed, self._number, "fit", phase)
             name = f"generation {self._number}: fit {phase + 1} of {len(optimisers)}"
+            earlier = optimiser.layout.taking(last, phase) if last else None
             with self._progress(name, steps) as stepped:
-                averaged.append(fit(optimiser, gradient, samples, steps, pace, seed, stepped))
+                averaged += [fit(optimiser, gradient, samples, steps, pace, seed, stepped, earlier)]
         return averaged

@@ -26,6 +26,7 @@ from .games import SelfPlay
 from .layout import layout_of
 from .optimiser import Optimiser
 from .samples import SAMPLE, Samples
+from .window import split
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Endgame, Net
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 _LOSS_WEIGHTS = Losses(value=1, policy=1, ends_largest=0, final_margin=4, error=0)
 _EMPTIES = range(19, 29)
 _PROOF_BYTES = 16 << 20
-_USES_OF_A_SAMPLE, _HELD_OUT_SHARE, _FIRST_PACE = 6, 0.04, 0.5
+_USES_OF_A_SAMPLE, _FIRST_PACE = 6, 0.5
 
 
 @dataclass
@@ -83,10 +84,10 @@ def train_guide(
             seeds = (derive_seed(seed, generation, proof) for proof in range(proofs))
             with closing(pool.map(Proofs(games, guide, nodes), seeds)) as found:
                 new = np.frombuffer(b"".join(samples for _, samples in sorted(found)), dtype=SAMPLE)
-            unseen = math.ceil(_HELD_OUT_SHARE * len(new))
-            window = [new[unseen:], *window][: generation - generation // 3]
+            unseen, kept = split(new)
+            window = [kept, *window][: generation - generation // 3]
             seen = np.concatenate(window)
             steps, pace = _USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FIRST_PACE / generation**0.5
             averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
             guide = layout.as_model(averaged)
-            yield guide, measure(guide.shape, [averaged], new[:unseen])
+            yield guide, measure(guide.shape, [averaged], unseen)

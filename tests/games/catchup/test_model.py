@@ -160,6 +160,7 @@ def with_header(data, *fields):
         (lambda data: with_header(data, 3, 3), "later release"),
         (lambda data: with_header(data, 0, 3), "header"),
         (lambda data: with_header(data, 1, 2**32 - 1), "header"),
+        (lambda data: with_header(data, 2, 8 | 3 << 16), "cut short"),
         (lambda data: with_header(data, 2, 3 | 5 << 16), "cut short"),
         (lambda data: with_header(data, 2, 3 | 6 << 16), "header"),
         (lambda data: with_header(data, 2, 3, 48), "header"),

@@ -2,25 +2,28 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from solver.games.catchup.model import Shape, shipped_model
+from solver.games.catchup.model import SHIPPED, Shape, read_model, shipped_model
 from solver.games.catchup.rules import RULE_NAMES, Catchup
 from solver.training.catchup.calibration import fit_calibration
 from solver.training.catchup.fitting import fit, gradient_on_cpu, learner, measure
 from solver.training.catchup.games import SelfPlay
 from solver.training.catchup.layout import layout_of
 from solver.training.catchup.optimiser import Optimiser
-from solver.training.catchup.samples import SAMPLE, in_phase
+from solver.training.catchup.samples import SAMPLE, by_phase
 from tests.games.catchup import reference
 from tests.games.catchup.searching import search
 
+FORMAT_1 = Path(__file__).parents[1] / "compatibility" / "release-0.1.0" / "model.net"
+
 
 @cache
-def samples_of(size, rules="standard", games=1, learned=True):
-    job = SelfPlay({Catchup(size, rules): 1}, 30, shipped_model() if learned else None)
+def samples_of(size, rules="standard", games=1, model=SHIPPED):
+    job = SelfPlay({Catchup(size, rules): 1}, 30, model and read_model(model))
     return np.frombuffer(b"".join(job(seed)[1] for seed in range(games)), dtype=SAMPLE)
 
 
@@ -64,11 +67,11 @@ def test_a_batch_links_the_nodes_that_touch_on_the_board():
     assert len({a for a, b in links if a < len(empty) <= b}) == beside_stones
 
 
-@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize("model", [SHIPPED, None])
 @pytest.mark.parametrize("rules", RULE_NAMES)
-def test_labels_agree_with_the_plain_rules(rules, learned):
+def test_labels_agree_with_the_plain_rules(rules, model):
     checked = 0
-    for sample in samples_of(3, rules, 20, learned):
+    for sample in samples_of(3, rules, 20, model):
         mine, theirs = (names(sample, words) for words in sample["stones"])
         largest = [names(sample, words) for words in sample["final_largest"]]
         assert not largest[0] & theirs
@@ -84,7 +87,7 @@ def test_labels_agree_with_the_plain_rules(rules, learned):
 
 
 def test_a_fit_predicts_games_that_it_has_not_seen():
-    samples = samples_of(4, games=60, learned=False)
+    samples = samples_of(4, games=60, model=None)
     unseen, seen = samples[:400], samples[400:]
     shape = Shape(rounds=1)
     before = measure(shape, [layout_of(shape).untrained(1)], unseen)
@@ -127,11 +130,11 @@ def test_a_network_takes_a_models_weights_and_can_grow_deeper():
 @pytest.mark.parametrize("size", [3, 5, 7])
 def test_the_search_asks_the_network_that_learned_that_phase(size, phases):
     layout, samples = layout_of(Shape(rounds=0)), samples_of(size, games=2)
-    by_phase = np.zeros((phases, layout.length), dtype=np.float32)
-    by_phase[:, layout.context_heads.bias] = np.arange(phases)  # The value's logit.
-    net, seen = layout.as_model(*by_phase).net(Catchup(size)), 0
-    for phase in range(phases):
-        for sample in in_phase(samples, phase, phases):
+    networks = np.zeros((phases, layout.length), dtype=np.float32)
+    networks[:, layout.context_heads.bias] = np.arange(phases)  # The value's logit.
+    net, seen = layout.as_model(*networks).net(Catchup(size)), 0
+    for phase, chosen in enumerate(by_phase(samples, phases)):
+        for sample in chosen:
             value = net.evaluate((*map(bits, sample["stones"]), 1))[0]
             assert np.log(value / (1 - value)) == pytest.approx(phase, abs=0.1)
             seen += 1
@@ -142,12 +145,14 @@ def test_four_phases_part_at_18_27_and_35_stones_and_may_overlap():
     samples = np.zeros(61, dtype=SAMPLE)
     samples["size"] = 5
     samples["stones"][:, 1, 0] = [(1 << stones) - 1 for stones in range(61)]
-    assert [len(in_phase(samples, phase, 4)) for phase in range(4)] == [18, 9, 8, 26]
-    assert [len(in_phase(samples, phase, 4, 2 / 61)) for phase in range(4)] == [20, 13, 12, 28]
+    assert list(map(len, by_phase(samples, 4))) == [18, 9, 8, 26]
+    assert list(map(len, by_phase(samples, 4, 2 / 61))) == [20, 13, 12, 28]
 
 
-def test_the_policy_learns_from_proven_wins_and_from_a_turns_later_stones():
-    samples = samples_of(4, games=60, learned=False)
+# A model of format 1 guides the search too, but has no optimism to change the weights.
+@pytest.mark.parametrize("model", [None, FORMAT_1])
+def test_the_policy_learns_from_proven_wins_and_from_a_turns_later_stones(model):
+    samples = samples_of(4, games=60, model=model)
     proven = samples[(samples["exact"] == 1) & (samples["policy_weight"] == 0.5)]
     starts = proven[(proven["placed"] == 0) & (proven["value"] == 1)]
     checked = longer = 0

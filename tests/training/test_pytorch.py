@@ -20,7 +20,7 @@ torch.set_num_threads(1)
 @pytest.fixture(scope="module", params=[Shape(0, 32, 32), Shape(3, 32, 64), Shape(1, 64, 64)])
 def trained(request):
     variants = [(2, "standard"), (5, "classic"), (7, "lead")]
-    samples = np.concatenate([samples_of(*variant, learned=False) for variant in variants])
+    samples = np.concatenate([samples_of(*variant, model=None) for variant in variants])
     return request.param, fitted(request.param, samples, 40, 2), samples
 
 

@@ -15,7 +15,7 @@ from solver.games.catchup.native import native_module
 
 from .layout import WEIGHT_STEP, Floats
 from .optimiser import Optimiser
-from .samples import SAMPLE, Samples, drawn, in_phase
+from .samples import SAMPLE, Samples, by_phase, drawn
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Learner
@@ -106,11 +106,10 @@ def fit(
     return mean.parameters
 
 
-def measure(shape: Shape, by_phase: Sequence[Floats], samples: Samples) -> Losses:
+def measure(shape: Shape, networks: Sequence[Floats], samples: Samples) -> Losses:
     """The policy's loss is a mean weighted by how far each sample's policy is trusted."""
     sums = np.zeros(len(Losses._fields))
-    for phase, parameters in enumerate(by_phase):
-        chosen = in_phase(samples, phase, len(by_phase))
+    for parameters, chosen in zip(networks, by_phase(samples, len(networks)), strict=True):
         for first in range(0, len(chosen), BATCH_SIZE):
             batch = chosen[first : first + BATCH_SIZE].tobytes()
             sums += Losses(**learner().measure(shape, parameters, batch))

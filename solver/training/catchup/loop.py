@@ -22,7 +22,7 @@ from .folder import Folder, Generation
 from .games import Gate, SelfPlay
 from .layout import Floats, layout_of
 from .optimiser import Optimiser
-from .window import HEAD_START, Window, split
+from .window import Window, split
 
 R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
@@ -36,8 +36,8 @@ _SETTLED = 30  # Generations, after which a model changes less from learning tha
 
 def begin(folder: Folder, start: Model | None) -> None:
     """Stores generation 0."""
-    untrained = [_untrained(folder)] * folder.plan.phases
-    folder.write_model(0, start or layout_of(folder.plan.shape).as_model(*untrained))
+    layout, phases = layout_of(folder.plan.shape), folder.plan.phases
+    folder.write_model(0, start or layout.as_model(*[_untrained(folder)] * phases))
     folder.write()
 
 
@@ -149,7 +149,7 @@ class _Round:
     def _fit(
         self, optimisers: list[Optimiser], gradient: Gradient, window: Window, is_new: bool
     ) -> list[Floats]:
-        age = 1 if is_new else self._number + (HEAD_START if self._plan.start else 0)
+        age = 1 if is_new else self._number + self._plan.head_start
         pace, averaged = _FIRST_PACE / age**0.5, []
         is_settled = age > _SETTLED and self._number > 1
         last = self._folder.model(self._number - 1) if is_settled else None

@@ -58,6 +58,11 @@ class Plan:
     def shape(self) -> Shape:
         return Shape(self.rounds, self.width)
 
+    @property
+    def head_start(self) -> int:
+        """How many generations the starting model counts as."""
+        return 60 if self.start else 0
+
     def mix(self) -> dict[Catchup, float]:
         return dict.fromkeys(self.variants, 1.0) or {
             Catchup(size, rules): by_size * by_rules

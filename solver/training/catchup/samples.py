@@ -25,8 +25,8 @@ def drawn(samples: Samples, count: int, random: np.random.Generator) -> bytes:
     return rows.take(random.integers(len(rows), size=count)).tobytes()
 
 
-def in_phase(samples: Samples, phase: int, phases: int, overlap: float = 0) -> Samples:
-    """As `network_for` in net.c divides them, and those within `overlap` of the board of that."""
+def by_phase(samples: Samples, phases: int, overlap: float = 0) -> list[Samples]:
+    """As `network_for` in net.c divides them. With those within `overlap` of the board."""
     size = samples["size"].astype(np.int32)
     cells = 3 * size * (size - 1) + 1
     stones = _BITS_SET[np.ascontiguousarray(samples["stones"]).view(np.uint16)].sum(axis=(1, 2))
@@ -35,4 +35,5 @@ def in_phase(samples: Samples, phase: int, phases: int, overlap: float = 0) -> S
         exact: NDArray[np.float64] = (7 * (stones + more * cells) - cells) * phases // (4 * cells)
         return exact.clip(0, phases - 1)
 
-    return samples[(phase_at(-overlap) <= phase) & (phase <= phase_at(overlap))]
+    first, last = phase_at(-overlap), phase_at(overlap)
+    return [samples[(first <= phase) & (phase <= last)] for phase in range(phases)]

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .folder import Folder
-from .samples import Samples, in_phase
+from .samples import Samples, by_phase
 
-HEAD_START = 60  # Generations that a run's starting model counts as.
 _HELD_OUT_SHARE = 0.04
 _LARGEST = 12_000_000  # Samples, of 208 bytes each.
 _OVERLAP = 0.04  # Of the board. Neighbouring phases must agree where a search passes between them.
@@ -31,7 +30,7 @@ class Window:
 
     def move(self, number: int, new: Samples) -> None:
         """Takes in that generation's samples."""
-        head_start = HEAD_START if self.folder.plan.start else 0
+        head_start = self.folder.plan.head_start
         too_weak = max(math.ceil((head_start + number) / 3) - head_start, 0)
         known, self._by_generation = self._by_generation, {number: self._by_phase(new)}
         for earlier in range(number - 1, too_weak, -1):
@@ -48,5 +47,4 @@ class Window:
         return np.concatenate(parts), len(parts[0])
 
     def _by_phase(self, samples: Samples) -> list[Samples]:
-        phases = self.folder.plan.phases
-        return [in_phase(split(samples)[1], phase, phases, _OVERLAP) for phase in range(phases)]
+        return by_phase(split(samples)[1], self.folder.plan.phases, _OVERLAP)

@@ -1,22 +1,14 @@
 /* Holds each fast path to a slow, plain twin. Run under the sanitizers by test_native.py. */
-#include <assert.h>
 #include <math.h>
-#include <poll.h>
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "catchup/alphabeta/alphabeta.h"
 #include "catchup/endgame/harvest.h"
-#include "catchup/endgame/prover.h"
 #include "catchup/fit/learner.h"
 #include "catchup/mcts/ownership.h"
-#include "catchup/mcts/playout.h"
-#include "catchup/mcts/rave.h"
 #include "catchup/mcts/readout.h"
 #include "catchup/mcts/selfplay.h"
-#include "catchup/nn/net.h"
 #include "catchup/rules/symmetry.h"
+#include "fixtures.h"
 
 #ifndef ROUNDS
 #define ROUNDS 1
@@ -24,34 +16,7 @@
 #ifndef MAX_EMPTIES
 #define MAX_EMPTIES 11
 #endif
-enum { THREADS = 3, MEMO_BITS = 20, QUICK_EMPTIES = 7 };
-
-static const SearchParams PARAMS = {
-    .rave_exploration = 0.1f,
-    .rave_equivalence = 250,
-    .rave_guess_weight = 12,
-    .end_turn_guess = 0.2f,
-    .exploration = 0.6f,
-    .exploration_growth = 0.1f,
-    .mid_turn_exploration = 1,
-    .variance_scaling = 0.9f,
-    .fpu_reduction = 0.1f,
-    .fpu_by_tried = 0.2f,
-    .policy_sharpness = 1,
-    .concentration = 1,
-    .uncertainty_weighting = 0.9f,
-    .margin_weight = 0.02f,
-    .confidence = 1,
-    .proof_empties = 10,
-};
-
-static Board board;
-static Rings rings;
-static Random dice;
-static Endgame endgame = {.board = &board, .rings = &rings};
-static Prover provers[THREADS];
-static SearchControl control;
-static Budget budget;
+enum { MEMO_BITS = 20, QUICK_EMPTIES = 7 };
 
 static struct {
     State state;
@@ -74,35 +39,6 @@ static bool mover_wins(State state) {
     memo[slot].state = state;
     return memo[slot].wins = wins;
 }
-
-static int random_cell(Bits cells) {
-    for (uint32_t skip = random_below(&dice, (uint32_t)count(cells)); skip; skip--)
-        cells &= cells - 1;
-    return lowest(cells);
-}
-
-/* One that is not yet decided. */
-static State random_state(int empties) {
-    for (;;) {
-        Bits sides[2] = {0, 0}, empty = board.full;
-        while (count(empty) > empties) {
-            int cell = random_cell(empty);
-            empty ^= bit(cell);
-            sides[random_below(&dice, 2)] |= bit(cell);
-        }
-        int stones = 1 + (int)(random_below(&dice, 5) + 1) / 2;
-        State state =
-            state_at_turn_start(&board, sides[0], sides[1], stones < empties ? stones : empties);
-        if (!already_decided(&board, &state))
-            return state;
-    }
-}
-
-static Effort effort_of(uint64_t nodes, bool has_company) {
-    return (Effort){&budget, nodes, true, has_company};
-}
-
-static void start_budget(uint64_t nodes) { budget_start(&budget, &control, 1e9, nodes); }
 
 static void check_groups(void) {
     Labels labels = CELL_INDEX;
@@ -228,20 +164,6 @@ static void check_alphabeta(State state, AlphaBeta *search) {
         assert((best.value == WON) == wins);
 }
 
-/* Random weights, over their whole range: no file may break the search or a proof. */
-static const Net *wild_net(void) {
-    static Net net;
-    NetShape shape = {1, board.size == 3 ? 64 : 32, board.rules == RULES_LEAD ? 32 : 64};
-    int phases = 1 + (int)board.rules, length = phases * layout_of(shape).parameters;
-    int16_t *parameters = malloc((size_t)length * sizeof *parameters);
-    for (int i = 0; i < length; i++)
-        parameters[i] = (int16_t)((int)random_below(&dice, 1 << 16) - (1 << 15));
-    net_init(&net, &board, &rings, shape, phases, parameters);
-    free(parameters);
-    assert(net.atlas.ring_shape[RING_PATTERNS - 1][RING_PATTERNS - 1] == RING_SHAPES - 1);
-    return &net;
-}
-
 static void check_fit(const Net *net, const Sample samples[], int length) {
     static Atlases atlases;
     static Learner learner;
@@ -334,139 +256,10 @@ static void check_alone(void) {
     alphabeta_free(&search);
 }
 
-typedef struct {
-    State state;
-    Tree *tree;
-    Prover *prover;
-    Proof proof;
-} Task;
-
-static void *prove(void *argument) {
-    Task *task = argument;
-    task->proof = prover_solve(task->prover, task->state, 0, effort_of(UINT64_MAX, true)).proof;
-    return NULL;
+static void check_board(void) {
+    memset(memo, 0, sizeof memo);
+    check_alone();
+    check_guided();
 }
 
-static void *simulate(void *argument) {
-    Task *task = argument;
-    task->proof = tree_search(task->tree, task->state, 0, &budget);
-    return NULL;
-}
-
-static Proof run_threads(void *(*work)(void *), State state, Tree trees[THREADS]) {
-    pthread_t threads[THREADS];
-    Task tasks[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        tasks[i] = (Task){state, &trees[i], &provers[i], PROOF_UNKNOWN};
-        assert(!pthread_create(&threads[i], NULL, work, &tasks[i]));
-    }
-    Proof proof = PROOF_UNKNOWN;
-    for (int i = 0; i < THREADS; i++) {
-        assert(!pthread_join(threads[i], NULL));
-        assert(proof * tasks[i].proof >= 0);
-        proof = proof ? proof : tasks[i].proof;
-    }
-    return proof;
-}
-
-/* Too deep for brute force, so threads are held to one thread with a table of its own. */
-static void check_in_company(void) {
-    static Tree trees[THREADS];
-    Playouts playouts = playouts_create(&board, &rings);
-    for (int i = 0; i < THREADS; i++) {
-        assert(tree_init(&trees[i], &board, &playouts.evaluator, NULL, PARAMS, 1 << 20));
-        trees[i].prover = &provers[i];
-    }
-    for (int round = 0; round < 4 * ROUNDS && board.size > 2; round++) {
-        State state = random_state(16);
-        start_budget(UINT64_MAX);
-        Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
-        tt_clear(&endgame.table);
-        prover_forget(provers);
-        endgame.guide = round % 2 ? wild_net() : NULL;
-        assert(run_threads(prove, state, trees) == truth);
-        endgame.guide = NULL;
-        tt_clear(&endgame.table);
-        for (int step = 0; step < 2; step++) {
-            start_budget(1000);
-            assert(run_threads(simulate, state, trees) != -truth);
-            trees_pool(trees, THREADS);
-        }
-    }
-    for (int i = 0; i < THREADS; i++)
-        tree_free(&trees[i]);
-}
-
-static void *help(void *tree) {
-    tree_help(tree, &budget);
-    return NULL;
-}
-
-static void *find_start(void *bucket) {
-    tt_find(bucket, 0, 0, 1);
-    return NULL;
-}
-
-/* This stands in for the system's call, to count who gives way. */
-static atomic_int yields;
-int sched_yield(void) {
-    yields++;
-    return poll(NULL, 0, 1);
-}
-
-static void check_waiting_for_a_lock(void) {
-    static ProofBucket bucket;
-    pthread_t waiter;
-    bucket.locked = true;
-    yields = 0;
-    assert(!pthread_create(&waiter, NULL, find_start, &bucket));
-    for (double deadline = clock_now() + 60; !yields;)
-        assert(clock_now() < deadline);
-    bucket.locked = false;
-    assert(!pthread_join(waiter, NULL));
-}
-
-static void check_helpers(void) {
-    static Tree tree;
-    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 2 << 20));
-    State state = random_state(board.size > 2 ? 16 : 6);
-    start_budget(UINT64_MAX);
-    Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
-    start_budget(300);
-    pthread_t helpers[THREADS - 1];
-    for (int i = 0; i < THREADS - 1; i++)
-        assert(!pthread_create(&helpers[i], NULL, help, &tree));
-    assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
-    for (int i = 0; i < THREADS - 1; i++)
-        assert(!pthread_join(helpers[i], NULL));
-    assert(!node_table_find(&tree.table, &state, 0)->pins);
-    tree_free(&tree);
-}
-
-int main(void) {
-    assert(tt_init(&endgame.table, 1 << 20));
-    int boards = 0;
-    for (int size = WORDS == 1 ? 2 : 6; size <= LARGEST_SIZE; size++)
-        for (Rules rules = RULES_STANDARD; rules <= RULES_LEAD; rules++, boards++) {
-            board_init(&board, size, rules);
-            rings_init(&rings, &board);
-            memset(memo, 0, sizeof memo);
-            tt_clear(&endgame.table);
-            for (int i = 0; i < THREADS; i++) {
-                provers[i].endgame = &endgame;
-                prover_forget(&provers[i]);
-            }
-#ifdef IN_COMPANY
-            check_in_company();
-            check_helpers();
-            check_waiting_for_a_lock();
-            (void)check_alone, (void)check_guided;
-#else
-            check_alone();
-            check_guided();
-            (void)check_in_company, (void)check_helpers, (void)check_waiting_for_a_lock;
-#endif
-        }
-    tt_free(&endgame.table);
-    printf("%d boards checked\n", boards);
-}
+int main(void) { on_every_board(check_board); }

@@ -23,8 +23,9 @@ def test_fast_paths_agree_with_their_plain_twins(words, isa, boards, tmp_path):
 
 
 def test_threads_agree_and_do_not_race(tmp_path):
-    flags = ["-DWORDS=1", "-DIN_COMPANY", *ISA_FLAGS[FASTEST]]
-    assert run_sanitized(CHECKS, "catchup", THREADS, tmp_path, flags) == "12 boards checked\n"
+    flags = ["-DWORDS=1", *ISA_FLAGS[FASTEST]]
+    source = CHECKS.with_name("thread_checks.c")
+    assert run_sanitized(source, "catchup", THREADS, tmp_path, flags) == "12 boards checked\n"
 
 
 @pytest.mark.parametrize(

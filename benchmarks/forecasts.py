@@ -8,19 +8,21 @@ from __future__ import annotations
 from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import count
 from statistics import fmean
 from typing import NamedTuple
 
 import click
 
 from solver.core.engine import Control, Focus, Limit
-from solver.core.game import Side
+from solver.core.game import Game, Position, Side
 from solver.core.seeds import derive_seed
 from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.openings import random_opening
-from solver.games.registry import create_engine, read_engine
+from solver.games.registry import GameSpec, create_engine, read_engine
 from solver.io.terminal import table
 from solver.parallel.pool import Job, open_pool
+from solver.tournament.openings import Openings, listed_opening, read_openings
 
 _MARGINS_FROM = 40  # Empty cells.
 
@@ -42,17 +44,31 @@ def lead_in(position: CatchupPosition) -> int:
     return white - black
 
 
+def even_opening(game: Game, seed: int) -> Position:
+    """Three random turns, after which a short search gives White 35% to 65%."""
+    judge = create_engine(read_engine("net:memory=4", game), game)
+    for attempt in count():
+        position = random_opening(game, 3, derive_seed(seed, attempt))
+        score = judge.search(position, position.movers[0], Limit(nodes=200), Control()).score
+        if score and abs(score - 0.5) <= 0.15:
+            break
+    return position
+
+
 @dataclass
 class SelfPlay(Job[int, list[Forecast]]):
     engine: str
     nodes: int
+    seed: int
+    openings: Openings
 
-    def __call__(self, seed: int, /) -> list[Forecast]:
-        game, limit, said = Catchup(), Limit(nodes=self.nodes), []
+    def __call__(self, number: int, /) -> list[Forecast]:
+        game, seed = Catchup(), derive_seed(self.seed, "forecasts", number)
+        limit, said = Limit(nodes=self.nodes), []
         engines = {side: create_engine(read_engine(self.engine, game), game) for side in Side}
-        position = random_opening(game, 2, seed)
+        position = self._opening(game, number, seed)
         assert isinstance(position, CatchupPosition)
-        while not position.winner:
+        while not position.winner:  # Not `play_game`, whose searches need not find a margin.
             (side,) = position.movers
             found = engines[side].search(position, side, limit, Control(), Focus(1))
             assert found.best
@@ -61,6 +77,13 @@ class SelfPlay(Job[int, list[Forecast]]):
             said.append((score, found.margin, lead_in(position), position.empty.bit_count()))
             position = position.after({side: found.best})
         return [Forecast(*each, position.winner.score, lead_in(position)) for each in said]
+
+    def _opening(self, game: Game, number: int, seed: int) -> Position:
+        if self.openings.lines:
+            return listed_opening(game, self.openings, number)
+        if self.openings.random_turns is None:
+            return even_opening(game, seed)
+        return random_opening(game, self.openings.random_turns, seed)
 
 
 def report(forecasts: list[Forecast]) -> list[str]:
@@ -85,12 +108,15 @@ def report(forecasts: list[Forecast]) -> list[str]:
 @click.argument("engine", default="auto")
 @click.option("--nodes", default=1500)
 @click.option("--games", default=500)
+@click.option("--openings", help="As in a tournament. By default, random ones that are about even.")
 @click.option("--seed", default=1)
 @click.option("--jobs", type=int)
-def main(engine: str, nodes: int, games: int, seed: int, jobs: int | None) -> None:
-    seeds = (derive_seed(seed, "forecasts", game) for game in range(games))
+def main(
+    engine: str, nodes: int, games: int, openings: str | None, seed: int, jobs: int | None
+) -> None:
+    job = SelfPlay(engine, nodes, seed, read_openings(openings, [GameSpec("catchup")])[0])
     with closing(open_pool(jobs, None, print)) as pool:
-        forecasts = [each for game in pool.map(SelfPlay(engine, nodes), seeds) for each in game]
+        forecasts = [each for game in pool.map(job, range(games)) for each in game]
     print(*report(forecasts), sep="\n")
 
 

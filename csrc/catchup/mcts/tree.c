@@ -41,12 +41,10 @@ static Proof try_to_prove(Tree *tree, const Node *node, Budget *budget) {
     if (node->simulations && (!is_power_of_four(weight) || weight <= NEW_NODE_EFFORT))
         return PROOF_UNKNOWN;
     int empties = count(empty_cells(tree->board, &node->state));
-    if (!tree->prover)
+    if (!tree->prover || empties > (int)tree->params.proof_empties + __builtin_ctzll(weight))
         return !node->simulations && 2 * empties < tree->board->cells
                    ? already_decided(tree->board, &node->state)
                    : PROOF_UNKNOWN;
-    if (empties > (int)tree->params.proof_empties + __builtin_ctzll(weight))
-        return PROOF_UNKNOWN;
     return prover_decide(tree->prover, node->state, (Effort){.budget = budget, .nodes = weight});
 }
 

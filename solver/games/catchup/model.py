@@ -34,6 +34,8 @@ _CHECKSUM_BYTES = 32
 _LARGEST_FILE = 16 << 20
 _LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
+_SURENESS_GROWTH = 0.12
+_SHORTEST_SEARCH, _LONGEST_SEARCH = 100, 30_000  # Beyond these, that growth is unmeasured.
 MAX_PHASES = 6  # As in net.h.
 _FORMAT_1_CALIBRATION = 1.5
 
@@ -50,7 +52,7 @@ class Model:
     parameters: bytes
     """Of each phase's network in turn. Little-endian, in the order of layout.h or format1.h."""
     calibration: float = 1.0
-    """The power to which the odds of a search's mean are raised, so that they fit results."""
+    """The power to which the odds of a mean of 1,000 simulations are raised, to fit results."""
     format: int = FORMAT
     phases: int = 1
 
@@ -59,8 +61,11 @@ class Model:
         """And ownership."""
         return self.format > 1
 
-    def chance(self, mean: float) -> float:
-        won, lost = (max(part, 0) ** self.calibration for part in (mean, 1 - mean))
+    def chance(self, mean: float, simulations: int) -> float:
+        """A longer search makes more of the same lead."""
+        length = min(max(simulations, _SHORTEST_SEARCH), _LONGEST_SEARCH) / 1000
+        power = self.calibration * length**_SURENESS_GROWTH
+        won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
         return round(float(_LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)), 6)
 

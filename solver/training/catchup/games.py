@@ -29,7 +29,8 @@ _CHEAPER = 5
 _PLAYOUTS_PER_EVALUATION = 8  # What the first games, which have no model, spend instead.
 _OPENING_TURNS = 2
 # The priors learn from the visits, so flattening them as much as in play would feed on itself.
-_PARAMS = {"policy_sharpness": 0.8}
+# More exploration makes up for that.
+_PARAMS = {"policy_sharpness": 0.8, "exploration": 0.61}
 
 
 @dataclass

@@ -3,8 +3,8 @@
 import pytest
 
 from solver.core.engine import Candidate
-from solver.core.game import Side
-from solver.games.catchup.render.figures import rough_scores
+from solver.core.game import Side, Winner
+from solver.games.catchup.render.figures import rough_margins, rough_scores
 from solver.games.registry import GAMES
 from tests.games.catchup.searching import candidates, position_of, search
 from tests.games.catchup.test_model import images
@@ -61,3 +61,21 @@ def test_a_score_above_one_that_ranks_higher_is_marked_rough():
 def test_the_top_levels_vary_their_openings(level):
     engine, start = GAMES["catchup"].renderer.levels[level - 1], position_of("start")
     assert len({search(start, engine, 100, top=0, seed=seed).best for seed in range(20)}) > 1
+
+
+@pytest.mark.parametrize("nodes", [1000, 3000])
+def test_a_bad_turn_does_not_become_the_best_by_being_asked_about(nodes):
+    position = position_of("g7 e5,i5", "catchup:size=7,rules=classic")
+    assert search(position, "net", nodes, top=5, asked=["a1"]).best != "a1"
+
+
+def test_unsearched_first_moves_are_in_the_models_order():
+    listed = candidates(search(position_of("start"), "net", 20, top=9))
+    assert not listed[-1].visits
+    assert "a1" in (listed[-1].move, *listed[-1].same_as)  # The corner is the worst.
+
+
+def test_a_proven_turns_margin_above_one_that_ranks_higher_is_marked_rough():
+    rows = [("a1", Winner.BLACK, -3), ("a2", Winner.BLACK, -5), ("a3", Winner.WHITE, 1)]
+    listed = [Candidate(move, won.score, won, margin=margin) for move, won, margin in rows]
+    assert rough_margins(listed, Side.BLACK) == {"a2"}

@@ -74,8 +74,10 @@ def test_the_last_turn_takes_the_largest_margin(engine):
             if not (after := position.play(each.move)).movers:
                 assert each.margin == lead(after)
         sign = 1 if position.movers[0] is Side.WHITE else -1
-        wins = [sign * each.margin for each in candidates(analysis) if each.winner == state.mover]
-        assert wins == sorted(wins, reverse=True)
+        wins = [each for each in candidates(analysis) if each.winner == state.mover]
+        last = [sign * each.margin for each in wins if not position.play(each.move).movers]
+        assert last == sorted(last, reverse=True)
+        assert not last or sign * wins[0].margin >= last[0]
 
 
 @pytest.mark.parametrize("engine", ["net", "auto"])

@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -177,3 +178,10 @@ def test_a_spoilt_model_is_refused_with_the_cause(spoil, cause):
 def test_a_missing_model_is_named_before_any_work(command, tmp_path):
     assert "model no.net: cannot read it" in refusal(*command, "net:model=no.net", cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_longer_search_is_surer_of_the_same_mean_up_to_a_limit():
+    model = replace(shipped_model(), calibration=2)
+    assert model.chance(0.75, 1000) == pytest.approx(0.9, abs=0.001)  # Odds of 3, squared.
+    short, usual, long, endless = (model.chance(0.6, n) for n in (0, 1000, 30_000, 10**9))
+    assert 0.6 < short < usual < long == endless

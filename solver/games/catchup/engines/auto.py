@@ -73,14 +73,15 @@ class AutoEngine(NetEngine):
             super()._advance(context)
 
     def _exact_allowance(self, context: SearchContext) -> float:
-        """The nearer a typical proof is, and the surer the tree, the less there is for it to do."""
+        """The nearer a typical proof is, and the surer the tree, the less there is for it to do.
+        While it is in doubt, a proof that may not finish costs games."""
         equal_time, chance = context.nodes * NODES_PER_SIMULATION, self.mean(context.root)
         doubt = _DOUBT_WEIGHT * chance * (1 - chance)
         if context.nodes < _FIRST_SIMULATIONS or (context.empties >= _HOPELESS_FROM and doubt > 1):
             return 0
         nearness = 30 * equal_time / typical_proof_nodes(context.empties)
-        share = min(nearness, _MOST_SHARE) / (1 + doubt)
-        return equal_time * max(share, _LEAST_SHARE)
+        least, most = _LEAST_SHARE / (1 + doubt), _MOST_SHARE / (1 + doubt)
+        return equal_time * min(max(nearness / (1 + 10 * doubt), least), most)
 
     @cached_property
     def _sampler(self) -> ProofSampler:

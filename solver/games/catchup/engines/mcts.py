@@ -65,7 +65,7 @@ class TreeEngine(Engine):
     def _read_out(self, context: SearchContext) -> Analysis:
         analysis = self._conclude(context)
         if analysis.score is None and context.nodes:  # Every turn that was tried is proven lost.
-            chance = self._chance(self.mean(context.root))
+            chance = self._chance(self.mean(context.root), context.nodes)
             return replace(analysis, score=context.side.share(chance))
         return analysis
 
@@ -121,18 +121,19 @@ class TreeEngine(Engine):
     def _likely_turn(self, context: SearchContext, state: State) -> int:
         return self._forest.likely_turn(state)
 
-    def _tallies(self, context: SearchContext) -> tuple[dict[int, Tally], list[float]]:
-        tallies, heat = self._forest.turns(context.root, context.breadth + _SPARE_TURNS)
+    def _completed(self, context: SearchContext, tallies: dict[int, Tally]) -> dict[int, Tally]:
+        """The root's tallies, with what other searches know."""
         for turn in context.asked:  # These were searched from their own position too.
             visits, losses, margins, proof = self._forest.tally(context.after(turn))
             known = tallies.get(turn, (0, 0, 0, UNKNOWN))
             if visits > known[0]:
                 tallies[turn] = visits, visits - losses, -margins, known[3] or -proof
-        return tallies, heat
+        return tallies
 
     def _read(self, context: SearchContext) -> tuple[dict[int, Finding], list[float]]:
-        tallies, heat = self._tallies(context)
+        tallies, heat = self._forest.turns(context.root, context.breadth + _SPARE_TURNS)
         most_visits = max((tally[0] for tally in tallies.values()), default=0)
+        tallies = self._completed(context, tallies)
         overall = self.mean(context.root)
         findings = {}
         for turn, tally in tallies.items():
@@ -140,10 +141,10 @@ class TreeEngine(Engine):
             # A model's value needs no steadying, as a few playouts do.
             mean = wins / visits if visits and self._guided else _steadied(visits, wins, overall)
             findings[turn] = Finding(
-                chance=self._chance(mean) if visits else None,
+                chance=self._chance(mean, context.nodes) if visits else None,
                 visits=round(visits),
                 proof=proof,
-                merit=self._forest.merit(tally, most_visits),
+                merit=self._forest.merit(_capped(tally, most_visits), most_visits),
                 margin=margins / visits if visits and self._guided else None,
             )
         return findings, heat
@@ -153,8 +154,15 @@ class TreeEngine(Engine):
         visits, wins, _, _ = self._forest.tally(state)
         return (min(max(wins, 0), visits) + 0.5) / (visits + 1)
 
-    def _chance(self, mean: float) -> float:
+    def _chance(self, mean: float, simulations: int) -> float:
         return mean
+
+
+def _capped(tally: Tally, most_visits: float) -> Tally:
+    """Visits that a turn got only by being asked about must not lift it over better ones."""
+    visits, wins, margins, proof = tally
+    share = most_visits / visits if visits > most_visits > 0 else 1
+    return share * visits, share * wins, share * margins, proof
 
 
 def _steadied(visits: float, wins: float, overall: float) -> float:

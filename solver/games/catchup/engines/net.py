@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -22,6 +23,9 @@ _MARGIN_WEIGHT = 0.02
 _MARGIN_SIMULATIONS, _MARGIN_SIMULATIONS_IN_PLAY = 3000, 300
 WINS_COMPARED = 4
 _SIMULATIONS_FOR_A_WIN = 500
+_MARGIN_DOUBT = 6  # Points by which the best-looking of many unsearched margins may flatter.
+_FEW_TURNS = 200
+_BELOW_ANY_SEARCHED = -1e9
 
 
 class NetEngine(TreeEngine):
@@ -70,17 +74,20 @@ class NetEngine(TreeEngine):
         self._has_margin_tree = True
         return list(self._margin_tree.turns(context.root, turns)[0])
 
-    def _tallies(self, context: SearchContext) -> tuple[dict[int, Tally], list[float]]:
-        tallies, heat = super()._tallies(context)
+    def _completed(self, context: SearchContext, tallies: dict[int, Tally]) -> dict[int, Tally]:
+        tallies = super()._completed(context, tallies)
         if self._has_margin_tree:
             for turn, tally in self._margin_tree.turns(context.root, context.breadth)[0].items():
                 visits, _, _, proof = tallies.get(turn, (0, 0, 0, UNKNOWN))
                 if proof or tally[0] > visits:
                     tallies[turn] = (*tally[:3], proof)
-        return _with_images_merged(context, tallies), heat
+        return _with_images_merged(context, tallies)
 
     def _read(self, context: SearchContext) -> tuple[dict[int, Finding], list[float]]:
         findings, heat = super()._read(context)
+        if context.wants_report and len(findings) < context.breadth:
+            for turn, finding in self._unsearched(context).items():
+                findings.setdefault(turn, finding)
         if not self._model.knows_margins:
             return {turn: replace(each, margin=None) for turn, each in findings.items()}, heat
         for turn in context.turn_proofs:
@@ -88,8 +95,21 @@ class NetEngine(TreeEngine):
         for turn, finding in findings.items():
             if proof := finding.proof or context.proof_of(turn):  # All are equally sure.
                 margin = self._margin_after(context, turn, proof, finding.margin)
-                findings[turn] = replace(finding, margin=margin, merit=margin)
+                is_exact = not context.after(turn)[2]
+                doubt = 0 if is_exact else _MARGIN_DOUBT / math.sqrt(1 + finding.visits)
+                findings[turn] = replace(finding, margin=margin, merit=margin - doubt)
         return findings, heat
+
+    def _unsearched(self, context: SearchContext) -> dict[int, Finding]:
+        """Where turns are few, the model orders those that only fill the list."""
+        if context.turn_count > _FEW_TURNS:
+            return {}
+        states = {turn: context.after(turn) for turn in context.legal_turns()}
+        return {
+            turn: Finding(merit=_BELOW_ANY_SEARCHED - self._net.evaluate(state)[0])
+            for turn, state in states.items()
+            if state[2]
+        }
 
     def _margin_after(
         self, context: SearchContext, turn: int, proof: int, searched: float | None = None
@@ -130,8 +150,8 @@ class NetEngine(TreeEngine):
             },
         )
 
-    def _chance(self, mean: float) -> float:
-        return self._model.chance(mean)
+    def _chance(self, mean: float, simulations: int) -> float:
+        return self._model.chance(mean, simulations)
 
 
 def _with_images_merged(context: SearchContext, tallies: dict[int, Tally]) -> dict[int, Tally]:

@@ -14,22 +14,22 @@ RAVE = (
     parameter("end_turn_guess", 0.2, 0, 1, "The first guess for ending a turn early"),
 )
 GUIDED = (
-    parameter("exploration", 0.61, 0.01, 10, "The weight of the priors"),
-    parameter("exploration_growth", 0.04, 0, 1, "It grows by this times the visits' 4th root"),
+    parameter("exploration", 0.48, 0.01, 10, "The weight of the priors"),
+    parameter("exploration_growth", 0.02, 0, 1, "It grows by this times the visits' 4th root"),
     parameter("mid_turn_exploration", 0.8, 0.1, 10, "A factor on it for a turn's later stones"),
-    parameter("variance_scaling", 0.8, 0, 0.95, "How much it shrinks as the game gets decided"),
+    parameter("variance_scaling", 0.75, 0, 0.95, "How much it shrinks as the game gets decided"),
     parameter(
         "fpu_reduction", 0.05, -0.2, 1, "An untried move is taken as this far below its node"
     ),
     parameter("fpu_by_tried", 0.08, 0, 1, "And this much more, once all the likely ones are tried"),
-    parameter("policy_sharpness", 0.6, 0.1, 4, "The power to which priors are raised"),
+    parameter("policy_sharpness", 0.5, 0.1, 4, "The power to which priors are raised"),
     parameter("broad_exploration", 3, 0.1, 10, "A factor on exploration in a broad first turn"),
     parameter("broad_prior", 0.02, 0, 1, "What a broad search adds to each prior there"),
     parameter("concentration", 0.1, 0, 100, "How much more a much-visited move weighs in a mean"),
     parameter("uncertainty_weighting", 0.44, 0, 0.9, "How much less an unsure evaluation counts"),
     parameter("margin_weight", 0.001, 0, 0.02, "What a point of margin is worth, in wins"),
     parameter("confidence", 0.6, 0.01, 10, "How far a turn with few visits is held back"),
-    parameter("proof_empties", 10, 0, 30, "A new node is tried exactly with this many, plus 4"),
+    parameter("proof_empties", 3, 0, 30, "A new node is tried exactly with this many, plus 4"),
 )
 
 

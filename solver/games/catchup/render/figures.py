@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from solver.core.engine import Candidate
-from solver.core.game import Move, Side
+from solver.core.game import Move, Side, Winner
 
 _ROUGH_SHARE = 0.01  # Of the most visits.
 
@@ -28,4 +28,17 @@ def rough_scores(candidates: Sequence[Candidate], side: Side) -> set[Move]:
                 rough.add(each.move)
             else:
                 lowest = chance
+    return rough
+
+
+def rough_margins(candidates: Sequence[Candidate], side: Side) -> set[Move]:
+    """Of proven turns: those that rank below a lower one for want of visits."""
+    rough, lowest = set(), dict[Winner, float]()
+    for each in candidates:
+        if each.winner and each.margin is not None:
+            margin = round(each.margin if side is Side.WHITE else -each.margin, 1)
+            if margin > lowest.get(each.winner, math.inf):
+                rough.add(each.move)
+            else:
+                lowest[each.winner] = margin
     return rough

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SHORTEST_STEP = 32
 _LONGEST_STEP = 16_000  # Simulations a thread. Trees pool their results after each step.
 _WORTH_THREADS = 500
+_THREADS_FROM = 256  # Simulations, after which a guided search takes steps that are worth them.
 _GUESS_VISITS = 4
 _SPARE_TURNS = 8  # Read beyond the top ones, in case some of those are proven lost.
 
@@ -76,6 +77,8 @@ class TreeEngine(Engine):
         if best and (turn := self._neglected_turn(context, best)):
             self._search_turn(context, turn, step)
         else:
+            if self._guided and self._forest.threads > 1 and context.nodes >= _THREADS_FROM:
+                step = max(step, _WORTH_THREADS)
             context.prove_root(self._simulate(context, context.root, step))
         context.report()
 

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 WIN, UNKNOWN, LOSS = 1, 0, -1
 _UNLIMITED = 2**53
-_SLOWEST_SIMULATION_RATE = 15_000
 _LINES_FOR = 50  # Candidates further down show only their own move.
 
 
@@ -91,11 +90,6 @@ class SearchContext:
             and self.nodes < self._node_limit
             and time.perf_counter() < self._deadline
         )
-
-    def has_room_for(self, simulations: int) -> bool:
-        seconds = self._deadline - time.perf_counter()
-        nodes = min(self._node_limit - self.nodes, seconds * _SLOWEST_SIMULATION_RATE)
-        return self.going and nodes >= simulations
 
     def step(self, nodes: int = _UNLIMITED, share: float = 1) -> Step:
         """The budget for the next piece of work: `nodes`, within a share of what is left."""

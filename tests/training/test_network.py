@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +16,7 @@ from solver.training.catchup.optimiser import Optimiser
 from solver.training.catchup.samples import SAMPLE, by_phase
 from tests.games.catchup import reference
 from tests.games.catchup.searching import search
-
-FORMAT_1 = Path(__file__).parents[1] / "compatibility" / "release-0.1.0" / "model.net"
+from tests.games.catchup.test_model import FORMAT_1
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -86,8 +87,7 @@ class NetEngine(TreeEngine):
     def _read(self, context: SearchContext) -> tuple[dict[int, Finding], list[float]]:
         findings, heat = super()._read(context)
         if context.wants_report and len(findings) < context.breadth:
-            for turn, finding in self._unsearched(context).items():
-                findings.setdefault(turn, finding)
+            findings |= self._unsearched(context, findings)
         if not self._model.knows_margins:
             return {turn: replace(each, margin=None) for turn, each in findings.items()}, heat
         for turn in context.turn_proofs:
@@ -100,11 +100,11 @@ class NetEngine(TreeEngine):
                 findings[turn] = replace(finding, margin=margin, merit=margin - doubt)
         return findings, heat
 
-    def _unsearched(self, context: SearchContext) -> dict[int, Finding]:
+    def _unsearched(self, context: SearchContext, known: Container[int]) -> dict[int, Finding]:
         """Where turns are few, the model orders those that only fill the list."""
         if context.turn_count > _FEW_TURNS:
             return {}
-        states = {turn: context.after(turn) for turn in context.legal_turns()}
+        states = {turn: context.after(turn) for turn in context.legal_turns() if turn not in known}
         return {
             turn: Finding(merit=_BELOW_ANY_SEARCHED - self._net.evaluate(state)[0])
             for turn, state in states.items()

@@ -18,7 +18,7 @@ from solver.analysis.review.annotated import annotated
 from solver.analysis.review.level_model import LEVEL
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
 from solver.analysis.review.text import review_as_text
-from solver.analysis.review.verdicts import Review
+from solver.analysis.review.verdicts import GameReview
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
@@ -107,7 +107,7 @@ def command(
     games = replace(games, is_selected=True) if only_summary else games
     records = games.records()
     specs = [read_engine(engine, record.positions[0].game) for record in records]
-    reviews: list[Review] = []
+    reviews: list[GameReview] = []
     with results_to(output) as stream:
         try:
             reviews.extend(
@@ -152,7 +152,7 @@ def _reviews(
     seed: int | None,
     level: int | None,
     player: str | None,
-) -> Iterator[Review]:
+) -> Iterator[GameReview]:
     layout = "Reviewing: {percentage:3.0f}%|{bar:30}| {desc} [{elapsed}<{remaining}]"
     with tqdm(total=len(records), bar_format=layout, leave=False, disable=None, miniters=0) as bar:
 
@@ -170,7 +170,7 @@ def _reviews(
                 yield reviewer.review(record, spec.name, level, learner)
 
 
-def _write_summary(reviews: Sequence[Review], stream: TextIO, form: str) -> None:
+def _write_summary(reviews: Sequence[GameReview], stream: TextIO, form: str) -> None:
     players = summary.summary_as_json(reviews)
     if form == "json":
         print(json.dumps(players), file=stream)
@@ -181,7 +181,7 @@ def _write_summary(reviews: Sequence[Review], stream: TextIO, form: str) -> None
 
 
 def _write(
-    reviews: Sequence[Review], stream: TextIO, form: str, games: ChosenGames, file: str | None
+    reviews: Sequence[GameReview], stream: TextIO, form: str, games: ChosenGames, file: str | None
 ) -> None:
     if form == "html":
         write_page(reviews, stream, partial(lesson_commands, ()))

@@ -100,7 +100,7 @@ def command(
     flags = Limit(time, nodes)
     if level is None and engine is None and flags == Limit():
         level = DEFAULT_LEVEL
-    levels = GAMES[position.game.name].renderer.levels
+    levels = GAMES[position.game.name].levels
     with ExitStack() as engines:
 
         def opened(text: str, flags: Limit, seconds: float = DEFAULT_SECONDS) -> RunningAnalysis:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
-from solver.analysis.review.verdicts import Judgement, Review
+from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.game import Position
 from solver.play.session import GameSession
 
 
-def lesson_commands(source: Sequence[str], review: Review, lesson: Judgement) -> dict[str, str]:
+def lesson_commands(source: Sequence[str], review: GameReview, lesson: Judgement) -> dict[str, str]:
     """`source` has the flags that name the game in its file. Without them, a command carries the
     moves."""
     place = [*source, "--turn", str(lesson.number)] if source else _naming(lesson.position)

@@ -1,1 +1,1 @@
-"""Scripts that fit and measure the game review."""
+"""Measurements of the game review."""

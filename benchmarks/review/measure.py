@@ -22,8 +22,8 @@ from solver.analysis.review.searcher import outlook_of
 from solver.analysis.review.verdicts import (
     FAULTS,
     MISTAKE,
+    GameReview,
     Judgement,
-    Review,
     Verdict,
     gain,
     score_of,
@@ -34,8 +34,7 @@ from solver.core.game import Side
 from solver.games.registry import read_engine, read_game
 from solver.records.record import Record
 from solver.stats.match import share_estimate
-
-from .self_play import chosen_moves, self_play
+from solver.training.levels.self_play import chosen_moves, self_play
 
 GAME = read_game("catchup")
 SEARCHED_A_GAME = 5  # The positions at which `chances` asks best play too.
@@ -109,7 +108,7 @@ def levels(folder: Path, games: int, limit: Limit) -> None:
 class Checked:
     """A game's reviews under two seeds."""
 
-    reviews: list[Review]
+    reviews: list[GameReview]
     seconds: list[float]
     confirmed: list[bool]
     """For each sure blunder of the first."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import warnings
 from contextlib import nullcontext
-from typing import Literal
+from typing import Any, Literal
 
+from solver.analysis.review.data import review_as_json
 from solver.analysis.review.level_model import LEVEL
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
-from solver.analysis.review.verdicts import Review
+from solver.analysis.review.text import review_as_text
+from solver.analysis.review.verdicts import GameReview
 from solver.core.arguments import checked, text
 from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
@@ -23,6 +25,20 @@ from solver.records.selection import Selection
 from .analysis import open_engine
 
 __all__ = ["Review", "review"]
+
+
+class Review:
+    """The review of one game. `str` gives the text that the command prints."""
+
+    def __init__(self, review: GameReview) -> None:
+        self._review = review
+
+    def as_json(self) -> dict[str, Any]:
+        """One game of the list that the command prints as JSON."""
+        return review_as_json(self._review)
+
+    def __str__(self) -> str:
+        return review_as_text(self._review)
 
 
 def review(
@@ -47,7 +63,8 @@ def review(
         warnings.warn(note, stacklevel=2)
     rules = read.positions[0].game
     with open_engine(rules, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
-        return Reviewer(running).review(read, read_engine(engine, rules).name, chosen_level)
+        method = read_engine(engine, rules).name
+        return Review(Reviewer(running).review(read, method, chosen_level))
 
 
 def _read(

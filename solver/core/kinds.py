@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -100,8 +100,14 @@ class GameKind:
     board_data: BoardData
     shown_by_position: Callable[[str], Mapping[str, Any] | None]
     """The option values that a text shows if it looks like a position of this game, or None."""
+    shown_by_turns: Callable[[Sequence[str]], Mapping[str, Any]]
+    """The option values that the words of a move list leave no doubt about."""
     looks_like_moves: Callable[[str], bool]
+    joiner: str
+    """The mark that joins the parts of a move. A person may type a space for it."""
     benchmarks: Callable[[], Iterator[Measurement]]
+    levels: Sequence[str]
+    """Engine specs with their limits, from one that a beginner can beat to the strongest."""
     level_features: Callable[[Game], LevelFeatures]
     default_opening_turns: int = 0
     """Random turns that open a game between different engines, so that games do not repeat."""

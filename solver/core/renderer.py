@@ -1,8 +1,8 @@
-"""How a game is shown to people: analyses, drawings, facts and levels."""
+"""How a game is shown to people: analyses, drawings, facts and reasons."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -44,14 +44,6 @@ class Reason:
 
 class Renderer(Protocol):
     """Shows one game. Its `as_` methods also take a finished game, or a bare move."""
-
-    levels: Sequence[str]
-    """Engine specs with their limits, from one that a beginner can beat to the strongest."""
-    joiner: str
-    """What joins the parts of a move, for which a person may type a space."""
-
-    def shown_by_turns(self, turns: Sequence[str]) -> Mapping[str, Any]:
-        """The option values that the words of a move list leave no doubt about."""
 
     def facts(self, position: Position) -> dict[str, str]:
         """What a player would count on the board, by label."""

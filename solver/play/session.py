@@ -32,7 +32,7 @@ class GameSession:
     def read_move(self, side: Side, text: str) -> Move:
         """Also takes a space for the mark that joins the parts of a move."""
         words = " ".join(plain_text(text).split())
-        joined = re.sub(r"(?<=\w\w) (?=\w)", self.renderer.joiner, words)
+        joined = re.sub(r"(?<=\w\w) (?=\w)", GAMES[self.game.name].joiner, words)
         return self.position.read_move(side, joined)
 
     def read_trial(self, side: Side, text: str) -> dict[Side, Move]:

@@ -152,7 +152,7 @@ class Entry:
         if stated and (positions := self._legal(GameSpec(name, {**values, **stated}))):
             merged.merged(GameSpec(name, stated))  # Refuses a conflict with `given`.
             return positions, ""
-        shown = {} if self.origin else GAMES[name].renderer.shown_by_turns(self.turns)
+        shown = {} if self.origin else GAMES[name].shown_by_turns(self.turns)
         for guessed in (shown, *self.likely[1:]):
             guess = GameSpec(name, {**guessed, **values})
             if guess.values != values and (positions := self._legal(guess)):

@@ -63,7 +63,7 @@ class EnginePool:
             return read_engine(DEFAULT_ENGINE, game)
 
     def level(self, game: Game, level: int) -> EngineSpec:
-        return read_engine(GAMES[game.name].renderer.levels[level - 1], game)
+        return read_engine(GAMES[game.name].levels[level - 1], game)
 
     @contextmanager
     def lease(self, job: Job, page: str, game: Game, spec: EngineSpec) -> Iterator[RunningAnalysis]:

@@ -13,7 +13,7 @@ from typing import TextIO
 
 from msgspec import json
 
-from solver.analysis.review.verdicts import Judgement, Review
+from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.game import Side
 from solver.records.record import Record, shown_name
 
@@ -22,7 +22,7 @@ from .reviews import review_json
 from .study import Study
 from .views import rules_json, view_json
 
-Commands = Callable[[Review, Judgement], Mapping[str, str]]
+Commands = Callable[[GameReview, Judgement], Mapping[str, str]]
 """Gives the command lines that go back to a move, by what they are for."""
 
 _ENTRY = "report/main.js"
@@ -31,7 +31,7 @@ _IMPORT = re.compile(r'^(import [^"]*)"(\.[^"]*)";', re.MULTILINE)
 
 
 def write_page(
-    reviews: Sequence[Review], stream: TextIO, commands: Commands = lambda review, move: {}
+    reviews: Sequence[GameReview], stream: TextIO, commands: Commands = lambda review, move: {}
 ) -> None:
     title = _players(reviews[0].record) if len(reviews) == 1 else f"{len(reviews)} games"
     head, tail = assets()["report.html"].split("$games\n")
@@ -49,7 +49,7 @@ def _players(record: Record) -> str:
     return " – ".join(f"\u2068{shown_name(record.players[side])}\u2069" for side in Side)
 
 
-def _game(review: Review, commands: Commands) -> str:
+def _game(review: GameReview, commands: Commands) -> str:
     record = review.record
     game = {
         "rules": rules_json(record.root.position.game),

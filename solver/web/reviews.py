@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solver.analysis.review import wording
-from solver.analysis.review.verdicts import FAULTS, Judgement, Review
+from solver.analysis.review.verdicts import FAULTS, GameReview, Judgement
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, write_turn
 from solver.core.renderer import Comparison
@@ -16,7 +16,7 @@ from .views import Json, candidate_json, overlays_json, view_json
 _TURNS_OF_A_LINE = 5
 
 
-def review_json(review: Review) -> Json:
+def review_json(review: GameReview) -> Json:
     analyses = [turn[0].comparison.analysis for turn in review.turns]
     return {
         "moves": review.record.turns,

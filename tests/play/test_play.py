@@ -135,7 +135,7 @@ def test_two_people_type_unseen_and_ctrl_c_prints_the_moves():
 @pytest.mark.parametrize("name", GAMES)
 def test_every_level_makes_a_legal_move(name):
     start = read_game(name).start()
-    side, levels = start.movers[0], GAMES[name].renderer.levels
+    side, levels = start.movers[0], GAMES[name].levels
     assert len(set(levels)) == 8
     for level in levels:
         engine = create_engine(read_engine(level, start.game), start.game)

@@ -18,7 +18,7 @@ from tests.review.games import record_of, reviewed
 
 
 def games(start, levels, count):
-    specs = GAMES[start.game.name].renderer.levels
+    specs = GAMES[start.game.name].levels
     players = {
         side: Player(*quick_engine(specs[level - 1], start.game))
         for side, level in zip(Side, levels, strict=True)

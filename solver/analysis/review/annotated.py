@@ -8,12 +8,12 @@ from dataclasses import replace
 from solver.records.record import GLYPHS, Node, Record
 
 from . import wording
-from .verdicts import Judgement, Review
+from .verdicts import GameReview, Judgement
 
 _LINE_LENGTH = 4  # Turns of a better line. A search knows little of the later ones.
 
 
-def annotated(review: Review) -> Record:
+def annotated(review: GameReview) -> Record:
     """The record's own comments and variations stay, before the review's."""
     record = review.record
     nodes = list(record.root.main_line())

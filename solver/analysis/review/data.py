@@ -7,7 +7,7 @@ from typing import Any
 from solver.core.game import Side
 from solver.io.terminal import printable
 
-from .verdicts import Judgement, Review
+from .verdicts import GameReview, Judgement
 
 _PRACTICAL = ("score", "best", "best_score", "loss", "verdict")
 COLUMNS = (
@@ -20,7 +20,7 @@ COLUMNS = (
 )
 
 
-def review_as_json(review: Review) -> dict[str, Any]:
+def review_as_json(review: GameReview) -> dict[str, Any]:
     record, guess = review.record, review.guess
     return {
         "number": record.number,
@@ -71,7 +71,7 @@ def judgement_as_json(judgement: Judgement) -> dict[str, Any]:
     }
 
 
-def review_as_rows(review: Review) -> list[dict[str, Any]]:
+def review_as_rows(review: GameReview) -> list[dict[str, Any]]:
     """Each has the keys of `COLUMNS`, in that order."""
     whole = review_as_json(review)
     names = {side: printable(name) for side, name in whole["players"].items()}

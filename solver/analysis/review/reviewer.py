@@ -17,7 +17,7 @@ from .lessons import deciding_turn, lessons_of, loser_of
 from .level_model import DEFAULT_LEVEL, LevelModel
 from .practical import at_level
 from .searcher import Searcher, Stopped
-from .verdicts import Judgement, Outlook, Review
+from .verdicts import GameReview, Judgement, Outlook
 
 __all__ = ["DEFAULT_SECONDS", "Reviewer", "Stopped"]
 
@@ -48,7 +48,7 @@ class Reviewer:
         method: str = "",
         level: int | None = None,
         learner: Side | None = None,
-    ) -> Review:
+    ) -> GameReview:
         """`method` names the engine. Without `level`, the game's moves suggest one. With a
         `learner`, the lessons are that side's alone."""
         turns, outlooks = self._by_best_play(record)
@@ -71,7 +71,9 @@ class Reviewer:
                 guess = simultaneous.deciding_guess(self._searcher, turns, outlooks, loser)
         own = [each for turn in turns for each in turn if learner in (None, each.side)]
         lessons, method = lessons_of(own, loser, decided_at), self._described(method)
-        return Review(record, turns, outlooks, method, level, levels, lessons, decided_at, guess)
+        return GameReview(
+            record, turns, outlooks, method, level, levels, lessons, decided_at, guess
+        )
 
     def judge(self, position: Position, side: Side, move: Move, level: int) -> Judgement:
         """One move that somebody tries. A secret move is judged without its reply."""

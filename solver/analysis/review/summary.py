@@ -13,7 +13,7 @@ from solver.io.terminal import printable, table
 from solver.records.record import shown_name
 
 from .text import wrapped
-from .verdicts import FAULTS, Judgement, Review
+from .verdicts import FAULTS, GameReview, Judgement
 
 _PHASES = ("opening", "middle", "endgame")  # The thirds of a game's turns.
 _COUNTED = ("inaccuracies", "mistakes", "blunders")
@@ -29,7 +29,7 @@ class _Player:
     moves: list[tuple[str, Judgement]] = field(default_factory=list)
     """Each with its phase."""
 
-    def add(self, review: Review, side: Side) -> None:
+    def add(self, review: GameReview, side: Side) -> None:
         words = {Winner.of(side): "wins", Winner.of(side.other): "losses", Winner.DRAW: "draws"}
         winner = review.record.winner
         self.results[words[winner] if winner else "unfinished"] += 1
@@ -71,7 +71,7 @@ def _mean(values: Iterable[float]) -> float | None:
     return fmean(listed) if listed else None
 
 
-def summary_as_json(reviews: Iterable[Review]) -> list[dict[str, Any]]:
+def summary_as_json(reviews: Iterable[GameReview]) -> list[dict[str, Any]]:
     """The player with the most games comes first. Each game's levels are a scale of their own,
     so somebody who plays two of them has two rows."""
     players: dict[tuple[str, str], _Player] = {}

@@ -11,10 +11,10 @@ from solver.core.renderer import percent
 from solver.games.registry import GAMES
 from solver.io.terminal import Style, counted, paint, printable, signed, table
 
-from .verdicts import FAULTS, Judgement, Review, Verdict, score_of
+from .verdicts import FAULTS, GameReview, Judgement, Verdict, score_of
 from .wording import best_play, findable, headline, levels_line, story, swing
 
-Links = Callable[[Review, Judgement], Mapping[str, str]]
+Links = Callable[[GameReview, Judgement], Mapping[str, str]]
 """For a lesson, ways to go back to its position, by label."""
 
 _WIDTH = 96
@@ -23,7 +23,7 @@ _STYLES = {Verdict.MISTAKE: Style.WHITE_PIECE, Verdict.BLUNDER: Style.BAD}
 
 
 def review_as_text(
-    review: Review, links: Links | None = None, numbered: bool = False, colour: bool = False
+    review: GameReview, links: Links | None = None, numbered: bool = False, colour: bool = False
 ) -> str:
     record = review.record
     title = f"Game {record.number}: " * numbered + record.positions[0].game.title
@@ -73,7 +73,7 @@ def _lesson(rank: int, lesson: Judgement, links: Mapping[str, str], colour: bool
     ]
 
 
-def _totals(review: Review) -> list[str]:
+def _totals(review: GameReview) -> list[str]:
     rows = [["", "Inaccuracies", "Mistakes", "Blunders", "Mean loss"]]
     for side in Side:
         practicals = [each.practical for each in review.chosen_by(side)]
@@ -86,7 +86,7 @@ def _totals(review: Review) -> list[str]:
     return [f"Faults at level {review.level} (and by best play)", *table(rows, "<>>>>")]
 
 
-def _turn_table(review: Review, colour: bool) -> list[str]:
+def _turn_table(review: GameReview, colour: bool) -> list[str]:
     has_luck = any(each.luck is not None for each in review.judgements)
     extra = "Luck" if has_luck else "Margin"
     rows = [("Turn", "Side", "Move", "Chance", extra, "Verdict", "Better", "Best play", "")]

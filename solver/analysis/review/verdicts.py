@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any
 
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, Winner
@@ -224,7 +223,7 @@ class Guess:
 
 
 @dataclass(frozen=True)
-class Review:
+class GameReview:
     record: Record
     turns: Sequence[Sequence[Judgement]]
     """For each turn, one judgement per mover."""
@@ -241,17 +240,6 @@ class Review:
     decided_at: int | None = None
     """The last turn at which the loser threw the game away."""
     guess: Guess | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        """One game of the list that the command prints as JSON."""
-        from .data import review_as_json
-
-        return review_as_json(self)
-
-    def __str__(self) -> str:
-        from .text import review_as_text
-
-        return review_as_text(self)
 
     @property
     def judgements(self) -> list[Judgement]:

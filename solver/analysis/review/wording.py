@@ -10,7 +10,17 @@ from solver.core.game import Side, Winner
 from solver.core.renderer import percent
 
 from .lessons import loser_of
-from .verdicts import FAULTS, INACCURACY, Guess, Judgement, Outlook, Review, Verdict, gain, score_of
+from .verdicts import (
+    FAULTS,
+    INACCURACY,
+    GameReview,
+    Guess,
+    Judgement,
+    Outlook,
+    Verdict,
+    gain,
+    score_of,
+)
 
 _NOTABLE_SWING = 0.1
 _HOPELESS = 0.2
@@ -111,7 +121,7 @@ def comment(judgement: Judgement) -> str:
     return f"{judgement.move} is {_VERDICTS[verdict]}. {side.label}'s chance is {played}."
 
 
-def levels_line(review: Review) -> str:
+def levels_line(review: GameReview) -> str:
     played = [
         f"{side.label} played like level {level:.1f}"
         for side, level in review.levels.items()
@@ -125,7 +135,7 @@ def levels_line(review: Review) -> str:
     )
 
 
-def headline(review: Review) -> str:
+def headline(review: GameReview) -> str:
     """Where and how the game was decided."""
     fault, guess, loser = review.deciding_move, review.guess, loser_of(review.record)
     told = [
@@ -147,7 +157,7 @@ def headline(review: Review) -> str:
     return f"No single move of {loser.label}'s threw the game away."
 
 
-def _thrown_away(review: Review, fault: Judgement) -> str:
+def _thrown_away(review: GameReview, fault: Judgement) -> str:
     side, number = fault.side, fault.number
     if review.guess and review.guess.number >= number:
         opening = f"{side.label} took a needless risk in turn {number}, with {fault.move}"
@@ -163,7 +173,7 @@ def _thrown_away(review: Review, fault: Judgement) -> str:
     return text
 
 
-def _guessed(review: Review, guess: Guess) -> str:
+def _guessed(review: GameReview, guess: Guess) -> str:
     turn = {each.side: each for each in review.turns[guess.number - 1]}
     mine, theirs = turn[guess.loser], turn[guess.loser.other]
     me, them = guess.loser.label, guess.loser.other.label
@@ -179,12 +189,12 @@ def _guessed(review: Review, guess: Guess) -> str:
     )
 
 
-def story(review: Review) -> str:
+def story(review: GameReview) -> str:
     """How the game went, beyond its lessons."""
     return " ".join(_story(review))
 
 
-def _story(review: Review) -> Iterator[str]:
+def _story(review: GameReview) -> Iterator[str]:
     outlooks, end = review.outlooks, len(review.turns)
     if not review.lessons:
         yield "The search found no move that gave much away."

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from solver.core.kinds import GameKind
 
 from .benchmarks import benchmarks
+from .cells import SIZES, cells_of_size
 from .engines import ENGINES
-from .levels import CatchupFeatures
+from .levels import LEVELS, CatchupFeatures
 from .notation import size_shown
 from .render.board_data import CatchupBoardData
 from .render.renderer import CatchupRenderer
@@ -19,6 +21,17 @@ from .traits import TRAITS
 def _shown_by_position(text: str) -> dict[str, int] | None:
     size = size_shown(text)
     return None if size is None else {SIZE.name: size}
+
+
+def _shown_by_turns(turns: Sequence[str]) -> dict[str, int]:
+    """One cell off the usual board may be a typo. Several, or a full board, show the size."""
+    names = {name for turn in turns for name in turn.lower().split(",")}
+    strays = names - cells_of_size(SIZE.default).bit.keys()
+    for size in SIZES:
+        board = cells_of_size(size).bit.keys()
+        if names == board or (len(strays) > 1 and names <= board):
+            return {SIZE.name: size}
+    return {}
 
 
 def _looks_like_moves(text: str) -> bool:
@@ -35,8 +48,11 @@ CATCHUP = GameKind(
     traits=TRAITS,
     board_data=CatchupBoardData(),
     shown_by_position=_shown_by_position,
+    shown_by_turns=_shown_by_turns,
     looks_like_moves=_looks_like_moves,
+    joiner=",",
     benchmarks=benchmarks,
+    levels=LEVELS,
     level_features=CatchupFeatures,
     default_opening_turns=2,
 )

@@ -10,7 +10,7 @@ from .engines.auto import AUTO
 from .engines.greedy import GREEDY
 from .engines.mcts import MCTS
 from .engines.regret import REGRET
-from .levels import ComplexityFeatures
+from .levels import LEVELS, ComplexityFeatures
 from .notation import looks_like_position
 from .render.board_data import ComplexityBoardData
 from .render.renderer import ComplexityRenderer
@@ -27,7 +27,10 @@ COMPLEXITY = GameKind(
     traits=TRAITS,
     board_data=ComplexityBoardData(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,
+    shown_by_turns=lambda turns: {},
     looks_like_moves=lambda text: "@" in text,
+    joiner="@",
     benchmarks=benchmarks,
+    levels=LEVELS,
     level_features=ComplexityFeatures,
 )

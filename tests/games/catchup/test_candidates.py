@@ -59,7 +59,7 @@ def test_a_score_above_one_that_ranks_higher_is_marked_rough():
 
 @pytest.mark.parametrize("level", [7, 8])
 def test_the_top_levels_vary_their_openings(level):
-    engine, start = GAMES["catchup"].renderer.levels[level - 1], position_of("start")
+    engine, start = GAMES["catchup"].levels[level - 1], position_of("start")
     assert len({search(start, engine, 100, top=0, seed=seed).best for seed in range(20)}) > 1
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from solver.core.engine import Analysis
 from solver.core.game import Move, Position, Side
 from solver.core.renderer import Comparison
 
-from ..cells import SIZES, cells_of_size
-from ..levels import LEVELS
-from ..rules import SIZE, CatchupPosition
+from ..rules import CatchupPosition
 from . import report
 from .reasons import reasons
 from .svg import draw_analysis
@@ -18,23 +16,10 @@ from .text import draw_board
 
 
 class CatchupRenderer:
-    levels: Sequence[str] = LEVELS
-    joiner = ","
-
     as_json = staticmethod(report.as_json)
     as_rows = staticmethod(report.as_rows)
     as_text = staticmethod(report.as_text)
     reasons = staticmethod(reasons)
-
-    def shown_by_turns(self, turns: Sequence[str]) -> dict[str, int]:
-        """One cell off the usual board may be a typo. Several, or a full board, show the size."""
-        names = {name for turn in turns for name in turn.lower().split(",")}
-        strays = names - cells_of_size(SIZE.default).bit.keys()
-        for size in SIZES:
-            board = cells_of_size(size).bit.keys()
-            if names == board or (len(strays) > 1 and names <= board):
-                return {SIZE.name: size}
-        return {}
 
     def facts(self, position: Position) -> dict[str, str]:
         position = _catchup(position)

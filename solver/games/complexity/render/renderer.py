@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from solver.core.engine import Analysis
 from solver.core.game import Move, Position, Side
 from solver.core.renderer import Comparison
 
-from ..levels import LEVELS
 from ..notation import ORDERS, inserted
 from ..rules import ComplexityPosition, complexity_position
 from . import report
@@ -18,16 +17,10 @@ from .text import draw_lists, draw_replay
 
 
 class ComplexityRenderer:
-    levels: Sequence[str] = LEVELS
-    joiner = "@"
-
     as_json = staticmethod(report.as_json)
     as_rows = staticmethod(report.as_rows)
     as_text = staticmethod(report.as_text)
     reasons = staticmethod(reasons)
-
-    def shown_by_turns(self, turns: Sequence[str]) -> dict[str, int]:
-        return {}
 
     def facts(self, position: Position) -> dict[str, str]:
         position = complexity_position(position)

@@ -1,6 +1,6 @@
 """Fits a game's level model, and writes the weights to its `levels.json`.
 
-    python -m benchmarks.review.fit GAME FOLDER
+    python -m solver.training.levels GAME FOLDER
 
 The games are kept under FOLDER. After a change to an engine, start with an empty one.
 """
@@ -16,6 +16,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 import solver.games
 from solver.analysis.review.level_model import Weights
@@ -159,11 +160,10 @@ def write(name: str, levels: Sequence[Samples]) -> None:
 
 def main(name: str, folder: str) -> None:
     game, levels = read_game(name), []
-    for level, games in enumerate(GAMES_A_LEVEL[name], start=1):
+    for level, games in enumerate(tqdm(GAMES_A_LEVEL[name], unit="level"), start=1):
         turns = TURNS_A_LEVEL[name][level - 1]
         levels.append(collect(Path(folder, "fit"), game, level, games, turns))
         levels[-1].skills += uneven_skills(game, level, min(games, MOST_UNEVEN_GAMES))
-        print(f"Level {level}: {games} games, {len(levels[-1].positions)} positions", flush=True)
     write(name, levels)
 
 

@@ -1,0 +1,1 @@
+"""Fits the level models that reviews use, and writes them to each game's `levels.json`."""

@@ -16,8 +16,8 @@ from solver.games.registry import GameSpec, create_engine, read_engine
 from solver.io.reading import read_text
 from solver.records.position_file import read_position_file
 from solver.records.reading import Selection
+from solver.web.chooser import GameChooser
 from solver.web.engines import EnginePool
-from solver.web.offer import Offer
 from solver.web.server import BoardServer
 from solver.web.store import Store
 
@@ -77,7 +77,7 @@ def command(
     if file is None:
         if wants_record:
             raise BadInput("--turn, --select, --player and --list need a game record in --file")
-        offer = Offer.of_positions([read_position(" ".join(words), game, moves)])
+        chooser = GameChooser.of_positions([read_position(" ".join(words), game, moves)])
     elif words:
         raise BadInput("give a position or --file, not both")
     else:
@@ -85,20 +85,20 @@ def command(
             text = read_text(file)
             found = None if wants_record else read_position_file(text, game, moves)
         if found and not found.may_be_one_game:
-            offer = Offer.of_positions(found.positions, found.notes)
+            chooser = GameChooser.of_positions(found.positions, found.notes)
         else:
             games = ChosenGames.read(text, file, game, select, player)
             if only_list:
                 with results_to(None) as stream:
                     games.write_list(stream)
                 return
-            offer = Offer(games.entries, game, turn, moves)
+            chooser = GameChooser(games.games, game, turn, moves)
     with located(file) if file else nullcontext():
-        first = offer.first_game()
+        first = chooser.first_game()
     spec = read_engine(engine, first)
     create_engine(spec, first).close()  # A missing model or program is better told here.
     with closing(_open_store(studies)) as store, closing(EnginePool(spec, threads)) as engines:
-        server = BoardServer(offer, engines, store, port)
+        server = BoardServer(chooser, engines, store, port)
         print(server.url, flush=True)
         click.echo("The board is at that address until you press Ctrl-C.", err=True)
         if not no_browser:

@@ -44,7 +44,7 @@ def command(
         if form == "pgn":
             if len(archive.variants) > 1:
                 warn("a rating program would mix the variants in this PGN; choose one with --game")
-            export.write_pgn(archive.games(), archive.started, stream)
+            export.write_games(archive.games(), archive.started, stream)
         elif form == "json":
             export.write_json(archive.table(table), stream)
         else:

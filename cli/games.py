@@ -19,8 +19,8 @@ from solver.core.options import Integer
 from solver.games.registry import GameSpec
 from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import printable
-from solver.records.entry import Entry
 from solver.records.listing import listing, listing_as_text
+from solver.records.parsed import ParsedGame
 from solver.records.pgn import write_pgn
 from solver.records.reading import Selection, count_games, played_by, read_games
 from solver.records.record import Record, shown_name
@@ -62,7 +62,7 @@ class ChosenGames:
     place: str
     """What to call the input in a message."""
     given: GameSpec
-    entries: Sequence[Entry]
+    games: Sequence[ParsedGame]
     is_one_of_many: bool
     is_selected: bool
     broken: int = 0
@@ -73,19 +73,19 @@ class ChosenGames:
         text: str, place: str, given: GameSpec, select: Selection | None, player: str | None
     ) -> ChosenGames:
         with located(place):
-            games = read_games(text, given)
-            entries = games.entries if player is None else played_by(games.entries, player)
-            entries = select.of(entries) if select else entries
-        if games.skipped:
-            warn(f"{place}: skipped {count_games(games.skipped)} of another kind")
-        return ChosenGames(place, given, entries, len(games.entries) > 1, select is not None)
+            file = read_games(text, given)
+            games = file.games if player is None else played_by(file.games, player)
+            games = select.of(games) if select else games
+        if file.skipped:
+            warn(f"{place}: skipped {count_games(file.skipped)} of another kind")
+        return ChosenGames(place, given, games, len(file.games) > 1, select is not None)
 
     def write_list(self, stream: TextIO, form: str = "text") -> None:
         """A row for each game, or as PGN the games themselves."""
         if form == "pgn":
             stream.writelines(map(write_pgn, self._legal()))
             return
-        rows = [listing(e, self.given, partial(self._warn, e)) for e in self.entries]
+        rows = [listing(e, self.given, partial(self._warn, e)) for e in self.games]
         for row in rows:
             row["fault"] = row["fault"] and with_flags(row["fault"])
         if len(rows) == 1 and rows[0]["fault"] and not self.is_one_of_many:
@@ -101,57 +101,57 @@ class ChosenGames:
 
     def records(self) -> list[Record]:
         """The games that are legal. The others are named, and counted in `broken`."""
-        if len(self.entries) > MAX_WITHOUT_ASKING and not self.is_selected:
+        if len(self.games) > MAX_WITHOUT_ASKING and not self.is_selected:
             self._ask("--select N, A-B, last or all")
         return list(self._legal())
 
     def _legal(self) -> Iterator[Record]:
-        for entry in self.entries:
+        for parsed in self.games:
             try:
-                yield self._record(entry)
+                yield self._record(parsed)
             except BadInput as error:
-                if len(self.entries) == 1:
+                if len(self.games) == 1:
                     raise
                 print(f"error: {printable(with_flags(str(error)))}", file=sys.stderr)
                 self.broken += 1
-        if self.broken == len(self.entries):
+        if self.broken == len(self.games):
             self.fail_if_broken()
 
     def only_record(self) -> Record:
-        if len(self.entries) > 1:
+        if len(self.games) > 1:
             self._ask("--select N or last")
-        return self._record(self.entries[0])
+        return self._record(self.games[0])
 
     def fail_if_broken(self) -> None:
         if self.broken:
             raise BadInput(f"{self.place}: {count_games(self.broken)} could not be read")
 
-    def name(self, game: Entry | Record) -> str:
+    def name(self, game: ParsedGame | Record) -> str:
         """The place of one game, for a message."""
         if not self.is_one_of_many:
             return self.place
         white, black = (shown_name(game.players[side]) for side in Side)
         return f"{self.place}: game {game.number} ({white} against {black})"
 
-    def _record(self, entry: Entry) -> Record:
-        with located(self.name(entry)):
-            record = entry.replay(self.given)
+    def _record(self, parsed: ParsedGame) -> Record:
+        with located(self.name(parsed)):
+            record = parsed.replay(self.given)
         for note in record.notes:
-            self._warn(entry, note)
+            self._warn(parsed, note)
         return record
 
-    def _warn(self, entry: Entry, note: str) -> None:
+    def _warn(self, parsed: ParsedGame, note: str) -> None:
         """A header that a whole bulk file shares is named only a few times."""
         kind = re.sub(r"[0-9]+", "", note)
         self._warned[kind] += 1
         if self._warned[kind] <= _MAX_ALIKE:
-            more = "; more like this are not shown" * (self._warned[kind] == _MAX_ALIKE)
-            warn(f"{self.name(entry)}: {note}{more}")
+            more = "; more like this are not shown" if self._warned[kind] == _MAX_ALIKE else ""
+            warn(f"{self.name(parsed)}: {note}{more}")
 
     def _ask(self, flags: str) -> None:
-        replace(self, entries=self.entries[-_MAX_OFFERED:]).write_list(sys.stdout)
+        replace(self, games=self.games[-_MAX_OFFERED:]).write_list(sys.stdout)
         sys.stdout.flush()
-        games = count_games(len(self.entries))
-        if len(self.entries) > _MAX_OFFERED:
+        games = count_games(len(self.games))
+        if len(self.games) > _MAX_OFFERED:
             games += f" (these are the last {_MAX_OFFERED}; --list shows all)"
         raise BadInput(f"{self.place}: there are {games}; choose with {flags}")

@@ -78,9 +78,11 @@ def _read(
     name = os.fspath(record) if isinstance(record, os.PathLike) else None
     with located(name) if name else nullcontext():
         content = (
-            read_text(name) if name else decode(text("record", record).encode(errors="replace"))
+            read_text(name)
+            if name
+            else decode(text("record", record).encode(errors="replace"), warnings.warn)
         )
-        entries = read_games(content, game).entries
+        entries = read_games(content, game).games
         entries = select.of(entries) if select else entries
         if len(entries) > 1:
             raise BadInput(f"there are {count_games(len(entries))}; choose one with `select`")

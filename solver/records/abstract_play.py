@@ -15,18 +15,18 @@ from solver.core.movelist import plain_text, split_ending
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
 
-from .entry import Entry, Movetext
 from .json_values import as_list, fields
+from .parsed import Movetext, ParsedGame
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
 _ANY_SIZE = [{"size": size} for size in _SIZES]
 _NO_ENDING = Ending()
-_PLAIN_TURN = re.compile(r"(?:[a-z][0-9]{1,2},?){1,3}")  # A bulk list has a million of these.
+_PLAIN_TURN = re.compile(r"(?:[a-z][0-9]{1,2},?){1,3}")  # These need no cleaning, which is slow.
 _SIDES_BY_NUMBER = {1.0: Side.WHITE, 2.0: Side.BLACK}
 
 
-def read_record(record: Mapping[str, Any]) -> Entry | None:
-    """The game, or None if it is not one of ours."""
+def read_record(record: Mapping[str, Any]) -> ParsedGame | None:
+    """The game in a downloaded record, or None unless it is Catchup or Complexity."""
     header = fields(record.get("header"))
     game = fields(header.get("game"))
     site_name, hash_mark, _ = str(fields(header.get("site")).get("gameid")).partition("#")
@@ -37,16 +37,16 @@ def read_record(record: Mapping[str, Any]) -> Entry | None:
         {"name": player} if isinstance(player, str) else fields(player)
         for player in as_list(header.get("players"))
     ]
-    entry = Entry(
+    parsed = ParsedGame(
         names={side: _name(player) for side, player in zip(Side, players, strict=False)},
         date=_date(header.get("date-end")) or _date(header.get("date-start")),
     )
     winner = _winner_by_results([_figure(player.get("result")) for player in players])
-    return _with_moves(entry, name, game.get("variants"), record.get("moves"), winner)
+    return _with_moves(parsed, name, game.get("variants"), record.get("moves"), winner)
 
 
-def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> Entry | None:
-    """The game, or None if it is not one of ours."""
+def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> ParsedGame | None:
+    """The game in a saved state, or None unless it is Catchup or Complexity."""
     name = _game_name(state.get("game")) or _game_name(wrapper_name)
     if name and name not in GAMES:
         return None
@@ -57,20 +57,22 @@ def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> Entry |
     numbers = [_figure(number) for number in as_list(state.get("winner"))]
     winner = _winner_by_results([float(number in numbers) for number in _SIDES_BY_NUMBER])
     has_stack = isinstance(state.get("stack"), list)
-    return _with_moves(Entry(), name, state.get("variants"), moves if has_stack else None, winner)
+    return _with_moves(
+        ParsedGame(), name, state.get("variants"), moves if has_stack else None, winner
+    )
 
 
 def _with_moves(
-    entry: Entry, name: str, variants: object, moves: object, winner: Winner | None
-) -> Entry | None:
+    parsed: ParsedGame, name: str, variants: object, moves: object, winner: Winner | None
+) -> ParsedGame | None:
     try:
         turns, ending = _read_moves(moves)
     except BadInput as error:
-        return replace(entry, game=GameSpec(name or None), fault=str(error))
+        return replace(parsed, game=GameSpec(name or None), fault=str(error))
     if not (name := name or shown_by_moves(" ".join(turns)).name or ""):
         return None
     return replace(
-        entry,
+        parsed,
         moves=Movetext(turns),
         game=GameSpec(name),
         likely=_likely_sizes(variants) if name == "catchup" else (),
@@ -108,7 +110,7 @@ def _winner_by_results(results: list[float | None]) -> Winner | None:
 
 
 def _likely_sizes(variants: object) -> list[dict[str, int]]:
-    """A variant is named in the user's language, so only its number says anything."""
+    """The sizes to try, in order. A variant is named in any language, so its digit decides."""
     names = [name for name in as_list(variants) if isinstance(name, str)]
     if number := re.search(r"(?<![0-9])[2-7](?![0-9])", plain_text(" ".join(names)[:1000])):
         stated = {"size": int(number[0])}

@@ -1,4 +1,4 @@
-"""A tournament's games.csv, also after a spreadsheet has saved it."""
+"""Reads a tournament's games.csv, also after a spreadsheet has saved it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ from solver.core.movelist import play_turn
 from solver.games.registry import GameSpec, read_game
 from solver.io.csv_tables import read_csv
 
-from .entry import Entry, Movetext
+from .parsed import Movetext, ParsedGame
+from .record import Node, Record
 
 UNKNOWN = "?"
 COLUMNS = (
@@ -101,11 +102,22 @@ class GameRow(NamedTuple):
                 positions.append(play_turn(positions[-1], turn))
         return positions
 
+    def record(self) -> Record:
+        """The game as a record. Bad input if a move is illegal."""
+        positions = self.positions()
+        return Record(
+            Node.leading_to(positions[-1], positions[0]),
+            {side: self.player(side) for side in Side},
+            self.winner,
+            _CAUSES.get(self.reason),
+            opening_turns=self.opening_turns,
+        )
+
 
 def read_games(
     lines: Iterable[str], on_torn: Callable[[int], object] = lambda line: None
 ) -> Iterator[GameRow]:
-    """The games in a games.csv, in its order, each once. `on_torn` hears of a cut last line."""
+    """Each game of a games.csv once, in order. `on_torn` gets a last line that was cut short."""
     seen: dict[int, int] = {}
     torn = None
     for number, row in read_csv(lines, _REQUIRED):
@@ -118,30 +130,30 @@ def read_games(
             record = _read_row({column: cell or "" for column, cell in row.items()})
         except BadInput as error:
             raise BadInput(f"line {number}: {error}") from None
-        essence = hash((record.fingerprint, record.winner))
+        content = hash((record.fingerprint, record.winner))
         if record.game_id not in seen:
-            seen[record.game_id] = essence
+            seen[record.game_id] = content
             yield record
-        elif seen[record.game_id] != essence:
+        elif seen[record.game_id] != content:
             raise BadInput(f"line {number}: another game already has the id {record.game_id}")
     if torn is not None:
         on_torn(torn)
 
 
-def read_entry(cells: Mapping[str, str | None]) -> Entry | None:
-    """The game in a row, to be reviewed. None unless its cells are such as a tournament writes."""
+def read_parsed_row(cells: Mapping[str, str | None]) -> ParsedGame | None:
+    """The game in a row, or None if the row is not one that a tournament would write."""
     if not all(column in cells for column in _REQUIRED):
         return None
     row = {column: cell or "" for column, cell in cells.items()}
     moves = Movetext(list(map(sys.intern, _moves(row).split())))
     names = {side: sys.intern(row[side.value]) for side in Side}
     try:
-        entry = Entry(_whole(row, "game_id") or 0, moves, names)
-        if cells["moves"] is None or len(entry.turns) < (_whole(row, "turns") or 0):
-            return replace(entry, fault="its row is cut short")
+        parsed = ParsedGame(_whole(row, "game_id") or 0, moves, names)
+        if cells["moves"] is None or len(parsed.turns) < (_whole(row, "turns") or 0):
+            return replace(parsed, fault="its row is cut short")
         cause = _CAUSES.get(_member(Reason, "reason", row["reason"]))
         return replace(
-            entry,
+            parsed,
             game=_read_spec(row["game"]),
             origin=row.get(START_COLUMN) or None,
             ending=Ending(cause, _member(Winner, "winner", row["winner"])),

@@ -13,7 +13,7 @@ from solver.core.errors import BadInput, quoted
 from solver.core.movelist import plain_text
 from solver.games.registry import GAMES
 
-from .entry import at_line
+from .parsed import at_line
 
 OPTIONS = {option.name: kind.name for kind in GAMES.values() for option in kind.options}
 """The game that each option belongs to."""
@@ -50,10 +50,10 @@ def key_of(name: str) -> str:
 
 class Header(NamedTuple):
     key: str
-    """As written. Empty for a title."""
+    """The name as it was written. A title has an empty one."""
     value: str
     text: str
-    """The whole header, for a message."""
+    """The whole header, which messages quote."""
     line: int = 0
 
     def message(self, cause: str) -> str:
@@ -61,7 +61,8 @@ class Header(NamedTuple):
 
 
 @contextmanager
-def blaming(header: Header | None) -> Iterator[None]:
+def located_at(header: Header | None) -> Iterator[None]:
+    """Adds the header and its line to the message of any bad input."""
     try:
         yield
     except BadInput as error:

@@ -9,14 +9,14 @@ from solver.core.errors import BadInput
 from solver.games.registry import GameSpec
 from solver.io.terminal import printable, table
 
-from .entry import Entry
+from .parsed import ParsedGame
 from .record import shown_name
 
 
-def listing(entry: Entry, given: GameSpec, warn: Callable[[str], object]) -> dict[str, Any]:
+def listing(parsed: ParsedGame, given: GameSpec, warn: Callable[[str], object]) -> dict[str, Any]:
     """A game's row in the list of a file's games."""
     try:
-        record = entry.replay(given)
+        record = parsed.replay(given)
         game, winner = record.positions[0].game.spec, record.winner
         result, fault = record.result, None
         for note in record.notes:
@@ -24,10 +24,10 @@ def listing(entry: Entry, given: GameSpec, warn: Callable[[str], object]) -> dic
     except BadInput as error:
         game, winner, result, fault = None, None, "Broken", str(error)
     return {
-        "number": entry.number,
-        "date": entry.date or None,
-        **{side.value: name for side, name in entry.players.items()},
-        "turns": len(entry.turns),
+        "number": parsed.number,
+        "date": parsed.date or None,
+        **{side.value: name for side, name in parsed.players.items()},
+        "turns": len(parsed.turns),
         "winner": winner and winner.value,
         "result": result,
         "game": game,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from solver.core.game import Side, Winner
 
@@ -25,12 +25,10 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 def write_pgn(record: Record) -> str:
     """The game with its variations, comments and headers. It ends in a blank line."""
     words = [*_comment(record.root.comment), *_line(record.root), _RESULTS[record.winner]]
-    return f"{write_tags(_tags(record).items())}\n{_wrapped(words)}\n\n"
-
-
-def write_tags(tags: Iterable[tuple[str, str]]) -> str:
-    """A line for each tag."""
-    return "".join(f'[{_tag_name(name)} "{_string(value)}"]\n' for name, value in tags)
+    tags = "".join(
+        f'[{_tag_name(name)} "{_string(text)}"]\n' for name, text in _tags(record).items()
+    )
+    return f"{tags}\n{_wrapped(words)}\n\n"
 
 
 def _tags(record: Record) -> dict[str, str]:
@@ -62,7 +60,7 @@ def _string(text: str) -> str:
 
 
 def _comment(text: str) -> list[str]:
-    """PGN has no way to escape a brace."""
+    """The words of a comment. Braces inside it become brackets, since PGN cannot escape them."""
     words = _CONTROL_CHARACTERS.sub(" ", text).replace("{", "(").replace("}", ")").split()
     return _enclosed("{", words, "}") if words else []
 

@@ -13,18 +13,18 @@ from solver.core.game import Position
 from solver.core.movelist import play_moves
 from solver.games.registry import GameSpec
 
-from .entry import Entry, Movetext, at_line
 from .header import Header, key_of
+from .parsed import Movetext, ParsedGame, at_line
 from .reading import json_start
-from .rules import stated_game
+from .stated_rules import stated_game
 from .table import read_table, table_columns
-from .text.games import games_in, is_heading, read_text_games, rules_in
-from .text.layout import count_numbers, count_turns
+from .text.game_starts import count_numbers, count_turns
+from .text.line_context import read_lines
 from .text.lines import Line, Role
-from .text.neighbours import read_lines
+from .text.splitting import games_in, is_heading, read_text_games, rules_in
 from .text.tokens import MOVES, Kind
 
-_OF_RECORDS = {"white", "black", "result", "winner", "loser", "termination"}
+_RECORD_KEYS = {"white", "black", "result", "winner", "loser", "termination"}
 _FURTHER_CELLS = re.compile(r'[a-mA-M@][0-9]+(?:"[,;]|[\t|]) ?"?([^\W\d]{3}[^0-9]*)$')
 _SAMPLED = 20  # Lines.
 
@@ -37,9 +37,9 @@ class PositionFile:
     may_be_one_game: bool = False
     """Whether its lines would also be the turns of a game."""
 
-    def add(self, entry: Entry, given: GameSpec, moves: str, line: int) -> None:
+    def add(self, parsed: ParsedGame, given: GameSpec, moves: str, line: int) -> None:
         try:
-            record = entry.replay(given)
+            record = parsed.replay(given)
             self.positions.append(play_moves(record.positions[-1], moves))
         except BadInput as error:
             raise BadInput(on_line(str(error), line)) from None
@@ -57,13 +57,13 @@ def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionF
     if json_start(text) is not None:
         return None
     columns = table_columns(text)
-    if columns and _OF_RECORDS.intersection(columns):
+    if columns and _RECORD_KEYS.intersection(columns):
         return None
     if not columns and any(map(_is_of_record, read_lines(text))):
         return None
     try:
-        for line, entry in position_lines(text, given):
-            found.add(entry, given, moves, line)
+        for line, parsed in position_lines(text, given):
+            found.add(parsed, given, moves, line)
     except BadInput:  # A faulty file is blamed as what it looks more like.
         if not columns and (_is_record(text, given) or not _is_mostly_positions(text, given)):
             return None
@@ -80,7 +80,7 @@ def read_position_file(text: str, given: GameSpec, moves: str = "") -> PositionF
 
 def _is_of_record(line: Line) -> bool:
     if line.role is Role.HEADER:
-        return key_of(line.key) in _OF_RECORDS
+        return key_of(line.key) in _RECORD_KEYS
     if line.role is Role.COLUMNS:
         return "white" in line.text.lower() or "red" in line.text.lower()
     is_labelled = line.role is Role.MOVES and any(t.kind is Kind.LABEL for t in line.tokens)
@@ -92,7 +92,7 @@ def _is_position(line: Line) -> bool:
     return is_labelled or line.role is Role.POSITION
 
 
-def position_lines(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
+def position_lines(text: str, given: GameSpec) -> Iterator[tuple[int, ParsedGame]]:
     """Each line as a game of its own, under the rules that were last stated above it."""
     if columns := table_columns(text):
         yield from read_table(text, columns, given)
@@ -105,26 +105,26 @@ def position_lines(text: str, given: GameSpec) -> Iterator[tuple[int, Entry]]:
         lines = list(run)
         if any(line.role is Role.MOVES or _is_position(line) for line in lines):
             try:
-                rules, entry = _entry(rules, heading, _as_one_game(lines, is_listed), given)
+                rules, parsed = _parsed_game(rules, heading, _as_one_game(lines, is_listed), given)
             except BadInput as error:
-                entry = Entry(fault=str(error))
-            yield number, entry
+                parsed = ParsedGame(fault=str(error))
+            yield number, parsed
             heading, is_apart = [], False
         elif lines[0].role is Role.TEXT and not (is_apart or _is_heading(lines[0])):
-            yield number, _slip(lines[0])
+            yield number, _not_a_position(lines[0])
         else:
             heading += [line for line in lines if line.role not in (Role.BLANK, Role.COMMENT)]
             is_apart = is_apart or lines[0].role is Role.BLANK
-    yield from ((line.number, _slip(line)) for line in heading if line.role is Role.TEXT)
+    yield from ((line.number, _not_a_position(line)) for line in heading if line.role is Role.TEXT)
 
 
 def _is_heading(line: Line) -> bool:
     return is_heading(line.text) and not any(token.kind in MOVES for token in line.tokens)
 
 
-def _slip(line: Line) -> Entry:
+def _not_a_position(line: Line) -> ParsedGame:
     header = Header("", "", line.text, line.number)
-    return Entry(fault=header.message("is not a position or a list of moves"))
+    return ParsedGame(fault=header.message("is not a position or a list of moves"))
 
 
 def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
@@ -147,31 +147,31 @@ def _as_one_game(lines: list[Line], is_listed: bool) -> list[Line]:
     return lines
 
 
-def _entry(
+def _parsed_game(
     rules: GameSpec, heading: Sequence[Line], lines: Sequence[Line], given: GameSpec
-) -> tuple[GameSpec, Entry]:
+) -> tuple[GameSpec, ParsedGame]:
     """The rules from here on, and the game on one line."""
-    entry, *others = games_in([*heading, *lines], given)
+    parsed, *others = games_in([*heading, *lines], given)
     if others:
         raise BadInput("there are several games on this line")
     if headers := rules_in(heading):
-        stated = stated_game(headers, None, Movetext(game=entry.game.name), [])
+        stated = stated_game(headers, None, Movetext(game=parsed.game.name), [])
         kept = rules.values if stated.name == rules.name else {}
         rules = GameSpec(stated.name, {**kept, **stated.values})
-    return rules, replace(entry, game=rules.merged(entry.game))
+    return rules, replace(parsed, game=rules.merged(parsed.game))
 
 
 def _is_record(text: str, given: GameSpec, as_one: bool = False) -> bool:
     """Whether the text starts with games in which every word has its place."""
     with suppress(BadInput):
-        entries = list(islice(read_text_games(text, given), _SAMPLED))
+        games = list(islice(read_text_games(text, given), _SAMPLED))
         if as_one:
-            return len(entries) == 1 and entries[0].is_legal(given)
-        return len(entries) == 1 and not entries[0].notes and entries[0].is_legal(given)
+            return len(games) == 1 and games[0].is_legal(given)
+        return len(games) == 1 and not games[0].notes and games[0].is_legal(given)
     return False
 
 
 def _is_mostly_positions(text: str, given: GameSpec) -> bool:
-    sample = [entry for _, entry in islice(position_lines(text, given), _SAMPLED)]
-    valid = sum(bool(entry.origin) or entry.is_legal(given) for entry in sample)
+    sample = [parsed for _, parsed in islice(position_lines(text, given), _SAMPLED)]
+    valid = sum(bool(parsed.origin) or parsed.is_legal(given) for parsed in sample)
     return len(sample) <= 1 or 2 * valid >= len(sample)

@@ -12,42 +12,42 @@ from solver.games.registry import GameSpec
 from solver.io.terminal import counted
 
 from . import abstract_play
-from .entry import Entry
 from .header import KEYS
 from .json_values import as_list, fields, find_json, read_values
+from .parsed import ParsedGame
 from .selection import Selection, played_by
 from .table import read_row, read_table, table_columns
-from .text.games import read_text_games
+from .text.splitting import read_text_games
 from .text.tokens import TAG
 
-__all__ = ["Collection", "Selection", "count_games", "json_start", "played_by", "read_games"]
+__all__ = ["GameFile", "Selection", "count_games", "json_start", "played_by", "read_games"]
 
 _MAX_WRAPPINGS = 3
-_OTHER_GAME = Entry(fault="it is neither Catchup nor Complexity")
+_OTHER_GAME = ParsedGame(fault="it is neither Catchup nor Complexity")
 _TAG_LINE = re.compile(rf"^{TAG.pattern}", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Collection:
-    entries: Sequence[Entry]
+class GameFile:
+    games: Sequence[ParsedGame]
     skipped: int = 0
     """Records of games that we do not play."""
 
 
-def read_games(text: str, given: GameSpec) -> Collection:
+def read_games(text: str, given: GameSpec) -> GameFile:
     """At least one game, though any of them may be broken."""
     if not text or text.isspace():
         raise BadInput("it is empty")
     if (start := json_start(text)) is not None:
         values = read_values(text, start, _read_download)
-        found = [entry for value in values for entry in _read_value(value, given)]
-        ours = [entry for entry in found if entry is not _OTHER_GAME]
-        games = Collection(_by_id(ours), len(found) - len(ours))
+        found = [parsed for value in values for parsed in _read_value(value, given)]
+        ours = [parsed for parsed in found if parsed is not _OTHER_GAME]
+        games = GameFile(_by_id(ours), len(found) - len(ours))
     elif not _TAG_LINE.search(text, 0, 1000) and (columns := table_columns(text)):
-        games = Collection(_by_id([entry for _, entry in read_table(text, columns, given)]))
+        games = GameFile(_by_id([parsed for _, parsed in read_table(text, columns, given)]))
     else:
-        games = Collection(_counted(read_text_games(text, given)))
-    if not games.entries:
+        games = GameFile(_counted(read_text_games(text, given)))
+    if not games.games:
         others = f", only {count_games(games.skipped)} of another kind" if games.skipped else ""
         raise BadInput(f"it holds no game of Catchup or Complexity{others}")
     return games
@@ -63,16 +63,16 @@ def count_games(count: int) -> str:
     return counted(count, "game")
 
 
-def _by_id(entries: Sequence[Entry]) -> list[Entry]:
+def _by_id(games: Sequence[ParsedGame]) -> list[ParsedGame]:
     """The games by their own ids if each has one."""
-    ids = {entry.number for entry in entries}
-    if len(ids) == len(entries) and 0 not in ids:
-        return sorted(entries, key=lambda entry: entry.number)
-    return _counted(entries)
+    ids = {parsed.number for parsed in games}
+    if len(ids) == len(games) and 0 not in ids:
+        return sorted(games, key=lambda parsed: parsed.number)
+    return _counted(games)
 
 
-def _counted(entries: Iterable[Entry]) -> list[Entry]:
-    return [replace(entry, number=number) for number, entry in enumerate(entries, start=1)]
+def _counted(games: Iterable[ParsedGame]) -> list[ParsedGame]:
+    return [replace(parsed, number=number) for number, parsed in enumerate(games, start=1)]
 
 
 def _read_download(value: dict[str, Any]) -> Any:
@@ -84,11 +84,11 @@ def _read_download(value: dict[str, Any]) -> Any:
 
 def _read_value(
     value: Any, given: GameSpec, wrappings: int = 0, name: object = None
-) -> Iterator[Entry]:
+) -> Iterator[ParsedGame]:
     """Each game in a JSON value."""
     record = fields(value)
     moves = record.get("moves")
-    if isinstance(value, Entry):
+    if isinstance(value, ParsedGame):
         yield value
     elif "stack" in record:
         yield abstract_play.read_state(record, name) or _OTHER_GAME

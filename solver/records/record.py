@@ -30,15 +30,15 @@ class Node:
 
     position: Position
     turn: str = ""
-    """Empty at the root."""
+    """The turn that led here. It is empty at the root."""
     children: tuple[Node, ...] = ()
     """The first goes on with this line. The others start variations."""
     comment: str = ""
-    """After the turn, or at the root on the whole game."""
+    """The comment after the turn. At the root, it is about the whole game."""
     glyphs: tuple[int, ...] = ()
-    """See `GLYPHS`."""
+    """The annotation signs, by their numbers in `GLYPHS`."""
     starting_comment: str = ""
-    """Before the first turn of a variation."""
+    """The comment before the first turn of a variation."""
 
     @staticmethod
     def leading_to(end: Position, start: Position) -> Node:
@@ -72,9 +72,9 @@ class Record:
     """Why the game ended, if not by its rules: resign, timeout, forfeit, draw or abandoned."""
     date: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
-    """Those that have no field here, such as Event, by their names in PGN."""
+    """The headers that have no field here, such as Event, by their names in PGN."""
     number: int = 1
-    """Among the games of its file."""
+    """The game's number in its file."""
     opening_turns: int = 0
     """Turns that the players were given, and did not choose."""
     notes: tuple[str, ...] = ()
@@ -100,7 +100,7 @@ class Record:
         return self.positions[index].read_turn(self.turns[index])
 
     def at_turn(self, number: int | None) -> tuple[Position, dict[Side, Move]]:
-        """Where a turn was played, and its moves. There are none at the end, which is None."""
+        """The position in which a turn was played, and its moves. None asks for the game's end."""
         if number is None or (number == len(self.positions) and self.positions[-1].movers):
             return self.positions[-1], {}
         if number > len(self.turns):

@@ -56,6 +56,6 @@ def _read(header: Header, names: Mapping[Side, str]) -> Ending | None:
     return said
 
 
-def _if_about_result(aside: re.Match[str]) -> str:
-    words = aside[0][1:-1]
+def _if_about_result(remark: re.Match[str]) -> str:
+    words = remark[0][1:-1]
     return f"({words})" if hints_at_result(words) or read_ending(words) else ""

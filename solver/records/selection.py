@@ -10,7 +10,7 @@ from solver.core.errors import BadInput, quoted
 from solver.core.game import Side
 from solver.core.movelist import plain_text
 
-from .entry import Entry
+from .parsed import ParsedGame
 from .record import shown_name
 
 _NAMES_OFFERED = 8
@@ -36,18 +36,18 @@ class Selection:
             raise BadInput(f"{quoted(text)} holds no game; they are numbered upwards from 1")
         return Selection(first, last)
 
-    def of(self, entries: Sequence[Entry]) -> Sequence[Entry]:
+    def of(self, games: Sequence[ParsedGame]) -> Sequence[ParsedGame]:
         if self.last is None:
-            return entries[-1:] if self.only_last else entries
-        chosen = [entry for entry in entries if self.first <= entry.number <= self.last]
+            return games[-1:] if self.only_last else games
+        chosen = [parsed for parsed in games if self.first <= parsed.number <= self.last]
         if not chosen:
             wanted = self.first if self.first == self.last else f"{self.first} to {self.last}"
-            raise BadInput(f"there is no game {wanted} to choose; {_numbers(entries)}")
+            raise BadInput(f"there is no game {wanted} to choose; {_numbers(games)}")
         return chosen
 
 
-def _numbers(entries: Sequence[Entry]) -> str:
-    numbers = [entry.number for entry in entries]
+def _numbers(games: Sequence[ParsedGame]) -> str:
+    numbers = [parsed.number for parsed in games]
     if len(numbers) == 1:
         return f"the only one is {numbers[0]}"
     if numbers[-1] - numbers[0] == len(numbers) - 1:
@@ -56,17 +56,19 @@ def _numbers(entries: Sequence[Entry]) -> str:
     return f"the games are {', '.join(map(str, numbers[:_NAMES_OFFERED]))}{more}"
 
 
-def played_by(entries: Sequence[Entry], name: str) -> Sequence[Entry]:
+def played_by(games: Sequence[ParsedGame], name: str) -> Sequence[ParsedGame]:
     """The games of the player of that name, in any letter case, or with that in their name."""
     wanted = _folded(name)
-    known = {_folded(each): each for entry in entries for each in entry.players.values()}
+    known = {_folded(each): each for parsed in games for each in parsed.players.values()}
     matches = [wanted] if wanted in known else [each for each in known if wanted in each]
     if len(matches) != 1:
         offered = [shown_name(known[each]) for each in matches or known]
-        listed = ", ".join(offered[:_NAMES_OFFERED]) + ", ..." * (len(offered) > _NAMES_OFFERED)
+        listed = ", ".join(offered[:_NAMES_OFFERED])
+        if len(offered) > _NAMES_OFFERED:
+            listed += ", ..."
         cause = "several players fit" if matches else "no player is named"
         raise BadInput(f"{cause} {quoted(name)}; choose from {listed}")
-    return [entry for entry in entries if matches[0] in map(_folded, entry.players.values())]
+    return [parsed for parsed in games if matches[0] in map(_folded, parsed.players.values())]
 
 
 def side_of(players: Mapping[Side, str], name: str | None) -> Side | None:
@@ -78,6 +80,6 @@ def side_of(players: Mapping[Side, str], name: str | None) -> Side | None:
 
 
 def _folded(name: str) -> str:
-    """Also makes Arabic and Persian keyboards agree."""
+    """The name as it is compared: without case, and with Arabic letters in their Persian forms."""
     text = plain_text(name).casefold().replace("\u064a", "\u06cc").replace("\u0643", "\u06a9")
     return " ".join(text.split())

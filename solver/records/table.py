@@ -12,13 +12,13 @@ from solver.games.registry import GameSpec
 from solver.io.csv_tables import read_csv
 
 from . import games_csv
-from .entry import Entry
 from .header import Header
-from .text.games import read_cell
+from .parsed import ParsedGame
+from .text.splitting import read_cell
 
 _MAX_ABOVE_HEADER = 20_000  # Characters.
 _CONTENT = ("moves", "position", "fen", "opening")
-_SURE_SIGNS = {"game", "game_id", "winner"}
+_GAME_COLUMNS = {"game", "game_id", "winner"}
 _LABELS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
 _LABELS |= {"pair_id", "white_score", "move_scores", "move_nodes", "move_seconds"}
 _DECIMAL_ZEROS = re.compile(r"(?<=\A[0-9])[.,]0+\Z")  # As in a size of 6.0.
@@ -33,14 +33,14 @@ def table_columns(text: str) -> list[str] | None:
         content = next((name for name in _CONTENT if name in names), None)
         others = [name for name in names if name and name != content]
         if content and others and all(re.fullmatch(r"[^/@]{1,40}", name) for name in others):
-            columns = [content, *sorted(others, key=lambda name: name not in _SURE_SIGNS)]
-            is_sure = content == "moves" and columns[1] in _SURE_SIGNS
+            columns = [content, *sorted(others, key=lambda name: name not in _GAME_COLUMNS)]
+            is_sure = content == "moves" and columns[1] in _GAME_COLUMNS
             return columns if is_sure or _starts_with_games(text, columns) else None
     return None
 
 
 def _starts_with_games(text: str, columns: list[str]) -> bool:
-    """One game may also be a table, with a turn or a round in each row."""
+    """Whether the first rows are whole games, and not the turns of one game."""
     try:
         cells = [row[columns[0]] or "" for _, row in islice(_rows(text, columns), 2)]
     except BadInput:
@@ -51,7 +51,7 @@ def _starts_with_games(text: str, columns: list[str]) -> bool:
     return all(openings) and any(opening and opening["more"] for opening in openings)
 
 
-def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[tuple[int, Entry]]:
+def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[tuple[int, ParsedGame]]:
     """Each game, with the number of its line."""
     return ((number, read_row(row, given, number)) for number, row in _rows(text, columns))
 
@@ -65,21 +65,21 @@ def _rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | 
             yield number, row
 
 
-def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Entry:
+def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> ParsedGame:
     """The game in a row, or in a JSON object that has a row's fields."""
     row = {
         column: None if cell is None else str(cell).strip()
         for column, cell in cells.items()
         if isinstance(cell, str | int | float | None)
     }
-    if entry := games_csv.read_entry(row):
-        return entry
+    if parsed := games_csv.read_parsed_row(row):
+        return parsed
     content = next((name for name in _CONTENT if name in row), "moves")
     headers = [
         Header(column, _DECIMAL_ZEROS.sub("", cell), f"{column}: {cell}", line)
         for column, cell in row.items()
         if cell and column != content and column not in _LABELS
     ]
-    entry = read_cell(row.get(content) or "", headers, line, given)
+    parsed = read_cell(row.get(content) or "", headers, line, given)
     game_id = (row.get("game_id") or "")[:15]
-    return replace(entry, number=int(game_id) if game_id.isdecimal() else 0)
+    return replace(parsed, number=int(game_id) if game_id.isdecimal() else 0)

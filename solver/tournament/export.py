@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
 from solver.core.errors import BadInput
-from solver.core.game import Game, Side, Winner
+from solver.core.game import Game
 from solver.io.csv_tables import CsvWriter
-from solver.records.games_csv import COLUMNS, START_COLUMN, GameRow, Reason, game_of_spec
-from solver.records.pgn import write_tags
+from solver.records.games_csv import COLUMNS, START_COLUMN, GameRow, game_of_spec
+from solver.records.pgn import write_pgn
 from solver.stats.sprt import SprtProgress
 
 from . import store, tables
@@ -26,13 +26,6 @@ _FROM_TALLIES = {
     "summary": tables.summary_table,
 }
 TABLES = ("games", "standings", "pairings", "turns", "summary", "sprt")
-_PGN_RESULTS = {Winner.WHITE: "1-0", Winner.BLACK: "0-1", Winner.DRAW: "1/2-1/2"}
-_PGN_TERMINATIONS = {
-    Reason.RULES: "normal",
-    Reason.TIME: "time forfeit",
-    Reason.ILLEGAL: "rules infraction",
-    Reason.CRASH: "abandoned",
-}
 
 
 class Archive:
@@ -111,37 +104,16 @@ def write_json(table: Table, stream: TextIO) -> None:
     """A list, with one row's object on each line."""
     stream.write("[")
     for index, row in enumerate(table.rows):
-        stream.write(",\n" * bool(index) + json.dumps(row))
+        stream.write(f",\n{json.dumps(row)}" if index else json.dumps(row))
     stream.write("]\n")
 
 
-def write_pgn(records: Iterable[GameRow], started: str | None, stream: TextIO) -> None:
-    for record in records:
-        result = _PGN_RESULTS[record.winner]
-        tags = {
+def write_games(rows: Iterable[GameRow], started: str | None, stream: TextIO) -> None:
+    """The games as PGN. `started` is the tournament's time of starting, if it is known."""
+    for row in rows:
+        headers = {
             "Event": "solver tournament",
-            "Site": "?",
-            "Date": started[:10].replace("-", ".") if started else "????.??.??",
-            "Round": f"{record.pair_id}.{2 - record.game_id % 2}",
-            "White": record.white,
-            "Black": record.black,
-            "Result": result,
-            "Variant": record.game,
-            "GameId": str(record.game_id),
-            "Termination": _PGN_TERMINATIONS[record.reason],
+            "Round": f"{row.pair_id}.{2 - row.game_id % 2}",
+            "GameId": str(row.game_id),
         }
-        if record.start_position:
-            tags |= {"SetUp": "1", "FEN": record.start_position}
-        text = f"{_numbered(record)} {result}".strip()
-        movetext = textwrap.fill(text, 79, break_long_words=False, break_on_hyphens=False)
-        stream.write(f"{write_tags(tags.items())}\n{movetext}\n\n")
-
-
-def _numbered(record: GameRow) -> str:
-    """A number goes before each round: two turns, or one in which both sides move."""
-    movers = record.start().movers
-    width, skipped = 2 // len(movers), int(movers == (Side.BLACK,))
-    words = ["1..."] if skipped and record.moves else []
-    for index, turn in enumerate(record.moves.split(), start=skipped):
-        words += [turn] if index % width else [f"{index // width + 1}.", turn]
-    return " ".join(words)
+        stream.write(write_pgn(replace(row.record(), date=(started or "")[:10], headers=headers)))

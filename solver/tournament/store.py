@@ -114,7 +114,7 @@ def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[
         warn(f"{path}: line {line} is cut short, so that game does not count")
 
     with located(str(path)):
-        for record in read_games(read_lines(path), on_torn):
+        for record in read_games(read_lines(path, lambda text: warn(f"{path}: {text}")), on_torn):
             yield record if schedule is None else _as_scheduled(record, schedule)
 
 

@@ -22,15 +22,15 @@ from solver.io.reading import MAX_FILE_BYTES
 from solver.records.pgn import write_pgn
 from solver.records.record import Record
 
+from .chooser import GameChooser
 from .engines import EnginePool
 from .jobs import Job
-from .offer import Offer
+from .live_analysis import watch
 from .opponent import SealedMoves
 from .reviews import judgement_json, review_json
 from .store import Save, Store
 from .study import Place, Study
 from .views import Json, rules_json, view_json
-from .watching import watch
 
 Level = Annotated[int, Meta(ge=1, le=8)]
 Name = Annotated[str, Meta(max_length=100)]
@@ -38,27 +38,27 @@ Name = Annotated[str, Meta(max_length=100)]
 _FEW_CHOICES = 10
 
 
-class Nothing(Struct):
+class EmptyRequest(Struct):
     pass
 
 
-class Named(Struct):
+class IdRequest(Struct):
     id: Name
 
 
-class Choose(Struct):
+class ChoiceRequest(Struct):
     number: int | None = None
     search: str = ""
     game: str = ""
     """For an upload, the rules to read it by."""
 
 
-class SetUp(Struct):
+class SetupRequest(Struct):
     game: str | None = None
     position: str = ""
 
 
-class Look(Struct):
+class ViewRequest(Struct):
     place: Place
     draft: dict[Side, str] = {}
 
@@ -67,17 +67,17 @@ class Look(Struct):
         return position, {side: position.read_move(side, text) for side, text in self.draft.items()}
 
 
-class Typed(Struct):
+class MovesRequest(Struct):
     place: Place
     text: str
 
 
-class Watch(Look, kw_only=True):
+class WatchRequest(ViewRequest, kw_only=True):
     page: Name
     next_turn: str | None = None
 
 
-class Try(Look, kw_only=True):
+class JudgeRequest(ViewRequest, kw_only=True):
     page: Name
     level: Level
 
@@ -105,40 +105,43 @@ class Reveal(Struct):
 class Endpoints:
     """Each method takes a request's checked body. Jobs also take the `Job` that they run in."""
 
-    def __init__(self, offer: Offer, engines: EnginePool, store: Store) -> None:
-        self._offer, self._engines, self._store = offer, engines, store
+    def __init__(self, chooser: GameChooser, engines: EnginePool, store: Store) -> None:
+        self._chooser, self._engines, self._store = chooser, engines, store
         self._sealed = SealedMoves()
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
-            "ping": (Nothing, lambda _: None),
-            "about": (Nothing, self._about),
-            "start": (Choose, lambda asked: offer.choose(asked.number, asked.search)),
-            "setup": (SetUp, _set_up),
-            "rules": (SetUp, lambda asked: rules_json(read_game(asked.game))),
-            "view": (Look, lambda asked: view_json(*asked.read())),
-            "moves": (Typed, lambda asked: play_moves(asked.place.position(), asked.text).history),
+            "ping": (EmptyRequest, lambda _: None),
+            "about": (EmptyRequest, self._about),
+            "start": (ChoiceRequest, lambda asked: chooser.choose(asked.number, asked.search)),
+            "setup": (SetupRequest, _set_up),
+            "rules": (SetupRequest, lambda asked: rules_json(read_game(asked.game))),
+            "view": (ViewRequest, lambda asked: view_json(*asked.read())),
+            "moves": (
+                MovesRequest,
+                lambda asked: play_moves(asked.place.position(), asked.text).history,
+            ),
             "pgn": (Study, lambda study: write_pgn(study.record())),
             "reveal": (Reveal, lambda asked: self._sealed.reveal(asked.ticket, asked.answers)),
             "save": (Save, store.save),
-            "load": (Named, lambda asked: store.load(asked.id)),
-            "recent": (Nothing, lambda _: store.recent()),
-            "delete": (Named, lambda asked: store.delete(asked.id)),
-            "leave": (Named, lambda asked: engines.release(asked.id)),
+            "load": (IdRequest, lambda asked: store.load(asked.id)),
+            "recent": (EmptyRequest, lambda _: store.recent()),
+            "delete": (IdRequest, lambda asked: store.delete(asked.id)),
+            "leave": (IdRequest, lambda asked: engines.release(asked.id)),
         }
         self.jobs: dict[str, tuple[type[Any], Callable[[Any, Job], object]]] = {
-            "watch": (Watch, self._watch),
+            "watch": (WatchRequest, self._watch),
             "review": (ReviewLine, self._review),
-            "judge": (Try, self._judge),
+            "judge": (JudgeRequest, self._judge),
             "commit": (Commit, self._commit),
         }
 
-    def _about(self, _: Nothing) -> Json:
+    def _about(self, _: EmptyRequest) -> Json:
         return {
             "games": {name: list(map(_option_json, kind.options)) for name, kind in GAMES.items()},
             "largest_upload": MAX_FILE_BYTES,
             "keeps_work": self._store.path is not None,
         }
 
-    def _watch(self, asked: Watch, job: Job) -> None:
+    def _watch(self, asked: WatchRequest, job: Job) -> None:
         position, draft = asked.read()
         spec = self._engines.analyst(position.game)
         with self._engines.lease(job, asked.page, position.game, spec) as running:
@@ -158,7 +161,7 @@ class Endpoints:
                 review = reviewer.review(record, spec.name, asked.level, asked.learner)
                 job.tell({"review": review_json(review)})
 
-    def _judge(self, asked: Try, job: Job) -> None:
+    def _judge(self, asked: JudgeRequest, job: Job) -> None:
         position, draft = asked.read()
         if len(draft) != 1:
             raise BadInput("give one side's move to be judged")
@@ -184,7 +187,7 @@ class Endpoints:
             job.tell({"ticket": self._sealed.seal(position, asked.side, move)})
 
 
-def _set_up(asked: SetUp) -> Json:
+def _set_up(asked: SetupRequest) -> Json:
     position = read_position(asked.position, GameSpec.read(asked.game))
     study = Study.of(Record.leading_to(position))
     return {"study": study, "rules": rules_json(position.game), "view": view_json(position)}

@@ -1,7 +1,7 @@
 """The engines that a server's pages share, within one allowance of memory.
 
-A page runs one job at a time, in a seat that keeps its engine, and so its tree, for the next job.
-Seats have fixed shares of the memory, so a page that arrives takes nothing from one at work.
+A page runs one job at a time, in a slot that keeps its engine, and so its tree, for the next job.
+Slots have fixed shares of the memory, so a page that arrives takes nothing from one at work.
 """
 
 from __future__ import annotations
@@ -21,15 +21,15 @@ from solver.games.registry import DEFAULT_ENGINE, GAMES, read_engine
 from .jobs import Job
 
 _SHARES = (1 / 2, 1 / 8, 1 / 8, 1 / 16, 1 / 16, 1 / 16, 1 / 32, 1 / 32)
-_ROOMY_SEATS = 3
-_CLAIM_SECONDS = 300  # How long a page that has gone quiet keeps its seat from newcomers.
+_LARGE_SLOTS = 3
+_CLAIM_SECONDS = 300  # How long a page that has gone quiet keeps its slot from newcomers.
 _HANDOVER_SECONDS = 2  # For a page's last job to notice that it was cancelled.
 
 
 @dataclass
-class _Seat:
+class _Slot:
     memory: int
-    """In MiB."""
+    """The engine's memory in MiB."""
     page: str | None = None
     busy: bool = False
     last_used: float = 0.0
@@ -48,11 +48,11 @@ class _Seat:
 
 class EnginePool:
     def __init__(self, spec: EngineSpec, threads: int | None) -> None:
-        """`spec` is the only engine that analyses, and its memory is that of all seats."""
+        """`spec` is the only engine that analyses, and its memory is that of all slots."""
         self._spec, self._threads = spec, threads
         memory = MEMORY.of(spec.values)
-        self._seats = [_Seat(size) for share in _SHARES if (size := int(share * memory))]
-        self._seats = self._seats or [_Seat(memory)]
+        self._slots = [_Slot(size) for share in _SHARES if (size := int(share * memory))]
+        self._slots = self._slots or [_Slot(memory)]
         self._freed = Condition()
 
     def analyst(self, game: Game) -> EngineSpec:
@@ -67,53 +67,53 @@ class EnginePool:
 
     @contextmanager
     def lease(self, job: Job, page: str, game: Game, spec: EngineSpec) -> Iterator[RunningAnalysis]:
-        seat = self._take_seat(page)
+        slot = self._take_slot(page)
         try:
-            spec = replace(spec, values={**spec.values, MEMORY.name: seat.memory})
-            if not (seat.running and seat.running.game == game and seat.spec == spec):
-                seat.empty()
-                seat.spec = spec
-                seat.running = RunningAnalysis.open(spec, game, threads=self._threads)
+            spec = replace(spec, values={**spec.values, MEMORY.name: slot.memory})
+            if not (slot.running and slot.running.game == game and slot.spec == spec):
+                slot.empty()
+                slot.spec = spec
+                slot.running = RunningAnalysis.open(spec, game, threads=self._threads)
             try:
-                yield seat.running
+                yield slot.running
             finally:
                 job.stops_with(None)
-                seat.running.stop()
-                seat.running.wait()
+                slot.running.stop()
+                slot.running.wait()
         except Failure:
-            seat.empty()  # An outside program may have died.
+            slot.empty()  # An outside program may have died.
             raise
         finally:
             with self._freed:
-                seat.busy, seat.last_used = False, time.monotonic()
+                slot.busy, slot.last_used = False, time.monotonic()
                 self._freed.notify_all()
 
-    def _take_seat(self, page: str) -> _Seat:
-        def is_at_work() -> bool:
-            return any(seat.busy and seat.page == page for seat in self._seats)
+    def _take_slot(self, page: str) -> _Slot:
+        def is_page_busy() -> bool:
+            return any(slot.busy and slot.page == page for slot in self._slots)
 
         with self._freed:
-            self._freed.wait_for(lambda: not is_at_work(), _HANDOVER_SECONDS)
-            idle = [seat for seat in self._seats if not seat.busy]
+            self._freed.wait_for(lambda: not is_page_busy(), _HANDOVER_SECONDS)
+            idle = [slot for slot in self._slots if not slot.busy]
             if not idle:
-                raise Failure(f"other tabs are using all {len(self._seats)} engines; close one")
-            own = [seat for seat in idle if seat.page == page]
-            spare = [s for s in self._seats[:_ROOMY_SEATS] if not s.busy and not s.is_claimed]
-            seat = (own or spare or idle)[0]
-            seat.page, seat.busy = page, True
-            return seat
+                raise Failure(f"other tabs are using all {len(self._slots)} engines; close one")
+            own = [slot for slot in idle if slot.page == page]
+            spare = [s for s in self._slots[:_LARGE_SLOTS] if not s.busy and not s.is_claimed]
+            slot = (own or spare or idle)[0]
+            slot.page, slot.busy = page, True
+            return slot
 
     def release(self, page: str) -> None:
-        """The page has closed. Its engine stays, for the page that a reload brings."""
+        """Frees the slot of a page that has closed. The engine stays, since a reload may follow."""
         with self._freed:
-            for seat in self._seats:
-                if seat.page == page:
-                    seat.page = None
+            for slot in self._slots:
+                if slot.page == page:
+                    slot.page = None
 
     def close(self) -> None:
-        """Call it once every job has been cancelled."""
+        """Closes the engines. Every job must have been cancelled first."""
         with self._freed:
-            self._freed.wait_for(lambda: not any(s.busy for s in self._seats), _HANDOVER_SECONDS)
-            for seat in self._seats:
-                if not seat.busy:
-                    seat.empty()
+            self._freed.wait_for(lambda: not any(s.busy for s in self._slots), _HANDOVER_SECONDS)
+            for slot in self._slots:
+                if not slot.busy:
+                    slot.empty()

@@ -74,7 +74,7 @@ def _main_line(record: Record) -> Record:
 
 
 def _script_json(value: object) -> str:
-    """No text in it can end the element that it stands in."""
+    """JSON that is safe inside a script element, since it contains no `<`."""
     return json.encode(value).decode().replace("<", "\\u003c")
 
 

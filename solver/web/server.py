@@ -23,11 +23,11 @@ from solver.games.registry import GameSpec
 from solver.io.reading import MAX_FILE_BYTES, decode
 
 from .assets import MEDIA_TYPES, assets
-from .endpoints import Choose, Endpoints
+from .chooser import GameChooser
+from .endpoints import ChoiceRequest, Endpoints
 from .engines import EnginePool
 from .guard import Guard
 from .jobs import EXPECTED_ERRORS, Job, JobResponse, error_json
-from .offer import Offer
 from .store import Store
 
 MAX_REQUEST_BYTES = 32 << 20
@@ -37,7 +37,9 @@ _SHUTDOWN_SECONDS = 3
 class BoardServer(uvicorn.Server):
     """Listens on loopback from the start. `serve_forever` answers, until a signal or `stop`."""
 
-    def __init__(self, offer: Offer, engines: EnginePool, store: Store, port: int = 0) -> None:
+    def __init__(
+        self, chooser: GameChooser, engines: EnginePool, store: Store, port: int = 0
+    ) -> None:
         try:
             self._socket = socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -46,7 +48,7 @@ class BoardServer(uvicorn.Server):
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, secret = self._socket.getsockname()[1], secrets.token_urlsafe(16)
         self.url = f"http://127.0.0.1:{port}/{secret}/"
-        self._endpoints = Endpoints(offer, engines, store)
+        self._endpoints = Endpoints(chooser, engines, store)
         self._jobs: set[Job] = set()
         routes = [
             Route("/api/read", _read, methods=["POST"]),
@@ -93,20 +95,22 @@ class BoardServer(uvicorn.Server):
 async def _read(request: Request) -> Response:
     """The body is a file as it was saved, so the choice among its games is in the query."""
     try:
-        asked = msgspec.convert(dict(request.query_params), Choose, strict=False)
+        asked = msgspec.convert(dict(request.query_params), ChoiceRequest, strict=False)
     except msgspec.ValidationError as error:
         raise HTTPException(400, str(error)) from None
     data = await _body(request, MAX_FILE_BYTES)
 
     def read() -> object:
-        offer = Offer.of_text(decode(data), GameSpec.read(asked.game.strip() or None))
-        return offer.choose(asked.number, asked.search)
+        chooser = GameChooser.of_text(
+            decode(data, lambda warning: None), GameSpec.read(asked.game.strip() or None)
+        )
+        return chooser.choose(asked.number, asked.search)
 
     return await _answer(read)
 
 
 async def _answer(call: Callable[[], object]) -> Response:
-    """A person's bad input is an answer like any other, which the page shows."""
+    """The call's value as JSON, or its expected error, which the page then shows."""
     try:
         answer = {"value": await run_in_threadpool(call)}
     except EXPECTED_ERRORS as error:
@@ -115,7 +119,7 @@ async def _answer(call: Callable[[], object]) -> Response:
 
 
 async def _body(request: Request, largest: int) -> bytes:
-    """The HTTP parser holds a body to the length that it states."""
+    """The request's body. Checking its stated length is enough, as the HTTP parser enforces it."""
     if "content-length" not in request.headers or "transfer-encoding" in request.headers:
         raise HTTPException(411)
     if int(request.headers["content-length"]) > largest:

@@ -17,7 +17,7 @@ MAX_NODES = 100_000
 
 
 class Place(Struct):
-    """A position, by the way to it."""
+    """A position, given as the moves that lead to it."""
 
     game: str
     origin: str | None

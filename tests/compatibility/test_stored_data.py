@@ -10,6 +10,7 @@ import pytest
 
 import solver
 from tests.compatibility.surface import TABLES, output
+from tests.records.reading import records_in
 
 RELEASE = Path(__file__).with_name("release-0.1.0")
 TOURNAMENTS = sorted(folder.name for folder in RELEASE.glob("tournament-*"))
@@ -17,6 +18,11 @@ TOURNAMENTS = sorted(folder.name for folder in RELEASE.glob("tournament-*"))
 
 def rows(text):
     return list(csv.DictReader(io.StringIO(text)))
+
+
+def meaning(record):
+    start = record.root.position
+    return start, record.turns, record.players, record.result, record.date, record.headers
 
 
 def number_or_text(cell):
@@ -44,9 +50,10 @@ def test_a_tournament_exports_the_same_tables(name, table):
 
 
 @pytest.mark.parametrize("name", TOURNAMENTS)
-def test_a_tournament_exports_the_same_pgn(name):
+def test_a_tournament_exports_the_same_games_as_pgn(name):
     pinned = (RELEASE / "exports" / f"{name}.pgn").read_text()
-    assert output("export", RELEASE / name, "--format", "pgn") == pinned
+    exported = output("export", RELEASE / name, "--format", "pgn")
+    assert list(map(meaning, records_in(exported))) == list(map(meaning, records_in(pinned)))
 
 
 @pytest.mark.parametrize("name", TOURNAMENTS)

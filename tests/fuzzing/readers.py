@@ -144,11 +144,11 @@ RECORDS = sorted((TESTS / "records" / "data").iterdir())
 
 def read_and_write_back(data):
     """Whatever is read can be played on, and comes back from PGN as the same game."""
-    for entry in read_games(decode(data), GameSpec()).entries[:3]:
+    for entry in read_games(decode(data, [].append), GameSpec()).games[:3]:
         game = entry.replay(GameSpec())
         assert len(game.positions) == len(game.turns) + 1
         use(game.positions[-1], "greedy")
-        (again,) = read_games(write_pgn(game), GameSpec()).entries
+        (again,) = read_games(write_pgn(game), GameSpec()).games
         again = again.replay(GameSpec())
         assert (list(outline(again.root)), again.winner) == (list(outline(game.root)), game.winner)
 
@@ -186,14 +186,14 @@ def record_table(data, folder):
     'name,position\nA,"1U,2R/1D,1L"\nB,"../.W./.. b 2"\n',
 )
 def position_file(data, folder):
-    found = read_position_file(decode(data), GameSpec())
+    found = read_position_file(decode(data, [].append), GameSpec())
     for position in found.positions[:3] if found else ():
         use(position, "greedy")
 
 
 @reader("game: catchup:size=4\n# two\nd4 c3,c4\r\n1. a1 2. b1, b2\n", '"1U@1/2D@1"\n1R@1/1L@1')
 def openings(data, folder):
-    book, (game,) = read_opening_lines(decode(data), [GameSpec()])
+    book, (game,) = read_opening_lines(decode(data, [].append), [GameSpec()])
     assert all(read_position(line, GameSpec.read(game.spec)).movers for line in book.lines)
 
 
@@ -207,7 +207,7 @@ def games_csv(data, folder):
     path.write_bytes(data)
     archive = export.Archive(path, lambda _: None)
     report.as_text(archive.tallies(), None)
-    export.write_pgn(archive.games(), None, io.StringIO())
+    export.write_games(archive.games(), None, io.StringIO())
     for name in set(export.TABLES) - {"sprt"}:  # That one needs tournament.json.
         json.dumps(list(archive.table(name).rows), allow_nan=False)
 

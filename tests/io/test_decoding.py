@@ -3,7 +3,7 @@
 import pytest
 
 from solver.core.errors import BadInput
-from solver.io.reading import read_lines, read_text
+from solver.io.reading import decode, read_lines, read_text
 
 NAMES = ["José", "Zoë", "Müller", "é", "ÉÉÉ", "Søren Ærø", "O\u2019Neil", "½-½", "±", "Ann"]
 FORMS = ["{}\ne5", "# {}\n../.../.. w 1\n", '[White "{}"]\n', "1;2\n" * 3000 + "{};0,5\n"]
@@ -17,7 +17,18 @@ def test_one_accented_name(tmp_path, form, encoding):
         text, mark = form.format(name), "\ufeff" * (encoding == "utf-16-be")
         path.write_bytes((mark + text).replace("\n", "\r\n").encode(encoding))
         assert read_text(str(path)) == text
-        assert "".join(read_lines(path)) == text
+        said = []
+        assert "".join(read_lines(path, said.append)) == text
+        assert len(said) == (encoding == "cp1252" and not text.isascii())
+
+
+def test_joined_files_in_two_encodings():
+    said = []
+    assert (
+        decode("José\n".encode() + "René\nZoë".encode("cp1252"), said.append) == "José\nRené\nZoë"
+    )
+    assert len(said) == 1
+    assert "read as Windows-1252" in said[0]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def sample(name):
 
 def records_in(text, game=None):
     given = GameSpec.read(game)
-    return [entry.replay(given) for entry in read_games(text, given).entries]
+    return [entry.replay(given) for entry in read_games(text, given).games]
 
 
 def record_of(text, game=None):

@@ -225,7 +225,7 @@ def test_a_table_of_games(separator):
 
 
 def test_choosing_games():
-    entries = read_games(sample("bulk.json"), GameSpec()).entries
+    entries = read_games(sample("bulk.json"), GameSpec()).games
 
     def numbers(chosen):
         return [entry.number for entry in chosen]

@@ -188,7 +188,7 @@ def test_a_pgn_game_may_have_no_moves():
 def test_a_broken_game_leaves_the_others_whole(broken):
     game = '[Event "?"]\n[White "A"]\n\n{} *\n\n'
     text = game.format(THREE) + game.format(broken) + game.format(f"{OTHER} {{fine}}")
-    entries = read_games(text, GameSpec()).entries
+    entries = read_games(text, GameSpec()).games
     assert [entry.is_legal(GameSpec()) for entry in entries] == [True, False, True]
 
 
@@ -196,7 +196,7 @@ def test_a_long_list_of_games():
     lines = [THREE, AGAIN, OTHER] * 400
     lines[700] = "e5,e6 a1"
     for separator in ("\n", "\n\n"):
-        entries = read_games(separator.join(lines), GameSpec()).entries
+        entries = read_games(separator.join(lines), GameSpec()).games
         assert [" ".join(entry.turns) for entry in entries] == lines
 
 
@@ -218,7 +218,7 @@ def test_a_table_made_by_hand(text):
 
 def test_a_bad_cell_spoils_only_its_own_row():
     text = f'white,black,size,moves\nA,B,six,"{THREE}"\nC,D,6.0,"{THREE}"'
-    broken, whole = read_games(text, GameSpec()).entries
+    broken, whole = read_games(text, GameSpec()).games
     assert "line 2: 'size: six'" in broken.fault
     assert spec(whole.replay(GameSpec())) == "catchup:size=6,rules=standard"
 

@@ -79,7 +79,7 @@ def test_games_start_from_their_positions(folder):
 @pytest.mark.parametrize("form", ["csv", "json", "pgn"])
 def test_every_export_reads_back_as_the_same_games(folder, tmp_path, form):
     alone = shutil.copy(folder / "games.csv", tmp_path / "alone.csv")
-    entries = read_games(output("export", alone, "--format", form), GameSpec()).entries
+    entries = read_games(output("export", alone, "--format", form), GameSpec()).games
     for entry, row in zip(entries, games(folder), strict=True):
         end = entry.replay(GameSpec()).positions[-1]
         assert (end.origin or "", " ".join(end.history)) == (row["start_position"], row["moves"])

@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec, read_engine
+from solver.web.chooser import GameChooser
 from solver.web.engines import EnginePool
-from solver.web.offer import Offer
 from solver.web.server import BoardServer
 from solver.web.store import Store
 
@@ -47,11 +47,11 @@ def launch():
 
 
 @contextmanager
-def serving(position="", engine="auto:nodes=200,memory=64", path=None, offer=None):
-    offer = offer or Offer.of_positions([read_position(position, GameSpec())])
-    engines = EnginePool(read_engine(engine, offer.first_game()), threads=1)
+def serving(position="", engine="auto:nodes=200,memory=64", path=None, chooser=None):
+    chooser = chooser or GameChooser.of_positions([read_position(position, GameSpec())])
+    engines = EnginePool(read_engine(engine, chooser.first_game()), threads=1)
     with closing(Store(path)) as store, closing(engines):
-        server = BoardServer(offer, engines, store)
+        server = BoardServer(chooser, engines, store)
         thread = Thread(target=server.serve_forever)
         thread.start()
         try:

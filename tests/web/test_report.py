@@ -28,7 +28,7 @@ def report(tmp_path_factory):
     tanks = [*TANKS.split(), "2L@1/2D@4"]
     games = [{"header": {"players": players}, "moves": each} for each in (catchup, tanks)]
     reviews = []
-    for entry in read_games(json.dumps(games), GameSpec()).entries:
+    for entry in read_games(json.dumps(games), GameSpec()).games:
         record = entry.replay(GameSpec())
         game = record.root.position.game
         spec = read_engine("auto:nodes=100,memory=16", game)

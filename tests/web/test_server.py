@@ -100,7 +100,7 @@ def test_an_upload_past_the_readers_limit_is_refused_unread(server):
 @pytest.mark.parametrize("name", ["record.json", "state.json", "playground.json", "table.txt"])
 def test_an_upload_reads_as_the_file_does(server, name):
     text = (RECORDS / name).read_text()
-    record = read_games(text, GameSpec()).entries[0].replay(GameSpec())
+    record = read_games(text, GameSpec()).games[0].replay(GameSpec())
     notepad = text.replace("\n", "\r\n").encode("utf-16")
     assert answer(server.url, "read", notepad)["value"]["moves"] == list(record.turns)
 
@@ -177,7 +177,7 @@ def test_all_pages_together_stay_within_the_memory(memory, monkeypatch):
 
 
 def test_a_save_neither_overtakes_a_later_one_nor_another_pages(tmp_path):
-    study = Study.of(read_games("e5", GameSpec()).entries[0].replay(GameSpec()))
+    study = Study.of(read_games("e5", GameSpec()).games[0].replay(GameSpec()))
 
     def save(writer, count, base=None, **more):
         dated = msgspec.structs.replace(study, date=f"{writer}{count}")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from solver import Position
 from solver.games.registry import GameSpec
 from solver.records.reading import read_games
-from solver.web.offer import Offer
+from solver.web.chooser import GameChooser
 from tests.web.driving import AWKWARD_NAME, PHONE, RECORDS, cpu_share, eventually, serving
 
 GAMES = pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_variations_are_walked_promoted_deleted_and_saved(visit, server, turns):
     board.press("Save")
     with board.page.expect_download() as download:
         board.page.get_by_role("link", name="Download PGN").click()
-    (entry,) = read_games(download.value.path().read_text(), GameSpec()).entries
+    (entry,) = read_games(download.value.path().read_text(), GameSpec()).games
     record = entry.replay(GameSpec())
     assert record.turns == (first, side, deeper)
     assert [node.turn for node in record.root.children[0].children] == [side, main]
@@ -100,7 +100,9 @@ def test_bad_text_is_explained_and_a_paste_on_the_page_opens(board):
 
 
 def test_a_command_given_many_games_offers_them(visit):
-    with serving(offer=Offer.of_text((RECORDS / "bulk.json").read_text(), GameSpec())) as server:
+    with serving(
+        chooser=GameChooser.of_text((RECORDS / "bulk.json").read_text(), GameSpec())
+    ) as server:
         board = visit(server.url, **PHONE)
         board.hit(board("dialog .choices button").last)
         board.shows("h1", "Player")

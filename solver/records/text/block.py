@@ -14,17 +14,17 @@ from solver.core.game import Side
 from solver.games.positions import shown_by_moves, shown_by_position
 from solver.games.registry import GameSpec
 
-from ..entry import Entry, Movetext, at_line
-from ..header import KEYS, Header, blaming, key_of
-from ..heading import Heading
-from .layout import Layout, count_turns, find_layout, looks_like_game
+from ..header import KEYS, Header, key_of, located_at
+from ..metadata import Metadata
+from ..parsed import Movetext, ParsedGame, at_line
+from .game_starts import GameStarts, count_turns, find_game_starts, looks_like_game
 from .lines import Line, Role
 from .movetext import Context, read_movetext
 from .tokens import MAX_GAME_WORDS, MOVES, PROSE, Kind, Token, number_of
 
 _BATCH = 200  # Rows.
 _TWO_TURNS = re.compile(r"\b[a-m][0-9]{1,2}\b.{0,20}[ ,][a-m][0-9]|[12][udlr]@", re.IGNORECASE)
-_OF_RULES = re.compile(r"size|base|rule|=", re.IGNORECASE)
+_MENTIONS_RULES = re.compile(r"size|base|rule|=", re.IGNORECASE)
 _SIDE_WORD = re.compile(r"white|black|red|blue", re.IGNORECASE)
 
 
@@ -36,15 +36,15 @@ def ends_paragraph_or_game(line: Line, gap: Sequence[Line]) -> bool:
 
 
 class Block:
-    """Gathers the lines that `games` gives it, and then makes entries of them."""
+    """Gathers a heading and the rows of moves under it, and then parses them into games."""
 
     def __init__(self) -> None:
-        self.headers = Heading()
+        self.headers = Metadata()
         self.rows: list[Line] = []
         self.numbers: dict[int, None] = {}
         """The move numbers, in the order in which they first came."""
         self.comments: list[Token] = []
-        """Those that wait for the next row."""
+        """Comments that stand above the next row of moves."""
         self.is_pgn = False
         self.is_bare = True
         """Whether it has no header or title."""
@@ -53,7 +53,7 @@ class Block:
         """The rows that follow a blank line."""
         self._has_columns = False
         self._words = 0
-        self._next_look = _BATCH
+        self._next_check = _BATCH
 
     @property
     def last_number(self) -> int | None:
@@ -68,14 +68,14 @@ class Block:
             if line.role is not Role.TEXT:
                 self._add(line)
             elif row is not None and line.first_number == (row.first_number or 0) - 1 == 1:
-                self.add_row(line, is_apart=False)  # The first move, with a slip in it.
+                self.add_row(line, is_apart=False)  # The first move, with a typo in it.
             elif [token.kind for token in line.words] == [Kind.SCORE]:
                 self._take_result(line)
             else:
                 self.headers.add_title(line.text, line.number)
                 self.is_bare = False
         self.has_ended = False
-        self.headers.asides += [Header("", c.text, c.text, c.line) for c in self.comments]
+        self.headers.commentary += [Header("", c.text, c.text, c.line) for c in self.comments]
 
     def add_interruption(self, lines: Sequence[Line], row: Line) -> None:
         """Takes what stands between two rows of this game, and the second row."""
@@ -85,7 +85,7 @@ class Block:
                 self._take_result(line)
             elif line is lines[0] and ends_paragraph_or_game(line, lines):
                 self.rows[-1].tokens = [*self.rows[-1].tokens, *line.tokens]
-            elif line.role is not Role.TEXT and not self.is_labelled_slip(line, lines):
+            elif line.role is not Role.TEXT and not self.is_labelled_typo(line, lines):
                 self._add(line)
             elif row.first_number is not None and line.first_number is None:
                 # The numbers would show a missing turn.
@@ -105,7 +105,7 @@ class Block:
             is_count = line.role is Role.HEADER and side_named(line.key) and line.value.isdecimal()
             if self.is_result(line):
                 self._take_result(line)
-            elif self.is_labelled_slip(line, lines) or self._is_numbered_next(line):
+            elif self.is_labelled_typo(line, lines) or self._is_numbered_next(line):
                 self.headers.fail(header.message("is not understood as a move or a result"))
             elif line.role in (Role.TEXT, Role.COLUMNS) or is_count:
                 self.headers.notes.append(header.message("is not understood, so it is left out"))
@@ -118,7 +118,8 @@ class Block:
         if self.comments or row.tokens[-1].kind is not Kind.MOVE:
             row = replace(row, tokens=[*self.comments, *self._without_result(row)])
             self.comments = []
-        self._paragraphs += [len(self.rows)] * is_apart
+        if is_apart:
+            self._paragraphs.append(len(self.rows))
         self.rows.append(row)
         for token in row.tokens:
             if token.kind is Kind.NUMBER:
@@ -130,8 +131,8 @@ class Block:
     def is_result(self, line: Line) -> bool:
         return self._result_in(line) is not None
 
-    def is_labelled_slip(self, line: Line, gap: Sequence[Line]) -> bool:
-        """Among lines like `White: e5`, `Black: xx` is no name."""
+    def is_labelled_typo(self, line: Line, gap: Sequence[Line]) -> bool:
+        """Whether `Black: xx` is a mistyped move, and not a name, since it follows `White: e5`."""
         if line.role is not Role.HEADER or not self.rows or gap[0] is not line:
             return False
         is_labelled = any(token.kind is Kind.LABEL for token in self.rows[-1].tokens)
@@ -155,47 +156,50 @@ class Block:
             return row
         return replace(row, key="", tokens=[Token(Kind.LABEL, side.value, row.number), *row.tokens])
 
-    def take_finished(self, given: GameSpec) -> Iterator[Entry]:
-        """Keeps a long list of games from piling up. The last few stay, to show the layout."""
-        if len(self.rows) < self._next_look:
+    def take_finished(self, given: GameSpec) -> Iterator[ParsedGame]:
+        """Yields the games so far of a long list, to save memory. The last three rows stay."""
+        if len(self.rows) < self._next_check:
             return
-        if (layout := self._layout()) and len(starts := layout.starts[:-3]) > 1:
+        if (split := self._find_split()) and len(starts := split.starts[:-3]) > 1:
             yield from self._several(starts, given, is_last=False)
             self.rows = self.rows[starts[-1] :]
             self._paragraphs = [n - starts[-1] for n in self._paragraphs if n > starts[-1]]
             self._words = sum(len(row.tokens) for row in self.rows)
-        self._next_look = max(_BATCH, 2 * len(self.rows))
+        self._next_check = max(_BATCH, 2 * len(self.rows))
 
-    def entries(self, given: GameSpec) -> Iterator[Entry]:
+    def games(self, given: GameSpec) -> Iterator[ParsedGame]:
         rows, headers = self.rows, self.headers
-        if layout := self._layout():
-            is_legal = self._entry(rows, deepcopy(headers), given).is_legal(given)
+        if split := self._find_split():
+            is_legal = self._parsed_game(rows, deepcopy(headers), given).is_legal(given)
             is_headed = headers.names or any(header.key for header in headers.results)
-            if not (is_legal and (layout.is_weak or is_headed)):
+            if not (is_legal and (split.prefers_one_game or is_headed)):
                 if is_legal:
                     doubt = "these lines are taken for several games; if they are one, number them"
                     headers.notes.append(at_line(rows[0].number) + doubt)
-                yield from self._several([*layout.starts, len(rows)], given, is_last=True)
+                yield from self._several([*split.starts, len(rows)], given, is_last=True)
                 return
-        starts = layout.starts[1:] if layout else self._paragraphs * (not self.numbers)
+        paragraphs = [] if self.numbers else self._paragraphs
+        starts = split.starts[1:] if split else paragraphs
         for start in starts:
-            if layout or looks_like_game(rows[start]):
+            if split or looks_like_game(rows[start]):
                 doubt = "this is taken to go on with the game; if it starts one, give it a title"
                 headers.notes.append(at_line(rows[start].number) + doubt)
                 break
-        yield self._entry(rows, headers, given)
+        yield self._parsed_game(rows, headers, given)
 
     def _is_numbered_next(self, line: Line) -> bool:
         return self.last_number is not None and (line.first_number or 0) > self.last_number
 
-    def _layout(self) -> Layout | None:
+    def _find_split(self) -> GameStarts | None:
         if self.is_pgn or self.headers.origin or len(self.rows) < 2:
             return None
         is_labelled = any(token.kind is Kind.LABEL for token in self.rows[0].tokens)
-        return find_layout(self.rows, self._paragraphs, self._has_columns or is_labelled)
+        return find_game_starts(self.rows, self._paragraphs, self._has_columns or is_labelled)
 
-    def _several(self, bounds: Sequence[int], given: GameSpec, is_last: bool) -> Iterator[Entry]:
-        """The heading holds for all of them, and a result after the moves for the last."""
+    def _several(
+        self, bounds: Sequence[int], given: GameSpec, is_last: bool
+    ) -> Iterator[ParsedGame]:
+        """A game between each two bounds. All share the heading; the last gets the result."""
         shared = self.headers
         for stated in [header for header in shared.results if header.line < self.rows[0].number]:
             shared.results.remove(stated)
@@ -205,25 +209,27 @@ class Block:
             if not (is_last and end == bounds[-1]):
                 headers.results = []
             rows = self.rows[start:end]
-            if self.numbers:  # They count the games.
+            if self.numbers:  # The numbers count games here, not turns.
                 rows = [replace(row, tokens=_without_numbers(row.tokens)) for row in rows]
-            yield self._entry(rows, headers, given, is_last and end == bounds[-1])
+            yield self._parsed_game(rows, headers, given, is_last and end == bounds[-1])
             shared.notes = []
 
-    def _entry(
-        self, rows: Sequence[Line], headers: Heading, given: GameSpec, is_last: bool = True
-    ) -> Entry:
+    def _parsed_game(
+        self, rows: Sequence[Line], headers: Metadata, given: GameSpec, is_last: bool = True
+    ) -> ParsedGame:
         tokens = [t for row in rows for t in (*row.tokens, Token(Kind.BREAK, "\n", row.number))]
-        tokens += self.comments * is_last
+        if is_last:
+            tokens += self.comments
         for token in tokens:
-            if token.kind is Kind.COMMENT and _OF_RULES.search(token.text):
-                aside = Header("", token.text, token.text, token.line)
-                headers.asides += [aside] * (aside not in headers.asides[-_BATCH:])
+            if token.kind is Kind.COMMENT and _MENTIONS_RULES.search(token.text):
+                remark = Header("", token.text, token.text, token.line)
+                if remark not in headers.commentary[-_BATCH:]:
+                    headers.commentary.append(remark)
         listed = [token.text for token in tokens if token.kind in MOVES]
         moves, shown = Movetext(), shown_by_moves(" ".join(listed))
-        origin = headers.given.get("position")
+        origin = headers.by_key.get("position")
         try:
-            with blaming(origin):
+            with located_at(origin):
                 spec = shown_by_position(headers.origin) if headers.origin else shown
                 game = (spec or shown).create()
                 start = game.read_position(headers.origin) if headers.origin else game.start()
@@ -232,15 +238,15 @@ class Block:
         except BadInput as error:
             headers.fail(str(error))
         moves.game = shown.name
-        entry = headers.entry(moves, _last_comment(tokens))
-        unread = (each.text for each in (*headers.titles, *headers.asides, *headers.rules))
+        parsed = headers.parsed_game(moves, _last_comment(tokens))
+        unread = (each.text for each in (*headers.titles, *headers.commentary, *headers.rules))
         may_be_empty = origin or (
             (self.is_pgn or any(header.key for header in headers.rules))
             and not any(map(_TWO_TURNS.search, unread))
         )
-        if not (listed or entry.fault or may_be_empty):
-            return replace(entry, fault="; ".join(["there are no moves in it", *entry.notes[:1]]))
-        return entry
+        if not (listed or parsed.fault or may_be_empty):
+            return replace(parsed, fault="; ".join(["there are no moves in it", *parsed.notes[:1]]))
+        return parsed
 
     def _add(self, line: Line) -> None:
         if line.role is Role.COMMENT:
@@ -253,7 +259,7 @@ class Block:
                 self.headers.fail(header.message("has Black first, but White is the first player"))
             elif len(sides) == 1 and header.text.isalpha():
                 self.headers.notes.append(header.message("is not understood, so it is left out"))
-        elif line.role is Role.POSITION and "position" in self.headers.given:
+        elif line.role is Role.POSITION and "position" in self.headers.by_key:
             cause = f"a game starts from one position, but {quoted(line.text)} is another"
             self.headers.fail(f"{at_line(line.number)}{cause}")
         elif line.role is not Role.BLANK:
@@ -271,7 +277,7 @@ class Block:
             texts = [] if key_of(line.key) in KEYS else [line.text]
         else:
             is_said = line.role is Role.TEXT and not line.text.rstrip().endswith("?")
-            texts = [line.text, _spoken(line.tokens)] if is_said else []
+            texts = [line.text, _plain_words(line.tokens)] if is_said else []
         return next((text for text in texts if self.headers.is_result(text)), None)
 
     def _take_result(self, line: Line) -> None:
@@ -294,7 +300,7 @@ class Block:
                 token.kind is Kind.LABEL and start < len(tokens)
             ):
                 start = index
-        text = _spoken(tokens[start:])
+        text = _plain_words(tokens[start:])
         comments = [token for token in tokens[start:] if token.kind is Kind.COMMENT]
         if text and self.headers.is_result(text):
             self.headers.add_result(text, tokens[start].line)
@@ -309,7 +315,7 @@ class Block:
         return [*tokens[:start], *comments]
 
 
-def _spoken(tokens: Sequence[Token]) -> str:
+def _plain_words(tokens: Sequence[Token]) -> str:
     """The words without comments and the marks of a table."""
     kept = (token for token in tokens if token.kind not in (Kind.COMMENT, Kind.GLYPH))
     return " ".join(t.text for t in kept if t.kind is not Kind.BREAK or t.text == "-").strip(" ,")

@@ -108,7 +108,7 @@ def scan(source: Source, number: int) -> Iterator[Line]:
 
 
 def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list[Line], int]:
-    """What stands at `start`, and where it ends."""
+    """The lines that begin at offset `start`, and the offset at which they end."""
     plain, raw = source.plain, source.raw
     start = margin.end() if (margin := _MARGIN.match(plain, start, end)) else start
     tag = TAG.match(plain, start, end) or _UNQUOTED_TAG.match(plain, start, end)
@@ -124,7 +124,7 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
     if (caption := _POSITION_CAPTION.match(plain, start, end)) and key_of(caption[1]) not in KEYS:
         position = _position(plain, caption.end(), end, number)
         if position and "/" in position[0][0].value:
-            title = [Line(Role.TEXT, number, caption[1])] * bool(PROSE.search(caption[1]))
+            title = [Line(Role.TEXT, number, caption[1])] if PROSE.search(caption[1]) else []
             return [*title, *position[0]], position[1]
     if (header := _HEADER.match(plain, start, end)) and (found := _header(source, header, number)):
         return found
@@ -156,7 +156,7 @@ def _position(plain: str, start: int, end: int, number: int) -> tuple[list[Line]
 
 
 def _header(source: Source, header: re.Match[str], number: int) -> tuple[list[Line], int] | None:
-    """None if the words before the separator are no key, or only introduce moves."""
+    """A `key: value` line or labelled moves. None if the words before the separator are no key."""
     start, end, key = header.start(), header.endpos, key_of(header[1])
     if key == "moves" or (
         key not in KEYS and (not set(":=") & set(header[2]) or _NOT_A_KEY.match(header[0]))
@@ -209,7 +209,7 @@ def _classified(tokens: list[Token], text: str, number: int) -> Iterator[Line]:
 
 
 def _holds_moves(tokens: Sequence[Token]) -> bool:
-    """Whether a line is moves, perhaps with a slip, and not words that look like one."""
+    """Whether a line is moves, perhaps with a typo, and not words that look like one."""
     kinds = [token.kind for token in tokens if token.kind not in _SILENT]
     words = [token for token in tokens if token.kind not in _SILENT]
     first = next((n for n, k in enumerate(kinds) if k not in (Kind.NUMBER, Kind.LABEL)), None)
@@ -221,8 +221,8 @@ def _holds_moves(tokens: Sequence[Token]) -> bool:
         is_numbered = kinds[0] is Kind.NUMBER and not words[0].text.isdecimal()
         is_branch = len(kinds) == first + 1 and BRANCH.fullmatch(words[first].text)
         is_near = any(kind in MOVES for kind in kinds[first + 1 : first + 4])
-        is_slip = kinds[first] is Kind.WORD and not PROSE.search(words[first].text)
-        return bool(is_branch) or (is_near and (is_numbered or is_slip))
+        is_typo = kinds[first] is Kind.WORD and not PROSE.search(words[first].text)
+        return bool(is_branch) or (is_near and (is_numbered or is_typo))
     if first or not words[0].text.isalnum() or kinds[1:2] not in ([Kind.WORD], [Kind.SCORE]):
         return True
     rest = " ".join(token.text for token in words[1:])  # After one cell: "K2 vs Anna".

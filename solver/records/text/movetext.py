@@ -13,7 +13,7 @@ from solver.core.errors import BadInput, quoted
 from solver.core.game import Position, Side
 from solver.core.movelist import Numbered, in_numbered_order, misnumbered, plain_text
 
-from ..entry import Movetext, Remarks, at_line
+from ..parsed import Movetext, Remarks, at_line
 from ..record import GLYPHS
 from .tokens import BRANCH, MOVES, PROSE, Kind, Token, number_of, resumes_round
 
@@ -46,7 +46,7 @@ class _Turn:
 @dataclass(frozen=True)
 class Context:
     start: Position | None
-    """Only who moves there matters. None inside a variation, whose numbers are not checked."""
+    """The position that tells who moves first. A variation has none, and goes unchecked."""
     names: Mapping[Side, str]
     is_pgn: bool
     notes: list[str]
@@ -132,7 +132,7 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
             has_comma = False
         elif kind is Kind.NUMBER:
             if has_comma and text.isdecimal() and _is_last(tokens, index) and not is_csv:
-                raise _unplaced(token)  # c4,5 is a slip for c4,c5.
+                raise _unplaced(token)  # c4,5 is a typo for c4,c5.
             if number_of(token) != groups[-1].number or not _is_reply(tokens, index):
                 groups.append(Numbered(number_of(token)))
             cell, side, has_comma = cell + 1, None, False
@@ -145,7 +145,8 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
         elif kind is Kind.COMMA:
             has_comma = bool(groups[-1].turns) and last.cell == cell and last.side is side
         elif kind is Kind.COMMENT:
-            last.remark().comments += [text] * bool(text)
+            if text:
+                last.remark().comments.append(text)
         elif kind is Kind.FAULT:
             raise BadInput(f"{at_line(token.line)}{text}")
         elif last is opening or kind is Kind.WORD:
@@ -172,7 +173,7 @@ def _is_reply(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _has_commas_between_turns(tokens: Sequence[Token]) -> bool:
-    """As in `e5, c4,g4, d6,f3`, where the commas inside a turn have no space."""
+    """Whether a comma and a space part the turns, as in `e5, c4,g4, d6,f3`."""
     kinds = [token.kind for token in tokens if token.kind in (Kind.MOVE, Kind.COMMA, Kind.NUMBER)]
     first = kinds.index(Kind.MOVE) if Kind.MOVE in kinds else 0
     return kinds[first + 1 : first + 3] == [Kind.COMMA, Kind.MOVE] and any(
@@ -193,7 +194,7 @@ def _glyph(text: str) -> int:
 
 
 def _paired(turns: list[_Turn]) -> list[_Turn]:
-    """Where both sides move at once, their moves may stand apart, as in two columns."""
+    """Joins White's and Black's simultaneous moves where they stand apart, as in two columns."""
     paired: list[_Turn] = []
     for turn in turns:
         first = paired[-1] if paired else None
@@ -255,7 +256,7 @@ def _check(
 
 
 def _counts_rounds(groups: Sequence[Numbered[_Turn]], start: Position) -> bool:
-    """PGN may leave out any of the numbers."""
+    """Whether the numbers count rounds. PGN may leave out any of them."""
     played, offsets = int(start.movers == (Side.BLACK,)), set()
     for group in groups:
         if group.number is not None:
@@ -265,7 +266,7 @@ def _counts_rounds(groups: Sequence[Numbered[_Turn]], start: Position) -> bool:
 
 
 def _check_layout(turns: Sequence[_Turn], has_semicolons: bool) -> None:
-    """Where each turn has a line or a cell to itself, a space inside one is a slip for a comma."""
+    """Refuses a space inside a turn, if the other turns each have a line or a cell of their own."""
     cells = [list(run) for _, run in groupby(turns, lambda turn: turn.cell)]
     crowded = [index for index, cell in enumerate(cells) if len(cell) > 1]
     if not crowded or crowded[0] == 0:
@@ -281,7 +282,7 @@ def _check_layout(turns: Sequence[_Turn], has_semicolons: bool) -> None:
 
 
 def _add_variation(turn: _Turn, number: int | None, variation: Token, context: Context) -> None:
-    """A variation replaces the turn before it. One that cannot be read stays as a comment."""
+    """Adds an alternative to `turn`. One that cannot be read is left out, with a warning."""
     first = next(token for token in variation.inner if token.kind in (Kind.NUMBER, *MOVES))
     try:
         if first.kind is Kind.NUMBER and number is not None and number_of(first) != number:

@@ -11,7 +11,7 @@ from solver.core.endings import SCORE, SIDE_WORDS, read_ending
 from solver.core.errors import BadInput
 from solver.core.movelist import plain_text
 
-from ..entry import at_line
+from ..parsed import at_line
 from ..record import GLYPHS
 
 MAX_LINE_LENGTH = 200_000
@@ -88,7 +88,7 @@ _TOKEN = re.compile(
 _PLAIN_LINE = re.compile(
     r"(?:(?:[0-9]{1,3}\. )?[a-m][0-9]{1,2}(?:,[a-m][0-9]{1,2}){0,2}(?: |$)){1,200}"
 )
-_GOES_ON = re.compile(  # With the next turn, and not with words about one.
+_STARTS_NEXT_TURN = re.compile(  # With the next turn, and not with words about one.
     rf"\W{{0,9}}(?:turn |move |round |(?:{SIDE_WORDS}): ?)?"
     rf"(?:[0-9]+\W{{1,5}})?{_MOVE}(?! [a-z]{{2,}} [a-z])",
     re.IGNORECASE,
@@ -180,7 +180,7 @@ class Source:
         """The comment that `mark` may open, and its end."""
         if mark == "{":
             close = self.plain.find("}", start, start + MAX_COMMENT_LENGTH)
-            if close < 0 or self._is_runaway(start, close):
+            if close < 0 or self._is_unclosed(start, close):
                 return Token(Kind.FAULT, "a { is never closed", line), end
             return _comment(self.raw[start:close], line), close + 1
         if mark == "[":
@@ -193,7 +193,7 @@ class Source:
             return Token(Kind.WORD, mark, line), start  # As in "(game #3)".
         return _comment(self.raw[start:end].lstrip("#"), line), end
 
-    def _is_runaway(self, start: int, close: int) -> bool:
+    def _is_unclosed(self, start: int, close: int) -> bool:
         """Whether a comment runs over moves into another comment, or into the next game."""
         if _TAG_LINE.search(self.plain, start, close):
             return True
@@ -207,7 +207,7 @@ class Source:
         rest, is_apart = self.plain[start:end], self.plain[start - 2 : start - 1] in " \t\n"
         if not before:
             return self.has_tags or bool(PROSE.search(rest) and ";" not in rest)
-        if _GOES_ON.match(rest) and not (self.has_tags and is_apart):
+        if _STARTS_NEXT_TURN.match(rest) and not (self.has_tags and is_apart):
             return False
         if self.has_tags and (PROSE.search(rest.partition(";")[0]) or not rest.strip()):
             return True

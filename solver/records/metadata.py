@@ -1,4 +1,4 @@
-"""What a game's tags, `key: value` lines and titles say. What cannot be placed is reported."""
+"""The players, rules, date and result of a game, gathered from its headers and titles."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from solver.core.game import Side
 from solver.core.movelist import plain_text, without_number
 from solver.games.registry import GameSpec
 
-from .entry import Entry, Movetext
 from .header import DEFAULTS, OPTIONS, RESULT_KEYS, Header, key_of
+from .parsed import Movetext, ParsedGame
 from .results import stated_ending
-from .rules import hints_at_rules, read_rules, stated_game
+from .stated_rules import hints_at_rules, read_rules, stated_game
 
 _INFORMATIVE = re.compile(
     "event(?:date|sponsor|type|rounds|country)?|site|round|annotator|eco|nic|mode|section|stage"
@@ -44,22 +44,25 @@ _STARTS = re.compile(
 
 
 @dataclass
-class Heading:
-    """Gathers the headers of one game. Results wait for the names, and rules for the moves."""
+class Metadata:
+    """Gathers the headers of one game.
+
+    Results and rules are interpreted last, because they need the names and the moves.
+    """
 
     names: dict[Side, str] = field(default_factory=dict)
     likely_names: dict[Side, str] = field(default_factory=dict)
-    """From a title."""
+    """The names in a title like `Anna vs Ben`, which headers overrule."""
     origin: str | None = None
     rules: list[Header] = field(default_factory=list)
     results: list[Header] = field(default_factory=list)
     titles: list[Header] = field(default_factory=list)
-    asides: list[Header] = field(default_factory=list)
-    """Comments and headers that have no say, though they may speak of the rules."""
-    others: dict[str, str] = field(default_factory=dict)
+    commentary: list[Header] = field(default_factory=list)
+    """Comments and informative headers. They get a warning if they seem to state rules."""
+    kept: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     fault: str | None = None
-    given: dict[str, Header] = field(default_factory=dict)
+    by_key: dict[str, Header] = field(default_factory=dict)
     """The first header of each key."""
 
     @property
@@ -78,13 +81,13 @@ class Heading:
         if value.lower() in _NOTHING and key != "walls":
             return
         header = header._replace(value=value)
-        first = self.given.setdefault(key, header)
+        first = self.by_key.setdefault(key, header)
         if key in ("white", "black", "position") and first.value != value:
             self.fail(header.message(f"contradicts {quoted(first.text)}"))
         elif key in ("white", "black"):
             self.names[Side(key)] = sys.intern(value)
         elif key == "position" or (key in ("start", "setup") and "/" in value):
-            self.given["position"] = header
+            self.by_key["position"] = header
             self.origin = None if value.lower() in ("start", "startpos") else value
         elif key in ("game", "players") and hints_at_names(value):
             self.add_title(value, header.line)
@@ -93,9 +96,9 @@ class Heading:
         elif key in RESULT_KEYS:
             self.results.append(header)
         elif key in ("date", "setup", "plycount", "openingturns"):
-            pass  # `entry` looks them up.
+            pass  # `parsed_game` looks them up.
         elif _INFORMATIVE.fullmatch(key):
-            self.asides.append(header)
+            self.commentary.append(header)
             self._keep(header)
         elif hints_at_names(value):
             self.add_title(header.text, header.line)
@@ -120,21 +123,21 @@ class Heading:
         """Takes a result that stands among the moves."""
         self.results.append(Header("", without_number(plain_text(text)), text, line))
 
-    def entry(self, moves: Movetext, last_comment: Header | None = None) -> Entry:
+    def parsed_game(self, moves: Movetext, last_comment: Header | None = None) -> ParsedGame:
         """The game with these moves. It has a fault if the headers cannot all be true."""
         spec, ending = GameSpec(), Ending()
-        origin = self.given.get("position") if self.origin else None
+        origin = self.by_key.get("position") if self.origin else None
         try:
             for title in self.titles:
                 self._read_title(title)
             spec = stated_game(self.rules, origin, moves, self.notes)
             ending = stated_ending(self.results, last_comment, self.players, self.notes)
-            self._check_asides(spec, ending)
+            self._check_commentary(spec, ending)
             self._check_counts(len(moves.turns))
         except BadInput as error:
             self.fail(str(error))
-        date, opening = (self.given.get(key) for key in ("date", "openingturns"))
-        return Entry(
+        date, opening = (self.by_key.get(key) for key in ("date", "openingturns"))
+        return ParsedGame(
             moves=moves,
             names=self.players,
             game=spec,
@@ -142,15 +145,15 @@ class Heading:
             ending=ending,
             opening_turns=int(opening.value[:3]) if opening and opening.value.isdecimal() else 0,
             date=date.value.replace("?", "").strip(".")[:30] if date else "",
-            headers=self.others,
+            headers=self.kept,
             notes=tuple(self.notes),
             fault=self.fault,
         )
 
     def _keep(self, header: Header) -> None:
         name = re.sub(r"\W", "", header.key if header.key[0].isupper() else header.key.title())
-        known = self.others.get(name)
-        self.others[sys.intern(name)] = f"{known}; {header.value}" if known else header.value
+        known = self.kept.get(name)
+        self.kept[sys.intern(name)] = f"{known}; {header.value}" if known else header.value
 
     def _read_title(self, title: Header) -> None:
         """A title may state rules or a result. One that only seems to gets a warning."""
@@ -167,7 +170,7 @@ class Heading:
             (result is None and hints_at_result(text))
             or (bool(stated.rest or not stated.options) and hints_at_rules(text))
             or (not is_placed and bool(_CELL.search(text) or _SIDE.search(text)))
-            or self._may_seat_a_player(title.text, _STARTS)
+            or self._may_assign_colours(title.text, _STARTS)
         )
         if title.key and not is_placed and not stated.options:
             self.notes.append(title.message("is not a known header, so it has no effect"))
@@ -176,7 +179,7 @@ class Heading:
                 title.message("is taken for a title, not for moves, rules or a result")
             )
         if not is_placed:
-            key = title.key or ("Title" if "event" in self.given else "Event")
+            key = title.key or ("Title" if "event" in self.by_key else "Event")
             self._keep(title._replace(key=key))
 
     def _result_in(self, title: str) -> str | None:
@@ -193,25 +196,25 @@ class Heading:
             return clauses[0] if is_in_order or not re.search(SCORE, clauses[0]) else None
         return None
 
-    def _check_asides(self, spec: GameSpec, ending: Ending) -> None:
-        for aside in self.asides:
-            text = plain_text(aside.value[:300])
+    def _check_commentary(self, spec: GameSpec, ending: Ending) -> None:
+        for remark in self.commentary:
+            text = plain_text(remark.value[:300])
             options = (pair for pair in read_rules(text).options if pair[0] in OPTIONS)
             if any(str(spec.values.get(key, DEFAULTS[key])).lower() != v for key, v in options):
-                self.notes.append(aside.message("is taken for a comment, so it sets no rules"))
-            elif any(self._may_seat_a_player(text, words) for words in (_SIDE, _STARTS)):
-                self.notes.append(aside.message("is taken for a comment, so it gives no colours"))
+                self.notes.append(remark.message("is taken for a comment, so it sets no rules"))
+            elif any(self._may_assign_colours(text, words) for words in (_SIDE, _STARTS)):
+                self.notes.append(remark.message("is taken for a comment, so it gives no colours"))
             elif ending == Ending() and (said := read_ending(text, self.players)) and said.winner:
-                self.notes.append(aside.message("is taken for a comment, not for the result"))
+                self.notes.append(remark.message("is taken for a comment, not for the result"))
 
-    def _may_seat_a_player(self, text: str, words: re.Pattern[str]) -> bool:
+    def _may_assign_colours(self, text: str, words: re.Pattern[str]) -> bool:
         """Whether it may say who is White, where only the order of a title's names does."""
         names = () if self.names else self.likely_names.values()
         return any(name in text for name in names) and words.search(text) is not None
 
     def _check_counts(self, turns: int) -> None:
-        setup, count = self.given.get("setup"), self.given.get("plycount")
-        if setup and setup.value != "0" and not (self.origin or "position" in self.given):
+        setup, count = self.by_key.get("setup"), self.by_key.get("plycount")
+        if setup and setup.value != "0" and not (self.origin or "position" in self.by_key):
             raise BadInput(setup.message("needs a FEN tag with the position"))
         if count and count.value not in (str(turns), str(2 * turns)):
             self.notes.append(count.message(f"differs from the number of turns, {turns}"))

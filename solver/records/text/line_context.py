@@ -1,4 +1,4 @@
-"""What a line means beside its neighbours: a number above its move, a name that looks like one."""
+"""Corrects a line's role by the lines around it, as for a name that looks like a cell."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ def read_lines(text: str, first: int | None = None) -> Iterator[Line]:
     if first is None:
         first = int(text.find("\n", 0, -1) >= 0)
     lines = _with_their_numbers(_with_their_values(scan(Source(text), first)))
-    lines = _demoted(lines, _is_labelled_cell, _as_headers)
-    return _demoted(lines, _is_lone_cell, _as_titles)
+    lines = _reclassified(lines, _is_labelled_cell, _as_headers)
+    return _reclassified(lines, _is_lone_cell, _as_titles)
 
 
 def _with_their_values(lines: Iterable[Line]) -> Iterator[Line]:
@@ -69,12 +69,12 @@ def _comments_in(tokens: Sequence[Token]) -> Iterator[Line]:
             yield Line(Role.COMMENT, token.line, token.text, [token])
 
 
-def _demoted(
+def _reclassified(
     lines: Iterable[Line],
     is_doubtful: Callable[[Line], bool],
     settle: Callable[[list[Line], Line, Line], list[Line]],
 ) -> Iterator[Line]:
-    """A name may look like a cell. Up to two such lines wait for the next line of moves."""
+    """Holds up to two doubtful lines back until the next line of moves lets `settle` decide."""
     held: list[Line] = []
     above = previous = Line(Role.BLANK, 0)
     for line in lines:
@@ -129,7 +129,7 @@ def _is_lone_cell(line: Line) -> bool:
 
 
 def _as_titles(held: list[Line], above: Line, following: Line) -> list[Line]:
-    """What stands above move 1 is no move."""
+    """Makes titles of lone cells that stand above move 1."""
     is_headed = any(line.role in (Role.HEADER, Role.TAG, Role.POSITION) for line in held)
     if following.first_number != 1 or (is_headed and VALID_MOVE.match(held[0].text)):
         return held

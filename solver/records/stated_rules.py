@@ -12,8 +12,8 @@ from solver.core.options import Choice, read_options
 from solver.games.positions import shown_by_position
 from solver.games.registry import DEFAULT_GAME, GAMES, GameSpec
 
-from .entry import Movetext
-from .header import OPTIONS, Header, blaming, key_of
+from .header import OPTIONS, Header, key_of, located_at
+from .parsed import Movetext
 
 _RULE_NAMES = "|".join(
     value
@@ -23,14 +23,15 @@ _RULE_NAMES = "|".join(
     for value in option.type.values
 )
 _SIZE = r"(?:board[ _-]?)?(?:size|base|hexhex|side[ _-]length)"
-_AFFIRMED = r"(?<!not )(?<!not the )(?<!non-)(?<!without )"
+_NOT_NEGATED = r"(?<!not )(?<!not the )(?<!non-)(?<!without )"
 _PHRASES = re.compile(
     "|".join(
         (
             r"\b(?P<game>catch[ -]?up|complexity)\b",
-            rf"{_AFFIRMED}\b(?:size )?{_SIZE}(?: of | ?[:=-]? ?)(?P<size>[0-9]+)\b(?![.,x][0-9])",
+            rf"{_NOT_NEGATED}\b(?:size )?{_SIZE}(?: of | ?[:=-]? ?)"
+            r"(?P<size>[0-9]+)\b(?![.,x][0-9])",
             r"\b(?:size )?(?P<square>[0-9]{1,2}) ?[x×] ?(?P=square)\b",
-            rf"{_AFFIRMED}\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
+            rf"{_NOT_NEGATED}\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
             rf"\brule(?:s|set)? ?[:=-]? ?(?P<rules_after>{_RULE_NAMES})\b",
             r'\b(?P<key>\w+) ?= ?(?:"(?P<quoted>[^"]*)"|(?P<value>[^\s,;()]*))',
             r"\b(?P<switch>pivot|follow|mutual|headon|walls):? ?"
@@ -43,24 +44,24 @@ _FILLERS = re.compile(
     r"\b(?:a|an|the|of|on|and|with|game|board|rules?|variants?|name|default|standard"
     r"|larger board(?= \( \))|normal|general|generic|none|from position|played)\b|[\W_]"
 )
-_CLUE = re.compile(
+_RULE_HINT = re.compile(
     rf"\b(?:{_SIZE}|rule|variant|handicap|komi|swap|(?:pie|{_RULE_NAMES}|pivot|walls?|headon)\b"
     r"|(?:larg|bigg?|small)(?:er?)? board|[0-9]+ (?:cells|hexes)|(?:hex|catchup)\W{0,2}[2-7]\b"
     r"|(?:black|blue) (?:\w+ )?(?:first|start|beg[ai]n|to (?:move|play)))"
 )
 
 
-class Stated(NamedTuple):
+class StatedRules(NamedTuple):
     game: str | None
     options: tuple[tuple[str, str], ...]
-    """Keys and values, both unchecked. The key `square` is from a size like 4x4."""
+    """The keys and values, not yet checked. The key `square` is from a size like 4x4."""
     rest: str
     """The words that were not understood."""
 
 
 @lru_cache(maxsize=256)
-def read_rules(text: str) -> Stated:
-    """A rule's name on its own, like `classic`, counts only if all the other words do."""
+def read_rules(text: str) -> StatedRules:
+    """The rules in a phrase. A bare word like `classic` counts only if all else is understood."""
     text = " ".join(re.sub(r"\{[^{}]*\}", " ", text).lower().split())
     game, options = None, []
     for phrase in _PHRASES.finditer(text):
@@ -78,12 +79,12 @@ def read_rules(text: str) -> Stated:
         # "Standard" is also what other programs call a game without variants.
         options += [("rules", name) for name in _BARE_RULES.findall(rest) if name != "standard"]
         rest = ""
-    return Stated(game, tuple(options), " ".join(_FILLERS.sub(" ", rest).split()))
+    return StatedRules(game, tuple(options), " ".join(_FILLERS.sub(" ", rest).split()))
 
 
 def hints_at_rules(text: str) -> bool:
     """Whether words that `read_rules` leaves may yet be about the rules."""
-    return bool(_CLUE.search(_PHRASES.sub(lambda phrase: phrase["game"] or " ", text.lower())))
+    return bool(_RULE_HINT.search(_PHRASES.sub(lambda phrase: phrase["game"] or " ", text.lower())))
 
 
 def states_options(header: Header) -> bool:
@@ -94,16 +95,16 @@ def stated_game(
     headers: Sequence[Header], origin: Header | None, moves: Movetext, notes: list[str]
 ) -> GameSpec:
     """The game that the headers state together. Its moves outweigh a name in a title."""
-    with blaming(origin):
+    with located_at(origin):
         spec = (origin and shown_by_position(origin.value)) or GameSpec()
     named = [(header, name) for header in headers if (name := read_rules(header.value).game)]
     for header, name in named:
-        with blaming(header):
+        with located_at(header):
             spec = _merged(spec, GameSpec(name)) if header.key else spec
     game = spec.name or moves.game or next((name for _, name in named), None)
     spec = GameSpec(game, spec.values)
     for header in headers:
-        with blaming(header):
+        with located_at(header):
             for key, text in _options(header, game, len(moves.turns), notes):
                 kind = GAMES[game or OPTIONS.get(key, DEFAULT_GAME)]
                 spec = _merged(spec, GameSpec(kind.name, read_options(kind.options, {key: text})))
@@ -123,7 +124,7 @@ def _options(
         if not options and rest:  # The option's own reader knows its values, and words the error.
             options, rest = ((key, header.value),), ""
     elif key == "game" and options and ":" in header.value and not named:
-        GameSpec.read(header.value)  # Refuses a slip in the game's name.
+        GameSpec.read(header.value)  # Refuses a typo in the game's name.
     if rest and header.key and not (key == "game" and rest.isdecimal() and not named):
         notes.append(header.message(f"has words that name no rule: {quoted(rest)}"))
     for name, text in options:
@@ -131,7 +132,7 @@ def _options(
         owner = OPTIONS.get(name)
         if game in (None, owner) if owner else header.key:  # An unknown key is an error there.
             yield name, text
-        elif (name, text) not in (("size", "4"), ("rules", "standard")):  # True of Complexity.
+        elif (name, text) not in (("size", "4"), ("rules", "standard")):  # Complexity is both.
             notes.append(header.message(f"has no effect, since {name} is no option of the game"))
 
 

@@ -13,10 +13,10 @@ from .tokens import MOVES, Kind
 _FIRST_TURN = re.compile(r"[a-z][0-9]+|\w\w ?@ ?1(?: */ *\w\w ?@ ?1)?", re.IGNORECASE)
 
 
-class Layout(NamedTuple):
+class GameStarts(NamedTuple):
     starts: list[int]
     """The first row of each game."""
-    is_weak: bool
+    prefers_one_game: bool
     """Whether one game is the likelier reading, if the rows are legal as one."""
 
 
@@ -44,7 +44,7 @@ def looks_like_game(row: Line) -> bool:
 
 
 def _loose_commas(row: Line) -> list[int]:
-    """Those that join stones, as in `c4, g4`. Beside turns like `c4,g4` they part turns."""
+    """The indices of commas that join stones, as in `c4, g4`, unless a turn is like `c4,g4`."""
     if any(token.kind in MOVES and not token.text.isalnum() for token in row.tokens):
         return []
     kinds = [token.kind for token in row.tokens]
@@ -52,8 +52,10 @@ def _loose_commas(row: Line) -> list[int]:
     return [n for n in range(1, len(kinds) - 1) if kinds[n - 1 : n + 2] == joined]
 
 
-def find_layout(rows: Sequence[Line], paragraphs: Sequence[int], is_table: bool) -> Layout | None:
-    """None unless nearly all lines, or else nearly all paragraphs, look like games."""
+def find_game_starts(
+    rows: Sequence[Line], paragraphs: Sequence[int], is_table: bool
+) -> GameStarts | None:
+    """Where games start, if nearly all lines or nearly all paragraphs look like whole games."""
     if rows[0].first_number and max(len(row.tokens) for row in rows) < 4:
         return None  # The usual numbered game, found quickly.
     numbers = set(map(count_numbers, rows))
@@ -77,5 +79,5 @@ def find_layout(rows: Sequence[Line], paragraphs: Sequence[int], is_table: bool)
         longer = sum(size > 1 for size in sizes) + (sizes[0] > 1) / 2
         if 4 * openers >= 3 * len(starts) and 2 * longer > len(sizes):
             is_rounds = max(sizes) <= 2 and not any("@" in token.text for token in moves)
-            return Layout(starts, is_rounds or min(sizes) == 1 or openers < len(starts))
+            return GameStarts(starts, is_rounds or min(sizes) == 1 or openers < len(starts))
     return None

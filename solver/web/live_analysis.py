@@ -28,7 +28,7 @@ def watch(
     draft: Draft,
     next_turn: str | None,
 ) -> None:
-    """Tells the page of each better value. `next_turn` is searched and listed like the best."""
+    """Sends the page each new analysis. `next_turn` is searched and listed like the best turn."""
     if remainder := board_data(position.game).remainder(position, draft):
         values = _finishing(job, running, limit, position, draft, remainder)
     elif len(position.movers) > 1:
@@ -58,7 +58,7 @@ def _finishing(
     draft: Draft,
     remainder: Position,
 ) -> Iterator[Analysis]:
-    """The remainder only gives ideas. All figures come from the real position."""
+    """Compares ways to finish a turn. `remainder` suggests them, and `position` scores them."""
     (side,) = position.movers
     for finding, comparing in _ROUNDS:
         *_, found = _search(job, running, remainder, _within(limit, finding), Focus(DEFAULT_TOP))

@@ -1,4 +1,4 @@
-"""What a reader makes of a game before its moves are checked, and the check itself."""
+"""A game as a reader parsed it, and the replay that checks its moves and makes it a `Record`."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ _FEW_VALUES = 10
 
 
 def at_line(line: int) -> str:
-    """The start of a message. A text that has only one line counts it as 0."""
+    """The prefix of a message about a line. It is empty for line 0, the only line of a text."""
     return f"line {line}: " if line else ""
 
 
 @dataclass(slots=True)
 class Remarks:
-    """What follows a turn."""
+    """The comments, signs and variations that follow a turn."""
 
     comments: list[str] = field(default_factory=list)
     glyphs: list[int] = field(default_factory=list)
     variations: list[Movetext] = field(default_factory=list)
-    """Each replaces the turn."""
+    """Each variation is an alternative to the turn."""
 
 
 @dataclass(slots=True)
@@ -40,11 +40,11 @@ class Movetext:
 
     turns: Sequence[str] = ()
     lines: Sequence[int] = ()
-    """Where each turn stands in a text."""
+    """The line number of each turn."""
     remarks: Mapping[int, Remarks] = field(default_factory=dict)
-    """By the index of their turn."""
+    """The remarks on each turn that has any, by its index."""
     comment: str = ""
-    """Before the first turn."""
+    """The comment before the first turn."""
     game: str | None = None
     """The game whose notation this is."""
 
@@ -85,14 +85,14 @@ class Movetext:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A game in a file. It is checked only if it is chosen, and may prove broken then."""
+class ParsedGame:
+    """A game whose moves are still text. `replay` checks them, so a bulk file is read quickly."""
 
     number: int = 1
     moves: Movetext = field(default_factory=Movetext)
     names: Mapping[Side, str] = field(default_factory=dict)
     game: GameSpec = field(default_factory=GameSpec)
-    """What the record is sure of."""
+    """The rules that the record states for certain."""
     likely: Sequence[Mapping[str, Any]] = ()
     """Option values that a header suggests, the likeliest first. The moves must bear them out."""
     origin: str | None = None
@@ -102,7 +102,7 @@ class Entry:
     headers: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     fault: str | None = None
-    """Why it could not be read."""
+    """The error that stopped the parsing, if there was one."""
 
     @property
     def turns(self) -> Sequence[str]:
@@ -114,19 +114,19 @@ class Entry:
 
     def is_legal(self, given: GameSpec) -> bool:
         try:
-            self._settle(given, advise=False)
+            self._find_rules(given, advise=False)
         except BadInput:
             return False
         return True
 
     def replay(self, given: GameSpec) -> Record:
         """The game under the rules that the record and `given` show together."""
-        positions, doubt = self._settle(given, advise=True)
+        positions, guessed = self._find_rules(given, advise=True)
         notes, last = list(self.notes), positions[-1]
         root = Node(positions[0], "", self.moves.nodes(positions, notes), self.moves.comment)
         winner = self.ending.result(last)
-        if doubt:
-            notes.append(f"the moves show {doubt}, which the record does not state")
+        if guessed:
+            notes.append(f"the moves show {guessed}, which the record does not state")
         if last.winner and winner is not last.winner:
             on_board = describe_result(last.winner, None)
             notes.append(f"the recorded result differs from the board's ({on_board})")
@@ -142,8 +142,8 @@ class Entry:
             tuple(notes),
         )
 
-    def _settle(self, given: GameSpec, advise: bool) -> tuple[list[Position], str]:
-        """The main line under the likeliest rules that allow it, and the part that is a guess."""
+    def _find_rules(self, given: GameSpec, advise: bool) -> tuple[list[Position], str]:
+        """The main line under the likeliest rules that allow it, and the guessed options."""
         if self.fault is not None:
             raise BadInput(self.fault)
         merged = given.merged(self.game)
@@ -192,7 +192,7 @@ class Entry:
 
 @lru_cache(maxsize=256)
 def _create(name: str | None, values: tuple[tuple[str, Any], ...]) -> Game:
-    """The games of a bulk file share their rules, and so the tables that those build."""
+    """Creates each variant once, since building its tables is slow and a bulk file repeats it."""
     return GameSpec(name, dict(values)).create()
 
 

@@ -11,14 +11,14 @@ from solver.core.errors import BadInput
 from solver.core.movelist import plain_text
 from solver.games.registry import GameSpec
 
-from ..entry import Entry, at_line
 from ..header import RESULT_KEYS, Header, key_of
-from ..heading import Heading, hints_at_names
-from ..rules import read_rules, states_options
+from ..metadata import Metadata, hints_at_names
+from ..parsed import ParsedGame, at_line
+from ..stated_rules import read_rules, states_options
 from .block import Block, ends_paragraph_or_game
-from .layout import count_turns, opens_game
+from .game_starts import count_turns, opens_game
+from .line_context import read_lines
 from .lines import Line, Role
-from .neighbours import read_lines
 from .tokens import Kind, resumes_round
 
 MAX_LINES_WITHOUT_MOVES = 10_000
@@ -26,22 +26,22 @@ _MAX_FOOTER = 50  # Lines.
 _HEADERS = (Role.TAG, Role.HEADER, Role.POSITION)
 
 
-def read_text_games(text: str, given: GameSpec) -> Iterator[Entry]:
+def read_text_games(text: str, given: GameSpec) -> Iterator[ParsedGame]:
     """The games of a text, one at a time. Any of them may be broken."""
     return games_in(read_lines(text), given)
 
 
-def games_in(lines: Iterable[Line], given: GameSpec) -> Iterator[Entry]:
+def games_in(lines: Iterable[Line], given: GameSpec) -> Iterator[ParsedGame]:
     return _Splitter(given).games(lines)
 
 
-def read_cell(text: str, headers: Sequence[Header], line: int, given: GameSpec) -> Entry:
+def read_cell(text: str, headers: Sequence[Header], line: int, given: GameSpec) -> ParsedGame:
     """The game in a table's cell, under the headers that the other cells of its row give."""
     heading = [Line(Role.HEADER, line, h.text, key=h.key, value=h.value) for h in headers]
-    entries = list(games_in([*heading, *read_lines(" ".join(text.split()), line)], given))
-    if len(entries) != 1:
-        return Entry(fault=f"{at_line(line)}its moves are not those of one game")
-    return entries[0]
+    games = list(games_in([*heading, *read_lines(" ".join(text.split()), line)], given))
+    if len(games) != 1:
+        return ParsedGame(fault=f"{at_line(line)}its moves are not those of one game")
+    return games[0]
 
 
 class _Splitter:
@@ -51,15 +51,17 @@ class _Splitter:
         self._shared: list[Header] | None = None
         """Rules in a paragraph of their own at the top, which hold for every game."""
 
-    def games(self, lines: Iterable[Line]) -> Iterator[Entry]:
+    def games(self, lines: Iterable[Line]) -> Iterator[ParsedGame]:
         gap: list[Line] = []
         for line in lines:
             if line.role is Role.MOVES:
-                yield from self._cross(gap, line)
+                yield from self._take_gap(gap, line)
                 gap = []
                 yield from self._block.take_finished(self._given)
             elif self._ends_empty_game(gap, line):
-                yield from self._cross([*gap, line] if line.role is Role.TEXT else gap, None, True)
+                yield from self._take_gap(
+                    [*gap, line] if line.role is Role.TEXT else gap, None, True
+                )
                 gap = [] if line.role is Role.TEXT else [line]
             elif line.role is not Role.BLANK or not gap or gap[-1].role is not Role.BLANK:
                 gap.append(line)
@@ -72,13 +74,13 @@ class _Splitter:
             or (gap and not self._block.rows)
             or self._has_heading(gap)
         ):
-            yield from self._cross(gap, None, True)
+            yield from self._take_gap(gap, None, True)
         else:
             self._block.add_footer(gap)
             yield from self._finish()
 
     def _ends_empty_game(self, gap: Sequence[Line], line: Line) -> bool:
-        """A PGN game may have no moves. It ends at its result, or where a tag comes again."""
+        """Whether `line` ends a PGN game without moves, by being its result or a repeated tag."""
         if line.role is Role.TAG:
             keys = [key_of(each.key) for each in gap[-100:] if each.role is Role.TAG]
             if key_of(line.key) not in keys:
@@ -91,10 +93,12 @@ class _Splitter:
         """Whether the lines after the last moves head another game, which has none."""
         keys = {key_of(line.key) for line in gap if line.role is Role.HEADER}
         is_apart = any(line.role is Role.BLANK for line in gap)
-        return is_apart and bool(keys & self._block.headers.given.keys() & {"white", "black"})
+        return is_apart and bool(keys & self._block.headers.by_key.keys() & {"white", "black"})
 
-    def _cross(self, gap: list[Line], row: Line | None, is_new: bool = False) -> Iterator[Entry]:
-        """Takes the lines between two rows of moves, and the second row."""
+    def _take_gap(
+        self, gap: list[Line], row: Line | None, is_new: bool = False
+    ) -> Iterator[ParsedGame]:
+        """Gives the lines between two rows of moves, and the second row, to the right games."""
         block = self._block
         if block.rows and row is not None:
             row = block.with_speaker(row)
@@ -132,11 +136,13 @@ class _Splitter:
                 return block.has_ended and opens_game(row) and count_turns(row) > 1
         if block.has_ended or any(map(block.is_result, gap)):
             return True
-        if any(line.role in _HEADERS and not block.is_labelled_slip(line, gap) for line in gap):
+        if any(line.role in _HEADERS and not block.is_labelled_typo(line, gap) for line in gap):
             is_apart = any(line.role in (Role.BLANK, Role.POSITION) for line in gap)
             keys = {key_of(line.key) for line in gap}
             return is_apart or opens_game(row) or bool(keys & {"white", "black", "position"})
-        titles = [line.text for line in gap if line.role is Role.TEXT] + [row.key] * bool(row.key)
+        titles = [line.text for line in gap if line.role is Role.TEXT]
+        if row.key:
+            titles.append(row.key)
         if not opens_game(row):
             return False
         if not titles:  # Unnumbered games may follow numbered ones.
@@ -158,7 +164,7 @@ class _Splitter:
             is_closed = index + len(rest) < len(gap)
             if line.role is Role.HEADER and key_of(line.key) in RESULT_KEYS:
                 stands_alone = is_closed and all(key_of(e.key) in RESULT_KEYS for e in rest)
-                is_theirs = key_of(line.key) in block.headers.given and had_result
+                is_theirs = key_of(line.key) in block.headers.by_key and had_result
                 belongs = not is_theirs and (is_adjacent or stands_alone)
             elif line.role in (Role.BLANK, Role.COMMENT):
                 is_theirs = block.is_pgn or ends_paragraph_or_game(line, gap[index:])
@@ -194,14 +200,14 @@ class _Splitter:
         if row is not None:
             block.add_row(block.with_speaker(row), is_apart=False)
 
-    def _finish(self) -> Iterator[Entry]:
+    def _finish(self) -> Iterator[ParsedGame]:
         block, self._block = self._block, Block()
         if block.rows or not block.is_bare or block.comments:
-            yield from block.entries(self._given)
+            yield from block.games(self._given)
 
 
 def is_heading(title: str) -> bool:
-    """Whether words among moves are surely a title, and no slip: `Game 2`, `Anna vs Ben`."""
+    """Whether words among moves are surely a title, and no typo: `Game 2`, `Anna vs Ben`."""
     return bool(re.search(r"\s#?[0-9]+\b|:$", title)) or hints_at_names(title)
 
 
@@ -211,7 +217,7 @@ def _is_blank(line: Line) -> bool:
 
 def rules_in(lines: Sequence[Line]) -> list[Header]:
     """The headers and titles among `lines` that state rules."""
-    headers = Heading()
+    headers = Metadata()
     for line in lines:
         if line.role is Role.HEADER:
             headers.add(Header(line.key, line.value, line.text, line.number))

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -22,11 +23,26 @@ COMPILE += ["-ffp-contract=off", "-fno-math-errno"]
 WRAPPER = ["-O1", "-fno-lto"]
 # pip builds afresh for each install and each wheel, so finished modules are kept here.
 BUILT = Path("build", "modules")
-ISA_FLAGS = {"portable": []}
-if platform.machine().lower() in ("x86_64", "amd64"):
-    ISA_FLAGS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-    ISA_FLAGS["avx512"] = [*ISA_FLAGS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512dq"]
-    ISA_FLAGS["avx512"] += ["-mavx512vnni", "-mprefer-vector-width=512"]
+EXTENSION_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mavx512vnni"]
+X86_FLAGS = {"avx2": AVX2, "avx512": [*AVX512, "-mprefer-vector-width=512"]}
+
+
+def isa_flags():
+    """The flags of the target's instruction sets, and those to build: SOLVER_ISA's, or all."""
+    # On macOS the target need not be this machine, and a universal2 build has two.
+    arch_flags = os.environ.get("ARCHFLAGS") or sysconfig.get_config_var("CFLAGS") or ""
+    targets = set(re.findall(r"-arch\s+(\S+)", arch_flags)) or {platform.machine().lower()}
+    known = {"portable": []}
+    if targets & {"x86_64", "amd64"}:
+        prefix = ["-Xarch_x86_64"] if len(targets) > 1 else []
+        for isa, flags in X86_FLAGS.items():
+            known[isa] = [word for flag in flags for word in (*prefix, flag)]
+    wanted = os.environ.get("SOLVER_ISA", "").replace(",", " ").split() or list(known)
+    if unknown := set(wanted) - set(known):
+        raise SystemExit(f"SOLVER_ISA: this target has {', '.join(known)}, not {unknown.pop()}")
+    return known, wanted
 
 
 class Module(Extension):
@@ -51,26 +67,29 @@ class Module(Extension):
 
 
 def extensions():
+    flags, wanted = isa_flags()
     yield Module("solver.core._control", "solver/core/_control.pyx", ["core"])
-    for isa, flags in ISA_FLAGS.items():
-        if isa != "avx512":
-            yield Module(
-                f"solver.games.complexity.native._native_{isa}",
-                "solver/games/complexity/native/_native.pyx",
-                ["core", "complexity"],
-                flags,
-            )
-        for words in (1, 2):
-            yield Module(
-                f"solver.games.catchup.native._native_{isa}_{words}",
-                "solver/games/catchup/native/_native.pyx",
-                ["core", "catchup"],
-                [*flags, f"-DWORDS={words}"],
-            )
+    for game in ("catchup", "complexity"):
+        name, wrapper = f"solver.games.{game}.native", f"solver/games/{game}/native"
+        constants = Module(
+            f"{name}.constants", f"{wrapper}/constants.pyx", ["core", game], ["-DWORDS=1"]
+        )
+        constants.sources = ["csrc/core/clock.c"]  # It needs only headers, but must have a source.
+        yield constants
+        if game == "catchup":
+            builds = {f"{isa}_{n}": [*flags[isa], f"-DWORDS={n}"] for isa in wanted for n in (1, 2)}
+        else:  # Complexity has no kernels for AVX-512.
+            builds = {isa: flags[isa] for isa in (w.replace("avx512", "avx2") for w in wanted)}
+        for build, own in builds.items():
+            yield Module(f"{name}._native_{build}", f"{wrapper}/_native.pyx", ["core", game], own)
 
 
 class BuildApart(build_ext):
     """Builds in parallel, keeping apart the objects that one source gives under different flags."""
+
+    def run(self):
+        self.is_in_place = self.inplace  # setuptools hides this while it builds.
+        super().run()
 
     def build_extensions(self):
         compiler = self.compiler.compiler_so[0]
@@ -79,6 +98,10 @@ class BuildApart(build_ext):
         if not Path(sysconfig.get_path("include"), "Python.h").exists():
             raise SystemExit("solver needs Python's headers (on Debian and Ubuntu: python3-dev)")
         self.parallel = self.parallel or os.cpu_count()
+        if self.is_in_place:
+            # A module of an instruction set that is left out now would be stale, and yet be chosen.
+            for stale in Path("solver/games").glob(f"*/native/_native_*{EXTENSION_SUFFIX}"):
+                stale.unlink()
         super().build_extensions()
 
     def build_extension(self, ext):
@@ -94,7 +117,7 @@ class BuildApart(build_ext):
         apart.build_temp = os.path.join(self.build_temp, ext.name)
         ext.extra_objects = self.compile_wrapper(ext, apart.build_temp)
         build_ext.build_extension(apart, ext)
-        shutil.copy(target, kept.with_suffix(".part")).replace(kept)
+        shutil.copy(target, kept.with_suffix(f".{os.getpid()}.part")).replace(kept)
 
     def digest(self, ext):
         """Of all that a module is made from."""

@@ -1,1 +1,1 @@
-"""Measures the exact search of Catchup, and trains its guide."""
+"""Measures the exact search of Catchup."""

@@ -3,26 +3,42 @@
 from __future__ import annotations
 
 import os
+from functools import cache
+from importlib.machinery import PathFinder
+from pathlib import Path
 
 from ._control import cpu_has_avx2, cpu_has_avx512
-from .errors import BadInput, located
+from .errors import BadInput, Failure, located
 from .options import Choice
 
 _ISAS = ("portable", "avx2", "avx512")  # Each needs all that the one before does.
+_GAMES = Path(__file__).parent.parent / "games"
+
+
+@cache
+def is_built(game: str, module: str) -> bool:
+    return PathFinder.find_spec(module, [str(_GAMES / game / "native")]) is not None
 
 
 def available_isas() -> tuple[str, ...]:
-    """The builds that this CPU can run, slowest first."""
-    return _ISAS[: 1 + cpu_has_avx2() + cpu_has_avx512()]
+    """The builds that were compiled and that this CPU can run, slowest first."""
+    runnable = _ISAS[: 1 + cpu_has_avx2() + cpu_has_avx512()]
+    return tuple(
+        isa for isa in runnable if all(is_built("catchup", f"_native_{isa}_{n}") for n in (1, 2))
+    )
 
 
 def chosen_isa() -> str:
-    """The fastest build, unless `SOLVER_ISA` names another."""
-    wanted = os.environ.get("SOLVER_ISA")
-    if not wanted:
-        return available_isas()[-1]
+    """The fastest available build, unless `SOLVER_ISA` names another."""
+    return _choose(os.environ.get("SOLVER_ISA", ""))
+
+
+@cache
+def _choose(wanted: str) -> str:
+    if not (available := available_isas()):
+        raise Failure("none of the compiled modules suits this CPU; install solver again")
     with located("SOLVER_ISA"):
-        isa = Choice(_ISAS).read(wanted)
-        if isa not in available_isas():
-            raise BadInput(f"this CPU lacks {isa}")
+        isa = Choice(_ISAS).read(wanted or available[-1])
+        if isa not in available:
+            raise BadInput(f"this CPU or this build lacks {isa}; it has {', '.join(available)}")
     return isa

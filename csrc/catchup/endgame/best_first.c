@@ -1,39 +1,45 @@
-/* The best-first search among a side's likely turns. */
+/* Best-first search among the turns that the guide proposes: the turn that looks cheapest to prove
+ * gets a slice of nodes, and is put aside if another then looks cheaper. */
 #include <math.h>
 
 #include "catchup/endgame/frame.h"
-#include "catchup/endgame/harvest.h"
+#include "catchup/endgame/guide_samples.h"
 
-enum { SPENT_BITS = 44, FEWEST_NODES = 20 };
+enum { SPENT_BITS = 44, MIN_SLICE_NODES = 20 };
 
-static const float COST_OF_A_CHOICE = 1000; /* below it, only the likeliest turn is looked at */
-static const float LEAST_PRIOR = 0.003f;
-static const float WIDENING = 3;      /* more turns are proposed when the cost has grown so much */
-static const float MOST_BY_LOOKS = 8; /* times the foreseen cost, before any of it is spent */
-static const float SPENT_WEIGHT = 0.6f; /* a turn looks dearer by this share of what it has taken */
-static const float PATIENCE = 2; /* it is given up when it looks so much dearer than the next */
+/* A proof that costs fewer nodes than this tries only the likeliest turn. */
+static const float MIN_COST_TO_COMPARE = 1000;
+static const float MIN_PRIOR = 0.003f;
+/* More turns are proposed each time that the proof's cost has grown by this factor. */
+static const float WIDENING_FACTOR = 3;
+/* Estimates alone can raise the proof's cost to this many times the guide's first figure. */
+static const float MAX_COST_BY_ESTIMATE = 8;
+/* A turn's cost rises by this share of the nodes that were spent on it without a result. */
+static const float SPENT_WEIGHT = 0.6f;
+/* A turn is put aside once it costs this many times as much as the next best. */
+static const float SWITCH_FACTOR = 2;
 
-/* What was spent on the turns that were given up is shared by the threads, and outlasts a search
- * that is cut short. A clash of hashes only misleads the order. */
+/* The nodes spent on an unfinished turn, in a hash table that threads share and that outlasts an
+ * aborted search. A collision only changes the order of turns. */
 typedef struct {
     _Atomic uint64_t *slot;
     uint64_t tag;
-} Account;
+} SpentSlot;
 
-static Account account_of(const Prover *prover, const Frame *frame, Bits turn) {
+static SpentSlot spent_slot(const Prover *prover, const Frame *frame, Bits turn) {
     State after = {.mine = frame->them->stones, .theirs = frame->me->stones | turn};
     uint64_t hash = hash_state(&after);
-    return (Account){&prover->endgame->spent[hash & ((1 << SPENT_INDEX_BITS) - 1)],
-                     hash >> SPENT_BITS << SPENT_BITS};
+    return (SpentSlot){&prover->endgame->spent[hash & ((1 << SPENT_INDEX_BITS) - 1)],
+                       hash >> SPENT_BITS << SPENT_BITS};
 }
 
-static uint64_t spent_on(Account account) {
-    uint64_t nodes = atomic_load_explicit(account.slot, memory_order_relaxed) ^ account.tag;
+static uint64_t nodes_spent(SpentSlot entry) {
+    uint64_t nodes = atomic_load_explicit(entry.slot, memory_order_relaxed) ^ entry.tag;
     return nodes >> SPENT_BITS ? 0 : nodes;
 }
 
-static void charge(Account account, uint64_t nodes) {
-    atomic_store_explicit(account.slot, account.tag ^ (spent_on(account) + nodes),
+static void add_spent(SpentSlot entry, uint64_t nodes) {
+    atomic_store_explicit(entry.slot, entry.tag ^ (nodes_spent(entry) + nodes),
                           memory_order_relaxed);
 }
 
@@ -42,12 +48,13 @@ typedef struct {
     float cost, next_cost, spent;
 } Choice;
 
+/* The open turn with the lowest cost, where nodes already spent on a turn raise its cost. */
 static Choice choose(const Prover *prover, const Frame *frame, Proposals *list) {
     Choice choice = {NULL, INFINITY, INFINITY, 0};
     for (Proposal *each = list->at; each < list->at + list->length; each++) {
         if (isinf(each->cost) || is_refuted(&frame->refutations, each->turn))
             continue;
-        float spent = (float)spent_on(account_of(prover, frame, each->turn));
+        float spent = (float)nodes_spent(spent_slot(prover, frame, each->turn));
         float cost = each->cost + SPENT_WEIGHT * spent;
         choice.spent += spent;
         choice.next_cost = fminf(choice.next_cost, fmaxf(cost, choice.cost));
@@ -59,34 +66,36 @@ static Choice choose(const Prover *prover, const Frame *frame, Proposals *list) 
     return choice;
 }
 
-/* The dearer the proof, the more turns are worth comparing. */
+/* Adds turns to the list and estimates their costs. The higher the `cost` of the position's proof,
+ * the more turns it pays to compare. `estimated` is the guide's cost for the position. */
 static void widen(Prover *prover, const Frame *frame, Proposals *list, const Evaluation *first,
-                  float foreseen, float cost) {
+                  float estimated, float cost) {
     const Net *guide = prover->endgame->guide;
-    int judged = list->length;
-    Bits last_reply = frame->parent ? frame->parent->last_reply : 0;
+    int estimated_count = list->length;
+    Bits killer = frame->parent ? frame->parent->killer : 0;
     if (frame->hint)
         propose(list, frame->hint);
     propose_likely(list, guide, state_of(frame), first,
-                   fminf(fmaxf(sqrtf(COST_OF_A_CHOICE / cost), LEAST_PRIOR), 1));
-    if (last_reply && !(last_reply & ~frame->empty) && count(last_reply) <= frame->stones)
-        propose(list, last_reply);
-    if (list->length == 1 && !judged)
+                   fminf(fmaxf(sqrtf(MIN_COST_TO_COMPARE / cost), MIN_PRIOR), 1));
+    if (killer && !(killer & ~frame->empty) && count(killer) <= frame->stones)
+        propose(list, killer);
+    if (list->length == 1 && !estimated_count)
         *list->at = (Proposal){list->at->turn, first->margin, cost};
-    judge_proposals(list, guide, state_of(frame));
-    for (int i = judged; i < list->length; i++) {
+    estimate_proposals(list, guide, state_of(frame));
+    for (int i = estimated_count; i < list->length; i++) {
         /* One estimate is rough, so the position's own and the turn's place in the list count too.
-         * The last reply finds part of its proof done. */
+         * The killer turn finds part of its proof already in the table. */
         Proposal *each = &list->at[i];
-        each->cost *= sqrtf(sqrtf((float)(i + 1) * foreseen / each->cost));
-        each->cost /= each->turn == last_reply ? 2 : 1;
+        each->cost *= sqrtf(sqrtf((float)(i + 1) * estimated / each->cost));
+        each->cost /= each->turn == killer ? 2 : 1;
     }
     prover->counter.nodes += (uint64_t)(NODES_PER_EVALUATION * list->evaluations);
     list->evaluations = 0;
 }
 
-static bool try_within(Prover *prover, Frame *frame, Proposal *proposal, float nodes) {
-    if (is_cut_short(prover))
+/* Searches one turn for about `nodes`. True if that won the frame, or the search was aborted. */
+static bool try_for_nodes(Prover *prover, Frame *frame, Proposal *proposal, float nodes) {
+    if (is_aborted(prover))
         return true;
     uint64_t before = prover->counter.nodes, outer_limit = prover->give_up_at;
     if (nodes < (float)(outer_limit - before) / 2)
@@ -96,17 +105,17 @@ static bool try_within(Prover *prover, Frame *frame, Proposal *proposal, float n
     frame->expects_win = false;
     bool gave_up = prover->give_up_at < outer_limit && prover->counter.nodes >= prover->give_up_at;
     prover->give_up_at = outer_limit;
-    Account account = account_of(prover, frame, proposal->turn);
+    SpentSlot slot = spent_slot(prover, frame, proposal->turn);
     uint64_t spent = prover->counter.nodes - before;
     if (!ended)
         proposal->cost = INFINITY;
     else if (!frame->verdict.proof)
-        charge(account, spent);
-    if (prover->harvest && (gave_up || !ended || frame->verdict.proof))
-        harvest_turn(prover->harvest, state_of(frame), proposal->turn,
-                     ended ? (Proof)frame->verdict.proof : PROOF_LOSS,
-                     spent_on(account) + (ended && !frame->verdict.proof ? 0 : spent));
-    return frame->verdict.proof || is_cut_short(prover);
+        add_spent(slot, spent);
+    if (prover->sampler && (gave_up || !ended || frame->verdict.proof))
+        sample_turn(prover->sampler, state_of(frame), proposal->turn,
+                    ended ? (Proof)frame->verdict.proof : PROOF_LOSS,
+                    nodes_spent(slot) + (ended && !frame->verdict.proof ? 0 : spent));
+    return frame->verdict.proof || is_aborted(prover);
 }
 
 bool try_best_first(Prover *prover, Frame *frame) {
@@ -117,23 +126,23 @@ bool try_best_first(Prover *prover, Frame *frame) {
     Proposals list;
     list.length = 0;
     list.evaluations = 1;
-    if (prover->harvest)
-        explore(prover->harvest, &first);
-    float foreseen = cost_of_win(count(frame->empty), fabsf(first.margin));
-    float most_by_looks = first.margin > 0 ? MOST_BY_LOOKS * foreseen : 0;
-    for (float cost = foreseen;;) {
-        widen(prover, frame, &list, &first, foreseen, cost);
+    if (prover->sampler)
+        perturb_priors(prover->sampler, &first);
+    float estimated = cost_of_win(count(frame->empty), fabsf(first.margin));
+    float max_by_estimate = first.margin > 0 ? MAX_COST_BY_ESTIMATE * estimated : 0;
+    for (float cost = estimated;;) {
+        widen(prover, frame, &list, &first, estimated, cost);
         for (float widened_at = cost;;) {
             Choice choice = choose(prover, frame, &list);
             cost = fmaxf(choice.spent, (float)(prover->counter.nodes - frame->first_node));
-            cost = fmaxf(cost, fminf(choice.cost, most_by_looks));
-            if (cost > WIDENING * widened_at)
+            cost = fmaxf(cost, fminf(choice.cost, max_by_estimate));
+            if (cost > WIDENING_FACTOR * widened_at)
                 break;
             if (!choice.cheapest)
                 return false;
-            float bar = PATIENCE * fminf(choice.next_cost, PATIENCE * choice.cost);
-            if (try_within(prover, frame, choice.cheapest,
-                           (bar - choice.cost) / SPENT_WEIGHT + FEWEST_NODES))
+            float bar = SWITCH_FACTOR * fminf(choice.next_cost, SWITCH_FACTOR * choice.cost);
+            if (try_for_nodes(prover, frame, choice.cheapest,
+                              (bar - choice.cost) / SPENT_WEIGHT + MIN_SLICE_NODES))
                 return true;
         }
     }

@@ -4,9 +4,9 @@
 
 #include "catchup/endgame/frame.h"
 
-/* What a reply that needs its third stone adds to its zone. The mover's largest group must stay.
- * If the turn had to grow it, no other group may be able to be as large already, not even
- * by the turn's own stones. */
+/* The cells to add to the zone of a reply that needs its third stone. The mover's largest group
+ * must stay. If the turn had to grow it, no other group may be able to be as large already, not
+ * even by the turn's own stones. */
 static inline Bits zone_that_keeps_bonus(const Board *board, const Frame *frame,
                                          const GroupBounds *me, Bits zone) {
     Bits elsewhere = (me->stones | (frame->empty & ~zone)) & ~me->halo;
@@ -15,8 +15,9 @@ static inline Bits zone_that_keeps_bonus(const Board *board, const Frame *frame,
     return me->largest | (rivalled ? frame->empty : 0);
 }
 
-/* What a win that must not give the bonus adds to its zone: a group of the loser that withholds it.
- * The older the group, the fewer of the loser's turns the proof depends on. */
+/* The cells to add to the zone of a win that must not give the bonus: a group of the loser that is
+ * large enough to withhold it. The older the group, the fewer of the loser's turns the proof
+ * depends on. */
 static inline Bits zone_that_withholds_bonus(Rules rules, const Frame *frame,
                                              const GroupBounds *me) {
     bool grew = me->score > frame->me->score;

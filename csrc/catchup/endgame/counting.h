@@ -10,7 +10,7 @@
 #include "catchup/endgame/group_bounds.h"
 #include "catchup/endgame/transposition_table.h"
 
-enum { SURE_STONES = 2, CELLS_A_ROUND = SURE_STONES + 3 };
+enum { SURE_STONES = 2, CELLS_PER_ROUND = SURE_STONES + 3 };
 
 /* How many of `cells` a side gets when the opponent first takes `head_start`. A head start of -1
  * is a third stone for the side itself. */
@@ -18,7 +18,7 @@ static inline int sure_share(int cells, int head_start) {
     int left = cells - (head_start < 0 ? 1 : head_start);
     if (left < 0)
         return 0;
-    unsigned rounds = (unsigned)left / CELLS_A_ROUND, rest = (unsigned)left % CELLS_A_ROUND;
+    unsigned rounds = (unsigned)left / CELLS_PER_ROUND, rest = (unsigned)left % CELLS_PER_ROUND;
     return (head_start < 0) +
            (int)(rounds * SURE_STONES + (rest < SURE_STONES ? rest : SURE_STONES));
 }
@@ -59,9 +59,9 @@ static inline Bits cells_that_win(const Board *board, const GroupBounds *side, B
     return twos | lowest_cells(ones, cells_for_share(needed - from_twos, head_start) - count(twos));
 }
 
-/* What can be told without a search, given that `them` has not yet won. */
-static inline Verdict count_out(const Board *board, const GroupBounds *me, const GroupBounds *them,
-                                int stones) {
+/* The verdict for the mover `me` if counting gives one. `them` must not have won already. */
+static inline Verdict verdict_by_counting(const Board *board, const GroupBounds *me,
+                                          const GroupBounds *them, int stones) {
     Bits empty = board->full ^ me->stones ^ them->stones, zone;
     if (me->has_won)
         return (Verdict){0, PROOF_WIN, 0};

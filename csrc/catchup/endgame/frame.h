@@ -1,4 +1,4 @@
-/* The search of one turn, as the parts of the exact search share it. */
+/* The stack frame of the exact search: one position, and what its turns have shown so far. */
 #ifndef CATCHUP_ENDGAME_FRAME_H
 #define CATCHUP_ENDGAME_FRAME_H
 
@@ -8,23 +8,24 @@
 
 enum { MAX_POSTPONED = 32 };
 
-/* Functions that take a frame return true to end it: it is then won, or cut short with a verdict
+/* Functions that take a frame return true to end it: it is then won, or aborted with a verdict
  * that is still unknown. */
 typedef struct Frame {
     struct Frame *parent;
     const GroupBounds *me, *them;
     Bits empty, hint;
     int stones, side;
-    bool shared;
+    bool shared; /* whether threads share out its turns */
     Canonical key;
     ProofBucket *bucket;
-    Lessons *lessons;
-    bool expects_win; /* whether the guide takes the turn in hand for one */
+    History *history;
+    bool expects_win; /* whether the guide expects the current turn to win */
 
     Verdict verdict;
-    Bits last_reply, first_turn, last_turn;
+    Bits killer; /* the opponent's reply that refuted the last turn */
+    Bits first_turn, last_turn;
     uint64_t first_node, nodes_before_last;
-    int tries, refuted, tries_at_parting, postponed_count;
+    int tries, refuted, tries_at_split, postponed_count;
     Bits postponed[MAX_POSTPONED];
     int rating[SLOTS];
     Refutations refutations;
@@ -38,24 +39,26 @@ static inline State state_of(const Frame *frame) {
                    .left = (uint8_t)frame->stones};
 }
 
-static inline bool looks_lost(const Frame *frame) {
+static inline bool is_expected_loss(const Frame *frame) {
     return frame->parent && frame->parent->expects_win;
 }
 
 /* Whether the search must unwind past the frame that it is in. */
-static inline bool is_cut_short(const Prover *prover) {
-    return prover->counter.spent || prover->settled || prover->counter.nodes >= prover->give_up_at;
+static inline bool is_aborted(const Prover *prover) {
+    return prover->counter.spent || prover->solved_elsewhere ||
+           prover->counter.nodes >= prover->give_up_at;
 }
 
+/* Searches the turn that places these stones, unless it is already refuted. */
 bool try_stones(Prover *prover, Frame *frame, Bits turn);
 
-/* Like `try_stones`, but postpones a turn that another thread is in. */
+/* Like `try_stones`, but postpones a turn that another thread is searching. */
 bool try_unless_claimed(Prover *prover, Frame *frame, Bits turn);
 bool try_postponed(Prover *prover, Frame *frame);
 
 /* Tries the turns that the guide proposes, the cheapest to prove first. It gives up on one that
- * proves dearer than the next, and comes back to it if that is no better. False once all of them
- * are refuted. */
+ * turns out to cost more than the next, and comes back to it if that is no better. False once all
+ * of them are refuted. */
 bool try_best_first(Prover *prover, Frame *frame);
 
 #endif

@@ -1,6 +1,6 @@
 #include "catchup/endgame/group_bounds.h"
 
-enum { WORTH_OF_GROWTH = 12, WORTH_OF_CUT = 5, WORTH_OF_ANY_CUT = 12 };
+enum { GROWTH_WEIGHT = 12, CUT_WEIGHT = 5, ANY_CUT_BONUS = 12 };
 
 static void find_reach(const Board *board, GroupBounds *bounds) {
     Bits others = board->full & ~bounds->stones;
@@ -69,12 +69,12 @@ GroupBounds bounds_with(const Board *board, const GroupBounds *before, int cell)
     return bounds;
 }
 
-static uint8_t worth_of(const Board *board, const GroupBounds *before, int cell) {
+static uint8_t gain_of(const Board *board, const GroupBounds *before, int cell) {
     GroupBounds after = *before;
     add_stone(board, &after, cell);
     int growth = after.score - before->score, cut = before->reach_size - after.reach_size;
-    int worth = WORTH_OF_GROWTH * growth + WORTH_OF_CUT * cut + WORTH_OF_ANY_CUT * (cut > 0);
-    return (uint8_t)(worth < 255 ? worth : 255);
+    int gain = GROWTH_WEIGHT * growth + CUT_WEIGHT * cut + ANY_CUT_BONUS * (cut > 0);
+    return (uint8_t)(gain < 255 ? gain : 255);
 }
 
 const CachedBounds *cached_ratings(const Board *board, const Rings *rings, BoundsCache *cache,
@@ -88,7 +88,7 @@ const CachedBounds *cached_ratings(const Board *board, const Rings *rings, Bound
         slot->rings = rings_of(rings, bounds->stones);
     for (Bits unrated = cells & ~slot->rated; unrated;) {
         int cell = take_lowest(&unrated);
-        slot->worth[cell] = worth_of(board, bounds, cell);
+        slot->gain[cell] = gain_of(board, bounds, cell);
     }
     slot->rated |= cells;
     return slot;

@@ -17,9 +17,9 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) GroupBounds bounds;
-    Bits rated;           /* the cells whose worth is known */
-    uint8_t worth[SLOTS]; /* how much a stone there would improve the bounds */
-    CellBytes rings;      /* known once any cell is rated */
+    Bits rated;          /* the cells whose `gain` is known */
+    uint8_t gain[SLOTS]; /* how much a stone there would improve the bounds */
+    CellBytes rings;     /* known once any cell is rated */
 } CachedBounds;
 
 enum { BOUNDS_INDEX_BITS = 13 };

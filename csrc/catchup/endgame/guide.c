@@ -3,11 +3,11 @@
 #include "catchup/nn/odds.h"
 #include "catchup/rules/ranked_move.h"
 
-static const float LN_2 = 0.693147f, DEAREST = 50;
+static const float LN_2 = 0.693147f, MAX_COST_BITS = 50;
 
 float cost_of_win(int empties, float ease) {
     float bits = (float)empties - ease;
-    return 1 + 1 / odds(-LN_2 * (bits < 0 ? 0 : bits > DEAREST ? DEAREST : bits));
+    return 1 + 1 / odds(-LN_2 * (bits < 0 ? 0 : bits > MAX_COST_BITS ? MAX_COST_BITS : bits));
 }
 
 void propose(Proposals *list, Bits turn) {
@@ -18,7 +18,8 @@ void propose(Proposals *list, Bits turn) {
         list->at[list->length++] = (Proposal){.turn = turn};
 }
 
-/* A stone that has led the way is `passed` over after that, so no turn is met twice. */
+/* Proposes the likely completions of the partial `turn`. Stones whose completions were already
+ * listed are in `passed`, so that no turn is met twice. */
 static void extend(Proposals *list, const Net *guide, State state, const Evaluation *evaluation,
                    Bits turn, Bits passed, float least) {
     float likeliest = score_of_ranked(evaluation->ranked[0]);
@@ -48,7 +49,7 @@ void propose_likely(Proposals *list, const Net *guide, State state, const Evalua
     extend(list, guide, state, first, 0, 0, least);
 }
 
-void judge_proposals(Proposals *list, const Net *guide, State state) {
+void estimate_proposals(Proposals *list, const Net *guide, State state) {
     const Board *board = guide->atlas.board;
     for (Proposal *each = list->at; each < list->at + list->length; each++) {
         if (each->cost > 0)

@@ -1,4 +1,4 @@
-/* What a model of proof costs says of a position and its turns. It only orders the search.
+/* The guide is a model of what proofs cost. It only orders the search, and never decides a result.
  *
  * It is a network like the tree search's. Its priors favour the win that is cheapest to prove, and
  * in place of the margin it gives the ease: the number of empty cells, less the base 2 logarithm of
@@ -21,10 +21,10 @@ typedef struct {
     Proposal at[MAX_PROPOSALS];
 } Proposals;
 
-/* The nodes that it should take to prove a win. If the ease is negative, that is far too many. */
+/* The nodes that it should take to prove a win. A negative ease makes that very many. */
 float cost_of_win(int empties, float ease);
 
-/* Adds the turn unless it is there, or the list is full. Its cost is 0 until it is judged. */
+/* Adds the turn unless it is there, or the list is full. Its cost is 0 until it is estimated. */
 void propose(Proposals *list, Bits turn);
 
 /* Adds the turns whose priors are at least `least` times the likeliest turn's. `first` is the
@@ -33,6 +33,6 @@ void propose_likely(Proposals *list, const Net *guide, State state, const Evalua
                     float least);
 
 /* Gives the ease and the cost to each turn that has none. */
-void judge_proposals(Proposals *list, const Net *guide, State state);
+void estimate_proposals(Proposals *list, const Net *guide, State state);
 
 #endif

@@ -1,4 +1,4 @@
-/* Recent proofs, found by the winner's stones alone.
+/* A cache of recent proofs, indexed by the winner's stones alone.
  *
  * A proof depends only on the cells of its zone. The winner often meets different turns with the
  * same replies, and then a proof serves every position whose loser has the same stones there. */
@@ -7,7 +7,7 @@
 
 #include "catchup/endgame/transposition_table.h"
 
-enum { PATTERN_INDEX_BITS = 11, PATTERNS_A_LIST = 128 / WORDS };
+enum { PATTERN_INDEX_BITS = 11, PATTERNS_PER_LIST = 128 / WORDS };
 
 /* The last bit is no cell. Here it stands for the mover's third stone. */
 static const Bits THIRD_STONE = (Bits)1 << NO_CELL;
@@ -20,7 +20,7 @@ typedef struct {
     } heads[1 << PATTERN_INDEX_BITS];
     _Alignas(64) struct Pattern {
         Bits zone, stones; /* the loser's stones within the zone */
-    } lists[1 << PATTERN_INDEX_BITS][PATTERNS_A_LIST];
+    } lists[1 << PATTERN_INDEX_BITS][PATTERNS_PER_LIST];
 } Patterns;
 
 static inline size_t pattern_list(Bits key) { return hash_bits(key) >> (64 - PATTERN_INDEX_BITS); }
@@ -33,7 +33,7 @@ static inline Verdict find_pattern(const Patterns *patterns, Proof proof, Bits m
     size_t index = pattern_list(key);
     uint32_t added = patterns->heads[index].winner == key ? patterns->heads[index].added : 0;
     const struct Pattern *list = patterns->lists[index];
-    for (int i = added < PATTERNS_A_LIST ? (int)added : PATTERNS_A_LIST; i--;)
+    for (int i = added < PATTERNS_PER_LIST ? (int)added : PATTERNS_PER_LIST; i--;)
         if ((loser & list[i].zone) == list[i].stones) {
             bool depends = list[i].zone & THIRD_STONE;
             return (Verdict){list[i].zone & ~THIRD_STONE, (int8_t)proof,
@@ -51,7 +51,7 @@ static inline void add_pattern(Patterns *patterns, Bits mine, Bits theirs, Verdi
         patterns->heads[index].winner = key;
         patterns->heads[index].added = 0;
     }
-    patterns->lists[index][patterns->heads[index].added++ % PATTERNS_A_LIST] =
+    patterns->lists[index][patterns->heads[index].added++ % PATTERNS_PER_LIST] =
         (struct Pattern){zone, loser & zone};
 }
 

@@ -1,22 +1,22 @@
 #include "catchup/endgame/bonus_zones.h"
 #include "catchup/endgame/counting.h"
 
-/* From how many empty cells on each of these pays. */
+/* With fewer empty cells than its threshold, a technique costs more than it saves. */
 enum {
-    TABLE_FROM = 10,
-    SYMMETRY_FROM = 10,
-    SHARING_FROM = 12,
-    GUIDED_FROM = 12,
-    FIXED_ORDER_FROM = 15
+    TABLE_MIN_EMPTIES = 10,
+    SYMMETRY_MIN_EMPTIES = 10,
+    SHARING_MIN_EMPTIES = 12,
+    GUIDE_MIN_EMPTIES = 12,
+    FIXED_ORDER_MIN_EMPTIES = 15
 };
-/* The guide is asked once a proof has taken the first of these, or at once if its siblings took the
- * second on average. */
-enum { UNGUIDED_NODES = 70, DEAR_SIBLINGS = 200 };
+/* The guide is asked once a proof has taken UNGUIDED_NODES, or at once if the position's siblings
+ * took COSTLY_SIBLING_NODES on average. */
+enum { UNGUIDED_NODES = 70, COSTLY_SIBLING_NODES = 200 };
 
 static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, const GroupBounds *them,
                       int stones);
 
-static Verdict look_up(const Prover *prover, const Frame *frame) {
+static Verdict probe_table(const Prover *prover, const Frame *frame) {
     Verdict verdict = tt_find(frame->bucket, frame->key.mine, frame->key.theirs, frame->stones);
     if (frame->key.symmetry)
         verdict.zone =
@@ -24,20 +24,21 @@ static Verdict look_up(const Prover *prover, const Frame *frame) {
     return verdict;
 }
 
-static void remember(Prover *prover, const Frame *frame, Verdict verdict, uint64_t nodes) {
+static void store_in_table(Prover *prover, const Frame *frame, Verdict verdict, uint64_t nodes) {
     if (frame->key.symmetry)
         verdict.zone = mirrored(prover->endgame->board, frame->key.symmetry, verdict.zone);
     tt_store(frame->bucket, frame->key.mine, frame->key.theirs, verdict, nodes);
     prover->stored++;
 }
 
-static bool may_go_on(Prover *prover, const Frame *frame) {
+/* False if the budget is spent, or another thread has solved this frame or one above it. */
+static bool should_continue(Prover *prover, const Frame *frame) {
     if (!node_counter_poll(&prover->counter))
         return false;
     for (; frame->parent; frame = frame->parent)
-        if (frame->shared && look_up(prover, frame).proof)
-            prover->settled = frame;
-    return !prover->settled;
+        if (frame->shared && probe_table(prover, frame).proof)
+            prover->solved_elsewhere = frame;
+    return !prover->solved_elsewhere;
 }
 
 static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
@@ -45,11 +46,11 @@ static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
     return true;
 }
 
-/* Tries the turn that leaves the mover at `me`. */
+/* Searches the turn after which the mover has the bounds `me`. */
 static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me) {
     const Board *board = prover->endgame->board;
     if (prover->counter.nodes >= prover->give_up_at ||
-        (node_counter_due(&prover->counter) && !may_go_on(prover, frame)))
+        (node_counter_due(&prover->counter) && !should_continue(prover, frame)))
         return true;
     Bits turn = frame->last_turn = me->stones ^ frame->me->stones;
     frame->first_turn = frame->tries++ ? frame->first_turn : turn;
@@ -59,7 +60,7 @@ static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me)
 
     bool grew = me->score > frame->me->score;
     int stones = 2 + earns_bonus(board->rules, grew, me->score, frame->them->score);
-    Verdict reply = count_out(board, frame->them, me, stones);
+    Verdict reply = verdict_by_counting(board, frame->them, me, stones);
     if (!reply.proof)
         reply = search(prover, frame, frame->them, me, stones);
     if (reply.proof == PROOF_LOSS && reply.stones == 2)
@@ -90,8 +91,8 @@ static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const 
 
 /* Tries each turn that adds up to `left` of the `allowed` cells to the stones of `me`. A stone that
  * has been tried is not allowed again, so no turn is met twice. A short turn comes after those that
- * begin with it, whose refutations mostly meet it too. `order` is NULL on the way to the likeliest
- * turn. */
+ * start_search with it, whose refutations mostly meet it too. `order` is NULL on the way to the
+ * likeliest turn. */
 static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int left, Bits allowed,
                       const int *order) {
     const Board *board = prover->endgame->board;
@@ -129,46 +130,48 @@ static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int l
 static bool try_all_turns(Prover *prover, Frame *frame) {
     const Endgame *endgame = prover->endgame;
     rate_for_turn(endgame->board, endgame->rings, &prover->cache, frame->me, frame->them,
-                  frame->empty, frame->lessons, frame->rating);
-    for (Bits cells = frame->parent ? frame->parent->last_reply & frame->empty : 0; cells;)
-        frame->rating[take_lowest(&cells)] += FOR_THE_LAST_REPLY;
+                  frame->empty, frame->history, frame->rating);
+    for (Bits cells = frame->parent ? frame->parent->killer & frame->empty : 0; cells;)
+        frame->rating[take_lowest(&cells)] += KILLER_BONUS;
     return try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL) ||
            try_postponed(prover, frame);
 }
 
-/* The guide takes as long as many nodes. So a cheap proof is first tried without it. */
+/* Asking the guide takes as long as many nodes, so a proof that may be cheap is tried without it.
+ */
 static bool try_with_guide(Prover *prover, Frame *frame) {
     const Frame *parent = frame->parent;
     if (parent &&
-        frame->first_node - parent->first_node < DEAR_SIBLINGS * (uint64_t)parent->tries) {
+        frame->first_node - parent->first_node < COSTLY_SIBLING_NODES * (uint64_t)parent->tries) {
         uint64_t outer_limit = prover->give_up_at, limit = prover->counter.nodes + UNGUIDED_NODES;
         prover->give_up_at = limit < outer_limit ? limit : outer_limit;
         prover->is_guided = false;
         bool ended = try_all_turns(prover, frame);
         prover->is_guided = true;
         prover->give_up_at = outer_limit;
-        if (!ended || frame->verdict.proof || is_cut_short(prover))
+        if (!ended || frame->verdict.proof || is_aborted(prover))
             return ended;
     }
     return try_best_first(prover, frame) || try_all_turns(prover, frame);
 }
 
 /* Tries every turn that matters, and leaves the verdict in the frame. */
-static void settle(Prover *prover, Frame *frame) {
-    bool guided = prover->is_guided && !looks_lost(frame) && count(frame->empty) >= GUIDED_FROM;
+static void search_frame(Prover *prover, Frame *frame) {
+    bool guided =
+        prover->is_guided && !is_expected_loss(frame) && count(frame->empty) >= GUIDE_MIN_EMPTIES;
     bool ended = guided ? try_with_guide(prover, frame)
                         : (frame->hint && try_stones(prover, frame, frame->hint)) ||
                               try_all_turns(prover, frame);
     if (frame->verdict.proof && frame->parent)
-        frame->parent->last_reply = frame->last_turn;
+        frame->parent->killer = frame->last_turn;
     if (!ended) {
         /* With fewer stones, the loser could spend a turn on putting them back, which is a pass. */
         Bits kept = frame->refutations.covers_pass ? 0 : frame->me->stones;
         frame->verdict =
             (Verdict){frame->refutations.zones | kept, PROOF_LOSS, (uint8_t)frame->stones};
-    } else if (frame->verdict.proof && frame->tries > 1 && frame->lessons && !guided) {
-        learn(frame->lessons, frame->first_turn, frame->last_turn,
-              frame->nodes_before_last - frame->first_node);
+    } else if (frame->verdict.proof && frame->tries > 1 && frame->history && !guided) {
+        update_history(frame->history, frame->first_turn, frame->last_turn,
+                       frame->nodes_before_last - frame->first_node);
     }
 }
 
@@ -182,23 +185,24 @@ static inline void open_frame(Prover *prover, Frame *frame, Frame *parent, const
     frame->stones = stones;
     frame->side = parent ? !parent->side : 0;
     frame->verdict = (Verdict){0};
-    frame->last_reply = frame->hint = frame->first_turn = 0;
+    frame->killer = frame->hint = frame->first_turn = 0;
     frame->expects_win = false;
     frame->first_node = prover->counter.nodes;
-    frame->tries = frame->refuted = frame->tries_at_parting = frame->postponed_count = 0;
+    frame->tries = frame->refuted = frame->tries_at_split = frame->postponed_count = 0;
     clear_refutations(&frame->refutations);
     int empties = count(frame->empty);
-    frame->shared = prover->has_company && empties >= SHARING_FROM;
-    frame->key = prover->uses_symmetry && empties >= SYMMETRY_FROM
+    frame->shared = prover->is_parallel && empties >= SHARING_MIN_EMPTIES;
+    frame->key = prover->uses_symmetry && empties >= SYMMETRY_MIN_EMPTIES
                      ? canonical(endgame->board, me->stones, them->stones)
                      : (Canonical){me->stones, them->stones, 0};
-    frame->bucket = empties >= TABLE_FROM
+    frame->bucket = empties >= TABLE_MIN_EMPTIES
                         ? tt_bucket(&endgame->table, frame->key.mine, frame->key.theirs)
                         : NULL;
     /* High in the tree the order is fixed, so that threads and resumed searches agree on it. */
-    frame->lessons = empties < FIXED_ORDER_FROM ? &prover->lessons[frame->side] : NULL;
+    frame->history = empties < FIXED_ORDER_MIN_EMPTIES ? &prover->history[frame->side] : NULL;
 }
 
+/* The verdict for the mover `me`: from a pattern, from the table, or by searching its turns. */
 static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, const GroupBounds *them,
                       int stones) {
     Frame frame;
@@ -209,34 +213,34 @@ static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, cons
     }
     open_frame(prover, &frame, parent, me, them, stones);
     if (frame.bucket) {
-        Verdict known = look_up(prover, &frame);
+        Verdict known = probe_table(prover, &frame);
         if (known.proof)
             return known;
     }
     uint64_t nodes_before = prover->counter.nodes;
-    settle(prover, &frame);
-    while (prover->settled == &frame) {
-        prover->settled = NULL;
-        Verdict known = look_up(prover, &frame);
+    search_frame(prover, &frame);
+    while (prover->solved_elsewhere == &frame) {
+        prover->solved_elsewhere = NULL;
+        Verdict known = probe_table(prover, &frame);
         if (known.proof)
             return known;
         open_frame(prover, &frame, parent, me, them, stones); /* its entry has been replaced */
-        settle(prover, &frame);
+        search_frame(prover, &frame);
     }
     if (frame.verdict.proof && stones > 1)
         add_pattern(&prover->patterns, me->stones, them->stones, frame.verdict);
     if (frame.bucket && frame.verdict.proof)
-        remember(prover, &frame, frame.verdict, prover->counter.nodes - nodes_before);
+        store_in_table(prover, &frame, frame.verdict, prover->counter.nodes - nodes_before);
     return frame.verdict;
 }
 
-static void begin(Prover *prover, const State *state, Effort effort) {
+static void start_search(Prover *prover, const State *state, Effort effort) {
     const Board *board = prover->endgame->board;
     node_counter_start(&prover->counter, effort.budget, effort.nodes, effort.counted);
-    prover->has_company = effort.has_company;
+    prover->is_parallel = effort.is_parallel;
     prover->uses_symmetry =
         effort.nodes > NODES_BETWEEN_POLLS && meets_own_images(board, state->mine, state->theirs);
-    prover->settled = NULL;
+    prover->solved_elsewhere = NULL;
     prover->give_up_at = UINT64_MAX;
     prover->is_guided = prover->endgame->guide && effort.nodes > UNGUIDED_NODES;
 }
@@ -246,16 +250,16 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
     GroupBounds me = bounds_of(board, state.mine), them = bounds_of(board, state.theirs);
     if (them.has_won)
         return (Solution){.proof = PROOF_LOSS};
-    begin(prover, &state, effort);
+    start_search(prover, &state, effort);
     Frame frame;
     open_frame(prover, &frame, NULL, &me, &them, state.left);
     frame.hint = hint;
-    settle(prover, &frame);
+    search_frame(prover, &frame);
     node_counter_poll(&prover->counter);
     Proof proof = (Proof)frame.verdict.proof;
     if (proof && frame.bucket)
-        remember(prover, &frame, frame.verdict, UINT64_MAX);
-    if (effort.has_company)
+        store_in_table(prover, &frame, frame.verdict, UINT64_MAX);
+    if (effort.is_parallel)
         budget_end(effort.budget); /* with or without a proof, so that no core waits */
     return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.refuted};
 }
@@ -263,23 +267,23 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
 Proof prover_decide(Prover *prover, State state, Effort effort) {
     const Board *board = prover->endgame->board;
     GroupBounds me = bounds_of(board, state.mine), them = bounds_of(board, state.theirs);
-    Verdict verdict =
-        them.has_won ? (Verdict){.proof = PROOF_LOSS} : count_out(board, &me, &them, state.left);
+    Verdict verdict = them.has_won ? (Verdict){.proof = PROOF_LOSS}
+                                   : verdict_by_counting(board, &me, &them, state.left);
     if (!verdict.proof) {
-        begin(prover, &state, effort);
+        start_search(prover, &state, effort);
         verdict = search(prover, NULL, &me, &them, state.left);
         node_counter_poll(&prover->counter);
     }
     return (Proof)verdict.proof;
 }
 
-void prover_forget(Prover *prover) {
+void prover_clear(Prover *prover) {
     if (prover->counter.nodes) {
         /* A cached `next_reach` depends on the order in which the stones were met. */
         memset(&prover->cache, 0, sizeof prover->cache);
         memset(prover->patterns.heads, 0, sizeof prover->patterns.heads);
         memset(prover->endgame->spent, 0, sizeof prover->endgame->spent);
     }
-    memset(prover->lessons, 0, sizeof prover->lessons);
+    memset(prover->history, 0, sizeof prover->history);
     prover->counter.nodes = prover->stored = 0;
 }

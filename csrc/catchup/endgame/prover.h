@@ -1,11 +1,10 @@
 /* The exact search: who wins, and with which turn.
  *
  * Every verdict comes with a zone, the cells that its proof needs, and so settles many positions at
- * once. A guide, if there is one, chooses among the winner's turns where a proof is dear.
+ * once. A guide, if there is one, chooses among the winner's turns where a proof is costly.
  *
- * Threads search the same tree. Where the first turns have all failed, each leaves a turn that
- * another is in until it has tried a few more. It drops whatever it is doing under a position that
- * another has settled. */
+ * Threads search the same tree. Once the first turns of a position have failed, they share out the
+ * rest (work_sharing.c). A thread leaves a position as soon as another has solved it. */
 #ifndef CATCHUP_ENDGAME_PROVER_H
 #define CATCHUP_ENDGAME_PROVER_H
 
@@ -22,7 +21,7 @@ typedef struct {
     const Rings *rings;
     const Net *guide; /* may be NULL */
     TranspositionTable table;
-    _Alignas(64) _Atomic uint64_t claims[1 << CLAIM_INDEX_BITS]; /* hashes of positions in hand */
+    _Alignas(64) _Atomic uint64_t claims[1 << CLAIM_INDEX_BITS]; /* positions being searched */
     _Atomic uint64_t spent[1 << SPENT_INDEX_BITS];               /* see best_first.c */
 } Endgame;
 
@@ -31,11 +30,11 @@ typedef struct {
     Endgame *endgame;
     NodeCounter counter;
     uint64_t stored;
-    uint64_t give_up_at; /* the node at which a turn in hand has become too dear */
-    bool has_company, uses_symmetry, is_guided;
-    struct Harvest *harvest;     /* may be NULL */
-    const struct Frame *settled; /* the frame to unwind to, if any */
-    Lessons lessons[2];
+    uint64_t give_up_at; /* the node count at which the current turn is put aside */
+    bool is_parallel, uses_symmetry, is_guided;
+    struct GuideSampler *sampler;         /* may be NULL */
+    const struct Frame *solved_elsewhere; /* the frame to unwind to, if any */
+    History history[2];
     BoundsCache cache;
     Patterns patterns;
 } Prover;
@@ -44,7 +43,7 @@ typedef struct {
     Budget *budget;
     uint64_t nodes;   /* this thread gives up after so many */
     bool counted;     /* whether they count as the budget's nodes */
-    bool has_company; /* whether other threads are given the same question */
+    bool is_parallel; /* whether other threads are given the same question */
 } Effort;
 
 typedef struct {
@@ -53,12 +52,13 @@ typedef struct {
     int turns_refuted;
 } Solution;
 
-void prover_forget(Prover *prover);
+/* Forgets all that this thread has learned, so that the next search is repeatable. */
+void prover_clear(Prover *prover);
 
 /* `state` starts a turn, and has an empty cell. `hint` is a turn to try first, or no stones. */
 Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort);
 
-/* Quicker, as it names no turn. The board may be full. */
+/* Like `prover_solve`, but quicker, as it finds no winning turn. The board may be full. */
 Proof prover_decide(Prover *prover, State state, Effort effort);
 
 #endif

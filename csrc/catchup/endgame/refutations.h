@@ -24,7 +24,8 @@ static inline void clear_refutations(Refutations *list) {
     list->length = 0;
 }
 
-/* A turn that has no stone to spare, and needs them all, tells nothing of any other. */
+/* A refutation is listed only if it can match another turn, which it cannot when the turn has
+ * `most_stones` and all of them are in the zone. */
 static inline void add_refutation(Refutations *list, Bits turn, int most_stones, Bits zone) {
     list->zones |= zone & ~turn;
     list->covers_pass |= !(turn & zone);
@@ -52,7 +53,7 @@ static inline Bits open_last_stones(const Refutations *list, int first, Bits tur
     return ~closed;
 }
 
-/* As few of the `allowed` cells as it can tell, one of which any longer turn needs to stay open. */
+/* A small subset of `allowed`, such that any unrefuted completion of `turn` has a cell in it. */
 static inline Bits open_next_stones(const Refutations *list, Bits turn, Bits allowed) {
     Bits fewest = allowed;
     for (int i = 0; i < list->length; i++)

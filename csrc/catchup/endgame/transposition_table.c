@@ -41,7 +41,7 @@ static void split_bucket(TranspositionTable *table) {
         table->mask = 2 * table->mask + 1;
     ProofBucket *old = &table->buckets[table->used & table->mask >> 1];
     ProofBucket *added = memset(&table->buckets[table->used++], 0, sizeof *added);
-    for (int slot = 0; slot < PROOFS_A_BUCKET; slot++)
+    for (int slot = 0; slot < ENTRIES_PER_BUCKET; slot++)
         if (old->proof[slot] && tt_bucket(table, old->mine[slot], old->theirs[slot]) == added) {
             copy_entry(added, slot, old, slot);
             old->proof[slot] = PROOF_UNKNOWN;
@@ -67,7 +67,7 @@ static void unlock(ProofBucket *bucket) {
 Verdict tt_find(ProofBucket *bucket, Bits mine, Bits theirs, int stones) {
     Verdict verdict = {0};
     lock(bucket);
-    for (int slot = 0; slot < PROOFS_A_BUCKET; slot++) {
+    for (int slot = 0; slot < ENTRIES_PER_BUCKET; slot++) {
         int proof = bucket->proof[slot];
         if (bucket->mine[slot] == mine && bucket->theirs[slot] == theirs && proof &&
             proof * (stones - bucket->stones[slot]) >= 0)

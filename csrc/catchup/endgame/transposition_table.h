@@ -16,14 +16,14 @@ typedef struct {
     uint8_t stones; /* a win needs no more than this many now; a loss holds for up to this many */
 } Verdict;
 
-enum { PROOFS_A_BUCKET = 2 };
+enum { ENTRIES_PER_BUCKET = 2 };
 
 typedef struct {
-    _Alignas(64) Bits mine[PROOFS_A_BUCKET];
-    Bits theirs[PROOFS_A_BUCKET], zone[PROOFS_A_BUCKET];
-    int8_t proof[PROOFS_A_BUCKET];
-    uint8_t stones[PROOFS_A_BUCKET];
-    uint8_t cost[PROOFS_A_BUCKET]; /* the logarithm of the nodes that the proof took */
+    _Alignas(64) Bits mine[ENTRIES_PER_BUCKET];
+    Bits theirs[ENTRIES_PER_BUCKET], zone[ENTRIES_PER_BUCKET];
+    int8_t proof[ENTRIES_PER_BUCKET];
+    uint8_t stones[ENTRIES_PER_BUCKET];
+    uint8_t cost[ENTRIES_PER_BUCKET]; /* the logarithm of the nodes that the proof took */
     atomic_bool locked;
 } ProofBucket;
 

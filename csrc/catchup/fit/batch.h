@@ -5,7 +5,7 @@
 #include "catchup/nn/graph.h"
 #include "catchup/nn/sample.h"
 
-enum { MAX_LINKS_A_CELL = 2 * DIRECTIONS };
+enum { MAX_LINKS_PER_CELL = 2 * DIRECTIONS };
 
 /* A sample's targets, and what else is known of it as a whole. */
 typedef struct {

@@ -133,7 +133,7 @@ static void run_pass(Learner *learner, Losses weights, Losses *losses) {
     pass_backward(pass);
 }
 
-static void run_passes(Learner *learner, Lesson lesson, Losses weights, Losses *losses) {
+static void run_passes(Learner *learner, FitInput fit_input, Losses weights, Losses *losses) {
     Batch batch = {0,
                    learner->overall,
                    learner->labels,
@@ -144,25 +144,26 @@ static void run_passes(Learner *learner, Lesson lesson, Losses weights, Losses *
                    learner->ends_largest,
                    learner->first_link,
                    learner->links};
-    learner->pass.layout = layout_of(lesson.shape);
-    learner->pass.parameters = lesson.parameters;
+    learner->pass.layout = layout_of(fit_input.shape);
+    learner->pass.parameters = fit_input.parameters;
     learner->pass.batch = &batch;
     pass_prepare(&learner->pass);
-    for (int done = 0; done < lesson.length; done += PASS_SAMPLES) {
-        int length = lesson.length - done < PASS_SAMPLES ? lesson.length - done : PASS_SAMPLES;
-        batch_write(&batch, lesson.atlases, lesson.samples + done, length, learner->graphs);
+    for (int done = 0; done < fit_input.length; done += PASS_SAMPLES) {
+        int length =
+            fit_input.length - done < PASS_SAMPLES ? fit_input.length - done : PASS_SAMPLES;
+        batch_write(&batch, fit_input.atlases, fit_input.samples + done, length, learner->graphs);
         run_pass(learner, weights, losses);
     }
     learner->pass.batch = NULL;
 }
 
-Losses learner_measure(Learner *learner, Lesson lesson) {
+Losses learner_measure(Learner *learner, FitInput fit_input) {
     Losses losses = {0};
-    run_passes(learner, lesson, losses, &losses);
+    run_passes(learner, fit_input, losses, &losses);
     return losses;
 }
 
-void learner_add_gradient(Learner *learner, Lesson lesson, Losses weights, float *gradient) {
+void learner_add_gradient(Learner *learner, FitInput fit_input, Losses weights, float *gradient) {
     learner->pass.gradient = gradient;
-    run_passes(learner, lesson, weights, NULL);
+    run_passes(learner, fit_input, weights, NULL);
 }

@@ -18,7 +18,7 @@ typedef struct {
     float logits[NODE_HEADS][PASS_NODES];
     Labelling labels[PASS_SAMPLES];
     int32_t first_node[NODE_KINDS * PASS_SAMPLES + 1], ring_shape[PASS_NODES];
-    int32_t first_link[PASS_NODES + 1], links[PASS_NODES * MAX_LINKS_A_CELL];
+    int32_t first_link[PASS_NODES + 1], links[PASS_NODES * MAX_LINKS_PER_CELL];
 } Learner;
 
 typedef struct {
@@ -27,11 +27,11 @@ typedef struct {
     const Atlases *atlases;
     const Sample *samples; /* valid ones */
     int length;
-} Lesson;
+} FitInput;
 
-Losses learner_measure(Learner *learner, Lesson lesson);
+Losses learner_measure(Learner *learner, FitInput fit_input);
 
 /* Adds the gradient of the losses, each times its weight. */
-void learner_add_gradient(Learner *learner, Lesson lesson, Losses weights, float *gradient);
+void learner_add_gradient(Learner *learner, FitInput fit_input, Losses weights, float *gradient);
 
 #endif

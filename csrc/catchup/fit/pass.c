@@ -3,9 +3,6 @@
 static const float TOP = (float)MAX_ACTIVATION / ONE, BYTE_TOP = 255.0f / ONE;
 static const float NEIGHBOUR_SCALE = 1.0f / (1 << NEIGHBOUR_SHIFT);
 
-/* The search's sums wrap round at 8, so the loss grows with the square of what is past this. */
-static const float SAFE_SUM = 6, PENALTY = 0.01f;
-
 static Matrix weights_in(float *numbers, const Layer *layer) {
     return (Matrix){numbers + layer->weights, layer->outputs};
 }

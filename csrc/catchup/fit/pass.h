@@ -8,6 +8,9 @@
 
 enum { PASS_SAMPLES = 8, PASS_NODES = PASS_SAMPLES * SLOTS }; /* few enough to stay in the cache */
 
+/* The search's sums wrap round at 8, so the loss has a penalty on the square of a sum's excess. */
+static const float SAFE_SUM = 6, PENALTY = 0.01f;
+
 /* What a stage leaves for the way back. A slope is the loss's derivative by that number. */
 typedef struct {
     _Alignas(64) float sums[PASS_NODES * MAX_WIDTH];

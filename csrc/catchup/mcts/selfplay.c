@@ -173,7 +173,7 @@ static float optimism(const Net *net, const State *state, float value) {
     return 0.45f + 3 * sigmoid(2.4f * surprise - 3);
 }
 
-int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]) {
+int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]) {
     const Board *board = tree->board;
     Ply plies[MAX_SAMPLES];
     State state = opening(tree);

@@ -14,6 +14,6 @@ typedef struct {
 } SelfPlayEffort;
 
 /* Plays a game with `tree`, labels its end with `prover`, and returns the number of samples. */
-int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]);
+int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]);
 
 #endif

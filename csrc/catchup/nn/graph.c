@@ -2,10 +2,6 @@
 
 enum { NEAR_STONES = 3 };
 
-typedef struct {
-    Bits cells, reached; /* which adds their neighbours */
-} Region;
-
 /* One side, while its features are being written. */
 typedef struct {
     int index, first, end; /* its groups are the nodes from `first` to before `end` */
@@ -15,7 +11,7 @@ typedef struct {
     Plane *planes;
     Region *
         regions; /* each at its lowest stone: the groups, and then ever larger parts of the board */
-} Army;
+} SideView;
 
 static inline int larger(int a, int b) { return a > b ? a : b; }
 static inline int smaller(int a, int b) { return a < b ? a : b; }
@@ -30,46 +26,41 @@ static inline uint8_t within(int value, int bound) {
     return (uint8_t)((smaller(larger(value, -bound), bound) + bound) * (ONE / bound));
 }
 
-static inline void note_best(Graph *graph, int feature, int value) {
+static inline void raise_feature(Graph *graph, int feature, int value) {
     graph->overall[feature] = (uint8_t)larger(graph->overall[feature], value);
 }
 
-static inline Region grown(const Board *board, Region region, Bits inside) {
-    while ((region.reached & inside) != region.cells)
-        region.reached = spread(board, region.cells = region.reached & inside);
-    return region;
-}
-
-static void find_groups(Graph *graph, const Board *board, Army *army) {
-    int node = army->first = graph->first[MY_GROUP + army->index];
+static void add_group_nodes(Graph *graph, const Board *board, SideView *side) {
+    int node = side->first = graph->first[MY_GROUP + side->index];
     Bits links = 0, all_liberties = 0;
-    for (Bits rest = army->stones; rest; node++) {
+    for (Bits rest = side->stones; rest; node++) {
         int cell = lowest(rest);
-        Region group = grown(board, (Region){bit(cell), bit(cell) | board->around[cell]}, rest);
-        Bits liberties = graph->liberties[node] = group.reached & army->empty;
+        Region group =
+            flood_region(board, (Region){bit(cell), bit(cell) | board->around[cell]}, rest);
+        Bits liberties = graph->liberties[node] = group.reached & side->empty;
         rest ^= graph->stones[node] = group.cells;
-        army->regions[cell] = group;
+        side->regions[cell] = group;
         links |= all_liberties & liberties;
         all_liberties |= liberties;
         graph->cell[node] = (uint8_t)cell;
     }
-    army->links = links;
-    army->liberties = all_liberties;
-    army->end = graph->first[MY_GROUP + army->index + 1] = node;
+    side->links = links;
+    side->liberties = all_liberties;
+    side->end = graph->first[MY_GROUP + side->index + 1] = node;
 }
 
-static void describe_stones(const Graph *graph, const Atlas *atlas, const Army *army) {
-    Plane joined = {0}, largest = {0}, touched = {0}, *planes = army->planes;
-    for (int node = army->first; node < army->end; node++) {
+static void describe_stones(const Graph *graph, const Atlas *atlas, const SideView *side) {
+    Plane joined = {0}, largest = {0}, touched = {0}, *planes = side->planes;
+    for (int node = side->first; node < side->end; node++) {
         add_at(&joined, graph->liberties[node], count(graph->stones[node]));
         raise_at(&largest, graph->liberties[node], count(graph->stones[node]));
         add_at(&touched, graph->liberties[node], ONE / 2);
     }
     Rules rules = atlas->board->rules;
-    int8_t score = (int8_t)army->score, rival = (int8_t)army->rival_score;
+    int8_t score = (int8_t)side->score, rival = (int8_t)side->rival_score;
     for (int i = 0; i < VECTORS; i++) {
         Octets size = joined.vector[i] + 1;
-        Bytes grows = (Bytes)size > score, grew = grows | (int8_t)-army->grew;
+        Bytes grows = (Bytes)size > score, grew = grows | (int8_t)-side->grew;
         Bytes after = (Bytes)larger_octets(size, (Octets){0} + (uint8_t)score);
         Bytes bonus = ((after > rival) & (grew | (int8_t)-(rules == RULES_LEAD))) |
                       ((after == rival) & grew & (int8_t)-(rules != RULES_CLASSIC));
@@ -85,18 +76,18 @@ static void describe_stones(const Graph *graph, const Atlas *atlas, const Army *
 
 /* Splits the side's stones by what they could join with the `granted` cells. Writes the stones of
  * each part, and its cells if `room` is not NULL, over the part and over `rim` cells beside it. The
- * parts grow from the army's regions, and with `keep` take their place. */
-VECTOR_KERNEL void describe_regions(const Atlas *atlas, const Army *army, Bits granted, Bits rim,
-                                    bool keep, Plane *stones, Plane *room, uint8_t *best,
+ * parts grow from the side's regions, and with `keep` take their place. */
+VECTOR_KERNEL void describe_regions(const Atlas *atlas, const SideView *side, Bits granted,
+                                    Bits rim, bool keep, Plane *stones, Plane *room, uint8_t *best,
                                     uint8_t *most_room) {
     Plane stones_at = {0}, room_at = {0};
     int most_stones = 0, most_cells = 0;
-    Bits inside = army->stones | granted;
-    for (Bits rest = army->stones; rest;) {
+    Bits inside = side->stones | granted;
+    for (Bits rest = side->stones; rest;) {
         int cell = lowest(rest);
-        Region region = grown(atlas->board, army->regions[cell], inside);
+        Region region = flood_region(atlas->board, side->regions[cell], inside);
         if (keep)
-            army->regions[cell] = region;
+            side->regions[cell] = region;
         Bits reached = region.reached;
         int held = atlas->per_cell * count(reached & rest);
         int cells = atlas->per_cell * count(reached & inside);
@@ -116,53 +107,53 @@ VECTOR_KERNEL void describe_regions(const Atlas *atlas, const Army *army, Bits g
         *most_room = (uint8_t)most_cells;
 }
 
-static void describe_prospects(Graph *graph, const Atlas *atlas, const Army *army,
-                               const Army *rival) {
-    Plane *planes = army->planes;
-    uint8_t *best = &graph->overall[army->index * OVERALL_PER_SIDE];
-    describe_regions(atlas, army, army->empty & ~rival->links, rival->links, false,
+static void describe_prospects(Graph *graph, const Atlas *atlas, const SideView *side,
+                               const SideView *rival) {
+    Plane *planes = side->planes;
+    uint8_t *best = &graph->overall[side->index * OVERALL_PER_SIDE];
+    describe_regions(atlas, side, side->empty & ~rival->links, rival->links, false,
                      &planes[WHEN_CUT], &planes[ROOM_WHEN_CUT],
-                     &graph->overall[BEST_WHEN_CUT + army->index],
-                     &graph->overall[BEST_ROOM_WHEN_CUT + army->index]);
-    describe_regions(atlas, army, army->links, 0, true, &planes[BY_LINKS], NULL, &best[BY_LINKS],
+                     &graph->overall[BEST_WHEN_CUT + side->index],
+                     &graph->overall[BEST_ROOM_WHEN_CUT + side->index]);
+    describe_regions(atlas, side, side->links, 0, true, &planes[BY_LINKS], NULL, &best[BY_LINKS],
                      NULL);
-    describe_regions(atlas, army, army->liberties, 0, true, &planes[BY_LIBERTIES], NULL,
+    describe_regions(atlas, side, side->liberties, 0, true, &planes[BY_LIBERTIES], NULL,
                      &best[BY_LIBERTIES], NULL);
-    describe_regions(atlas, army, army->empty, 0, false, &planes[BY_ANY_CELL], &planes[ROOM],
+    describe_regions(atlas, side, side->empty, 0, false, &planes[BY_ANY_CELL], &planes[ROOM],
                      &best[BY_ANY_CELL], &best[ROOM]);
 }
 
-static void describe_nearness(Graph *graph, const Atlas *atlas, const Army *army) {
+static void describe_nearness(Graph *graph, const Atlas *atlas, const SideView *side) {
     Bits near = 0;
     int second = 0, largest_groups = 0;
-    for (int node = army->first; node < army->end; node++) {
+    for (int node = side->first; node < side->end; node++) {
         int size = count(graph->stones[node]);
-        largest_groups += size == army->score;
-        second = larger(second, size == army->score && largest_groups == 1 ? 0 : size);
-        near |= size == army->score ? graph->stones[node] | graph->liberties[node] : 0;
+        largest_groups += size == side->score;
+        second = larger(second, size == side->score && largest_groups == 1 ? 0 : size);
+        near |= size == side->score ? graph->stones[node] | graph->liberties[node] : 0;
     }
-    graph->overall[SECOND_GROUP + army->index] = (uint8_t)(atlas->per_cell * second);
+    graph->overall[SECOND_GROUP + side->index] = (uint8_t)(atlas->per_cell * second);
     Plane nearness = {0};
     add_at(&nearness, near, ONE / 2);
     for (int stones = 1; stones < NEAR_STONES; stones++) {
-        Bits further = near | (spread(atlas->board, near) & army->empty);
-        for (int node = army->first; node < army->end; node++)
+        Bits further = near | (spread(atlas->board, near) & side->empty);
+        for (int node = side->first; node < side->end; node++)
             further |=
                 near & graph->liberties[node] ? graph->stones[node] | graph->liberties[node] : 0;
         add_at(&nearness, near = further, ONE / 2);
     }
     for (int i = 0; i < VECTORS; i++)
-        army->planes[NEAR_LARGEST].vector[i] = nearness.vector[i];
+        side->planes[NEAR_LARGEST].vector[i] = nearness.vector[i];
 }
 
 /* Also gives each group's `allies`: those with which it shares two liberties, a bit for a node. */
-static void describe_groups(Graph *graph, const Atlas *atlas, const Army *army, const Army *rival,
-                            Bits allies[SLOTS]) {
-    const Plane *planes = army->planes;
-    for (int node = army->first; node < army->end; node++) {
+static void describe_groups(Graph *graph, const Atlas *atlas, const SideView *side,
+                            const SideView *rival, Bits allies[SLOTS]) {
+    const Plane *planes = side->planes;
+    for (int node = side->first; node < side->end; node++) {
         int size = count(graph->stones[node]), cell = graph->cell[node], friends[3] = {0};
         Bits liberties = graph->liberties[node], close = 0;
-        for (int other = army->first; other < army->end; other++) {
+        for (int other = side->first; other < side->end; other++) {
             int shared = other == node ? 0 : count(liberties & graph->liberties[other]);
             for (int cells = 0; cells < 3; cells++)
                 friends[cells] += -(shared > cells) & count(graph->stones[other]);
@@ -174,12 +165,12 @@ static void describe_groups(Graph *graph, const Atlas *atlas, const Army *army, 
             features[prospect] = planes[prospect].at[cell];
         features[STONES] = (uint8_t)(atlas->per_cell * size);
         features[FEW_STONES] = up_to(size, 4);
-        features[UNDER_OWN_BEST] = up_to(army->score - size, 4);
-        features[OVER_THEIR_BEST] = within(size - army->rival_score, 4);
-        features[IS_LARGEST] = ONE * (size == army->score);
+        features[UNDER_OWN_BEST] = up_to(side->score - size, 4);
+        features[OVER_THEIR_BEST] = within(size - side->rival_score, 4);
+        features[IS_LARGEST] = ONE * (size == side->score);
         features[LIBERTIES] = up_to(count(liberties), 16);
         features[FEW_LIBERTIES] = up_to(count(liberties), 4);
-        features[LINKS] = up_to(count(liberties & army->links), 4);
+        features[LINKS] = up_to(count(liberties & side->links), 4);
         for (int cells = 0; cells < 3; cells++)
             features[FRIENDS_BY_ONE_CELL + cells] = (uint8_t)(atlas->per_cell * friends[cells]);
         features[GROUP_WHEN_CUT] = planes[WHEN_CUT].at[cell];
@@ -190,10 +181,10 @@ static void describe_groups(Graph *graph, const Atlas *atlas, const Army *army, 
     }
 }
 
-static void describe_clusters(Graph *graph, const Atlas *atlas, const Army *army,
+static void describe_clusters(Graph *graph, const Atlas *atlas, const SideView *side,
                               const Bits allies[SLOTS]) {
     Plane joined = {0}, largest = {0};
-    for (Bits rest = bit(army->end) - bit(army->first); rest;) {
+    for (Bits rest = bit(side->end) - bit(side->first); rest;) {
         Bits members = 0, stones = 0, liberties = 0;
         for (Bits due = bit(lowest(rest)); due; due &= ~members) {
             int node = lowest(due);
@@ -206,13 +197,13 @@ static void describe_clusters(Graph *graph, const Atlas *atlas, const Army *army
         int size = atlas->per_cell * count(stones);
         add_at(&joined, liberties, size);
         raise_at(&largest, liberties, size);
-        note_best(graph, BEST_CLUSTER + army->index, size);
+        raise_feature(graph, BEST_CLUSTER + side->index, size);
         while (members)
             graph->features[take_lowest(&members)][CLUSTER] = (uint8_t)size;
     }
     for (int i = 0; i < VECTORS; i++) {
-        army->planes[CLUSTERS_JOINED].vector[i] = joined.vector[i];
-        army->planes[CLUSTERS_GAINED].vector[i] = joined.vector[i] - largest.vector[i];
+        side->planes[CLUSTERS_JOINED].vector[i] = joined.vector[i];
+        side->planes[CLUSTERS_GAINED].vector[i] = joined.vector[i] - largest.vector[i];
     }
 }
 
@@ -259,7 +250,7 @@ void graph_build(Graph *graph, const Atlas *atlas, const State *state) {
     Plane planes[FEATURES];
     Region regions[SLOTS];
     Bits empty = empty_cells(atlas->board, state), allies[SLOTS];
-    Army armies[2] = {
+    SideView views[2] = {
         {0, .score = state->my_score, .rival_score = state->their_score, .grew = state->grew,
          .stones = state->mine, .empty = empty, .planes = planes, .regions = regions},
         {1, .score = state->their_score, .rival_score = state->my_score, .stones = state->theirs,
@@ -268,14 +259,14 @@ void graph_build(Graph *graph, const Atlas *atlas, const State *state) {
     memset(graph->overall, 0, sizeof graph->overall);
     list_empty_cells(graph, atlas, state);
     for (int side = 0; side < 2; side++)
-        find_groups(graph, atlas->board, &armies[side]);
+        add_group_nodes(graph, atlas->board, &views[side]);
     for (int side = 0; side < 2; side++) {
-        const Army *army = &armies[side], *rival = &armies[!side];
-        describe_stones(graph, atlas, army);
-        describe_prospects(graph, atlas, army, rival);
-        describe_nearness(graph, atlas, army);
-        describe_groups(graph, atlas, army, rival, allies);
-        describe_clusters(graph, atlas, army, allies);
+        const SideView *view = &views[side], *rival = &views[!side];
+        describe_stones(graph, atlas, view);
+        describe_prospects(graph, atlas, view, rival);
+        describe_nearness(graph, atlas, view);
+        describe_groups(graph, atlas, view, rival, allies);
+        describe_clusters(graph, atlas, view, allies);
     }
     describe_position(graph, atlas, state);
     for (int i = 0; i < VECTORS; i++) {

@@ -25,10 +25,10 @@ VECTOR_KERNEL float output(const Network *network, const Layer *heads, int head,
     return (float)sum * (1.0f / (ONE * PARAMETER_ONE));
 }
 
-/* Games are decided while the board fills from 1/7 to 5/7, so the phases share that stretch. */
 static const Network *network_for(const Net *net, const Graph *graph) {
     int cells = net->atlas.board->cells, stones = cells - graph->first[MY_GROUP];
-    int phase = (7 * stones - cells) * net->phases / (4 * cells);
+    int phase =
+        (BOARD_PARTS * stones - FIRST_PHASED_PART * cells) * net->phases / (PHASED_PARTS * cells);
     return &net->networks[phase < 0 ? 0 : phase < net->phases ? phase : net->phases - 1];
 }
 

@@ -6,6 +6,8 @@
 #include "catchup/nn/format1.h"
 
 enum { MAX_PHASES = 6 };
+/* Games are decided while the board fills from 1/7 to 5/7, so the phases share that stretch. */
+enum { BOARD_PARTS = 7, FIRST_PHASED_PART = 1, PHASED_PARTS = 4 };
 
 typedef struct {
     Layout layout;

@@ -69,17 +69,17 @@ Bits largest_groups(const Board *board, Bits stones) {
     return all;
 }
 
-int group_sizes(const Board *board, Bits stones, uint8_t sizes[SLOTS]) {
-    int groups = 0;
+int list_groups(const Board *board, Bits stones, Bits groups[SLOTS]) {
+    int length = 0;
     while (stones) {
         Bits group = group_with(board, lowest(stones), stones);
         stones ^= group;
-        int place = groups++;
-        for (; place && sizes[place - 1] < count(group); place--)
-            sizes[place] = sizes[place - 1];
-        sizes[place] = (uint8_t)count(group);
+        int place = length++;
+        for (; place && count(groups[place - 1]) < count(group); place--)
+            groups[place] = groups[place - 1];
+        groups[place] = group;
     }
-    return groups;
+    return length;
 }
 
 bool outranks(const Board *board, Bits mine, Bits theirs) {

@@ -48,11 +48,20 @@ static inline Bits spread(const Board *board, Bits set) {
     return reached;
 }
 
-/* The cells of `within` that `seed`, a part of it, is connected to. */
+typedef struct {
+    Bits cells;
+    Bits reached; /* the cells and their neighbours */
+} Region;
+
+/* Grows a region, a part of `within`, to all of `within` that it is connected to. */
+static inline Region flood_region(const Board *board, Region region, Bits within) {
+    while ((region.reached & within) != region.cells)
+        region.reached = spread(board, region.cells = region.reached & within);
+    return region;
+}
+
 static inline Bits flood(const Board *board, Bits seed, Bits within) {
-    for (Bits grown; (grown = spread(board, seed) & within) != seed;)
-        seed = grown;
-    return seed;
+    return flood_region(board, (Region){seed, spread(board, seed)}, within).cells;
 }
 
 /* The group that `cell` is in, once it is added to `stones`. */
@@ -72,8 +81,8 @@ static inline int score_of(const Board *board, Bits stones) {
     return count(largest_group(board, stones)) + !stones;
 }
 
-/* Writes the sizes of the groups, largest first, and returns how many there are. */
-int group_sizes(const Board *board, Bits stones, uint8_t sizes[SLOTS]);
+/* Writes the groups, largest first, and returns how many there are. */
+int list_groups(const Board *board, Bits stones, Bits groups[SLOTS]);
 
 /* Whether `mine` wins the count: the larger largest group, then the second largest, and so on. */
 bool outranks(const Board *board, Bits mine, Bits theirs);

@@ -139,7 +139,7 @@ static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run
             bool moves = (target != NOWHERE) & (target != at[!tank]);
             at[tank] = moves ? target : at[tank];
             aim[tank] =
-                moves | rules->options.pivot ? rules->next[way][at[tank] % CELLS] : aim[tank];
+                (moves | rules->options.pivot) ? rules->next[way][at[tank] % CELLS] : aim[tank];
             moved += moves;
             run->held[MAX_SHIFT + step] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
             run->aimed[step] = (uint16_t)(bit_of(aim[0]) | bit_of(aim[1]));

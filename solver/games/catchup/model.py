@@ -16,6 +16,7 @@ from solver.core.errors import BadInput, Failure, located
 from solver.core.isa import chosen_isa
 
 from .native import native_module
+from .native.constants import MAX_PHASES
 from .rules import Catchup
 
 if TYPE_CHECKING:
@@ -32,11 +33,10 @@ _HEADERS = {
 }
 _CHECKSUM_BYTES = 32
 _LARGEST_FILE = 16 << 20
-_LEAST_CHANCE = 0.001  # An estimate must not look like a proof.
+_MIN_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
-_SURENESS_GROWTH = 0.12
+_CONFIDENCE_GROWTH = 0.12
 _SHORTEST_SEARCH, _LONGEST_SEARCH = 100, 30_000  # Beyond these, that growth is unmeasured.
-MAX_PHASES = 6  # As in net.h.
 _FORMAT_1_CALIBRATION = 1.5
 
 
@@ -58,16 +58,16 @@ class Model:
 
     @property
     def knows_margins(self) -> bool:
-        """And ownership."""
+        """Whether the model predicts final margins and ownership, which format 1 does not."""
         return self.format > 1
 
     def chance(self, mean: float, simulations: int) -> float:
-        """A longer search makes more of the same lead."""
+        """The calibrated win chance. The same mean is surer when it comes from a longer search."""
         length = min(max(simulations, _SHORTEST_SEARCH), _LONGEST_SEARCH) / 1000
-        power = self.calibration * length**_SURENESS_GROWTH
+        power = self.calibration * length**_CONFIDENCE_GROWTH
         won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
-        return round(float(_LEAST_CHANCE + (1 - 2 * _LEAST_CHANCE) * won / (won + lost)), 6)
+        return round(float(_MIN_CHANCE + (1 - 2 * _MIN_CHANCE) * won / (won + lost)), 6)
 
     def numbers(self) -> array[int]:
         numbers = array("h", self.parameters)
@@ -110,7 +110,7 @@ class Model:
 
 
 def _read_header(data: bytes, form: int) -> tuple[Shape, int, float, int]:
-    """With the phases, the calibration, and the parameters' length in bytes."""
+    """The shape, the phases, the calibration, and the parameters' length in bytes."""
     native = native_module(Catchup.size)
     with suppress(KeyError, ValueError, OverflowError):
         _, _, rounds, *rest = _HEADERS[form].unpack_from(data)

@@ -16,12 +16,14 @@ from solver.core.options import Choice, Integer, Option
 
 from .cells import SIZES, Cells, cells_of_size
 from .native import native_module
+from .native.constants import RULES_CLASSIC, RULES_LEAD, RULES_STANDARD
 from .notation import Layout, read_layout, write_layout
 
 if TYPE_CHECKING:
     from .native._native import Board, State
 
-RULE_NAMES = ("standard", "classic", "lead")  # In the order of `Rules` in board.h.
+_RULES_IN_C = {RULES_STANDARD: "standard", RULES_CLASSIC: "classic", RULES_LEAD: "lead"}
+RULE_NAMES = tuple(name for _, name in sorted(_RULES_IN_C.items()))
 SIZE = Option("size", Integer(SIZES[0], SIZES[-1]), 5, "Cells along a side of the board")
 RULES = Option(
     "rules",

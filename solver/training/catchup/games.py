@@ -63,7 +63,7 @@ class SelfPlay(_Job[bytes]):
         forest.reset(seed)
         endgame.clear()
         nodes = self.nodes if self.model else self.nodes * _PLAYOUTS_PER_EVALUATION
-        return seed, forest.play_oneself(endgame, nodes // _CHEAPER, nodes, _FULL_SHARE)
+        return seed, forest.self_play(endgame, nodes // _CHEAPER, nodes, _FULL_SHARE)
 
 
 class Pair(NamedTuple):

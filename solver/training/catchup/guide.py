@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _LOSS_WEIGHTS = Losses(value=1, policy=1, ends_largest=0, final_margin=4, error=0)
 _EMPTIES = range(19, 29)
 _PROOF_BYTES = 16 << 20
-_USES_OF_A_SAMPLE, _FIRST_PACE = 6, 0.5
+_EPOCHS, _FIRST_LEARNING_RATE = 6, 0.5
 
 
 @dataclass
@@ -62,11 +62,13 @@ class Proofs(Job[int, tuple[int, bytes]]):
         if game not in self._searches:
             endgame = native.Endgame(game.board, 1, _PROOF_BYTES, self.guide.net(game))
             self._searches[game] = endgame, self.games.model.net(game)
-        endgame, judge = self._searches[game]
+        endgame, model = self._searches[game]
         endgame.clear()
         endgame.grow(self.nodes // 16, self.nodes)
         step = native.Step(Control(), math.inf, 1)
-        return seed, endgame.harvest(Random(seed).choice(states), judge, step, self.nodes, seed)
+        return seed, endgame.guide_samples(
+            Random(seed).choice(states), model, step, self.nodes, seed
+        )
 
 
 def train_guide(
@@ -87,7 +89,7 @@ def train_guide(
             unseen, kept = split(new)
             window = [kept, *window][: generation - generation // 3]
             seen = np.concatenate(window)
-            steps, pace = _USES_OF_A_SAMPLE * len(new) // BATCH_SIZE, _FIRST_PACE / generation**0.5
+            steps, pace = _EPOCHS * len(new) // BATCH_SIZE, _FIRST_LEARNING_RATE / generation**0.5
             averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
             guide = layout.as_model(averaged)
             yield guide, measure(guide.shape, [averaged], unseen)

@@ -28,8 +28,8 @@ R = TypeVar("R")
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 """Opens a task with a name and a number of steps, and gives what to call after each."""
 
-_USES_OF_A_SAMPLE = 4
-_FIRST_PACE = 0.7
+_EPOCHS = 4
+_FIRST_LEARNING_RATE = 0.7
 _FEWEST_STEPS = 100
 _SETTLED = 30  # Generations, after which a model changes less from learning than from noise.
 
@@ -150,7 +150,7 @@ class _Round:
         self, optimisers: list[Optimiser], gradient: Gradient, window: Window, is_new: bool
     ) -> list[Floats]:
         age = 1 if is_new else self._number + self._plan.head_start
-        pace, averaged = _FIRST_PACE / age**0.5, []
+        pace, averaged = _FIRST_LEARNING_RATE / age**0.5, []
         is_settled = age > _SETTLED and self._number > 1
         last = self._folder.model(self._number - 1) if is_settled else None
         for phase, optimiser in enumerate(optimisers):
@@ -159,7 +159,7 @@ class _Round:
                 averaged.append(optimiser.parameters)
                 continue
             # A new network has to catch up with the model that played all those games.
-            uses = _USES_OF_A_SAMPLE * (2 * len(samples) if is_new else newest)
+            uses = _EPOCHS * (2 * len(samples) if is_new else newest)
             steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
             seed = derive_seed(self._plan.seed, self._number, "fit", phase)
             name = f"generation {self._number}: fit {phase + 1} of {len(optimisers)}"

@@ -9,15 +9,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from solver.games.catchup.model import Shape
+from solver.games.catchup.native import constants as c
 
 from .fitting import LOSS_WEIGHTS, Gradient, learner
 from .layout import Floats, Layer, layout_of
 
-FEATURES, KINDS = 32, 3
-# As in layout.h and pass.c.
-_TOP, _BYTE_TOP = 127 / 64, 255 / 64
-_NEIGHBOUR_SCALE, _TOTAL_SCALES = 1 / 4, (1 / 16, 1 / 2, 1 / 2)
-_SAFE_SUM, _PENALTY = 6, 0.01
+FEATURES, KINDS = c.FEATURES, c.NODE_KINDS
+_TOP, _BYTE_TOP = c.MAX_ACTIVATION / c.ONE, 255 / c.ONE
+_NEIGHBOUR_SCALE = 2.0**-c.NEIGHBOUR_SHIFT
+_TOTAL_SCALES = (2.0**-c.CELL_TOTAL_SHIFT, 2.0**-c.GROUP_TOTAL_SHIFT, 2.0**-c.GROUP_TOTAL_SHIFT)
 
 
 class Batch:
@@ -71,7 +71,9 @@ def forward(shape: Shape, parameters: Tensor, batch: Batch) -> Outputs:
         return functional.linear(inputs, weights, parameters[layer.bias_span])
 
     def activated(sums: Tensor) -> Tensor:
-        penalties.append(_PENALTY / 2 * (sums - sums.clamp(-_SAFE_SUM, _SAFE_SUM)).square().sum())
+        penalties.append(
+            c.PENALTY / 2 * (sums - sums.clamp(-c.SAFE_SUM, c.SAFE_SUM)).square().sum()
+        )
         return functional.hardtanh(sums, 0, _TOP)
 
     rings = parameters[layout.by_ring_shape : layout.node_heads.weights].view(-1, shape.width)

@@ -9,7 +9,8 @@ from typing import Any
 from solver.core.errors import BadInput, located
 from solver.core.kinds import SEED
 from solver.core.options import Choice, Integer, ValueType
-from solver.games.catchup.model import MAX_PHASES, Shape
+from solver.games.catchup.model import Shape
+from solver.games.catchup.native.constants import MAX_PHASES
 from solver.games.catchup.rules import RULE_NAMES, Catchup
 from solver.games.registry import read_game
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-SAMPLE = np.dtype(  # As in sample.h.
+from solver.games.catchup.native import constants as c
+
+SAMPLE = np.dtype(  # The stored form of C's `Sample`.
     [
         ("stones", "<u8", (2, 2)),
         ("final_largest", "<u8", (2, 2)),
@@ -13,7 +15,7 @@ SAMPLE = np.dtype(  # As in sample.h.
         ("policy_weight", "<f4"),
         *((name, "u1") for name in ("size", "rules", "left", "placed", "grew", "exact", "won")),
         ("unused", "u1"),  # In games. Training folders store the name.
-        ("policy", "u1", 128),
+        ("policy", "u1", c.SAMPLE_MOVES),
     ]
 )
 Samples = NDArray[np.void]
@@ -26,13 +28,14 @@ def drawn(samples: Samples, count: int, random: np.random.Generator) -> bytes:
 
 
 def by_phase(samples: Samples, phases: int, overlap: float = 0) -> list[Samples]:
-    """As `network_for` in net.c divides them. With those within `overlap` of the board."""
+    """The samples of each phase, with those that miss it by at most `overlap` of the cells."""
     size = samples["size"].astype(np.int32)
     cells = 3 * size * (size - 1) + 1
     stones = _BITS_SET[np.ascontiguousarray(samples["stones"]).view(np.uint16)].sum(axis=(1, 2))
 
     def phase_at(more: float) -> NDArray[np.float64]:
-        exact: NDArray[np.float64] = (7 * (stones + more * cells) - cells) * phases // (4 * cells)
+        filled = c.BOARD_PARTS * (stones + more * cells) - c.FIRST_PHASED_PART * cells
+        exact: NDArray[np.float64] = filled * phases // (c.PHASED_PARTS * cells)
         return exact.clip(0, phases - 1)
 
     first, last = phase_at(-overlap), phase_at(overlap)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "catchup/alphabeta/alphabeta.h"
-#include "catchup/endgame/harvest.h"
+#include "catchup/endgame/guide_samples.h"
 #include "catchup/fit/learner.h"
 #include "catchup/mcts/ownership.h"
 #include "catchup/mcts/readout.h"
@@ -105,7 +105,7 @@ static void check_patterns(void) {
                 check_verdict(winner, loser, verdict);
         }
     }
-    prover_forget(provers);
+    prover_clear(provers);
 }
 
 /* There the bonus matters most. */
@@ -174,9 +174,9 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
         assert(sample_is_valid(&atlases, sample) && sample->value >= 0 && sample->value <= 1);
     for (int i = 0; i < net->networks->layout.parameters; i++)
         parameters[i] = (float)random_fraction(&dice) / 5 - 0.1f;
-    Lesson lesson = {net->networks->layout.shape, parameters, &atlases, samples,
-                     length < 9 ? length : 9};
-    learner_add_gradient(&learner, lesson, (Losses){1, 1, 1, 1, 1}, gradient);
+    FitInput fit_input = {net->networks->layout.shape, parameters, &atlases, samples,
+                          length < 9 ? length : 9};
+    learner_add_gradient(&learner, fit_input, (Losses){1, 1, 1, 1, 1}, gradient);
     for (int i = 0; i < net->networks->layout.parameters; i++)
         assert(isfinite(gradient[i]));
 }
@@ -189,20 +189,20 @@ static void check_guided_proofs(const Net *guide) {
         start_budget(UINT64_MAX);
         Proof truth = prover_decide(&provers[1], state, effort_of(UINT64_MAX, false));
         tt_clear(&endgame.table);
-        prover_forget(provers);
-        Harvest harvest = {guide, guide, dice, samples, 0, 64};
+        prover_clear(provers);
+        GuideSampler sampler = {guide, guide, dice, samples, 0, 64};
         endgame.guide = guide;
-        provers->harvest = &harvest;
+        provers->sampler = &sampler;
         Solution solution = {0};
         for (uint64_t nodes = 100; !solution.proof; nodes *= 2)
             solution = prover_solve(provers, state, 0, effort_of(nodes, false));
         endgame.guide = NULL;
-        provers->harvest = NULL;
+        provers->sampler = NULL;
         assert(solution.proof == truth);
         if (truth == PROOF_WIN)
             assert(prover_decide(&provers[1], play_turn(&board, state, solution.winning_turn),
                                  effort_of(UINT64_MAX, false)) == PROOF_LOSS);
-        check_fit(guide, samples, harvest.length);
+        check_fit(guide, samples, sampler.length);
     }
     check_patterns();
 }
@@ -224,7 +224,7 @@ static void check_guided(void) {
     read_ownership(&tree, start, ownership);
     for (int cell = 0; cell < board.cells; cell++)
         assert(ownership[cell] > -1.001f && ownership[cell] < 1.001f);
-    int length = play_oneself(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
+    int length = self_play(&tree, provers, (SelfPlayEffort){2, 6, 0.25}, samples);
     check_fit(tree.net, samples, length);
     check_guided_proofs(tree.net);
     tree_free(&tree);

@@ -61,8 +61,8 @@ static State random_state(int empties) {
     }
 }
 
-static Effort effort_of(uint64_t nodes, bool has_company) {
-    return (Effort){&budget, nodes, true, has_company};
+static Effort effort_of(uint64_t nodes, bool is_parallel) {
+    return (Effort){&budget, nodes, true, is_parallel};
 }
 
 static void start_budget(uint64_t nodes) { budget_start(&budget, &control, 1e9, nodes); }
@@ -91,7 +91,7 @@ static void on_every_board(void (*check)(void)) {
             tt_clear(&endgame.table);
             for (int i = 0; i < THREADS; i++) {
                 provers[i].endgame = &endgame;
-                prover_forget(&provers[i]);
+                prover_clear(&provers[i]);
             }
             check();
         }

@@ -52,7 +52,7 @@ def test_progress_never_says_that_an_open_proof_is_over():
 def test_a_long_proof_shows_its_progress(monkeypatch):
     monkeypatch.setattr("solver.games.catchup.engines.auto._FORECAST_FROM", 5000)
     monkeypatch.setattr("solver.games.catchup.engines.auto._FORECAST_SHARE", 1000)
-    monkeypatch.setattr("solver.games.catchup.engines.auto._LEAST_SHARE", 0.2)
+    monkeypatch.setattr("solver.games.catchup.engines.auto._MIN_PROOF_SHARE", 0.2)
     shown = []
     control = Control(lambda make, _: shown.append(make().activity))
     search(position_of("start", "catchup:size=4"), "auto", 30_000, control=control)

@@ -53,7 +53,7 @@ static void check_in_company(void) {
         start_budget(UINT64_MAX);
         Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
         tt_clear(&endgame.table);
-        prover_forget(provers);
+        prover_clear(provers);
         endgame.guide = round % 2 ? wild_net() : NULL;
         assert(run_threads(prove, state, trees) == truth);
         endgame.guide = NULL;

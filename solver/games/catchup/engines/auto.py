@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 _FIRST_SIMULATIONS = 128
 _TURNS_WORTH_TRYING = 200
 _MOST_SIMULATIONS_WHEN_LOST = 50_000
-_AFTERTHOUGHT = 60_000  # Positions for what is only nice to know, once the root is proven.
-_AFTERTHOUGHT_IN_PLAY = 6000
-_LEAST_SHARE, _MOST_SHARE = 0.02, 15  # The exact search's time, in that of the tree.
+_NODES_AFTER_PROOF = 60_000  # Positions for what is only nice to know, once the root is proven.
+_NODES_AFTER_PROOF_IN_PLAY = 6000
+_MIN_PROOF_SHARE, _MAX_PROOF_SHARE = 0.02, 15  # The exact search's time, in that of the tree.
 _DOUBT_WEIGHT = 30
 _FORECAST_FROM = 10_000_000  # Nodes of a proof.
 _FORECAST_SHARE = 0.04
@@ -80,7 +80,7 @@ class AutoEngine(NetEngine):
         if context.nodes < _FIRST_SIMULATIONS or (context.empties >= _HOPELESS_FROM and doubt > 1):
             return 0
         nearness = 30 * equal_time / typical_proof_nodes(context.empties)
-        least, most = _LEAST_SHARE / (1 + doubt), _MOST_SHARE / (1 + doubt)
+        least, most = _MIN_PROOF_SHARE / (1 + doubt), _MAX_PROOF_SHARE / (1 + doubt)
         return equal_time * min(max(nearness / (1 + 10 * doubt), least), most)
 
     @cached_property
@@ -107,12 +107,12 @@ class AutoEngine(NetEngine):
             self._resist(context)
             return
         self._exact.prove_turns(context, context.unproven_of_interest(), math.inf)
-        afterthought = _AFTERTHOUGHT if context.wants_report else _AFTERTHOUGHT_IN_PLAY
+        extra_nodes = _NODES_AFTER_PROOF if context.wants_report else _NODES_AFTER_PROOF_IN_PLAY
         if turns := self._search_margins(context, WINS_COMPARED):
-            self._exact.prove_turns(context, turns, afterthought)
+            self._exact.prove_turns(context, turns, extra_nodes)
         if context.wants_report and context.going:
             listed = context.ranked(self._read(context)[0])
-            self._exact.prove_turns(context, listed, max(self._root_nodes, afterthought))
+            self._exact.prove_turns(context, listed, max(self._root_nodes, extra_nodes))
 
     def _resist(self, context: SearchContext) -> None:
         """The tree that ignores proofs finds the turns that look best to a fallible opponent. Of
@@ -121,7 +121,7 @@ class AutoEngine(NetEngine):
         tried = self._search_margins(context, _TURNS_WORTH_TRYING, simulations)
         if tried and not context.decided(context.root):
             turns = chain(tried, (turn for turn in context.legal_turns() if turn not in tried))
-            self._hardest_turn = self._exact.hardest_to_answer(context, turns, _AFTERTHOUGHT)
+            self._hardest_turn = self._exact.hardest_to_answer(context, turns, _NODES_AFTER_PROOF)
 
     def _likely_turn(self, context: SearchContext, state: State) -> int:
         return self._exact.line_turn(context, state, super()._likely_turn(context, state))

@@ -1,7 +1,7 @@
 """Estimates what a proof will cost, from random paths through its tree (Knuth's method).
 
-On a path, the winner plays the turn that the search would try, and the loser a turn drawn by how
-dear the guide expects it to be. Once the rest is cheap, it is proven. Those nodes, divided by the
+On a path, the winner plays the turn that the search would try, and the loser a turn drawn by its
+cost according to the guide. Once the rest is cheap, it is proven. Those nodes, divided by the
 chance of the path, are one estimate of the whole.
 """
 
@@ -30,22 +30,22 @@ _LEAF_NODES = 20_000
 _SIMULATIONS = 1000
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.05
 _TURNS_DRAWN, _NODES_PER_TURN_DRAWN = 300, 40
-_TRUST = 0.6  # The power of the guide's cost by which a turn is drawn.
+_DRAW_EXPONENT = 0.6  # The power of the guide's cost by which a turn is drawn.
 # In a whole proof, the loser's turns share work. `benchmarks.proofs.estimates` fits the factor that
 # this saves at each of them, and by what factor that is in doubt.
-SHARING, DOUBT = 2.0, 9.0
-_HARDLY_BEGUN, _NEARLY_DONE = 0.001, 0.9
+SHARING_FACTOR, SHARING_ERROR = 2.0, 9.0
+_MIN_SHOWN_SHARE, _MAX_SHOWN_SHARE = 0.001, 0.9
 
 
 class Path(NamedTuple):
     nodes: float
-    """For the whole proof."""
+    """The cost of the whole proof, as this path estimates it."""
     draws: int
-    """The loser's turns on it."""
+    """How many turns of the loser were drawn on the path."""
 
 
 def mean_draws(paths: list[Path]) -> float:
-    """Where the cost lies."""
+    """The mean number of the loser's turns on a path, weighted by the path's cost."""
     return sum(path.draws * path.nodes for path in paths) / sum(path.nodes for path in paths)
 
 
@@ -58,20 +58,22 @@ class ProofCost(NamedTuple):
 
     @staticmethod
     def of(paths: list[Path]) -> ProofCost:
-        """Of at least two."""
+        """The mean cost and its interval. Needs two paths or more."""
         each = [path.nodes for path in paths]
         nodes = fmean(each)
         by_sampling = 1.96 * stdev(each) / len(each) ** 0.5 / nodes
-        factor = math.exp(math.hypot(by_sampling, mean_draws(paths) ** 0.5 * math.log(DOUBT)))
+        factor = math.exp(
+            math.hypot(by_sampling, mean_draws(paths) ** 0.5 * math.log(SHARING_ERROR))
+        )
         return ProofCost(nodes, nodes / factor, nodes * factor)
 
     def progress(self, spent: float) -> str:
-        """A proof that is not over is never said to be."""
-        if spent > _NEARLY_DONE * self.nodes:
+        """The share that is done, in words. It never calls an unfinished proof complete."""
+        if spent > _MAX_SHOWN_SHARE * self.nodes:
             return "longer than estimated"
-        if spent < _HARDLY_BEGUN * self.nodes:
+        if spent < _MIN_SHOWN_SHARE * self.nodes:
             return f"about 1/{float(f'{self.nodes / spent:.1g}'):,.0f} done"
-        share, most, least = (100 * min(spent / nodes, _NEARLY_DONE) for nodes in self)
+        share, most, least = (100 * min(spent / nodes, _MAX_SHOWN_SHARE) for nodes in self)
         return f"about {share:.2g}% done ({least:.2g}% to {most:.2g}%)"
 
 
@@ -96,7 +98,7 @@ class ProofSampler:
                 return Path(weight * nodes, draws)
             if not (turn := self._winners_turn(state)):
                 turn, inverse_chance = self._losers_turn(state, random)
-                weight, draws = weight * inverse_chance / SHARING, draws + 1
+                weight, draws = weight * inverse_chance / SHARING_FACTOR, draws + 1
             state = self._after(state, turn)
         return None
 
@@ -116,7 +118,7 @@ class ProofSampler:
         return float(2 ** min(max(empties - (ease if by_mover else -ease), 0), empties))
 
     def _proof_nodes(self, state: State) -> int:
-        """0 if the proof is too dear."""
+        """The nodes that proving the state takes, or 0 if that is more than a leaf may."""
         if not state[2]:
             return 1
         if min(self._cost_if_won(state, each) for each in (True, False)) > 3000 * self._leaf_nodes:
@@ -130,7 +132,7 @@ class ProofSampler:
         return max(int(self._endgame.nodes), 1) if proof else 0
 
     def _winners_turn(self, state: State) -> int:
-        """No stones if the mover seems to lose."""
+        """The good turn that is cheapest to prove, or 0 if the mover seems to lose."""
         self._tree.reset(0)
         self._tree.anchor(state)
         self._tree.search(0, 1, state, self._step(_SIMULATIONS))
@@ -143,14 +145,16 @@ class ProofSampler:
         return min(good, key=lambda turn: self._cost_if_won(self._after(state, turn), False))
 
     def _losers_turn(self, state: State, random: Random) -> tuple[int, float]:
-        """With the number of turns that it stands for."""
+        """A turn drawn at random, and the number of turns that it stands for."""
         empty, sizes = self._empty(state), range(1, state[2] + 1)
         counts = [math.comb(len(empty), size) for size in sizes]
         turns = [
             sum(random.sample(empty, n)) for n in random.choices(sizes, counts, k=_TURNS_DRAWN)
         ]
         self.nodes += _TURNS_DRAWN * _NODES_PER_TURN_DRAWN
-        odds = [self._cost_if_won(self._after(state, turn), True) ** _TRUST for turn in turns]
+        odds = [
+            self._cost_if_won(self._after(state, turn), True) ** _DRAW_EXPONENT for turn in turns
+        ]
         (drawn,) = random.choices(range(_TURNS_DRAWN), odds)
         images = 1 + len(self._game.board.symmetries(state))  # The table meets them as one.
         return turns[drawn], sum(counts) * fmean(odds) / odds[drawn] / images

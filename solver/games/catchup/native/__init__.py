@@ -7,10 +7,10 @@ from typing import Any
 
 from solver.core.isa import chosen_isa
 
-_LARGEST_SIZE_IN_ONE_WORD = 5
+from .constants import LARGEST_SIZE as LARGEST_SIZE_IN_ONE_WORD
 
 
 def native_module(size: int) -> Any:
     """A module with the contents of `_native.pyi`."""
-    words = 1 if size <= _LARGEST_SIZE_IN_ONE_WORD else 2
+    words = 1 if size <= LARGEST_SIZE_IN_ONE_WORD else 2
     return import_module(f"{__package__}._native_{chosen_isa()}_{words}")

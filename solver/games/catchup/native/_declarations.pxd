@@ -35,7 +35,7 @@ cdef extern from "catchup/rules/state.h" nogil:
     int count(Bits cells)
     void board_init(CBoard *board, int size, Rules rules)
     Bits largest_groups(const CBoard *board, Bits stones)
-    int group_sizes(const CBoard *board, Bits stones, uint8_t *sizes)
+    int list_groups(const CBoard *board, Bits stones, Bits *groups)
     Bits empty_cells(const CBoard *board, const State *state)
     State state_at_turn_start(const CBoard *board, Bits mine, Bits theirs, int stones)
     State play_turn(const CBoard *board, State state, Bits stones)
@@ -64,7 +64,7 @@ cdef extern from "core/pages.h" nogil:
     void pages_release(void *pages, size_t size)
 
 
-cdef extern from "catchup/endgame/resistance.h" nogil:
+cdef extern from "catchup/endgame/winning_turns.h" nogil:
     ctypedef struct NodeCounter:
         uint64_t nodes
 
@@ -82,13 +82,13 @@ cdef extern from "catchup/endgame/resistance.h" nogil:
         CEndgame *endgame
         NodeCounter counter
         uint64_t stored
-        void *harvest
+        void *sampler
 
     ctypedef struct Effort:
         Budget *budget
         uint64_t nodes
         bint counted
-        bint has_company
+        bint is_parallel
 
     ctypedef struct Solution:
         int proof
@@ -99,7 +99,7 @@ cdef extern from "catchup/endgame/resistance.h" nogil:
     void tt_free(TranspositionTable *table)
     void tt_clear(TranspositionTable *table)
     void tt_grow(TranspositionTable *table, size_t proofs)
-    void prover_forget(Prover *prover)
+    void prover_clear(Prover *prover)
     Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort)
     int count_winning_turns(Prover *prover, State state, int enough, Effort effort)
 
@@ -270,7 +270,7 @@ cdef extern from "catchup/alphabeta/estimate.h":
 cdef extern from "catchup/fit/learner.h" nogil:
     enum:
         MAX_SAMPLES
-        MAX_LINKS_A_CELL
+        MAX_LINKS_PER_CELL
 
     ctypedef struct Sample:
         pass
@@ -287,7 +287,7 @@ cdef extern from "catchup/fit/learner.h" nogil:
     ctypedef struct CLearner "Learner":
         pass
 
-    ctypedef struct Lesson:
+    ctypedef struct FitInput:
         NetShape shape
         float *parameters
         const Atlases *atlases
@@ -310,20 +310,22 @@ cdef extern from "catchup/fit/learner.h" nogil:
         int32_t *first_link
         int32_t *links
 
-    int play_oneself(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
+    int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
     bint sample_is_valid(const Atlases *atlases, const Sample *sample)
     void batch_write(
         Batch *batch, const Atlases *atlases, const Sample *samples, int length, Graph *graphs
     )
-    Losses learner_measure(CLearner *learner, Lesson lesson)
-    void learner_add_gradient(CLearner *learner, Lesson lesson, Losses weights, float *gradient)
+    Losses learner_measure(CLearner *learner, FitInput fit_input)
+    void learner_add_gradient(
+        CLearner *learner, FitInput fit_input, Losses weights, float *gradient
+    )
 
 
-cdef extern from "catchup/endgame/harvest.h":
-    ctypedef struct Harvest:
+cdef extern from "catchup/endgame/guide_samples.h":
+    ctypedef struct GuideSampler:
         const CNet *guide
-        const CNet *judge
+        const CNet *model
         Random random
         Sample *samples
         int length
-        int room
+        int capacity

@@ -1,4 +1,4 @@
-cdef int HARVEST_ROOM = 10_000
+cdef int MAX_GUIDE_SAMPLES = 10_000
 
 
 cdef class Endgame:
@@ -32,7 +32,7 @@ cdef class Endgame:
     def clear(self):
         c.tt_clear(&self.shared.table)
         for thread in range(self.threads):
-            c.prover_forget(&self.provers[thread])
+            c.prover_clear(&self.provers[thread])
 
     @property
     def nodes(self):
@@ -50,33 +50,36 @@ cdef class Endgame:
 
     def solve(
         self, int thread, tuple state not None, hint, Step step not None,
-        uint64_t nodes, bint counted, bint has_company
+        uint64_t nodes, bint counted, bint is_parallel
     ):
         check_range(thread, 0, self.threads - 1)
         cdef State root = self.board.state(state)
         cdef Bits first = self.board.turn(&root, hint) if hint else 0
-        cdef c.Effort effort = c.Effort(&step.budget, nodes, counted, has_company)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, counted, is_parallel)
         cdef c.Solution solution
         with nogil:
             solution = c.prover_solve(&self.provers[thread], root, first, effort)
         return solution.proof, to_int(solution.winning_turn), solution.turns_refuted
 
-    def harvest(self, tuple state not None, Net judge not None, Step step not None, nodes, seed):
+    def guide_samples(
+        self, tuple state not None, Net model not None, Step step not None, nodes, seed
+    ):
         if self.guide is None:
-            raise ValueError("only a guided search has a harvest")
-        check_board(judge.board, self.board)
+            raise ValueError("only a guided search gives samples")
+        check_board(model.board, self.board)
         cdef State root = self.board.state(state)
         cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
-        cdef bytearray samples = bytearray(HARVEST_ROOM * sizeof(c.Sample))
-        cdef c.Harvest harvest
-        harvest.guide, harvest.judge = self.guide.net, judge.net
-        harvest.random = c.random_seeded(seed, 0)
-        harvest.samples, harvest.length, harvest.room = <c.Sample *><char *>samples, 0, HARVEST_ROOM
-        self.provers.harvest = &harvest
+        cdef bytearray samples = bytearray(MAX_GUIDE_SAMPLES * sizeof(c.Sample))
+        cdef c.GuideSampler sampler
+        sampler.guide, sampler.model = self.guide.net, model.net
+        sampler.random = c.random_seeded(seed, 0)
+        sampler.samples = <c.Sample *><char *>samples
+        sampler.length, sampler.capacity = 0, MAX_GUIDE_SAMPLES
+        self.provers.sampler = &sampler
         with nogil:
             c.prover_solve(self.provers, root, 0, effort)
-        self.provers.harvest = NULL
-        return bytes(samples[:harvest.length * sizeof(c.Sample)])
+        self.provers.sampler = NULL
+        return bytes(samples[:sampler.length * sizeof(c.Sample)])
 
     def count_winning_turns(self, tuple state not None, int enough, Step step not None, nodes):
         cdef State root = self.board.state(state, 0)

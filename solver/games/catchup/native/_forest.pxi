@@ -70,13 +70,13 @@ cdef class Forest:
                 c.tree_help(self.trees, &step.budget)
         return proof
 
-    def play_oneself(self, Endgame endgame not None, uint64_t cheap, uint64_t full, double share):
+    def self_play(self, Endgame endgame not None, uint64_t cheap, uint64_t full, double share):
         check_board(endgame.board, self.board)
         cdef c.SelfPlayEffort effort = c.SelfPlayEffort(cheap, full or 1, share)
         cdef c.Sample samples[c.MAX_SAMPLES]
         cdef int length
         with nogil:
-            length = c.play_oneself(self.trees, endgame.provers, effort, samples)
+            length = c.self_play(self.trees, endgame.provers, effort, samples)
         return (<char *>samples)[:length * sizeof(c.Sample)]
 
     def pool(self):

@@ -1,4 +1,4 @@
-cdef void *allot(dict arrays, str name, size_t words) except NULL:
+cdef void *allocate(dict arrays, str name, size_t words) except NULL:
     cdef bytearray array = bytearray(4 * words)
     arrays[name] = array
     return <char *>array
@@ -32,44 +32,44 @@ cdef class Learner:
                 raise ValueError("a sample is no open position")
         return length
 
-    cdef c.Lesson lesson(self, shape, float[::1] parameters, bytes samples) except *:
+    cdef c.FitInput fit_input(self, shape, float[::1] parameters, bytes samples) except *:
         if parameters.shape[0] != parameter_count(shape):
             raise ValueError("the wrong number of parameters")
-        cdef c.Lesson lesson
-        lesson.shape, lesson.parameters = checked_shape(tuple(shape)), &parameters[0]
-        lesson.atlases, lesson.length = self.atlases, self.count_samples(samples)
-        lesson.samples = <const c.Sample *><const char *>samples
-        return lesson
+        cdef c.FitInput fit_input
+        fit_input.shape, fit_input.parameters = checked_shape(tuple(shape)), &parameters[0]
+        fit_input.atlases, fit_input.length = self.atlases, self.count_samples(samples)
+        fit_input.samples = <const c.Sample *><const char *>samples
+        return fit_input
 
     def encode(self, bytes samples not None):
         cdef int length = self.count_samples(samples)
         cdef size_t nodes = length * c.SLOTS, graph_bytes = length * sizeof(c.Graph)
         cdef c.Batch batch
         arrays = {}
-        batch.overall = <float *>allot(arrays, "overall", length * c.C_FEATURES)
-        batch.labels = <c.Labelling *>allot(arrays, "labels", length * sizeof(c.Labelling) // 4)
-        batch.first_node = <int32_t *>allot(arrays, "first_node", length * c.NODE_KINDS + 1)
-        batch.features = <float *>allot(arrays, "features", nodes * c.C_FEATURES)
-        batch.ring_shape = <int32_t *>allot(arrays, "ring_shape", nodes)
-        batch.policy = <float *>allot(arrays, "policy", nodes)
-        batch.ends_largest = <float *>allot(arrays, "ends_largest", 2 * nodes)
-        batch.first_link = <int32_t *>allot(arrays, "first_link", nodes + 1)
-        batch.links = <int32_t *>allot(arrays, "links", nodes * c.MAX_LINKS_A_CELL)
+        batch.overall = <float *>allocate(arrays, "overall", length * c.C_FEATURES)
+        batch.labels = <c.Labelling *>allocate(arrays, "labels", length * sizeof(c.Labelling) // 4)
+        batch.first_node = <int32_t *>allocate(arrays, "first_node", length * c.NODE_KINDS + 1)
+        batch.features = <float *>allocate(arrays, "features", nodes * c.C_FEATURES)
+        batch.ring_shape = <int32_t *>allocate(arrays, "ring_shape", nodes)
+        batch.policy = <float *>allocate(arrays, "policy", nodes)
+        batch.ends_largest = <float *>allocate(arrays, "ends_largest", 2 * nodes)
+        batch.first_link = <int32_t *>allocate(arrays, "first_link", nodes + 1)
+        batch.links = <int32_t *>allocate(arrays, "links", nodes * c.MAX_LINKS_PER_CELL)
         cdef c.Graph *graphs = <c.Graph *>reserve(graph_bytes)
         c.batch_write(&batch, self.atlases, <const c.Sample *><const char *>samples, length, graphs)
         c.pages_release(graphs, graph_bytes)
         return arrays
 
     def measure(self, shape, float[::1] parameters not None, bytes samples not None):
-        return c.learner_measure(self.learner, self.lesson(shape, parameters, samples))
+        return c.learner_measure(self.learner, self.fit_input(shape, parameters, samples))
 
     def add_gradient(
         self, shape, float[::1] parameters not None, bytes samples not None, c.Losses weights,
         float[::1] gradient not None
     ):
-        cdef c.Lesson lesson = self.lesson(shape, parameters, samples)
+        cdef c.FitInput fit_input = self.fit_input(shape, parameters, samples)
         if gradient.shape[0] != parameters.shape[0]:
             raise ValueError("the wrong number of slopes")
         cdef float *slopes = &gradient[0]
         with nogil:
-            c.learner_add_gradient(self.learner, lesson, weights, slopes)
+            c.learner_add_gradient(self.learner, fit_input, weights, slopes)

@@ -22,7 +22,7 @@ ESTIMATE_PER_LOGIT: int
 
 def parameter_count(shape: Shape, is_format1: bool = False) -> int: ...
 def layout(shape: Shape) -> dict[str, Any]:
-    """As in layout.h."""
+    """Where each layer is among the parameters: the `Layout` of layout.h."""
 
 class Step:
     def __init__(self, control: Control, seconds: float, nodes: int) -> None: ...
@@ -30,11 +30,13 @@ class Step:
 class Board:
     def __init__(self, size: int, rules: int) -> None: ...
     def reading_order(self) -> list[int]: ...
+    def groups(self, stones: int) -> list[int]:
+        """The connected parts of any set of cells, largest first."""
     def group_sizes(self, stones: int) -> list[int]: ...
     def largest_groups(self, stones: int) -> int: ...
     def stones_after(self, state: State, stones: int) -> int: ...
     def symmetries(self, state: State) -> list[int]:
-        """Those that leave the stones as they are, but for the identity."""
+        """The symmetries that leave the stones as they are, other than the identity."""
     def mirrored(self, symmetry: int, cells: int) -> int: ...
     def decided(self, state: State) -> int:
         """The proof if one side wins whoever gets the empty cells."""
@@ -55,13 +57,13 @@ class Endgame:
         step: Step,
         nodes: int,
         counted: bool,
-        has_company: bool,
+        is_parallel: bool,
     ) -> tuple[int, int, int]:
         """The proof, a winning turn if there is one, and the number of turns refuted."""
-    def harvest(self, state: State, judge: Net, step: Step, nodes: int, seed: int) -> bytes:
-        """Tries a proof, and gives samples for the guide. `judge` is the tree search's model."""
+    def guide_samples(self, state: State, model: Net, step: Step, nodes: int, seed: int) -> bytes:
+        """Tries a proof, and gives samples for the guide. `model` is the tree search's model."""
     def count_winning_turns(self, state: State, enough: int, step: Step, nodes: int) -> int | None:
-        """No further than `enough`. None if `nodes` or the step did not suffice."""
+        """Counts up to `enough` of them. None if `nodes` or the step did not suffice."""
 
 class Net:
     def __init__(
@@ -108,13 +110,13 @@ class Forest:
     def anchor(self, state: State, broad: bool = False) -> None: ...
     def search(self, thread: int, threads: int, state: State, step: Step) -> int:
         """Each of the first `threads` threads must call this with the same step."""
-    def play_oneself(self, endgame: Endgame, cheap: int, full: int, share: float) -> bytes:
+    def self_play(self, endgame: Endgame, cheap: int, full: int, share: float) -> bytes:
         """A game's samples. A `share` of its searches get `full` simulations."""
     def pool(self) -> None: ...
     def tally(self, state: State) -> Tally: ...
     def merit(self, tally: Tally, most_visits: float) -> float: ...
     def ownership(self, state: State) -> list[float]:
-        """Of each bit, for the mover."""
+        """Each bit's chance to end in the mover's largest group, less the opponent's."""
     def likely_turn(self, state: State) -> int: ...
     def turns(self, state: State, most: int) -> tuple[dict[int, Tally], list[float]]:
         """The best turns, in order, and the heat of each bit."""

@@ -1,6 +1,6 @@
 """Catchup's C, checked and wrapped. `_native.pyi` says what each call means."""
 
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from solver.core._control cimport Budget, Control, budget_start
@@ -80,9 +80,15 @@ cdef class Board:
     def reading_order(self):
         return list(self.board.reading_order[:self.board.cells])
 
+    def groups(self, stones):
+        cdef Bits groups[c.SLOTS]
+        cdef int i, length = c.list_groups(&self.board, self.cells(stones), groups)
+        return [to_int(groups[i]) for i in range(length)]
+
     def group_sizes(self, stones):
-        cdef uint8_t sizes[c.SLOTS]
-        return list(sizes[:c.group_sizes(&self.board, self.cells(stones), sizes)])
+        cdef Bits groups[c.SLOTS]
+        cdef int i, length = c.list_groups(&self.board, self.cells(stones), groups)
+        return [c.count(groups[i]) for i in range(length)]
 
     def largest_groups(self, stones):
         return to_int(c.largest_groups(&self.board, self.cells(stones)))

@@ -8,7 +8,6 @@ from typing import Any
 from solver.core.board_data import Draft
 from solver.core.game import Game, Move, Position, Side
 
-from ..cells import Cells
 from ..notation import Layout, write_layout
 from ..rules import Catchup, CatchupPosition
 
@@ -25,8 +24,8 @@ class CatchupBoardData:
         free = cells.names(position.empty & ~placed) if layout.stones else []
         return {
             "groups": {
-                "white": _groups(cells, layout.white),
-                "black": _groups(cells, layout.black),
+                "white": _groups(position.game, layout.white),
+                "black": _groups(position.game, layout.black),
             },
             "last": position.history[-1].split(",") if position.history else [],
             "stones": position.layout.stones,
@@ -73,16 +72,9 @@ def _with_stones(layout: Layout, placed: int) -> Layout:
     return Layout(layout.white | white, layout.black | black, layout.side, left)
 
 
-def _groups(cells: Cells, stones: int) -> list[list[str]]:
+def _groups(game: Catchup, stones: int) -> list[list[str]]:
     """Largest first, and in each the cells with most neighbours in it first."""
-    left, groups = dict.fromkeys(cells.names(stones)), []
-    while left:
-        group = [left.popitem()[0]]
-        for name in group:
-            for neighbour in cells.neighbours[name]:
-                if neighbour in left:
-                    del left[neighbour]
-                    group.append(neighbour)
-        members = set(group)
-        groups.append(sorted(group, key=lambda n: -len(members.intersection(cells.neighbours[n]))))
-    return sorted(groups, key=len, reverse=True)
+    return [
+        sorted(group, key=lambda name: -len(set(group).intersection(game.cells.neighbours[name])))
+        for group in map(game.cells.names, game.board.groups(stones))
+    ]

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from solver.core.game import Side
 
-from ..rules import CatchupPosition
+from ..rules import Catchup, CatchupPosition
 
 Group = frozenset[str]
 
@@ -17,17 +17,14 @@ def stones(position: CatchupPosition, side: Side) -> Group:
     return frozenset(position.game.cells.names(position.stones_of(side)))
 
 
-def regions(cells: Iterable[str], neighbours: Mapping[str, list[str]]) -> list[Group]:
-    """The connected parts of `cells`, largest first."""
-    found: list[Group] = []
-    for cell in sorted(cells):
-        touched = [part for part in found if not part.isdisjoint(neighbours[cell])]
-        found = [part for part in found if part not in touched] + [Group([cell]).union(*touched)]
-    return sorted(found, key=len, reverse=True)
+def regions(names: Iterable[str], game: Catchup) -> list[Group]:
+    """The connected parts of a set of cells, largest first."""
+    cells = sum(game.cells.bit[name] for name in set(names))
+    return [Group(game.cells.names(part)) for part in game.board.groups(cells)]
 
 
 def groups(position: CatchupPosition, side: Side) -> list[Group]:
-    return regions(stones(position, side), position.game.cells.neighbours)
+    return regions(stones(position, side), position.game)
 
 
 def distances(

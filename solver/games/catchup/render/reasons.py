@@ -159,7 +159,7 @@ class _Turn:
         shifts = {cell: sign * (maps[1].get(cell, 0) - maps[0].get(cell, 0)) for cell in empty}
         usual = max(median(shifts.values() or [0]), 0)  # A worse game costs a little everywhere.
         lost = [cell for cell, shift in shifts.items() if shift - usual >= _LEAST_SHIFT]
-        for area in regions(lost, self._neighbours):
+        for area in regions(lost, self._before.game):
             if len(area) >= _SMALLEST_AREA:
                 centre = max(_sorted(area), key=shifts.__getitem__)
                 text = (

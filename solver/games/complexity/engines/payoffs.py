@@ -7,9 +7,8 @@ from itertools import product
 
 from solver.core.game import Side
 
+from ..native.constants import WIN
 from ..rules import ComplexityPosition
-
-_WIN = 128  # As in score.h.
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Payoffs:
                 score = self.draw
             else:
                 score = self.open + self.tank * (own - other)
-            table.append(round(side.share(score) * _WIN))
+            table.append(round(side.share(score) * WIN))
         return bytes(table)
 
 
@@ -43,7 +42,7 @@ PLAIN = Payoffs()
 MATERIAL = Payoffs(tank=0.15)
 
 ROUGH = Payoffs(tank=0.05)
-"""What stands in for the learned value, as in features.h."""
+"""What stands in for the learned value."""
 
 NOT_LOSING = Payoffs(draw=1.0, open=0.0)
 """Worth 1 only where a side can be sure of a draw or better."""

@@ -11,6 +11,7 @@ from solver.core.tuning import parameter
 
 from ..model import Model
 from ..native import native_module
+from ..native.constants import MAX_DEPTH
 from ..notation import Lists, Slot
 from ..rules import Complexity
 from .strategies import SearchContext, Strategy
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 SPREAD = parameter("spread", 0.045, 0.001, 1, "What a side pays for being predictable")
 OPTIMISM = parameter("optimism", 1.2, 0, 10, "Standard errors that a guess may be too low by")
-_MAX_DEPTH = 4  # As in value_game.h.
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class ValueTask:
 def depth_for(context: SearchContext, horizon: int | None) -> int:
     """The value itself looks a turn ahead. Depth 3 takes minutes, so a horizon alone buys 2."""
     if horizon is None:
-        return _MAX_DEPTH
-    return min(max(horizon - 1, 1), _MAX_DEPTH if context.is_limited else 2)
+        return MAX_DEPTH
+    return min(max(horizon - 1, 1), MAX_DEPTH if context.is_limited else 2)
 
 
 class ValueSearch:
@@ -65,7 +65,7 @@ class ValueSearch:
             self._solver.set_limits(context.control, context.seconds_left, context.nodes_left)
             self._solver.widen()
 
-    def steps(self, context: SearchContext, depth: int = _MAX_DEPTH) -> Iterator[None]:
+    def steps(self, context: SearchContext, depth: int = MAX_DEPTH) -> Iterator[None]:
         """Looks up to `depth` turns ahead where it matters most, until a limit is reached."""
         solver = self._solver
         solver.set_limits(context.control, context.seconds_left, context.nodes_left)

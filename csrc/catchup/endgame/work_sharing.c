@@ -1,7 +1,8 @@
-/* How threads share out the turns of one position. */
+/* Threads share out the turns of a position as in ABDADA: a thread claims the turn that it is
+ * searching, and another thread that meets the claim postpones that turn. */
 #include "catchup/endgame/frame.h"
 
-enum { TRIES_BEFORE_PARTING = 4, TRIES_APART = 3 };
+enum { TRIES_BEFORE_SPLIT = 4, TRIES_BEFORE_REJOINING = 3 };
 
 bool try_postponed(Prover *prover, Frame *frame) {
     while (frame->postponed_count)
@@ -14,19 +15,21 @@ bool try_unless_claimed(Prover *prover, Frame *frame, Bits turn) {
     State after = {.mine = frame->them->stones, .theirs = frame->me->stones | turn};
     uint64_t hash = hash_state(&after);
     _Atomic uint64_t *claim = &prover->endgame->claims[hash >> (64 - CLAIM_INDEX_BITS)];
-    bool may_win = !looks_lost(frame);
+    bool may_win = !is_expected_loss(frame);
     if (atomic_exchange_explicit(claim, hash, memory_order_relaxed) != hash) {
         bool ended = try_stones(prover, frame, turn);
         atomic_store_explicit(claim, 0, memory_order_relaxed);
-        /* A turn that outlasts several refutations may well win, so it gets help. */
-        bool long_apart = may_win && frame->tries >= frame->tries_at_parting + TRIES_APART;
-        return ended || (long_apart && try_postponed(prover, frame));
+        /* A postponed turn that is still open after several others were refuted may well win, so
+         * this thread joins in searching it. */
+        bool should_rejoin =
+            may_win && frame->tries >= frame->tries_at_split + TRIES_BEFORE_REJOINING;
+        return ended || (should_rejoin && try_postponed(prover, frame));
     }
     /* A winning turn is usually among the first few, and work on the others is then wasted. */
-    if ((may_win && frame->tries < TRIES_BEFORE_PARTING) || frame->postponed_count == MAX_POSTPONED)
+    if ((may_win && frame->tries < TRIES_BEFORE_SPLIT) || frame->postponed_count == MAX_POSTPONED)
         return try_stones(prover, frame, turn);
     if (!frame->postponed_count)
-        frame->tries_at_parting = frame->tries;
+        frame->tries_at_split = frame->tries;
     frame->postponed[frame->postponed_count++] = turn;
     return false;
 }

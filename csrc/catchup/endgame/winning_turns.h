@@ -1,6 +1,6 @@
-/* How hard a lost position is to win against. */
-#ifndef CATCHUP_ENDGAME_RESISTANCE_H
-#define CATCHUP_ENDGAME_RESISTANCE_H
+/* Counts a position's winning turns: the fewer there are, the harder it is for a person to win. */
+#ifndef CATCHUP_ENDGAME_WINNING_TURNS_H
+#define CATCHUP_ENDGAME_WINNING_TURNS_H
 
 #include "catchup/endgame/prover.h"
 

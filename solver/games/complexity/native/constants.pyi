@@ -1,0 +1,2 @@
+MAX_DEPTH: int
+WIN: int

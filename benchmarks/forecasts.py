@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import click
 
-from solver.core.engine import Control, Focus, Limit
+from solver.core.engine import Analysis, Control, Focus, Limit
 from solver.core.game import Game, Position, Side
 from solver.core.seeds import derive_seed
 from solver.games.catchup.rules import Catchup, CatchupPosition
+from solver.games.game_loop import PlayedGame, Player, play_game
 from solver.games.openings import random_opening
 from solver.games.registry import GameSpec, create_engine, read_engine
 from solver.io.terminal import table
@@ -44,6 +45,16 @@ def lead_in(position: CatchupPosition) -> int:
     return white - black
 
 
+def _forecast(found: Analysis, played: PlayedGame) -> Forecast:
+    position, end = found.position, played.position
+    assert isinstance(position, CatchupPosition)
+    assert isinstance(end, CatchupPosition)
+    assert found.margin is not None
+    score, empties = None if found.winner else found.score, position.empty.bit_count()
+    result = played.winner.score
+    return Forecast(score, found.margin, lead_in(position), empties, result, lead_in(end))
+
+
 def even_opening(game: Game, seed: int) -> Position:
     """Three random turns, after which a short search gives White 35% to 65%."""
     judge = create_engine(read_engine("net:memory=4", game), game)
@@ -64,19 +75,10 @@ class SelfPlay(Job[int, list[Forecast]]):
 
     def __call__(self, number: int, /) -> list[Forecast]:
         game, seed = Catchup(), derive_seed(self.seed, "forecasts", number)
-        limit, said = Limit(nodes=self.nodes), []
-        engines = {side: create_engine(read_engine(self.engine, game), game) for side in Side}
-        position = self._opening(game, number, seed)
-        assert isinstance(position, CatchupPosition)
-        while not position.winner:  # Not `play_game`, whose searches need not find a margin.
-            (side,) = position.movers
-            found = engines[side].search(position, side, limit, Control(), Focus(1))
-            assert found.best
-            assert found.margin is not None
-            score = None if found.winner else found.score
-            said.append((score, found.margin, lead_in(position), position.empty.bit_count()))
-            position = position.after({side: found.best})
-        return [Forecast(*each, position.winner.score, lead_in(position)) for each in said]
+        spec, limit = read_engine(self.engine, game), Limit(nodes=self.nodes)
+        players = {side: Player(create_engine(spec, game), limit, focus=Focus(1)) for side in Side}
+        played = play_game(self._opening(game, number, seed), players, seed)
+        return [_forecast(each.analysis, played) for turn in played.turns for each in turn.values()]
 
     def _opening(self, game: Game, number: int, seed: int) -> Position:
         if self.openings.lines:

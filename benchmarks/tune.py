@@ -1,5 +1,8 @@
 """Tunes an engine's search constants together, by SPSA over pairs of games.
 
+Every constant is moved up or down at random, that engine plays its opposite, and all of them step
+towards the winner (Spall). So one noisy match teaches something about each.
+
 python -m benchmarks.tune net --nodes 1000 --pairs 5000 exploration=0.1 fpu_reduction=0.05
 """
 
@@ -9,21 +12,74 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
+from random import Random
 
 import click
 
-from solver.core.engine import Control, Engine, Limit
-from solver.core.game import Game, Position, Side, Winner
+from solver.core.engine import Limit
+from solver.core.game import Game, Side
 from solver.core.seeds import derive_seed
 from solver.core.tuning import PREFIX, Real
+from solver.games.game_loop import Player, play_game
 from solver.games.openings import random_opening
 from solver.games.registry import GAMES, create_engine, engine_kinds, read_engine, read_game
 from solver.parallel.pool import Job, open_pool
 
-from .spsa import Axis, Spsa
-
 Trial = tuple[int, str, str]
 """A seed and two engine specs."""
+
+
+_RATE_DECAY, _PERTURBATION_DECAY, _STABILITY = 0.602, 0.101, 0.1
+
+
+@dataclass(frozen=True)
+class Axis:
+    start: float
+    perturbation: float
+    """At the end of the run. It should be large enough to change the strength a little."""
+    low: float
+    high: float
+
+    def clamped(self, value: float) -> float:
+        return min(max(value, self.low), self.high)
+
+
+class Spsa:
+    def __init__(self, axes: Mapping[str, Axis], trials: int, rate: float) -> None:
+        """At the end of the run, a result of 1 moves a value by `rate` of its perturbation."""
+        self._axes, self._trials, self._rate = axes, trials, rate
+        self._done = 0
+        self.values = {name: axis.start for name, axis in axes.items()}
+
+    def trial(self, seed: int) -> tuple[dict[str, float], dict[str, float]]:
+        """Two opposite sets of values."""
+        first, second = (
+            {
+                name: self._axes[name].clamped(self.values[name] + sign * self._widening * shift)
+                for name, shift in self._shifts(seed).items()
+            }
+            for sign in (1, -1)
+        )
+        return first, second
+
+    def learn(self, seed: int, result: float) -> None:
+        """`result` is by how much the first set of that trial beat the second."""
+        early = _STABILITY * self._trials
+        rate = self._rate * ((early + self._trials) / (early + self._done + 1)) ** _RATE_DECAY
+        for name, shift in self._shifts(seed).items():
+            step = rate * result * shift / self._widening
+            self.values[name] = self._axes[name].clamped(self.values[name] + step)
+        self._done += 1
+
+    @property
+    def _widening(self) -> float:
+        return float((self._trials / (self._done + 1)) ** _PERTURBATION_DECAY)
+
+    def _shifts(self, seed: int) -> dict[str, float]:
+        random = Random(seed)
+        return {
+            name: random.choice((-1, 1)) * axis.perturbation for name, axis in self._axes.items()
+        }
 
 
 @dataclass
@@ -35,28 +91,14 @@ class PairOfGames(Job[Trial, tuple[int, float]]):
 
     def __call__(self, trial: Trial, /) -> tuple[int, float]:
         seed, *specs = trial
-        first, second = (create_engine(read_engine(spec, self.game), self.game) for spec in specs)
+        engines = (create_engine(read_engine(spec, self.game), self.game) for spec in specs)
+        first, second = (Player(engine, self.limit) for engine in engines)
         opening = random_opening(self.game, GAMES[self.game.name].default_opening_turns, seed)
         points = 0.0
         for side in Side:
-            winner = self._play(opening, {side: first, side.other: second}, seed)
+            winner = play_game(opening, {side: first, side.other: second}, seed).winner
             points += 2 * side.share(winner.score) - 1
         return seed, points
-
-    def _play(self, position: Position, engines: Mapping[Side, Engine], seed: int) -> Winner:
-        """A proof ends the game."""
-        for side, engine in engines.items():
-            engine.new_game(derive_seed(seed, side.value))
-        while not position.winner:
-            moves = {}
-            for side in position.movers:
-                analysis = engines[side].search(position, side, self.limit, Control())
-                if analysis.winner:
-                    return analysis.winner
-                assert analysis.best
-                moves[side] = analysis.best
-            position = position.after(moves)
-        return position.winner
 
 
 def with_values(engine: str, values: Mapping[str, float]) -> str:

@@ -23,11 +23,11 @@ from solver.core.game import Game
 from solver.core.kinds import SEED
 from solver.games.registry import GAMES, GameSpec
 from solver.io.csv_tables import CsvWriter
+from solver.io.run_folder import make_folder
 from solver.io.terminal import printable
 from solver.io.writing import check_output
 from solver.parallel.pool import JOB_COUNT
 from solver.tournament.openings import read_openings
-from solver.tournament.store import make_folder
 
 from . import options
 from .options import Read

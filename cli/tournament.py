@@ -18,6 +18,7 @@ from solver.core.clock import Clock
 from solver.core.errors import BadInput, located
 from solver.core.options import Duration
 from solver.games.registry import GameSpec, game_of_engines
+from solver.io.run_folder import make_folder
 from solver.io.writing import check_output
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import MODELS, Sprt, read_bounds
@@ -188,7 +189,7 @@ def _check_log(path: Path) -> None:
         raise BadInput(f"--log: {path.name} is the name of a tournament's own file")
     with located("--log"):
         check_output(path, command_inputs())
-    store.make_folder(path.parent)
+    make_folder(path.parent)
     try:
         path.open("ab").close()
     except OSError as error:

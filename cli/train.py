@@ -17,9 +17,8 @@ from solver.core.errors import BadInput
 from solver.core.threads import usable_cores
 from solver.games.catchup.model import read_model, shipped_model
 from solver.games.registry import read_game
-from solver.parallel.pool import JOB_COUNT, open_pool
+from solver.parallel.pool import JOB_COUNT, Pool, open_pool
 from solver.stats.match import share_estimate
-from solver.tournament import store
 from solver.training.catchup.plan import COUNTS, Plan
 from solver.training.complexity.plan import holds_complexity_run
 
@@ -27,7 +26,11 @@ from .options import F, Read
 from .output import warn
 
 if TYPE_CHECKING:
-    from solver.training.catchup.folder import Folder, Generation
+    from solver.training.catchup.folder import Generation
+    from solver.training.folder import TrainingFolder
+
+    _Run = tuple[TrainingFolder[Any, Any], Iterator[str]]
+    """A locked folder, and a line for each generation, which is trained as the line is read."""
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
@@ -47,7 +50,7 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 @_count_option("games", "Self-play games in a generation.")
 @_count_option("nodes", "Simulations in a full search.")
 @_count_option("gate_games", "Games in which a new model must hold its own against the best.")
-@_count_option("rounds", "How often the network passes news between neighbours.")
+@_count_option("rounds", "How often the network passes messages between neighbours.")
 @_count_option("width", "The numbers that it keeps for each cell and group: 32 or 64.")
 @_count_option("phases", "Stretches of the game that each get a network of their own.")
 @click.option(
@@ -77,24 +80,23 @@ def command(
     for flag in [*(_FIXED[name] for name in given if name in _FIXED), *(["--out"] if out else [])]:
         if resume:
             raise BadInput(f"--resume goes on with the stored settings; leave out {flag}")
-    if _is_complexity(resume, given):
-        from .train_complexity import run
-
-        run(out, resume, jobs, scheduler, given, _progress)
-        return
-    from solver.training.catchup.loop import train
-
+    if not resume:
+        given["seed"] = seed_or_drawn(given.get("seed"))
+    run = _complexity_run if _is_complexity(resume, given) else _catchup_run
     threads = min(jobs or usable_cores(), usable_cores())
-    with closing(open_pool(jobs, scheduler, warn)) as pool, _opened(out, resume, given) as folder:
+    with (
+        closing(open_pool(jobs, scheduler, warn)) as pool,
+        run(out, resume, given, pool, threads) as (folder, lines),
+    ):
         if (made := len(folder.history)) >= folder.plan.generations:
             warn(f"the run is at generation {made}; to go on, give --generations above that")
         try:
-            for generation in train(folder, pool, threads, _progress):
-                print(_described(generation), flush=True)
+            for line in lines:
+                print(line, flush=True)
         except KeyboardInterrupt:
             warn(f"interrupted; go on with: solver train --resume {shlex.quote(str(folder.path))}")
             raise
-    if not folder.best and not folder.plan.start:
+    if not folder.best and not folder.plan.start:  # Only Catchup has a gate.
         warn("no model has passed the gate, so the best is untrained; try more --games")
     print(f"Best model: {folder.best_file} (generation {folder.best})")
 
@@ -106,28 +108,57 @@ def _is_complexity(resume: Path | None, given: dict[str, Any]) -> bool:
 
 
 @contextmanager
-def _opened(out: Path | None, resume: Path | None, given: dict[str, Any]) -> Iterator[Folder]:
+def _catchup_run(
+    out: Path | None, resume: Path | None, given: dict[str, Any], pool: Pool, threads: int
+) -> Iterator[_Run]:
     from solver.training.catchup.folder import Folder
-    from solver.training.catchup.loop import begin
+    from solver.training.catchup.loop import begin, train
 
     start = None
-    if resume:
-        Folder.read(resume)  # Names a wrong folder better than the lock would.
-    elif "start" in given:
-        start = shipped_model() if given["start"] == "shipped" else read_model(given["start"])
+    if name := given.get("start"):
+        start = shipped_model() if name == "shipped" else read_model(name)
         shape = {"rounds": start.shape.rounds, "width": start.shape.width, "phases": start.phases}
         given = shape | given
-    path = resume or out or store.new_folder("training")
-    store.make_folder(path)
-    with store.locked(path):
+    with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:
         if resume:
             folder = Folder.read(path)
             folder.plan = replace(folder.plan, **given)
         else:
-            folder = Folder(path, Plan(**{**given, "seed": seed_or_drawn(given.get("seed"))}))
-            folder.refuse_if_taken()
-            begin(folder, start)
-        yield folder
+            begin(folder := Folder(path, Plan(**given)), start)
+        yield folder, map(_described, train(folder, pool, threads, _progress))
+
+
+@contextmanager
+def _complexity_run(
+    out: Path | None, resume: Path | None, given: dict[str, Any], pool: Pool, threads: int
+) -> Iterator[_Run]:
+    from msgspec.structs import replace
+
+    from solver.games.complexity.model import read_model, shipped_model
+    from solver.training.complexity.folder import Folder
+    from solver.training.complexity.loop import begin, train
+    from solver.training.complexity.plan import Plan
+
+    start = None
+    if name := given.pop("start", None):
+        start = shipped_model() if name == "shipped" else read_model(name)
+    for name in sorted(given.keys() - set(Plan.__struct_fields__)):
+        raise BadInput(f"--{name.replace('_', '-')} is only for training Catchup")
+    if not resume:
+        given["variants"] = tuple(game.spec for game in given["variants"])
+        Plan(**given).check()
+    with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:
+        if resume:
+            folder = Folder.read(path)
+            folder.plan = replace(folder.plan, **given)
+        else:
+            begin(folder := Folder(path, Plan(**given)), start)
+        lines = (
+            f"Generation {row.generation}: {row.samples:,} samples, error {row.error:.4f}; "
+            f"{row.play_seconds + row.fit_seconds:.0f} s"
+            for row in train(folder, pool, _progress)
+        )
+        yield folder, lines
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from .core.errors import BadInput, Failure
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Analysis",
     "BadInput",

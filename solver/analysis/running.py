@@ -284,6 +284,6 @@ class _Search:
 
 
 def _filled_in(analysis: Analysis) -> Analysis:
-    """With a count of nodes and a list for each mover, which a plain engine leaves out."""
+    """The analysis, with the node count and candidate lists that a plain engine leaves out."""
     candidates = {side: analysis.candidates.get(side, ()) for side in analysis.position.movers}
     return replace(analysis, nodes=analysis.nodes or 0, candidates=candidates)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from solver.core import game
+from solver.core.arguments import text
 from solver.core.game import Game, Position
+from solver.games.positions import read_position
+from solver.games.registry import DEFAULT_GAME, GameSpec, read_game
 
 __all__ = ["Game", "Position", "Side", "Winner"]
 
@@ -16,3 +19,21 @@ if TYPE_CHECKING:
 else:
     Side = Literal["white", "black"]
     Winner = Literal["white", "black", "draw"]
+
+
+def game_spec(game: Game | str | None) -> GameSpec:
+    """The spec that a caller's `game` argument stands for."""
+    if isinstance(game, Game):
+        return GameSpec.read(game.spec)
+    return GameSpec.read(None if game is None else text("game", game))
+
+
+def _game(spec: str = DEFAULT_GAME) -> Game:
+    return read_game(text("spec", spec))
+
+
+def _position(notation: str = "start", game: Game | str | None = None) -> Position:
+    return read_position(text("notation", notation), game_spec(game))
+
+
+game.TEXT_READERS.update({Game: _game, Position: _position})

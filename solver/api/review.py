@@ -15,7 +15,6 @@ from solver.analysis.review.verdicts import GameReview
 from solver.core.arguments import checked, text
 from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
-from solver.games.constructors import game_spec
 from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
 from solver.io.reading import decode, read_text
 from solver.records.reading import count_games, read_games
@@ -23,6 +22,7 @@ from solver.records.record import Record
 from solver.records.selection import Selection
 
 from .analysis import open_engine
+from .games import game_spec
 
 __all__ = ["Review", "review"]
 

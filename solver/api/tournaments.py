@@ -20,7 +20,6 @@ from solver.core.clock import Clock
 from solver.core.errors import BadInput, located, quoted
 from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Choice, Duration
-from solver.games.constructors import game_spec
 from solver.games.registry import GameSpec, game_of_engines, read_engine
 from solver.parallel.pool import JOB_COUNT
 from solver.stats.sprt import Sprt, read_bounds
@@ -38,7 +37,7 @@ from solver.tournament.settings import (
     named_apart,
 )
 
-from .games import Game
+from .games import Game, game_spec
 from .players import PackedPlayer, Player
 
 __all__ = ["Tournament", "run_tournament"]

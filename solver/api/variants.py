@@ -20,9 +20,9 @@ from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
 from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Choice
-from solver.games.constructors import game_spec
 from solver.parallel.pool import JOB_COUNT
 
+from .games import game_spec
 from .tournaments import Tournament, Warner, game_specs, in_temporary_folder, openings_and_variants
 
 __all__ = ["VariantReport", "analyze_variants"]
@@ -112,7 +112,7 @@ def analyze_variants(
     if out is None:
         return in_temporary_folder(partial(_start, runner, request))
     folder = Path(out).absolute()
-    if resume and store.holds_report(folder):
+    if resume and store.REPORT.is_in(folder):
         return VariantReport(runner.resume(request.resumed_plan(folder), folder))
     return _start(runner, request, folder)
 

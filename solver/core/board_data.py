@@ -12,7 +12,7 @@ Draft: TypeAlias = Mapping[Side, Move]
 
 
 class BoardData(Protocol):
-    """The shapes of the objects are in solver/web/static/shared/types.d.ts."""
+    """The shapes of the objects are in solver/web/static/common/types.d.ts."""
 
     def geometry(self, game: Game) -> dict[str, Any]: ...
 

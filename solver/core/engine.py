@@ -5,15 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from . import _control
 from .clock import Clock
 from .errors import Failure
 from .game import Move, Position, Side, Winner, write_turn
-
-if TYPE_CHECKING:
-    from .renderer import Renderer
 
 __all__ = [
     "PLAY",
@@ -155,15 +152,10 @@ class Analysis:
 
     def as_json(self) -> dict[str, Any]:
         """The object that the command prints as JSON."""
-        return self._renderer().as_json(self)
+        return self.position.game.renderer.as_json(self)
 
     def __str__(self) -> str:
-        return self._renderer().as_text(self, False)
-
-    def _renderer(self) -> Renderer:
-        from solver.games.registry import GAMES
-
-        return GAMES[self.position.game.name].renderer
+        return self.position.game.renderer.as_text(self, False)
 
     @property
     def likeliest_turn(self) -> str | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-_LONGEST_QUOTE = 60
+_MAX_QUOTE = 60
 
 
 class BadInput(ValueError):
@@ -31,7 +31,7 @@ def located(place: str) -> Iterator[None]:
 
 def quoted(text: str) -> str:
     """A user's text, made short and safe for a one-line message."""
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+    return repr(text if len(text) <= _MAX_QUOTE else text[:_MAX_QUOTE] + "...")
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
@@ -39,7 +39,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> BadInput:
     from difflib import get_close_matches
 
     names = list(known)
-    if nearest := get_close_matches(name[:_LONGEST_QUOTE].lower(), names, n=1):
+    if nearest := get_close_matches(name[:_MAX_QUOTE].lower(), names, n=1):
         advice = f"did you mean {nearest[0]}?"
     else:
         advice = f"choose from {', '.join(names)}" if names else "there are none"

@@ -6,14 +6,17 @@ Each game subclasses them, and calling the base class gives the subclass that th
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from enum import Enum
 from random import Random
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from .arguments import text
 from .errors import BadInput, located
 from .options import Choice
+
+if TYPE_CHECKING:
+    from .renderer import Renderer
 
 Move: TypeAlias = str
 """One side's legal move, in the notation that output uses. `Position.read_move` makes one."""
@@ -62,19 +65,22 @@ SideLike: TypeAlias = Side | Literal["white", "black"]
 _SIDE = Choice(tuple(side.value for side in Side))
 
 
+TEXT_READERS: dict[type, Callable[..., Any]] = {}
+"""What calling `Game` or `Position` itself does. The public API, which knows the games, sets it."""
+
+
 class _ReadsText(type):
     """Makes `Game(text)` and `Position(text)` return a subclass, as `pathlib.Path` does."""
 
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
-        if cls is not Game and cls is not Position:
-            return type.__call__(cls, *args, **kwargs)
-        from solver.games import constructors
-
-        return (constructors.game if cls is Game else constructors.position)(*args, **kwargs)
+        return TEXT_READERS.get(cls, super().__call__)(*args, **kwargs)
 
 
 class Game(metaclass=_ReadsText):
     """A game with all its rules settled. Immutable, hashable and equal by value."""
+
+    renderer: ClassVar[Renderer]
+    """Set by the game's package."""
 
     def __init__(self, spec: str = "catchup") -> None:
         """The game that a spec like `catchup:size=6` names."""

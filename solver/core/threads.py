@@ -33,7 +33,7 @@ def run_workers(count: int, work: Callable[[int], object], stop: Callable[[], ob
     errors: list[BaseException] = []
     all_started = Event()
 
-    def guarded(index: int) -> None:
+    def run_catching(index: int) -> None:
         try:
             work(index)
         except BaseException as error:
@@ -44,7 +44,7 @@ def run_workers(count: int, work: Callable[[int], object], stop: Callable[[], ob
         # Workers may wait for each other in C, so none begins unless all can.
         all_started.wait()
         if len(helpers) == count - 1:
-            guarded(index)
+            run_catching(index)
 
     helpers: list[Thread] = []
     try:
@@ -57,7 +57,7 @@ def run_workers(count: int, work: Callable[[int], object], stop: Callable[[], ob
     finally:
         all_started.set()
     if len(helpers) == count - 1:
-        guarded(0)
+        run_catching(0)
     for thread in helpers:
         thread.join()
     if errors:

@@ -14,7 +14,7 @@ class Traits:
     """What the default engine gets for a turn, so that a report takes a few minutes."""
     weak_engines: Sequence[str]
     """The lowest rungs of the ladder, from `random` up. They have no time limits."""
-    fewest_nodes: int
+    min_nodes: int
     """The default engine's smallest budget that still makes a rung above those."""
     draw_causes: Sequence[str]
     """The values of `Position.ending` that can be draws."""

@@ -34,7 +34,7 @@ class Real:
 
 
 def parameter(name: str, default: float, low: float, high: float, help: str) -> Option[float]:
-    """For an `EngineKind`'s `tuning`. The search must be safe with any value in the range."""
+    """Declares a tunable constant. The search must be safe with any value in the range."""
     return Option(PREFIX + name, Real(low, high), default, help)
 
 

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from solver.core.clock import Clock
-from solver.core.engine import Analysis, Control, Engine, EngineFault, Limit
+from solver.core.engine import PLAY, Analysis, Control, Engine, EngineFault, Focus, Limit
 from solver.core.errors import BadInput, Failure
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.seeds import derive_seed
@@ -22,6 +22,7 @@ class Player:
     """For its first turn. If it has clocks, they run down from there."""
     margin: float = math.inf
     """By how many seconds it may overrun before it forfeits."""
+    focus: Focus = PLAY
 
 
 class Fault(NamedTuple):
@@ -126,7 +127,8 @@ class _Game:
             limit = replace(limit, clocks=dict(self._clocks))
         started = self._now()
         try:
-            analysis = player.engine.search(position, side, limit, self._halt.next_control())
+            control = self._halt.next_control()
+            analysis = player.engine.search(position, side, limit, control, player.focus)
         except Exception as error:
             self._blame(side, error)
             return None

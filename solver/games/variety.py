@@ -53,7 +53,7 @@ class VariedEngine(Engine):
 
 
 def _good_moves(analysis: Analysis, side: Side) -> list[Candidate]:
-    """None in a lost position, where the scores do not show which move resists best."""
+    """The moves about as good as the best. A lost position has none: its scores are all 0."""
     if analysis.score is None or analysis.winner is Winner.of(side.other):
         return []
     least = side.share(analysis.score) - _TOLERANCE

@@ -28,7 +28,7 @@ class CsvWriter:
         self._has_header = has_header
 
     def write_header(self, columns: Iterable[str]) -> None:
-        """Needed only for a table that may have no rows."""
+        """Writes the header now, which only a table that may have no rows needs."""
         self._writer.writerow(columns)
         self._has_header = True
 

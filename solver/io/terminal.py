@@ -9,20 +9,18 @@ _JOINERS = "\u200c\u200d"  # Persian spelling and emoji need these.
 
 
 class Style(Enum):
-    BOLD = "bold"
-    DIM = "dim"
-    WHITE_PIECE = "bold yellow"
-    BLACK_PIECE = "bold blue"
-    GOOD = "bold green"
-    BAD = "bold red"
+    """The values are ANSI's codes."""
+
+    BOLD = "1"
+    DIM = "2"
+    WHITE_PIECE = "1;33"
+    BLACK_PIECE = "1;34"
+    GOOD = "1;32"
+    BAD = "1;31"
 
 
 def paint(text: str, style: Style, colour: bool) -> str:
-    if not colour:
-        return text
-    import rich.style
-
-    return rich.style.Style.parse(style.value).render(text)
+    return f"\x1b[{style.value}m{text}\x1b[0m" if colour and text else text
 
 
 def printable(text: str) -> str:
@@ -38,7 +36,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def signed(number: float) -> str:
-    """To one decimal, and never as -0.0."""
+    """The number with its sign and one decimal, and never as -0.0."""
     return f"{round(number, 1) + 0.0:+.1f}"
 
 

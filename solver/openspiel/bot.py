@@ -73,7 +73,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         return action
 
     def _node_after(self, history: list[Any]) -> Node:
-        """In a turn-based game, White's half of a simultaneous turn is left out: it is a secret."""
+        """The node that `history` leads to, without White's secret half of an unfinished turn."""
         node = self._root
         actions: list[int] = []
         for step in history:

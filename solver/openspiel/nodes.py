@@ -76,7 +76,7 @@ class Node(ABC):
 
     @abstractmethod
     def ones(self, observer: Side) -> Iterator[tuple[int, int, int]]:
-        """Where the observation is 1."""
+        """The indices at which the observation tensor is 1."""
 
     def __deepcopy__(self, memo: object) -> Node:
         return self  # OpenSpiel clones a state by a deep copy, once for each simulation.

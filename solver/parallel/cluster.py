@@ -16,7 +16,7 @@ from solver import __version__
 from solver.core.errors import BadInput, Failure, quoted
 
 from .cluster_worker import Task, close_idle, run_task
-from .pool import Job
+from .interface import Job
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -11,7 +11,7 @@ from typing import Any
 from solver import __version__
 from solver.core.errors import Failure
 
-from .pool import Job
+from .interface import Job
 
 _POLL_SECONDS = 0.5
 _IDLE_SECONDS = 3.0

@@ -18,8 +18,8 @@ from typing import Any, TypeVar, cast
 
 from solver.core.errors import Failure
 
+from .interface import Job
 from .local_worker import Outcome, WorkerProcess
-from .pool import Job
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -28,7 +28,7 @@ _ATTEMPTS = 3
 _SECONDS_TO_CLOSE = 5.0
 _QUICK_SECONDS = 0.01
 _QUICK_TASKS_PER_STEP = 4  # A worker's queue grows by one after this many quick tasks in a row.
-_DEEPEST_QUEUE = 64
+_MAX_QUEUE = 64
 
 
 class LocalPool:
@@ -48,8 +48,8 @@ class LocalPool:
                 self._workers[index].give(job, [attempt])
             while busy := {worker.connection: worker for worker in self._workers if worker.queue}:
                 # Waking up for each of many quick tasks would cost more than they do.
-                depth = min(1 + quick_streak // _QUICK_TASKS_PER_STEP, _DEEPEST_QUEUE)
-                if depth == _DEEPEST_QUEUE:
+                depth = min(1 + quick_streak // _QUICK_TASKS_PER_STEP, _MAX_QUEUE)
+                if depth == _MAX_QUEUE:
                     time.sleep(_QUICK_SECONDS)
                 for worker in [busy[cast(Connection, ready)] for ready in wait(list(busy))]:
                     outcomes = worker.collect()

@@ -1,47 +1,19 @@
-"""What a job and a pool are, and the one way to open a pool. They know nothing of games."""
+"""The one way to open a pool."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable
-from typing import Protocol, TypeVar
+from collections.abc import Callable
 
 from solver.core.options import Integer
 from solver.core.threads import usable_cores
 
-T = TypeVar("T")
-R = TypeVar("R")
-T_contra = TypeVar("T_contra", contravariant=True)
-R_co = TypeVar("R_co", covariant=True)
+from .cluster import ClusterPool
+from .interface import Job, Pool
+from .local import LocalPool
+
+__all__ = ["JOB_COUNT", "Job", "Pool", "open_pool"]
 
 JOB_COUNT = Integer(1, 1024)
-
-
-class Job(Protocol[T_contra, R_co]):
-    """Picklable work. Each worker has its own copy, which may keep state between tasks.
-
-    A subclass needs only `__call__`.
-    """
-
-    def __call__(self, task: T_contra, /) -> R_co: ...
-
-    def abort(self) -> None:
-        """Called from another thread, where a worker cannot be killed: nobody wants this task."""
-        return
-
-    def close(self) -> None:
-        """Called in the worker, once it has no more tasks for this copy."""
-        return
-
-
-class Pool(Protocol):
-    def map(self, job: Job[T, R], tasks: Iterable[T]) -> Generator[R, None, None]:
-        """The results as they finish. Close the generator to abandon the rest.
-
-        Tasks are drawn only shortly before they run, so they may be endless. Keep them small: bulk
-        belongs in the job. A task whose worker dies is run again; an exception is raised here.
-        """
-
-    def close(self) -> None: ...
 
 
 def open_pool(
@@ -51,9 +23,5 @@ def open_pool(
 ) -> Pool:
     """`jobs` local processes (by default one a core), or the Dask cluster at `scheduler`."""
     if scheduler is None:
-        from .local import LocalPool
-
         return LocalPool(jobs or usable_cores())
-    from .cluster import ClusterPool
-
     return ClusterPool(scheduler, jobs, warn)

@@ -22,7 +22,7 @@ from solver.core.engine import (
 from solver.core.errors import BadInput
 from solver.core.game import Game, Position, Side
 from solver.core.stopwatch import TICK_SECONDS, Stopwatch
-from solver.parallel.guarded import GuardedProcess, describe_exit
+from solver.parallel.child_process import ChildProcess, describe_exit
 from solver.parallel.interpreter import python_command
 
 from . import host
@@ -93,7 +93,7 @@ class _PlayerProcess:
         self._connection, theirs = Pipe()
         with closing(theirs):
             command = python_command(host.__name__, theirs.fileno())
-            self._child = GuardedProcess(command, stdin=DEVNULL, pass_fds=[theirs.fileno()])
+            self._child = ChildProcess(command, stdin=DEVNULL, pass_fds=[theirs.fileno()])
         self._poll = select.poll()
         self._poll.register(self._connection, select.POLLIN)
         self._status: int | None = None

@@ -102,7 +102,7 @@ def _load(source: PlayerFile) -> Player:
 
 
 def _import(path: Path) -> ModuleType:
-    """As Python runs a script, so that it finds the modules beside it, but not as `__main__`."""
+    """Imports a file, which finds the modules beside it as a script would."""
     try:
         text = path.read_bytes()
     except OSError as error:

@@ -44,7 +44,7 @@ class SampleEstimate(Estimate):
         return replace(self, value=-self.value, low=-self.high, high=-self.low)
 
     def __add__(self, other: SampleEstimate) -> SampleEstimate:
-        """For independent samples. Each side's margins add in quadrature, as Newcombe's do."""
+        """The sum of independent estimates. Their margins add in quadrature (Newcombe)."""
         value = self.value + other.value
         below = math.hypot(self.value - self.low, other.value - other.low)
         above = math.hypot(self.high - self.value, other.high - other.value)
@@ -104,7 +104,7 @@ def score_estimate(elo: SampleEstimate, score: float) -> SampleEstimate:
 
 
 def _student_quantile(degrees: int) -> float:
-    """At 97.5%. Fisher's expansion is good to four digits from five degrees of freedom on."""
+    """Student's t at 97.5%, by Fisher's expansion: four digits from five degrees of freedom."""
     z = Z_95
     terms = (
         z,

@@ -61,7 +61,7 @@ class Archive:
         return (record for record in records if record.game_id in self._ids)
 
     def games(self) -> Iterator[GameRow]:
-        """By id. Only those that the file has too early are held in memory."""
+        """The games in order of id. Only those that the file has too early are held in memory."""
         due = sorted(self._ids, reverse=True)
         early = {}
         for record in self._unordered():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import platform
 import re
 from contextlib import suppress
@@ -20,14 +19,14 @@ from solver.core.kinds import NODE_COUNT, SEED
 from solver.core.options import Duration
 from solver.core.threads import usable_cores
 from solver.games.registry import read_game
-from solver.io.stored_json import parse_stored
+from solver.io.run_folder import RunKind
 from solver.stats.sprt import Sprt
 
 from .fingerprints import Fingerprint
 from .openings import Openings
 from .settings import DEFAULT_TIMEOUT, GAME_COUNT, Entrant, Settings, TimeControl
 
-FORMAT = 1
+TOURNAMENT = RunKind("tournament", "tournament", 1, ("games.csv", "standings.csv"))
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class _StoredSettings(msgspec.Struct):
     gauntlet: bool
     sprt: Sprt | None
     openings: Openings
-    varied: bool = False  # The first release had no such setting, and never varied.
+    varied: bool = False  # A folder without this field did not vary its games.
 
 
 class _Stored(msgspec.Struct):
@@ -67,9 +66,8 @@ class _Stored(msgspec.Struct):
     settings: _StoredSettings
 
 
-def manifest_json(manifest: Manifest) -> str:
+def write_manifest(folder: Path, manifest: Manifest) -> None:
     stored = {
-        "format": FORMAT,
         "version": __version__,
         "cpu": {"model": _cpu_model(), "cores": usable_cores(), "isa": chosen_isa()},
         "started": manifest.started,
@@ -78,7 +76,7 @@ def manifest_json(manifest: Manifest) -> str:
         "fingerprints": manifest.fingerprints,
         "settings": stored_settings(manifest.settings),
     }
-    return json.dumps(stored, indent=2) + "\n"
+    TOURNAMENT.write_state(folder, stored)
 
 
 def stored_settings(settings: Settings) -> dict[str, Any]:
@@ -99,9 +97,9 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
     }
 
 
-def parse_manifest(text: str) -> Manifest:
-    stored = parse_stored(text, _Stored, FORMAT)
-    settings = _settings(stored.settings, stored.seed)
+def stored_manifest(folder: Path) -> Manifest:
+    with TOURNAMENT.reading(folder, _Stored) as stored:
+        settings = _settings(stored.settings, stored.seed)
     return Manifest(settings, stored.fingerprints, stored.directory, stored.started)
 
 

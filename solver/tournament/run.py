@@ -21,7 +21,7 @@ from . import checks, store
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
 from .jobs import CheckJob, GameJob
-from .manifest import Manifest, stored_settings
+from .manifest import TOURNAMENT, Manifest, stored_settings, write_manifest
 from .results import Result
 from .schedule import Schedule
 from .settings import PYTHON_PLAYER, Settings
@@ -71,17 +71,12 @@ def run_tournament(
 ) -> Outcome:
     """Plays a new tournament in `folder`, by default a new one in `results/`."""
     run = _Run(settings, pool, log, observer or Observer())
-    if folder is not None:
-        _refuse_if_taken(folder)
+    TOURNAMENT.refuse_if_taken(folder)
     run.schedule.check_openings()
     fingerprints = run.check_engines()
-    if folder is None:
-        folder = store.new_folder()
-    store.make_folder(folder)
-    with store.locked(folder):
-        _refuse_if_taken(folder)
+    with TOURNAMENT.create(folder) as folder:
         started = datetime.now().astimezone().isoformat(timespec="seconds")
-        store.write_manifest(folder, Manifest(settings, fingerprints, os.getcwd(), started))
+        write_manifest(folder, Manifest(settings, fingerprints, os.getcwd(), started))
         return run.play(folder)
 
 
@@ -94,7 +89,7 @@ def resume_tournament(
     observer: Observer | None = None,
 ) -> Outcome:
     """Plays the games that `folder` lacks. `settings` are its own, but may have more games."""
-    with store.locked(folder):
+    with TOURNAMENT.resume(folder):
         manifest = store.read_manifest(folder)
         settings = replace(settings, varied=manifest.settings.varied)
         _check_continues(manifest.settings, settings, folder)
@@ -109,7 +104,7 @@ def resume_tournament(
                 )
             manifest = replace(manifest, fingerprints=fingerprints)
         if changed or settings != manifest.settings:
-            store.write_manifest(folder, replace(manifest, settings=settings))
+            write_manifest(folder, replace(manifest, settings=settings))
         return run.play(folder)
 
 
@@ -125,11 +120,6 @@ def _check_continues(stored: Settings, settings: Settings, folder: Path) -> None
                 f"{entrant.name} is a player written in Python, "
                 "so resume with solver.run_tournament(..., resume=True)"
             )
-
-
-def _refuse_if_taken(folder: Path) -> None:
-    if store.holds_tournament(folder):
-        raise BadInput(f"{folder} already holds a tournament; use `resume`, or another folder")
 
 
 class _Run:

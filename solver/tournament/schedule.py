@@ -51,7 +51,7 @@ class Schedule:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Those of its games.csv."""
+        """The columns of the tournament's games.csv."""
         return (*COLUMNS, START_COLUMN) if any(self._settings.openings.origins) else COLUMNS
 
     def origin(self, fixture: Fixture) -> str:

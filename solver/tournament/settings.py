@@ -128,7 +128,7 @@ class Settings:
         return len(self.entrants) == 1
 
     def new_test(self) -> SprtProgress | None:
-        """Without a number of games, engines that only repeat themselves would play for ever."""
+        """A fresh SPRT, if one was asked for. With no limit on games, it also ends on repeats."""
         patience = math.inf if self.games else max(_SPRT_PATIENCE, len(self.openings.lines))
         return SprtProgress(self.sprt, patience) if self.sprt else None
 

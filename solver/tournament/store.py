@@ -1,28 +1,26 @@
-"""A tournament's folder: games.csv, tournament.json, and the lock that admits one writer."""
+"""A tournament's folder: games.csv and tournament.json."""
 
 from __future__ import annotations
 
-import fcntl
 import os
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import datetime
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from solver.core.errors import BadInput, Failure, located, quoted
 from solver.io.csv_tables import CsvWriter
-from solver.io.reading import read_lines, read_text
+from solver.io.reading import read_lines
+from solver.io.run_folder import RESULTS
 from solver.io.writing import replacing
 from solver.records.games_csv import GameRow, read_games
 
-from .manifest import Manifest, manifest_json, parse_manifest
+from .manifest import TOURNAMENT, Manifest, stored_manifest
 from .schedule import Schedule
 
-RESULTS = Path("results")
 GAMES_FILE, SETTINGS_FILE = "games.csv", "tournament.json"
 STANDINGS_FILE, FAULTS_FILE = "standings.csv", "faults.log"
 _SYNC_SECONDS = 1.0
@@ -36,27 +34,6 @@ Warn = Callable[[str], object]
 
 def holds_tournament(folder: Path) -> bool:
     return (folder / SETTINGS_FILE).exists() or (folder / GAMES_FILE).exists()
-
-
-def new_folder(kind: str = "tournament") -> Path:
-    """Makes `results/KIND-DATE-TIME`, with a number if that is taken."""
-    name = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
-    for number in count(1):
-        folder = RESULTS / (name if number == 1 else f"{name}-{number}")
-        if make_folder(folder):
-            break
-    return folder
-
-
-def make_folder(folder: Path) -> bool:
-    """False if it was already there."""
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        if isinstance(error, FileExistsError) and folder.is_dir():
-            return False
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
-    return True
 
 
 def newest_folder() -> Path:
@@ -76,33 +53,10 @@ def _newest_in(parent: Path) -> Path | None:
     return max(files)[1] if files else None
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock when the process ends, so none is ever stale."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BadInput(f"another run is under way in {folder}") from None
-        except OSError:
-            pass  # Some network file systems cannot lock a folder.
-        yield
-    finally:
-        os.close(handle)
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    with replacing(folder / SETTINGS_FILE) as stream:
-        stream.write(manifest_json(manifest))
-
-
 def read_manifest(folder: Path) -> Manifest:
-    path = folder / SETTINGS_FILE
-    if not path.exists():
+    if not TOURNAMENT.is_in(folder):
         raise no_tournament(folder, SETTINGS_FILE)
-    with located(str(path)):
-        return parse_manifest(read_text(str(path)))
+    return stored_manifest(folder)
 
 
 def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[GameRow]:

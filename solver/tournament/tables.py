@@ -50,7 +50,7 @@ def standings_table(tallies: Sequence[Tally]) -> Table:
 
 
 def standings(tally: Tally) -> list[Row]:
-    """Best first."""
+    """A row for each engine, the best first."""
     elo = tally.ratings.elo if tally.ratings else {}
     rows = [
         {
@@ -69,7 +69,7 @@ def standings(tally: Tally) -> list[Row]:
 
 
 def pairing_figures(tally: Tally, first: str, second: str) -> MatchFigures:
-    """From whole pairs, or from single games until there is one."""
+    """The figures of two engines' match: from pairs of games, or single ones until a pair ends."""
     pairs, results = tally.pairings[first, second], tally.meetings[first, second]
     counts = pairs if any(pairs) else [results.losses, results.draws, results.wins]
     return match_figures([count * results.weight for count in counts])

@@ -128,7 +128,7 @@ class Tally:
 
     @cached_property
     def ratings(self) -> Ratings | None:
-        """None unless different engines have met."""
+        """The engines' ratings, or None unless different engines have met."""
         pairs = {
             pair: count * self.meetings[pair.first, pair.second].weight
             for pair, count in self.pairs.items()

@@ -29,7 +29,7 @@ class Question:
 
     @property
     def any_move(self) -> Move:
-        """For when the engine fails, since no move would lose the game at once."""
+        """A legal move to send when the engine fails, since sending none would forfeit."""
         return self.only[0] if self.only else next(self.position.iter_moves(self.side))
 
 
@@ -79,7 +79,7 @@ class Answer:
         return analysis.best
 
     def _restricted(self, analysis: Analysis) -> Analysis:
-        """With the best of the allowed moves, and that move's own score."""
+        """The analysis, changed to name the best of the allowed moves and its score."""
         only = self._question.only
         if not only or analysis.best in only:
             return analysis

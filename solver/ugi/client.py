@@ -24,14 +24,14 @@ from solver.core.errors import BadInput, quoted, unknown
 from solver.core.game import Game, Position, Side
 from solver.core.kinds import MEMORY, THREADS, EngineSpec
 from solver.core.stopwatch import Stopwatch
-from solver.parallel.guarded import describe_exit
+from solver.parallel.child_process import describe_exit
 
 from . import protocol
 from .kind import COMMAND, FOLDER, OWN_OPTION, RESTART
 from .process import LineProcess, Log
 
 _POLL_SECONDS = 0.05
-_SHORTEST_HANDSHAKE = 5.0
+_MIN_HANDSHAKE = 5.0
 _GRACE = 1.0  # Seconds to obey `stop` or `quit`.
 _TIMEOUTS_WITHOUT_PROGRESS = 10
 _OPTION_LINE = re.compile(r"option\s+name\s+(\S.{0,200}?)\s+type\s(.*)", re.IGNORECASE)
@@ -108,7 +108,7 @@ class UgiEngine(SupervisedEngine):
         except OSError as error:
             raise EngineFault("crash", self._why_not_started(error)) from None
         self._declared = {}
-        seconds = max(self.patience.timeout / 4, _SHORTEST_HANDSHAKE)
+        seconds = max(self.patience.timeout / 4, _MIN_HANDSHAKE)
         for line in self._ask(process, "ugi", "ugiok", seconds):
             if line.startswith("id name"):
                 self.identity = line.removeprefix("id name").strip()[:200]
@@ -151,7 +151,7 @@ class UgiEngine(SupervisedEngine):
         process.send(f"setoption name {declared.name if declared else name} value {value}")
 
     def _await_ready(self, process: LineProcess) -> None:
-        seconds = max(self.patience.timeout, _SHORTEST_HANDSHAKE)
+        seconds = max(self.patience.timeout, _MIN_HANDSHAKE)
         for line in self._ask(process, "isready", "readyok", seconds):
             if line.lower().startswith("info string error"):
                 self._complaint = line.removeprefix("info string ")[:200]

@@ -14,7 +14,7 @@ from solver.core.kinds import NODE_COUNT
 
 from .protocol import PLAYERS
 
-_SHORTEST_TIME = 0.001
+_MIN_TIME = 0.001
 _MAX_MILLISECONDS = 10**12
 _RANGES = {
     "movetime": (1, _MAX_MILLISECONDS),
@@ -92,7 +92,7 @@ def shortened(limit: Limit, overhead: float, spent: float) -> Limit:
     """`limit` less the seconds already `spent`, and less an `overhead` of up to half of it."""
 
     def less(seconds: float) -> float:
-        return max(seconds - min(overhead, seconds / 2) - spent, _SHORTEST_TIME)
+        return max(seconds - min(overhead, seconds / 2) - spent, _MIN_TIME)
 
     clocks = limit.clocks and {
         side: replace(clock, remaining=less(clock.remaining))

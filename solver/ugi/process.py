@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 from subprocess import PIPE
 from typing import IO, cast
 
-from solver.parallel.guarded import GuardedProcess
+from solver.parallel.child_process import ChildProcess
 
 Log = Callable[[str, Sequence[str]], None]
 """Takes a direction (`>` to the child, `<` from it, `!` from its stderr) and lines."""
 
 _CHUNK = 1 << 16
-_LONGEST_LINE = 1 << 16  # The rest of a longer line is dropped.
+_MAX_LINE = 1 << 16  # The rest of a longer line is dropped.
 _KEPT_STDERR = 2000
 
 
@@ -27,7 +27,7 @@ class _LineSplitter:
         """The lines that `data` completes. No data is the end of the stream."""
         data = data.replace(b"\r", b"\n") or b"\n"
         whole, _, rest = (self._unfinished + data).rpartition(b"\n")
-        self._unfinished = rest[:_LONGEST_LINE]
+        self._unfinished = rest[:_MAX_LINE]
         lines = whole.decode(errors="replace").replace("\ufeff", "").split("\n")
         return list(filter(None, map(str.strip, lines)))
 
@@ -35,7 +35,7 @@ class _LineSplitter:
 class LineProcess:
     def __init__(self, command: Sequence[str], folder: str | None, log: Log | None) -> None:
         """Starts the program, or raises OSError."""
-        self._child = child = GuardedProcess(
+        self._child = child = ChildProcess(
             command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE
         )
         self._pipes = cast(list[IO[bytes]], [child.stdin, child.stdout, child.stderr])

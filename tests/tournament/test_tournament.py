@@ -10,7 +10,7 @@ from solver.core.threads import usable_cores
 from solver.games.registry import GameSpec, read_game
 from solver.stats.sprt import Sprt
 from solver.tournament.checks import warnings_before
-from solver.tournament.manifest import Manifest, manifest_json, parse_manifest
+from solver.tournament.manifest import Manifest, stored_manifest, write_manifest
 from solver.tournament.openings import Openings, read_openings
 from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Settings, TimeControl, name_entrants
@@ -180,13 +180,14 @@ def test_warnings_about_unfair_limits():
     assert "count different things" in warning
 
 
-def test_settings_come_back_from_their_stored_form():
+def test_settings_come_back_from_their_stored_form(tmp_path):
     control = TimeControl(nodes=10**15, clock=Clock(1e16, 0.00002), margin=0.0, timeout=1e-5)
     original = settings(
         "random", fake(), control=control, openings=Openings(lines=("e5",)), sprt=Sprt(-1, 3)
     )
     manifest = Manifest(original, {"fake": {"b\udcfcro/engine": "0"}}, "/b\udcfcro", "today")
-    assert parse_manifest(manifest_json(manifest)) == manifest
+    write_manifest(tmp_path, manifest)
+    assert stored_manifest(tmp_path) == manifest
 
 
 @pytest.mark.parametrize(

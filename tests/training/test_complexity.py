@@ -74,7 +74,7 @@ def test_a_resumed_run_equals_an_unbroken_one_and_its_model_plays(tmp_path):
         "analyze", "position", "start", "--game", game, "--engine", engine
     )
 
-    assert "already holds a run" in refusal("train", "--game", game, "--out", whole)
+    assert "already holds a training run" in refusal("train", "--game", game, "--out", whole)
     (whole / "games-0002.msgpack").write_bytes(b"\x91\x01")
     assert "games-0002.msgpack: the file is damaged" in damaged_run(whole)
     state = json.loads((whole / "training.json").read_text())

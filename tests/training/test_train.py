@@ -100,7 +100,7 @@ def test_only_a_run_from_nothing_forgets_its_first_games_early(tmp_path, start, 
 
 
 def test_a_run_is_never_overwritten(run):
-    assert "already holds a run" in refusal("train", "--out", run)
+    assert "already holds a training run" in refusal("train", "--out", run)
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,7 @@ Score most_of_any_move(const RestrictedGame *game, int side) {
     Score most = 0;
     for (Slot slot = 0; slot < slot_count(&game->lists); slot++)
         if (is_lowest(&game->lists, side, slot))
-            most = greater(most,
-                           move_bounds(game, side, slot).most[side] + bonus_of(game, side, slot));
+            most = greater(most, move_bounds(game, side, slot).most[side]);
     return most;
 }
 
@@ -96,8 +95,7 @@ typedef struct {
 static bool try_move(void *worker, void *context, int item) {
     Scan *scan = context;
     Slot slot = scan->slots[item];
-    Score target = scan->target - bonus_of(scan->game, scan->side, slot);
-    if (!may_beat(worker, scan->game, scan->side, slot, target))
+    if (!may_beat(worker, scan->game, scan->side, slot, scan->target))
         return true;
     atomic_store(&scan->found, slot);
     return false;
@@ -117,7 +115,7 @@ static int list_new_moves(Scan *scan, const bool *passed) {
     for (Slot slot = 0; slot < slots; slot++) {
         if (known[slot] || (passed && passed[slot]) || !is_lowest(&game->lists, side, slot))
             continue;
-        Score guess = move_guess(game, side, slot) + bonus_of(game, side, slot);
+        Score guess = move_guess(game, side, slot);
         if (guess <= scan->target) {
             rest[others++] = slot;
             continue;

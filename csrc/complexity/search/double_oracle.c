@@ -9,7 +9,6 @@ RestrictedGame *start_game(Worker *worker, const Lists *lists, int depth) {
     game->depth = depth;
     game->count[WHITE] = game->count[BLACK] = 0;
     game->team = NULL;
-    game->bonus[WHITE] = game->bonus[BLACK] = NULL;
     tableau_clear(&game->tableau);
     return game;
 }
@@ -62,9 +61,7 @@ static void replay_entries(const Search *search, const RestrictedGame *game, int
 /* White's payoff in the game between the lines. */
 static double payoff(const RestrictedGame *game, int white_move, int black_move) {
     const Line *white = &game->lines[WHITE][white_move], *black = &game->lines[BLACK][black_move];
-    Score score = middle(white->entries[black->slot].bounds, WHITE);
-    return (score + bonus_of(game, WHITE, white->slot) - bonus_of(game, BLACK, black->slot)) *
-           (1.0 / ONE);
+    return middle(white->entries[black->slot].bounds, WHITE) * (1.0 / ONE);
 }
 
 void add_line(Worker *worker, RestrictedGame *game, int side, Slot slot) {
@@ -118,17 +115,9 @@ static Score solve_lines(RestrictedGame *game) {
     return value > -2 && value < 3 ? (Score)(value * ONE) : ONE / 2;
 }
 
-static Score mean_bonus(const RestrictedGame *game, int side) {
-    int64_t total = 0;
-    for (int move = 0; game->bonus[side] && move < game->count[side]; move++)
-        total +=
-            (int64_t)game->weights[side][move] * game->bonus[side][game->lines[side][move].slot];
-    return (Score)(total / ONE);
-}
-
 Bounds double_oracle(Worker *worker, RestrictedGame *game, Cutoff cutoff) {
     const Score margin = TOLERANCE * game->depth, unproven = 4 * ONE;
-    Score most[2] = {unproven, unproven}; /* bonuses included */
+    Score most[2] = {unproven, unproven};
     Weight proof[2][MAX_MOVES] = {{ONE}, {ONE}};
     bool stuck[2] = {false, false}; /* has no better move against the present weights */
     Score white_value = solve_lines(game);
@@ -143,10 +132,10 @@ Bounds double_oracle(Worker *worker, RestrictedGame *game, Cutoff cutoff) {
         if (cutoff.enough >= 0)
             side = value[cutoff.side] <= cutoff.enough ? cutoff.side : !cutoff.side;
         side = stuck[side] ? !side : side;
-        Score target = value[side] + margin, offset = mean_bonus(game, !side);
+        Score target = value[side] + margin;
         if (side == cutoff.side && value[side] <= cutoff.enough)
             target = cutoff.enough;
-        Slot slot = better_move(worker, game, side, target + offset, NULL);
+        Slot slot = better_move(worker, game, side, target, NULL);
         if (worker->stopped)
             break;
         if (slot != NO_SLOT && game->count[side] < MAX_MOVES) {
@@ -156,7 +145,7 @@ Bounds double_oracle(Worker *worker, RestrictedGame *game, Cutoff cutoff) {
             continue;
         }
         stuck[side] = true;
-        Score proven = most_of_any_move(game, side) - offset;
+        Score proven = most_of_any_move(game, side);
         if (proven < most[side]) {
             most[side] = proven;
             bounds.most[side] = lesser(proven, ONE);

@@ -29,8 +29,7 @@ typedef struct {
     Line lines[2][MAX_MOVES];
     Weight weights[2][MAX_MOVES];
     Tableau tableau;
-    ThreadTeam *team;      /* only the root has one */
-    const Score *bonus[2]; /* added to a side's score for using a slot; only at the root */
+    ThreadTeam *team; /* only the root has one */
     int slot_room;
     Entry entries[];
 } RestrictedGame;
@@ -88,11 +87,11 @@ Bounds move_bounds(const RestrictedGame *game, int side, Slot slot);
 /* Searches until the move is known to get at most `target` (false), or more. */
 bool may_beat(Worker *worker, RestrictedGame *game, int side, Slot slot, Score target);
 
-/* A move that gets more than `target`, bonus included, or NO_SLOT if none does. The slots that
+/* A move that gets more than `target`, or NO_SLOT if none does. The slots that
  * have lines are passed over, as are those in `passed` if it is given. */
 Slot better_move(Worker *worker, RestrictedGame *game, int side, Score target, const bool *passed);
 
-/* The most that any move of `side` can get against the opponent's weights, bonus included. */
+/* The most that any move of `side` can get against the opponent's weights. */
 Score most_of_any_move(const RestrictedGame *game, int side);
 
 /* move_scores.c */
@@ -102,9 +101,5 @@ void score_moves(Worker *worker, RestrictedGame *game, int side, int top, const 
 
 /* The chance that the game is open at the horizon, if both follow the solution. */
 double chance_open(Worker *worker, RestrictedGame *game);
-
-static inline Score bonus_of(const RestrictedGame *game, int side, Slot slot) {
-    return game->bonus[side] ? game->bonus[side][slot] : 0;
-}
 
 #endif

@@ -107,35 +107,22 @@ static void write_answer(const RestrictedGame *root, Answer *answer) {
     }
 }
 
-static void solve_root(Worker *worker, RestrictedGame *root, const Request *request) {
-    root->bonus[WHITE] = request->bonus[WHITE];
-    root->bonus[BLACK] = request->bonus[BLACK];
-    add_first_lines(worker, root, request->first);
-    double_oracle(worker, root, EXACT_VALUE);
-    root->bonus[WHITE] = root->bonus[BLACK] = NULL;
-}
-
-/* Returns whether the side has any. */
-static bool add_fixed_lines(Worker *worker, RestrictedGame *root, int side, const Weight *fixed) {
+static void add_given_lines(Worker *worker, RestrictedGame *root, int side, const Weight *given) {
     for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
-        if (fixed[slot]) {
+        if (given[slot]) {
             add_line(worker, root, side, slot);
-            root->weights[side][root->count[side] - 1] = fixed[slot];
+            root->weights[side][root->count[side] - 1] = given[slot];
         }
-    return root->count[side];
 }
 
 static void search_root(Worker *worker, RestrictedGame *root, const Request *request,
                         Answer *answer) {
-    bool white_fixed = add_fixed_lines(worker, root, WHITE, request->fixed[WHITE]);
-    bool black_fixed = add_fixed_lines(worker, root, BLACK, request->fixed[BLACK]);
-    if (white_fixed != black_fixed) {
-        int free_side = white_fixed ? BLACK : WHITE;
-        score_moves(worker, root, free_side, SLOT_ROOM, request->listed[free_side]);
-        return;
+    for (int side = WHITE; side <= BLACK; side++)
+        add_given_lines(worker, root, side, request->given[side]);
+    if (!root->count[WHITE]) {
+        add_first_lines(worker, root, request->first);
+        double_oracle(worker, root, EXACT_VALUE);
     }
-    if (!white_fixed)
-        solve_root(worker, root, request);
     if (!request->explained)
         return;
     for (int side = WHITE; side <= BLACK; side++)

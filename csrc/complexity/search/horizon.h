@@ -16,14 +16,12 @@ typedef struct {
     int horizon;               /* at least 1, and not past the turn limit */
     Labels payoffs;            /* White's, for a game that ends or is cut with each outcome */
     Hint first;                /* the moves to try first, which win ties */
-    Score bonus[2][SLOT_ROOM]; /* tilts a side towards some moves; the bounds leave it out */
     uint64_t table_records;    /* at least 1; a small table stays in the cache */
     bool explained;            /* whether to find the rest, and `open_at_horizon` */
     int top;                   /* how many of each side's best moves to score */
     bool listed[2][SLOT_ROOM]; /* moves to score as well */
-    /* A side with weights here plays them, in at most MAX_MOVES slots, and nothing is solved.
-     * If one side has, every reply is scored. If both have, the answer is about that pair. */
-    Weight fixed[2][SLOT_ROOM];
+    /* Empty, or a strategy of each side in at most MAX_MOVES slots, to measure and not solve. */
+    Weight given[2][SLOT_ROOM];
 } Request;
 
 typedef struct {

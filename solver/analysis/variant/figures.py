@@ -20,7 +20,7 @@ from solver.tournament.schedule import Schedule
 from solver.tournament.tables import pairing_figures
 from solver.tournament.tally import Tallies
 
-from .course import Course
+from .game_stats import GameStats
 from .plan import LADDER, OPENINGS, Match, Plan, Variant
 
 PROGRESS = tuple(tenths / 10 for tenths in range(1, 10))
@@ -71,7 +71,7 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
         row.reason is not Reason.RULES for part in (played, *rows.values()) for row in part
     )
     played = _finished(played)
-    courses = list(map(Course.of, played))
+    all_stats = list(map(GameStats.of, played))
     ladder: list[Rung] = []
     openings: list[Opening] = []
     if plan.openings.lines and OPENINGS not in plan.skip:
@@ -84,15 +84,15 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
     return Figures(
         variant.game,
         variant.engine,
-        len(courses),
-        _distinct(courses),
+        len(all_stats),
+        _distinct(all_stats),
         forfeits,
-        _estimates(played, courses) | {"skill": ladder[-1].elo if ladder else NO_DATA},
+        _estimates(played, all_stats) | {"skill": ladder[-1].elo if ladder else NO_DATA},
         {
-            cause: _over(courses, samples.share, partial(_drawn_by, cause))
+            cause: _over(all_stats, samples.share, partial(_drawn_by, cause))
             for cause in GAMES[variant.game.name].traits.draw_causes
         },
-        _curves(courses),
+        _curves(all_stats),
         openings,
         ladder,
     )
@@ -109,22 +109,22 @@ def _finished(rows: Iterable[GameRow]) -> list[GameRow]:
     return [row for row in rows if row.reason is Reason.RULES]
 
 
-def _distinct(courses: Iterable[Course]) -> int:
-    return len({course.key for course in courses})
+def _distinct(all_stats: Iterable[GameStats]) -> int:
+    return len({stats.key for stats in all_stats})
 
 
-def _drawn_by(cause: str, course: Course) -> bool:
-    return course.winner is Winner.DRAW and course.ending == cause
+def _drawn_by(cause: str, stats: GameStats) -> bool:
+    return stats.winner is Winner.DRAW and stats.ending == cause
 
 
 def _over(
-    courses: Sequence[Course],
+    all_stats: Sequence[GameStats],
     estimate: Callable[[list[float], int], SampleEstimate],
-    measure: Callable[[Course], float | None],
+    measure: Callable[[GameStats], float | None],
 ) -> SampleEstimate:
     """An estimate over the games that have the measure."""
-    known = [(course, value) for course in courses if (value := measure(course)) is not None]
-    return estimate([value for _, value in known], _distinct(course for course, _ in known))
+    known = [(stats, value) for stats in all_stats if (value := measure(stats)) is not None]
+    return estimate([value for _, value in known], _distinct(stats for stats, _ in known))
 
 
 def _count(values: list[float], distinct: int) -> SampleEstimate:
@@ -137,32 +137,34 @@ def _as_count(found: SampleEstimate) -> SampleEstimate:
     return replace(found, low=max(found.low, 0.0))
 
 
-def _estimates(rows: Sequence[GameRow], courses: Sequence[Course]) -> dict[str, SampleEstimate]:
-    distinct = _distinct(courses)
+def _estimates(
+    rows: Sequence[GameRow], all_stats: Sequence[GameStats]
+) -> dict[str, SampleEstimate]:
+    distinct = _distinct(all_stats)
     # The tournament's own interval allows for the opening that a pair of games shares.
     scores = [SampleEstimate.of(t.white_score(), distinct) for t in Tallies(rows).in_order()]
-    branching = samples.mean_per_turn((course.choices for course in courses), distinct)
+    branching = samples.mean_per_turn((stats.choices for stats in all_stats), distinct)
     return {
         "white_score": scores[0] if scores else NO_DATA,
-        "draw_share": _over(courses, samples.share, lambda c: c.winner is Winner.DRAW),
-        "turns": _over(courses, _count, lambda c: c.turns),
+        "draw_share": _over(all_stats, samples.share, lambda c: c.winner is Winner.DRAW),
+        "turns": _over(all_stats, _count, lambda c: c.turns),
         "branching": _as_count(branching),
-        "lead_changes": _over(courses, _count, lambda c: c.lead_changes),
-        "comebacks": _over(courses, samples.share, lambda c: c.trailer_won(0.5)),
-        "decided_at": _over(courses, samples.share, lambda c: c.decided_at),
+        "lead_changes": _over(all_stats, _count, lambda c: c.lead_changes),
+        "comebacks": _over(all_stats, samples.share, lambda c: c.trailer_won(0.5)),
+        "decided_at": _over(all_stats, samples.share, lambda c: c.decided_at),
     }
 
 
-def _curves(courses: Sequence[Course]) -> dict[str, dict[float, SampleEstimate]]:
+def _curves(all_stats: Sequence[GameStats]) -> dict[str, dict[float, SampleEstimate]]:
     def curve(
         places: Iterable[float],
         estimate: Callable[[list[float], int], SampleEstimate],
-        measure: Callable[[float, Course], float | None],
+        measure: Callable[[float, GameStats], float | None],
     ) -> dict[float, SampleEstimate]:
-        points = {at: _over(courses, estimate, partial(measure, at)) for at in places}
+        points = {at: _over(all_stats, estimate, partial(measure, at)) for at in places}
         return {at: point for at, point in points.items() if point.n}
 
-    turns = range(1, max((course.turns for course in courses), default=0) + 1)
+    turns = range(1, max((stats.turns for stats in all_stats), default=0) + 1)
     return {
         "length": curve(turns, samples.share, lambda turn, c: c.turns >= turn),
         "branching": curve(

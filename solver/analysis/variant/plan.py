@@ -123,7 +123,7 @@ def new_variant(game: Game, engine: str, nodes: int | None) -> Variant:
     weak: Sequence[str] = ("random",)
     fewest = 1
     if spec.kind == DEFAULT_ENGINE:
-        weak, fewest = traits.weak_engines, traits.fewest_nodes
+        weak, fewest = traits.weak_engines, traits.min_nodes
     budgets = [NODES.of(spec.values) or nodes or traits.nodes]
     while budgets[0] // _RUNG_FACTOR >= fewest:
         budgets.insert(0, budgets[0] // _RUNG_FACTOR)

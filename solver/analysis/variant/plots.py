@@ -15,7 +15,7 @@ STYLES = 6
 """How many the style sheet has. Each differs in its dashes as well as in its colour."""
 _WIDTH, _HEIGHT, _RIGHT = 380, 230, 18
 _ROW, _FONT, _LETTER = 20, 11, 6.2
-_LONGEST_LABEL = 26
+_MAX_LABEL = 26
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class _Axis:
 
     @staticmethod
     def around(values: Iterable[float], start: float, end: float, unit: Unit) -> _Axis:
-        """With up to about five round steps."""
+        """An axis that spans the values, with about five ticks at round numbers."""
         finite = [value for value in values if math.isfinite(value)] or [0.0]
         low, high = min(finite), max(finite)
         rough = (high - low) / 4 or (0.25 if unit == "share" else 1)
@@ -62,7 +62,7 @@ def _grid_across(axis: _Axis, top: float, bottom: float) -> Iterable[str]:
 def dots(title: str, rows: Sequence[tuple[str, int, SampleEstimate]], unit: Unit) -> str:
     """For each label and style, a dot on the bar of its interval."""
     rows = [row for row in rows if row[2].n]
-    labels = [t if len(t) <= _LONGEST_LABEL else f"{t[: _LONGEST_LABEL - 1]}…" for t, _, _ in rows]
+    labels = [t if len(t) <= _MAX_LABEL else f"{t[: _MAX_LABEL - 1]}…" for t, _, _ in rows]
     left, bottom = 20 + _LETTER * max(map(len, labels), default=0), _ROW * len(rows) + 4
     ends = (end for _, _, each in rows for end in (each.low, each.value, each.high))
     axis = _Axis.around(ends, left, _WIDTH - _RIGHT, unit)

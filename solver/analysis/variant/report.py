@@ -14,8 +14,8 @@ from solver.core.specs import split_spec
 from solver.io.terminal import counted
 from solver.stats.samples import SampleEstimate
 
-from .course import DECIDED
 from .figures import Figures, read_figures
+from .game_stats import DECIDED
 from .plan import Plan
 
 Unit = Literal["share", "count", "elo"]
@@ -66,7 +66,7 @@ class Report:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """Those that some variant has."""
+        """The measures that at least one variant has a figure for."""
         return [m for m in MEASURES if any(each.estimates[m.key].n for each in self.variants)]
 
     def label(self, game: Game) -> str:

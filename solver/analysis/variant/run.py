@@ -85,26 +85,22 @@ class Runner:
     force: bool = False
 
     def start(self, plan: Plan, folder: Path | None) -> Path:
-        """Without a folder, it makes one in `results/`."""
-        if folder is not None:
-            _refuse_if_taken(folder)
+        """Plays a new report in `folder`, by default a new one in `results/`."""
+        store.REPORT.refuse_if_taken(folder)
         matches = _matches(plan)
         with closing(self._pool(matches)) as pool:
             for match in matches:  # Bad input should leave no folder behind.
                 if match.part == SELF_PLAY:
                     Schedule(match.settings).check_openings()
                     list(pool.map(CheckJob(match.settings, None), match.settings.entrants))
-            folder = folder or tournaments.new_folder("variant")
-            tournaments.make_folder(folder)
-            with tournaments.locked(folder):
-                _refuse_if_taken(folder)
+            with store.REPORT.create(folder) as folder:
                 store.write_plan(folder, plan)
                 self._play(matches, folder, pool, done=0)
         return folder
 
     def resume(self, plan: Plan, folder: Path) -> Path:
         matches = _matches(plan)
-        with tournaments.locked(folder):
+        with store.REPORT.resume(folder):
             done = sum(1 for match in matches for _ in match.stored_games(folder))
             if plan != store.read_plan(folder):
                 store.write_plan(folder, plan)
@@ -137,10 +133,3 @@ class Runner:
 
 def _matches(plan: Plan) -> list[Match]:
     return [match for variant in plan.variants for match in plan.matches(variant)]
-
-
-def _refuse_if_taken(folder: Path) -> None:
-    if store.holds_report(folder):
-        raise BadInput(f"{folder} already holds a report; use `resume`, or another folder")
-    for part in folder.glob("variant-*/self-play"):
-        raise BadInput(f"{part} is in the way; use another folder")

@@ -38,13 +38,14 @@ def _looks_like_moves(text: str) -> bool:
     return "@" not in text and re.search(r"\b[a-mA-M][0-9]", text) is not None
 
 
+Catchup.renderer = CatchupRenderer()
 CATCHUP = GameKind(
     name="catchup",
     help="Nick Bentley's game: the largest group wins, but growing it gives away an extra stone",
     options=(SIZE, RULES),
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
     engines=ENGINES,
-    renderer=CatchupRenderer(),
+    renderer=Catchup.renderer,
     traits=TRAITS,
     board_data=CatchupBoardData(),
     shown_by_position=_shown_by_position,

@@ -8,13 +8,12 @@ import sys
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver.core.errors import BadInput, Failure, located
-from solver.core.isa import chosen_isa
+from solver.core.errors import BadInput
 
+from ..model_files import read_model_file, read_shipped_file
 from .native import native_module
 from .native.constants import MAX_PHASES
 from .rules import Catchup
@@ -32,11 +31,10 @@ _HEADERS = {
     2: struct.Struct("<8sIHHIII"),
 }
 _CHECKSUM_BYTES = 32
-_LARGEST_FILE = 16 << 20
 _MIN_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
 _CONFIDENCE_GROWTH = 0.12
-_SHORTEST_SEARCH, _LONGEST_SEARCH = 100, 30_000  # Beyond these, that growth is unmeasured.
+_MIN_SEARCH, _MAX_SEARCH = 100, 30_000  # Beyond these, that growth is unmeasured.
 _FORMAT_1_CALIBRATION = 1.5
 
 
@@ -63,7 +61,7 @@ class Model:
 
     def chance(self, mean: float, simulations: int) -> float:
         """The calibrated win chance. The same mean is surer when it comes from a longer search."""
-        length = min(max(simulations, _SHORTEST_SEARCH), _LONGEST_SEARCH) / 1000
+        length = min(max(simulations, _MIN_SEARCH), _MAX_SEARCH) / 1000
         power = self.calibration * length**_CONFIDENCE_GROWTH
         won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
@@ -129,31 +127,13 @@ def _read_header(data: bytes, form: int) -> tuple[Shape, int, float, int]:
 
 
 def read_model(path: str | Path) -> Model:
-    chosen_isa()  # A wrong SOLVER_ISA is no fault of the file.
-    with located(f"model {path}"):
-        try:
-            with open(Path(path).expanduser(), "rb") as file:
-                data = file.read(_LARGEST_FILE)
-        except OSError as error:
-            raise BadInput(f"cannot read it: {error.strerror}") from None
-        except (ValueError, RuntimeError):
-            raise BadInput("no file can have that name") from None
-        return Model.of_bytes(data)
+    return read_model_file(Model.of_bytes, path)
 
 
 def shipped_model() -> Model:
-    return _shipped(SHIPPED)
+    return read_shipped_file(Model.of_bytes, SHIPPED)
 
 
 def shipped_guide() -> Model:
     """The model that orders the exact search; see guide.h."""
-    return _shipped(SHIPPED.with_name("guide.net"))
-
-
-@cache
-def _shipped(path: Path) -> Model:
-    chosen_isa()
-    try:
-        return read_model(path)
-    except BadInput as error:
-        raise Failure(f"{error}; install solver again") from None
+    return read_shipped_file(Model.of_bytes, SHIPPED.with_name("guide.net"))

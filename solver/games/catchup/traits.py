@@ -23,7 +23,7 @@ def _move_count(position: Position, side: Side) -> int:
 
 
 def _first_moves(game: Game) -> dict[Move, list[Move]]:
-    """From the centre out. Mirror images are equally far from the board's three long diagonals."""
+    """White's distinct first moves, from the centre out, each with its mirror images."""
     assert isinstance(game, Catchup)
     alike: dict[tuple[int, ...], list[Move]] = {}
     for up, row in enumerate(reversed(game.cells.rows), start=1 - game.size):
@@ -36,7 +36,7 @@ def _first_moves(game: Game) -> dict[Move, list[Move]]:
 TRAITS = Traits(
     nodes=200,
     weak_engines=("random", *(f"mcts:nodes={nodes}" for nodes in (1, 10, 60, 300, 2000))),
-    fewest_nodes=3,
+    min_nodes=3,
     draw_causes=(),
     lead=_lead,
     lead_meaning="the larger largest group",

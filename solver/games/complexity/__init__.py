@@ -17,13 +17,14 @@ from .render.renderer import ComplexityRenderer
 from .rules import OPTIONS, Complexity
 from .traits import TRAITS
 
+Complexity.renderer = ComplexityRenderer()
 COMPLEXITY = GameKind(
     name="complexity",
     help="Tanks on a 4x4 board: both sides secretly add an order, then all orders are replayed",
     options=OPTIONS,
     create=lambda values: Complexity(*(option.of(values) for option in OPTIONS)),
     engines=(AUTO, REGRET, MCTS, GREEDY, RANDOM),
-    renderer=ComplexityRenderer(),
+    renderer=Complexity.renderer,
     traits=TRAITS,
     board_data=ComplexityBoardData(),
     shown_by_position=lambda text: {} if looks_like_position(text) else None,

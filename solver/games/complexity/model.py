@@ -8,13 +8,13 @@ import sys
 from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from solver.core.errors import BadInput, Failure, located
+from solver.core.errors import BadInput
 from solver.core.options import Option, Text
 
+from ..model_files import read_model_file, read_shipped_file
 from .native import native_module
 from .rules import Complexity
 
@@ -93,25 +93,21 @@ def _file_size() -> int:
 
 
 def read_model(path: str | Path) -> Model:
-    size = _file_size()
-    with located(f"model {path}"):
-        try:
-            with open(Path(path).expanduser(), "rb") as file:
-                return Model.of_bytes(file.read(size + 1))
-        except OSError as error:
-            raise BadInput(f"cannot read it: {error.strerror}") from None
-        except BadInput:
-            raise
-        except (ValueError, RuntimeError):
-            raise BadInput("no file can have that name") from None
+    return read_model_file(Model.of_bytes, path)
 
 
-@cache
 def shipped_model() -> Model:
-    try:
-        return read_model(SHIPPED)
-    except BadInput as error:
-        raise Failure(f"{error}; install the package again") from None
+    return read_shipped_file(Model.of_bytes, SHIPPED)
+
+
+def tank_counting_model(game: Complexity) -> Model:
+    """A network with one path, which passes on the next turn's equilibrium of wins and tanks."""
+    native = native_module()
+    parameters, hidden = [0.0] * native.PARAMETERS, native.HIDDEN
+    lead, first_bias = 4 * native.TANK_FEATURES * hidden, native.FEATURES * hidden
+    parameters[lead] = parameters[first_bias] = parameters[first_bias + hidden] = 1
+    parameters[-hidden] = 0.25
+    return Model.of_board(game, struct.pack(f"<{len(parameters)}f", *parameters))
 
 
 def chosen_model(values: Mapping[str, Any]) -> Model | None:

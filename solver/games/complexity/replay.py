@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
     @property
     def tanks(self) -> Tanks:
-        """Those that are left."""
+        """The tanks that are left after the shots."""
         victims = {victim for _, victim in self.shots}
         return tuple(None if index in victims else tank for index, tank in enumerate(self.moved))
 

@@ -21,7 +21,7 @@ def _move_count(position: Position, side: Side) -> int:
 TRAITS = Traits(
     nodes=300,
     weak_engines=("random", "mcts:model=none,nodes=15", "greedy"),
-    fewest_nodes=20,
+    min_nodes=20,
     draw_causes=("both sides out", "turn limit"),
     lead=_lead,
     lead_meaning="more tanks at the end of the replay",

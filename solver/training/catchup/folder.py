@@ -1,11 +1,9 @@
-"""A training run's folder. training.json names the generations that are complete, and is written
-after their files, so a run can be killed at any moment."""
+"""The folder of a training run of Catchup."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,33 +12,22 @@ from zlib import error as ZlibError
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.core.errors import BadInput, located
+from solver.core.errors import BadInput
 from solver.games.catchup.model import Model, read_model
-from solver.io.reading import read_text
-from solver.io.stored_json import parse_stored
+from solver.io.run_folder import write_bytes
 from solver.io.writing import replacing
 
-from ..run_files import (
-    BEST_FILE,
-    STATE_FILE,
-    check_numbering,
-    refuse_if_taken,
-    write_bytes,
-    write_progress,
-)
+from .. import folder
 from .layout import layout_of
 from .optimiser import Optimiser
 from .plan import Plan
 from .samples import SAMPLE, Samples
 
-FORMAT = 2
-
 
 @dataclass(frozen=True)
-class Generation:
+class Generation(folder.Generation):
     """A row of progress.csv. The losses are on games that the fit has not seen."""
 
-    generation: int
     games: int
     nodes: int
     samples: int
@@ -60,60 +47,40 @@ class _Stored:
     generations: list[Generation]
 
 
-@dataclass
-class Folder:
-    path: Path
-    plan: Plan
-    history: list[Generation] = field(default_factory=list)
+class Folder(folder.TrainingFolder[Plan, Generation]):
+    KIND, ROW = folder.training_kind(2, "samples-*.npz", "fit-*.npz"), Generation
 
     @staticmethod
     def read(path: Path) -> Folder:
-        file = path / STATE_FILE
-        if not file.exists():
-            raise BadInput(f"{path} holds no training run: it has no {STATE_FILE}")
-        with located(str(file)):
-            stored = parse_stored(read_text(str(file)), _Stored, FORMAT)
-            history = stored.generations
-            folder = Folder(path, Plan.of_json(stored.plan), history)
-            check_numbering(row.generation for row in history)
-        return folder
+        with Folder.KIND.reading(path, _Stored) as stored:
+            return Folder(path, Plan.of_json(stored.plan), stored.generations)
 
-    def write(self) -> None:
-        rows = [asdict(generation) for generation in self.history]
-        with replacing(self.path / STATE_FILE) as stream:
-            stored = {"format": FORMAT, "plan": self.plan.as_json(), "generations": rows}
-            print(json.dumps(stored, indent=2), file=stream)
-        write_progress(self.path, [column.name for column in fields(Generation)], rows)
-        if self.history:
-            write_bytes(self.best_file, self.model(self.best).as_bytes())
+    def _settings(self) -> dict[str, Any]:
+        return {"plan": self.plan.as_json()}
 
     @property
     def best(self) -> int:
-        """The last generation that passed the gate. Generation 0 is the start."""
+        """The last generation that passed the gate."""
         return max((row.generation for row in self.history if row.promoted), default=0)
 
-    @property
-    def best_file(self) -> Path:
-        return self.path / BEST_FILE
-
-    def refuse_if_taken(self) -> None:
-        refuse_if_taken(self.path, "samples-*.npz", "fit-*.npz")
+    def _best_model(self) -> bytes:
+        return self.model(self.best).as_bytes()
 
     def model(self, generation: int) -> Model:
-        return read_model(self._file("model", generation, "net"))
+        return read_model(self.file("model", generation, "net"))
 
     def write_model(self, generation: int, model: Model) -> None:
-        write_bytes(self._file("model", generation, "net"), model.as_bytes())
+        write_bytes(self.file("model", generation, "net"), model.as_bytes())
 
     def write_fit(self, generation: int, by_phase: Sequence[Optimiser]) -> None:
-        """What the next generation's fit goes on from."""
+        """Stores the optimisers' state, from which the next generation's fit goes on."""
         states = [optimiser.state for optimiser in by_phase]
         joined = {name: np.concatenate([state[name] for state in states]) for name in states[0]}
-        _write_arrays(self._file("fit", generation), joined)
+        _write_arrays(self.file("fit", generation, "npz"), joined)
 
     def fit(self, generation: int) -> list[Optimiser] | None:
-        """Generation 0 has none, and nor has one of format 1, whose network was another."""
-        if not (path := self._file("fit", generation)).exists():
+        """The stored optimisers. Generation 0 has none, and nor has a run of format 1."""
+        if not (path := self.file("fit", generation, "npz")).exists():
             return None
         layout, stored = layout_of(self.plan.shape), _read_arrays(path)
         by_phase = [Optimiser(layout, layout.neutral) for _ in range(self.plan.phases)]
@@ -128,26 +95,23 @@ class Folder:
         return by_phase
 
     def has_samples(self, generation: int) -> bool:
-        return self._file("samples", generation).exists()
+        return self.file("samples", generation, "npz").exists()
 
     def write_samples(
         self, generation: int, games: list[bytes], nodes: int, seconds: float
     ) -> None:
         samples = np.frombuffer(b"".join(games), dtype=SAMPLE)
         cost = np.array([len(games), nodes, seconds])
-        _write_arrays(self._file("samples", generation), {"samples": samples, "cost": cost})
+        _write_arrays(self.file("samples", generation, "npz"), {"samples": samples, "cost": cost})
 
     def samples(self, generation: int) -> tuple[Samples, int, int, float]:
-        """With the games, the nodes and the seconds that they took."""
-        path = self._file("samples", generation)
+        """The samples, and the games, nodes and seconds that they took."""
+        path = self.file("samples", generation, "npz")
         arrays = _read_arrays(path)
         if arrays.keys() != {"samples", "cost"} or arrays["samples"].dtype != SAMPLE:
             raise BadInput(f"{path}: it holds no samples")
         games, nodes, seconds = arrays["cost"].tolist()
         return arrays["samples"], int(games), int(nodes), seconds
-
-    def _file(self, name: str, generation: int, ending: str = "npz") -> Path:
-        return self.path / f"{name}-{generation:04}.{ending}"
 
 
 def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

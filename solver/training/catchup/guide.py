@@ -1,13 +1,19 @@
-"""Trains the guide of the exact search: it guides proofs, and is then fitted to what they cost."""
+"""Trains the guide of the exact search: it guides proofs, and is then fitted to what they cost.
+
+python -m solver.training.catchup.guide guide.net --generations 10
+"""
 
 from __future__ import annotations
 
 import math
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import count
+from importlib import import_module
+from itertools import count, islice
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -16,15 +22,17 @@ import numpy as np
 from solver.core.engine import Control
 from solver.core.errors import BadInput
 from solver.core.seeds import derive_seed
-from solver.games.catchup.model import Model
+from solver.games.catchup.model import SHIPPED, Model, read_model, shipped_model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import RULE_NAMES, Catchup
-from solver.parallel.pool import Job, Pool
+from solver.io.run_folder import write_bytes
+from solver.parallel.pool import Job, Pool, open_pool
 
 from .fitting import BATCH_SIZE, Losses, fit, gradient_on_cpu, measure
 from .games import SelfPlay
 from .layout import layout_of
 from .optimiser import Optimiser
+from .plan import Plan
 from .samples import SAMPLE, Samples
 from .window import split
 
@@ -93,3 +101,30 @@ def train_guide(
             averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
             guide = layout.as_model(averaged)
             yield guide, measure(guide.shape, [averaged], unseen)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--start", default=SHIPPED, help="the guide or model to start from")
+    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--proofs", type=int, default=2000, help="in each generation")
+    parser.add_argument("--nodes", type=int, default=300_000, help="the limit of each proof")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int)
+    args = parser.parse_args()
+    games = SelfPlay(Plan(args.seed).mix(), 200, shipped_model())
+    with closing(open_pool(args.jobs, None, print)) as pool:
+        first = read_model(args.start)
+        generations = train_guide(first, games, args.proofs, args.nodes, args.seed, pool)
+        for guide, losses in islice(generations, args.generations):
+            write_bytes(args.out, guide.as_bytes())
+            print(
+                f"value loss {losses.value:.3f}, policy loss {losses.policy:.3f}, "
+                f"ease loss {losses.final_margin:.3f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    import_module(__spec__.name).main()  # Workers cannot find a job's class in __main__.

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from solver.games.catchup.cells import SIZES
 from solver.games.catchup.model import Model, Shape
+from solver.games.catchup.native import constants as c
 from solver.games.catchup.native import native_module
 
 Floats: TypeAlias = NDArray[np.float32]
 
-WEIGHT_STEP = 1 / 64  # Of the matrices, which the search holds in 8 bits.
-_STORED_ONE = 1 << 12
-_LIMITS = {"activation": 127 * WEIGHT_STEP, "other input": 64 * WEIGHT_STEP, "rest": 7.9}
+WEIGHT_STEP = 1 / c.ONE  # Of the matrices, which the search holds in 8 bits.
+_LIMITS = {"activation": c.MAX_ACTIVATION_WEIGHT / c.ONE, "other input": c.MAX_OTHER_WEIGHT / c.ONE}
+_LIMITS["rest"] = 7.9
 
 
 class Layer(NamedTuple):
@@ -96,7 +97,7 @@ class Layout:
             return None
         theirs = layout_of(model.shape)
         stored = (
-            np.array(model.numbers(), np.float32).reshape(model.phases, -1)[phase] / _STORED_ONE
+            np.array(model.numbers(), np.float32).reshape(model.phases, -1)[phase] / c.PARAMETER_ONE
         )
         parameters = self.neutral.copy()
         for span, end in ((slice(0, theirs.matrices_end), 0), (theirs.biases, self.matrices_end)):
@@ -109,7 +110,7 @@ class Layout:
         return slice(self.matrices_end, self.by_ring_shape)
 
     def as_model(self, *by_phase: Floats) -> Model:
-        whole = (np.clip(by_phase, -self.limits, self.limits) * _STORED_ONE).round()
+        whole = (np.clip(by_phase, -self.limits, self.limits) * c.PARAMETER_ONE).round()
         return Model(self.shape, whole.astype("<i2").tobytes(), phases=len(by_phase))
 
 

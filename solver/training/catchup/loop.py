@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import TypeVar
@@ -16,6 +15,7 @@ from solver.games.catchup.model import Model
 from solver.parallel.pool import Job, Pool
 from solver.stats.match import share_estimate
 
+from ..folder import Progress, results_by_seed
 from .calibration import fit_calibration
 from .fitting import BATCH_SIZE, PARTS, Gradient, fit, gradient_on_cpu, measure
 from .folder import Folder, Generation
@@ -25,12 +25,10 @@ from .optimiser import Optimiser
 from .window import Window, split
 
 R = TypeVar("R")
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
-"""Opens a task with a name and a number of steps, and gives what to call after each."""
 
 _EPOCHS = 4
 _FIRST_LEARNING_RATE = 0.7
-_FEWEST_STEPS = 100
+_MIN_STEPS = 100
 _SETTLED = 30  # Generations, after which a model changes less from learning than from noise.
 
 
@@ -134,17 +132,9 @@ class _Round:
         self._folder.write_samples(self._number, games, self._plan.nodes, seconds)
 
     def _results(self, name: str, job: Job[int, tuple[int, R]], tasks: int) -> list[R]:
-        """In an order that does not depend on the pool."""
-        seeds = (derive_seed(self._plan.seed, self._number, name, task) for task in range(tasks))
-        results = []
-        with (
-            self._progress(f"generation {self._number}: {name}", tasks) as stepped,
-            closing(self._pool.map(job, seeds)) as finished,
-        ):
-            for seeded in finished:
-                results.append(seeded)
-                stepped()
-        return [result for _, result in sorted(results, key=lambda seeded: seeded[0])]
+        seeds = [derive_seed(self._plan.seed, self._number, name, task) for task in range(tasks)]
+        label = f"generation {self._number}: {name}"
+        return results_by_seed(self._pool, job, seeds, self._progress, label)
 
     def _fit(
         self, optimisers: list[Optimiser], gradient: Gradient, window: Window, is_new: bool
@@ -160,7 +150,7 @@ class _Round:
                 continue
             # A new network has to catch up with the model that played all those games.
             uses = _EPOCHS * (2 * len(samples) if is_new else newest)
-            steps = max(uses // BATCH_SIZE, _FEWEST_STEPS)
+            steps = max(uses // BATCH_SIZE, _MIN_STEPS)
             seed = derive_seed(self._plan.seed, self._number, "fit", phase)
             name = f"generation {self._number}: fit {phase + 1} of {len(optimisers)}"
             earlier = optimiser.layout.taking(last, phase) if last else None

@@ -73,7 +73,7 @@ def predict(parameters: Floats, features: Floats) -> Floats:
 
 
 def gradient(parameters: Floats, features: Floats, labels: Floats) -> Floats:
-    """Of half the mean squared error."""
+    """The gradient of half the mean squared error."""
     _, _, second, _, output = layers(parameters)
     values, lower, upper = _forward(parameters, features)
     at_output = np.outer((values - labels) / len(labels), _SIGNS).ravel()

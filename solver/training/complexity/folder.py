@@ -1,38 +1,27 @@
-"""A training run's folder. training.json names the generations that are complete, and is written
-after their files, so a run can be killed at any moment."""
+"""The folder of a training run of Complexity."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from solver.core.errors import BadInput, located
+from solver.core.errors import BadInput
 from solver.games.complexity.model import Model, read_model
-from solver.io.reading import read_text
-from solver.io.stored_json import parse_stored
+from solver.io.run_folder import write_bytes
 
-from ..run_files import (
-    BEST_FILE,
-    STATE_FILE,
-    check_numbering,
-    refuse_if_taken,
-    write_bytes,
-    write_progress,
-)
+from .. import folder
 from .plan import Plan
 from .selfplay import LabelledGame
 
-FORMAT = 1
 
-
-class Generation(Struct, frozen=True):
+@dataclass(frozen=True)
+class Generation(folder.Generation):
     """A row of progress.csv. The error is a root mean square, on games that no fit has seen."""
 
-    generation: int
     games: int
     samples: int
     error: float
@@ -41,55 +30,39 @@ class Generation(Struct, frozen=True):
 
 
 class _State(Struct):
-    format: int
     game: Literal["complexity"]
     plan: Plan
     generations: list[Generation]
 
 
-@dataclass
-class Folder:
-    path: Path
-    plan: Plan
-    history: list[Generation] = field(default_factory=list)
+class Folder(folder.TrainingFolder[Plan, Generation]):
+    KIND, ROW = folder.training_kind(1, "games-*.msgpack"), Generation
 
     @staticmethod
     def read(path: Path) -> Folder:
-        text = read_text(file := str(path / STATE_FILE))
-        with located(file):
-            state = parse_stored(text, _State, FORMAT)
+        with Folder.KIND.reading(path, _State) as state:
             state.plan.check()
-            check_numbering(row.generation for row in state.generations)
-        return Folder(path, state.plan, state.generations)
+            return Folder(path, state.plan, state.generations)
 
-    def write(self) -> None:
-        state = _State(FORMAT, "complexity", self.plan, self.history)
-        write_bytes(self.path / STATE_FILE, msgspec.json.format(msgspec.json.encode(state)) + b"\n")
-        rows = [msgspec.structs.asdict(row) for row in self.history]
-        write_progress(self.path, Generation.__struct_fields__, rows)
-        if self.history:
-            write_bytes(self.best_file, self.model(self.best).as_bytes())
+    def _settings(self) -> dict[str, Any]:
+        return {"game": "complexity", "plan": self.plan}
 
     @property
     def best(self) -> int:
         """Value iteration needs no gate, so this is the latest generation."""
         return len(self.history)
 
-    @property
-    def best_file(self) -> Path:
-        return self.path / BEST_FILE
-
-    def refuse_if_taken(self) -> None:
-        refuse_if_taken(self.path, "games-*.msgpack")
+    def _best_model(self) -> bytes:
+        return self.model(self.best).as_bytes()
 
     def model(self, generation: int) -> Model:
-        return read_model(self.path / f"model-{generation:04}.net")
+        return read_model(self.file("model", generation, "net"))
 
     def write_model(self, generation: int, model: Model) -> None:
-        write_bytes(self.path / f"model-{generation:04}.net", model.as_bytes())
+        write_bytes(self.file("model", generation, "net"), model.as_bytes())
 
     def games_file(self, generation: int) -> Path:
-        return self.path / f"games-{generation:04}.msgpack"
+        return self.file("games", generation, "msgpack")
 
     def games(self, generation: int) -> list[LabelledGame]:
         file = self.games_file(generation)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +17,10 @@ from solver.games.complexity.rules import Complexity
 from solver.games.registry import read_game
 from solver.parallel.pool import Pool
 
+from ..folder import Progress, results_by_seed
 from .fitting import BATCH_SIZE, Floats, fit, predict, untrained
 from .folder import Folder, Generation
 from .selfplay import SelfPlay
-
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
-"""Opens a phase with a name and a number of steps, and gives what to call after each."""
 
 _EPOCHS = 3
 _HELD_OUT_SHARE = 0.05
@@ -80,16 +77,9 @@ def _as_model(folder: Folder, parameters: Floats) -> Model:
 
 
 def _play(folder: Folder, number: int, model: Model, pool: Pool, progress: Progress) -> None:
-    plan, games = folder.plan, {}
-    seeds = (derive_seed(plan.seed, number, "self-play", game) for game in range(plan.games))
-    with (
-        progress(f"generation {number}: self-play", plan.games) as stepped,
-        closing(pool.map(SelfPlay(plan, model), seeds)) as finished,
-    ):
-        for seed, game in finished:
-            games[seed] = game
-            stepped()
-    folder.write_games(number, [games[seed] for seed in sorted(games)])
+    plan, label = folder.plan, f"generation {number}: self-play"
+    seeds = [derive_seed(plan.seed, number, "self-play", game) for game in range(plan.games)]
+    folder.write_games(number, results_by_seed(pool, SelfPlay(plan, model), seeds, progress, label))
 
 
 def _window(

@@ -17,10 +17,8 @@ from solver.games.complexity.model import board_of
 from solver.games.complexity.notation import WAYS
 from solver.games.complexity.rules import Complexity
 from solver.games.registry import read_game
-from solver.io.reading import read_text
-from solver.io.stored_json import parse_stored
 
-from ..run_files import STATE_FILE
+from ..folder import training_kind
 
 
 class _Named(Struct):
@@ -62,12 +60,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def holds_complexity_run(folder: Path) -> bool:
-    """Only Complexity's training.json names its game."""
+    """Whether the run trains Complexity, whose training.json alone names its game."""
     try:
-        return (
-            parse_stored(read_text(str(folder / STATE_FILE)), _Named, sys.maxsize).game
-            == "complexity"
-        )
+        with training_kind(sys.maxsize).reading(folder, _Named) as state:
+            return state.game == "complexity"
     except BadInput:
         return any(folder.glob("games-*.msgpack"))
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import solver
-from solver.analysis.variant.course import Course
+from solver.analysis.variant.game_stats import GameStats
 from solver.analysis.variant.plan import first_turns, new_variant
 from solver.core.game import Winner
 from solver.games.registry import GAMES
@@ -13,7 +13,7 @@ from solver.records.games_csv import GameRow, Reason
 
 
 def course(leads=(), scores=(), winner=Winner.WHITE):
-    return Course(0, winner, None, (), leads or (0,) * len(scores), scores)
+    return GameStats(0, winner, None, (), leads or (0,) * len(scores), scores)
 
 
 def test_a_tie_in_between_is_no_change_of_lead():
@@ -66,7 +66,7 @@ def test_the_course_of_a_recorded_game():
         "",
         "",
     )
-    found = Course.of(row)
+    found = GameStats.of(row)
     assert found.leads == (0, -1, 1, 1)
     assert found.choices == (7, 6 + 15, 4 + 6 + 4, 2 + 1)
     assert found.decided_at == 0.75

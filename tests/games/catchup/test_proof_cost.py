@@ -6,7 +6,6 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from benchmarks.proofs.estimates import prove, sampled
 from benchmarks.proofs.positions import first_with
 from solver.core.engine import Control
 from solver.games.catchup.engines.proof_cost import ProofCost, ProofSampler
@@ -21,6 +20,20 @@ from solver.training.catchup.layout import layout_of
 from solver.training.catchup.samples import SAMPLE
 from tests.games.catchup.searching import position_of, search
 from tests.games.catchup.test_proofs import HARD
+
+
+def sampled(sampler, position, paths):
+    return [path for seed in range(paths) if (path := sampler.path(position.state, seed))]
+
+
+def prove(position, nodes):
+    """Whether `nodes` sufficed, and how many it took."""
+    game = position.game
+    native = native_module(game.size)
+    search = native.Endgame(game.board, 1, 256 << 20, shipped_guide().net(game))
+    search.grow(nodes // 20, nodes)
+    step = native.Step(Control(), math.inf, 1)
+    return bool(search.solve(0, position.state, 0, step, nodes, False, False)[0]), search.nodes
 
 
 def test_a_proof_that_fits_one_leaf_is_counted_exactly():

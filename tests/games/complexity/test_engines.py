@@ -150,7 +150,7 @@ def test_greedy_makes_the_best_reply_to_chance(side):
     assert scores[best] == pytest.approx(max(scores.values()))
 
 
-def test_the_tank_counter_takes_forced_wins_and_punishes_among_equal_moves():
+def test_the_tank_counter_takes_forced_wins_and_keeps_sure_draws():
     kinds = Counter()
     for position in last_turns():
         replies = list(position.legal_moves(Side.BLACK))
@@ -162,8 +162,7 @@ def test_the_tank_counter_takes_forced_wins_and_punishes_among_equal_moves():
         analysis = play(
             engine_for("auto:model=none,contempt=0,punish=0", position), position, Side.WHITE
         )
-        most = max(sum(row) for row in rows.values() if min(row) == sure)
-        assert sum(rows[analysis.best]) >= most - 1
+        assert min(rows[analysis.best]) == sure
         assert (analysis.winner is Winner.WHITE) == (sure == 1) == (min(rows[analysis.best]) == 1)
         kinds[sure] += 1
     assert set(kinds) == {0.5, 1}

@@ -1,10 +1,37 @@
 """The matrix solver against linear programming."""
 
+import ctypes
+import os
+import subprocess
+
 import numpy as np
 import pytest
 
-from solver.games.complexity.native import native_module
 from tests.games.complexity.reference import matrix_value
+from tests.sanitizers import CSRC
+
+DOOR = """
+#include "complexity/matrix/matrix.h"
+bool solve(int rows, int columns, float *payoffs, double gap, int iterations, bool polish,
+           double *white, double *black, double *bounds) {
+    Solution found = {.strategy = {white, black}};
+    bool done = matrix_solve(&(Matrix){{rows, columns}, payoffs}, (Effort){gap, iterations, polish},
+                             &found);
+    bounds[0] = found.lower, bounds[1] = found.upper;
+    return done;
+}
+"""
+built = {}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _library(tmp_path_factory):
+    path = tmp_path_factory.mktemp("matrix") / "matrix.so"
+    command = [os.environ.get("CC", "cc"), "-std=c11", "-O2", "-shared", "-fPIC", f"-I{CSRC}"]
+    sources = [*CSRC.glob("complexity/matrix/*.c"), "-xc", "-"]
+    subprocess.run([*command, *sources, "-lm", "-o", path], input=DOOR.encode(), check=True)
+    built["solve"] = ctypes.CDLL(path).solve
+    built["solve"].restype = ctypes.c_bool
 
 
 def dense(random, shape):
@@ -32,10 +59,11 @@ def low_rank(random, shape):
 
 def solve(matrix, gap, iterations=100_000, polish=True):
     """The bounds, once it is checked that they are those of the strategies."""
-    matrix = matrix.astype(np.float32).astype(float)
-    white, black, lower, upper = native_module().solve_matrix(
-        matrix.tolist(), gap, iterations, polish
-    )
+    matrix = np.ascontiguousarray(matrix, dtype=np.float32)
+    white, black, bounds = results = [np.zeros(size) for size in (*matrix.shape, 2)]
+    effort, outputs = (ctypes.c_double(gap), iterations, polish), [r.ctypes for r in results]
+    assert built["solve"](*matrix.shape, matrix.ctypes, *effort, *outputs)
+    matrix, (lower, upper) = matrix.astype(float), bounds
     for strategy in (white, black):
         assert min(strategy) >= 0
         assert sum(strategy) == pytest.approx(1)

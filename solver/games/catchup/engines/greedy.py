@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from random import Random
-
-from solver.core.engine import PLAY, Analysis, Control, Engine, Focus, Limit
+from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.game import Position, Side
+from solver.core.random_engine import RandomEngine
 
 from ..rules import CatchupPosition
 
 
-class GreedyEngine(Engine):
+class GreedyEngine(RandomEngine):
     """Places every stone that it may, each where it most improves its own groups."""
-
-    def __init__(self) -> None:
-        self._random = Random(0)
-
-    def new_game(self, seed: int) -> None:
-        self._random.seed(seed)
 
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY

@@ -31,8 +31,8 @@ _SIMULATIONS = 1000
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.05
 _TURNS_DRAWN, _NODES_PER_TURN_DRAWN = 300, 40
 _DRAW_EXPONENT = 0.6  # The power of the guide's cost by which a turn is drawn.
-# In a whole proof, the loser's turns share work. `benchmarks.proofs.estimates` fits the factor that
-# this saves at each of them, and by what factor that is in doubt.
+# In a whole proof, the loser's turns share work. These are the factor that this saves at each of
+# them, as fitted to finished proofs, and the factor by which that fit may be off.
 SHARING_FACTOR, SHARING_ERROR = 2.0, 9.0
 _MIN_SHOWN_SHARE, _MAX_SHOWN_SHARE = 0.001, 0.9
 

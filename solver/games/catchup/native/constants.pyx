@@ -19,9 +19,6 @@ cdef extern from "catchup/fit/learner.h":
         NEIGHBOUR_SHIFT
         CELL_TOTAL_SHIFT
         GROUP_TOTAL_SHIFT
-        MAX_ROUNDS
-        BLOCK
-        MAX_WIDTH
         MAX_PHASES
         BOARD_PARTS
         FIRST_PHASED_PART

@@ -73,7 +73,7 @@ def _with_stones(layout: Layout, placed: int) -> Layout:
 
 
 def _groups(game: Catchup, stones: int) -> list[list[str]]:
-    """Largest first, and in each the cells with most neighbours in it first."""
+    """The groups, largest first. Each starts with its best connected cell, for its label."""
     return [
         sorted(group, key=lambda name: -len(set(group).intersection(game.cells.neighbours[name])))
         for group in map(game.cells.names, game.board.groups(stones))

@@ -32,7 +32,7 @@ def rough_scores(candidates: Sequence[Candidate], side: Side) -> set[Move]:
 
 
 def rough_margins(candidates: Sequence[Candidate], side: Side) -> set[Move]:
-    """Of proven turns: those that rank below a lower one for want of visits."""
+    """The proven turns whose margins are too little searched to rank them by."""
     rough, lowest = set(), dict[Winner, float]()
     for each in candidates:
         if each.winner and each.margin is not None:

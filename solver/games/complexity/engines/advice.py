@@ -68,7 +68,7 @@ class Adviser:
     def analyse(
         self, task: ValueTask, depth: int | None, notes: tuple[str, ...]
     ) -> tuple[Analysis, Strategy]:
-        """With the strategy of the side that was asked.
+        """Gives the analysis, and the strategy of the side that was asked.
 
         A `depth` asks for the game cut there, so then the strategies and the ranking are its own.
         """
@@ -120,7 +120,7 @@ class Adviser:
         return result
 
     def _certify(self, horizon: int, part: SearchContext, last: _Result | None) -> _Result | None:
-        """None if the limit was reached first."""
+        """Solves to `horizon` and measures the advice there. None if a limit came first."""
         position, exact, winner = self._position, None, None
         if last and last.exact.horizon == horizon:
             exact = last.exact

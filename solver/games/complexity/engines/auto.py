@@ -13,15 +13,15 @@ from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
 from solver.core.tuning import parameter
 
-from ..model import MODEL, Model, chosen_model
+from ..model import MODEL, Model, chosen_model, tank_counting_model
 from ..notation import Slot, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .advice import Adviser
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .opponent import Opponent
 from .payoffs import MATERIAL, PLAIN
+from .regret import RegretEngine
 from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, only_for
-from .tank_count import TankCountEngine
 from .value_search import OPTIMISM, SPREAD, ValueSearch, ValueTask, depth_for
 
 PUNISH = Option(
@@ -31,7 +31,7 @@ CONTEMPT = Option(
     "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
 )
 LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
-_PUNISHED_MOVES, _LEAST_PUNISHED = 16, 0.04
+_PUNISHED_MOVES, _MIN_PUNISHED = 16, 0.04
 _NEARLY_DECIDED = 0.9
 
 
@@ -97,7 +97,7 @@ class AutoEngine(SamplingEngine):
 
     def _assumed_replies(self, odds: Strategy, total: float, side: Side) -> dict[Slot, float]:
         """The likeliest moves, with odds that add up to `total`."""
-        if total < _LEAST_PUNISHED:
+        if total < _MIN_PUNISHED:
             return {}
         slots = list(odds)
         self._random[side].shuffle(slots)  # So that no place in the list wins the ties.
@@ -139,10 +139,30 @@ class AutoEngine(SamplingEngine):
         )
 
 
+class TankCountEngine(AutoEngine):
+    """`model=none`. Its value only counts tanks, so it analyses as `regret`, with no estimate."""
+
+    def __init__(
+        self, game: Complexity, memory: int, threads: int, values: Mapping[str, Any]
+    ) -> None:
+        self._analyst = RegretEngine(game, memory, threads, horizon=None)
+        super().__init__(game, tank_counting_model(game), memory, threads, values)
+
+    def new_game(self, seed: int) -> None:
+        super().new_game(seed)
+        self._analyst.new_game(seed)
+
+    def search(
+        self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
+    ) -> Analysis:
+        search = super().search if focus == PLAY else self._analyst.search
+        return replace(search(position, side, limit, control, focus), estimate=None)
+
+
 def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, Any]) -> Engine:
     if model := chosen_model(values):
         return AutoEngine(game, model, memory, threads, values)
-    return TankCountEngine(game, memory, threads, PUNISH.of(values), CONTEMPT.of(values))
+    return TankCountEngine(game, memory, threads, values)
 
 
 AUTO = EngineKind(

@@ -31,14 +31,10 @@ class Task:
     payoffs: bytes = b""
     first: Sequence[Slot] = (0, 0)
     """The moves to try first. They are kept unless something is better."""
-    bonus: Sequence[Mapping[Slot, float]] = ({}, {})
-    """Added to a side's score for playing a move. The bounds leave it out."""
     explained: bool = False
     """Whether to find the chance of an open game, and score the `top` and `listed` moves."""
     top: int = 0
     listed: Sequence[Sequence[Slot]] = ((), ())
-    fixed: Sequence[Sequence[Slot]] = ((), ())
-    """Equally likely moves of one side. If given, all replies are scored and nothing is solved."""
     given: Sequence[Strategy] = ({}, {})
     """If both sides have a strategy here, nothing is solved: the answer is about these."""
     table_records: int = 0
@@ -95,7 +91,7 @@ class Horizons:
             raise Failure(f"cannot reserve {memory >> 20:,} MiB; lower memory=") from None
 
     def solve(self, task: Task, context: SearchContext) -> Equilibrium | None:
-        """None if a limit was reached first. Horizon 1 is always solved."""
+        """The task's equilibrium, or None if a limit came first. Horizon 1 is always solved."""
         if task.horizon > 1 and context.spent:
             return None
         solver = self._solver

@@ -29,7 +29,7 @@ TUNING = (
     parameter("visits_to_expand", 6, 1, 1e6, "Visits before a joint move gets a node"),
     parameter("prior_weight", 200, 1, 1e9, "The weight of a new node's first value"),
 )
-_SHORTEST_STEP, _LONGEST_STEP = 0.02, 0.25  # Seconds. Progress is reported between steps.
+_MIN_STEP, _MAX_STEP = 0.02, 0.25  # Seconds. Progress is reported between steps.
 _SMALLEST_TREE = 1 << 20
 _NOISE = 0.01  # A move this much rarer than the likeliest is left over from early visits.
 _SIMULATIONS_PER_DEPTH = 10_000  # The search has no depth, so a limit on it buys simulations.
@@ -108,7 +108,7 @@ class MctsEngine(SamplingEngine):
         )
 
     def _grow(self, context: SearchContext) -> None:
-        step = min(max(context.elapsed, _SHORTEST_STEP), _LONGEST_STEP)
+        step = min(max(context.elapsed, _MIN_STEP), _MAX_STEP)
         until = min(context.seconds, context.elapsed + step)
 
         def grow(index: int) -> None:

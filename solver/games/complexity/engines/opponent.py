@@ -24,7 +24,7 @@ class Kinds(NamedTuple):
 
 
 _PRIOR = Kinds(random=0.1, one_turn=0.25, strong=0.65)
-_LEAST_CHANCE = 0.005  # So that a change of style is noticed.
+_MIN_CHANCE = 0.005  # So that a change of style is noticed.
 _TEMPERATURE = 0.012  # Of the strong player's preference.
 _SLIPS = 0.2  # The share of random moves that any kind is allowed.
 
@@ -58,7 +58,7 @@ class Opponent:
         even = 1 / len(weights)
         odds = (even, self._one_turn.get(played, 0.0), weights[played] / sum(weights.values()))
         joint = [
-            max(chance, _LEAST_CHANCE) * (_SLIPS * even + (1 - _SLIPS) * each)
+            max(chance, _MIN_CHANCE) * (_SLIPS * even + (1 - _SLIPS) * each)
             for chance, each in zip(self._kinds, odds, strict=True)
         ]
         self._kinds = Kinds(*(each / sum(joint) for each in joint))

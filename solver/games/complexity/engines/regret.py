@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +10,7 @@ from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
 
-from ..notation import Slot, distinct_slots, write_slot
+from ..notation import distinct_slots, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .payoffs import NOT_LOSING, PLAIN
@@ -35,9 +34,10 @@ class RegretEngine(SamplingEngine):
         context = SearchContext.of(position, side, limit, control)
         position = complexity_position(position)
         asked = min(filter(None, (self._horizon, limit.depth)), default=None)
-        task = replace(
-            explained_task(position, focus), first=self._first_moves(position, side, focus)
-        )
+        task = explained_task(position, focus)
+        if focus == PLAY:  # The first moves win ties, so random ones make games differ.
+            slots = (list(distinct_slots(each)) for each in position.lists)
+            task = replace(task, first=list(map(self._random[side].choice, slots)))
         for horizon in horizons_up_to(asked, position.turns_left):
             deeper, proven = solve_to(self._horizons, position, task, horizon, context)
             if deeper is None:
@@ -50,14 +50,6 @@ class RegretEngine(SamplingEngine):
         notes = horizon_notes(position, solved.horizon, asked, context, focus)
         move = self._sample(solved.strategies[SIDES.index(side)], side)
         return replace(so_far(), best=move, notes=notes)
-
-    def _first_moves(
-        self, position: ComplexityPosition, side: Side, focus: Focus
-    ) -> Sequence[Slot]:
-        """In play, chance decides between equal moves, so that games differ."""
-        if focus != PLAY:
-            return (0, 0)
-        return [self._random[side].choice(list(distinct_slots(each))) for each in position.lists]
 
 
 def explained_task(position: ComplexityPosition, focus: Focus) -> Task:
@@ -122,7 +114,7 @@ def certified(
     winner: Winner | None,
     context: SearchContext,
 ) -> Analysis:
-    """Its move is the likeliest one, since drawing one would change the later draws."""
+    """The analysis of a solution. It names the likeliest move, and draws no random number."""
     still_open = solved.open_at_horizon if solved.horizon < position.turns_left else 0.0
     return Analysis(
         position,

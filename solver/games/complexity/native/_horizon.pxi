@@ -12,12 +12,11 @@ cdef extern from "complexity/search/horizon.h" nogil:
     ctypedef struct Request:
         Lists lists
         int horizon, top
-        int32_t fixed[2][SLOT_ROOM]
+        int32_t given[2][SLOT_ROOM]
         Labels payoffs
         Hint first
         uint64_t table_records
         bint explained
-        int32_t bonus[2][SLOT_ROOM]
         uint8_t listed[2][SLOT_ROOM]
 
     ctypedef struct Answer:
@@ -66,18 +65,12 @@ cdef class HorizonSolver:
         self.request.first.slot[side] = checked_index(task.first[side], slots)
         for slot in task.listed[side]:
             self.request.listed[side][checked_index(slot, slots)] = True
-        for slot, bonus in task.bonus[side].items():
-            if not 0 <= bonus <= 1.5:
-                raise ValueError("a bonus lies from 0 to 1.5")
-            self.request.bonus[side][checked_index(slot, slots)] = round(bonus * ONE)
-        weights = [(slot, ONE // len(task.fixed[side])) for slot in task.fixed[side]] or [
-            (slot, int(ONE * checked_share(odds))) for slot, odds in task.given[side].items()
-        ]
+        weights = [(slot, int(ONE * checked_share(p))) for slot, p in task.given[side].items()]
         cdef int rest = ONE - sum([weight for _, weight in weights])
         if len(weights) > MAX_MOVES or rest < 0:
-            raise ValueError("too many fixed moves")
+            raise ValueError("too many given moves")
         for slot, weight in weights:
-            self.request.fixed[side][checked_index(slot, slots)] += weight + rest
+            self.request.given[side][checked_index(slot, slots)] += weight + rest
             rest = 0
 
     def prepare(self, task, Control control not None, double seconds, uint64_t nodes):
@@ -86,6 +79,8 @@ cdef class HorizonSolver:
         self.request.lists = self.rules.open_lists(task.lists)
         if not 1 <= task.horizon <= self.rules.rules.options.turns - self.request.lists.length:
             raise ValueError("the horizon is not within the game")
+        if bool(task.given[0]) != bool(task.given[1]):
+            raise ValueError("only one side has a strategy")
         self.request.horizon = task.horizon
         self.request.payoffs = checked_payoffs(task.payoffs)
         self.request.table_records = max(task.table_records, 1)

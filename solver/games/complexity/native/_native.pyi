@@ -1,5 +1,4 @@
 from array import array
-from collections.abc import Sequence
 
 from solver.core.engine import Control
 
@@ -33,11 +32,6 @@ class Rules:
         """By side and slot, White's score for that move when the opponent plays at random."""
     def one_turn_strategy(self, orders: Lists, payoffs: bytes, side: int) -> dict[Slot, float]:
         """The odds of a player who looks only one turn ahead."""
-
-def solve_matrix(
-    rows: Sequence[Sequence[float]], gap: float, iterations: int, polish: bool
-) -> tuple[list[float], list[float], float, float]:
-    """Both strategies, what the row player's guarantees, and what the other's concedes."""
 
 class HorizonSolver:
     def __init__(self, rules: Rules, memory: int, threads: int) -> None: ...

@@ -191,7 +191,6 @@ cdef class Rules:
         return {slot: odds[slot] for slot in range(slot_count(&lists)) if odds[slot]}
 
 
-include "_matrix.pxi"
 include "_horizon.pxi"
 include "_value.pxi"
 include "_tree.pxi"

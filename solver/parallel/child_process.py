@@ -10,22 +10,22 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any, cast
 
-# Its stdin closes when we die, even by SIGKILL. It then kills the group whose id it was told.
-_GUARD = ("/bin/sh", "-c", 'read group || exit; read nothing; kill -s KILL -- "-$group"')
+# The watchdog's stdin closes when we die, even by SIGKILL. It then kills the child's group.
+_WATCHDOG = ("/bin/sh", "-c", 'read group || exit; read nothing; kill -s KILL -- "-$group"')
 
 
-class GuardedProcess(subprocess.Popen[bytes]):
+class ChildProcess(subprocess.Popen[bytes]):
     def __init__(self, command: Sequence[str], **options: Any) -> None:
-        self._guard = subprocess.Popen(
-            _GUARD, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+        self._watchdog = subprocess.Popen(
+            _WATCHDOG, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
         )
         try:
             # In a session of its own, Ctrl-C misses it, and its children can be killed with it.
             super().__init__(command, start_new_session=True, **options)
         except OSError:
-            self._guard.communicate()
+            self._watchdog.communicate()
             raise
-        cast(IO[bytes], self._guard.stdin).write(b"%d\n" % self.pid)
+        cast(IO[bytes], self._watchdog.stdin).write(b"%d\n" % self.pid)
 
     def end(self, grace: float) -> int:
         """Give it `grace` seconds to exit, then kill it and its children. Returns its status."""
@@ -33,8 +33,8 @@ class GuardedProcess(subprocess.Popen[bytes]):
             self.wait(grace)
         self.kill_group()
         status = self.wait()
-        self._guard.kill()
-        self._guard.communicate()
+        self._watchdog.kill()
+        self._watchdog.communicate()
         return status
 
     def kill_group(self) -> None:

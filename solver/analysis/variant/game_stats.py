@@ -15,7 +15,7 @@ DECIDED = 0.9
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class GameStats:
     key: int
     """Equal for games that repeat each other."""
     winner: Winner
@@ -28,11 +28,11 @@ class Course:
     """Before each turn, White's expected result as the movers saw it."""
 
     @staticmethod
-    def of(row: GameRow) -> Course:
+    def of(row: GameRow) -> GameStats:
         positions = row.positions()
         traits = GAMES[positions[0].game.name].traits
         scores = [_mean_score(turn) for turn in row.move_scores.split()]
-        return Course(
+        return GameStats(
             row.fingerprint,
             row.winner,
             positions[-1].ending,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,20 +15,23 @@ from tqdm import tqdm
 
 from solver.analysis.review import data, summary
 from solver.analysis.review.annotated import annotated
-from solver.analysis.review.level_model import LEVEL
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
+from solver.analysis.review.skill import levels_by_game
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
+from solver.core.game import Side
 from solver.core.kinds import EngineSpec
+from solver.core.levels import LEVEL
 from solver.games.registry import GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_text
 from solver.records.pgn import write_pgn
 from solver.records.record import Record
 from solver.records.selection import Selection, side_of
+from solver.web.progress_page import write_progress_page
 from solver.web.report import write_page
 
 from . import options
@@ -37,7 +40,7 @@ from .output import results_to, wants_colour, warn
 from .review_commands import lesson_commands
 
 
-def _read_level(text: str) -> int | None:
+def _read_level(text: str) -> float | None:
     return None if text.strip().lower() == "auto" else LEVEL.read(text)
 
 
@@ -48,7 +51,7 @@ def _read_level(text: str) -> int | None:
 @click.option(
     "--level",
     type=options.Read("auto|1-8", _read_level),
-    help="Give practical chances between players of this level of `solver play`. "
+    help="Give the chances between players of this level of `solver play`. "
     "Default: auto, the level that the game's moves suggest.",
 )
 @click.option(
@@ -56,6 +59,11 @@ def _read_level(text: str) -> int | None:
     "only_summary",
     is_flag=True,
     help="In place of the reviews, a row for each player: results, level and losses.",
+)
+@click.option(
+    "--by",
+    type=click.Choice(summary.PERIODS, case_sensitive=False),
+    help="With --summary, a row for each player and month, or each player and game.",
 )
 @options.game_option
 @options.engine_option
@@ -73,7 +81,8 @@ def command(
     select: Selection | None,
     player: str | None,
     only_list: bool,
-    level: int | None,
+    level: float | None,
+    by: str | None,
     only_summary: bool,
     game: GameSpec,
     engine: str,
@@ -92,12 +101,16 @@ def command(
     \b
     solver analyze game game.json -o review.html
     solver analyze game all-my-games.json --player Anna --select last
-    solver analyze game all-my-games.json --player Anna --summary
+    solver analyze game all-my-games.json --player Anna --summary --by month
     """
     if only_summary and only_list:
         raise BadInput("give --summary or --list, not both")
-    if only_summary and form not in ("text", "json", "csv"):
-        raise BadInput(f"--summary is written as text, json or csv, not {form}")
+    if only_summary and form == "pgn":
+        raise BadInput("--summary is written as text, json, csv or html, not pgn")
+    if by and not only_summary:
+        raise BadInput("--by needs --summary")
+    if only_summary and form == "html":
+        by = by or "month"
     games = _read_input(file, moves, game, select, player)
     if only_list:
         with results_to(output) as stream:
@@ -108,17 +121,20 @@ def command(
     records = games.records()
     specs = [read_engine(engine, record.positions[0].game) for record in records]
     reviews: list[GameReview] = []
+    levels = dict.fromkeys((record.positions[0].game.name for record in records), level)
+    if only_summary and level is None:
+        levels |= levels_by_game(records)
     with results_to(output) as stream:
         try:
             reviews.extend(
-                _reviews(records, specs, Limit(time, nodes), threads, seed, level, player)
+                _reviews(records, specs, Limit(time, nodes), threads, seed, levels, player)
             )
         except KeyboardInterrupt:
             warn(f"interrupted after {len(reviews)} of {len(records)} reviews")
             if not reviews and (stream is not sys.stdout or form == "html"):
                 raise
         if only_summary:
-            _write_summary(reviews, stream, form)
+            _write_summary(reviews, stream, form, by, player)
         else:
             _write(reviews, stream, form, games, file)
     if len(reviews) < len(records):
@@ -150,7 +166,7 @@ def _reviews(
     flags: Limit,
     threads: int | None,
     seed: int | None,
-    level: int | None,
+    levels: Mapping[str, float | None],
     player: str | None,
 ) -> Iterator[GameReview]:
     layout = "Reviewing: {percentage:3.0f}%|{bar:30}| {desc} [{elapsed}<{remaining}]"
@@ -167,17 +183,29 @@ def _reviews(
                 spec, game, flags, default_time=DEFAULT_SECONDS, threads=threads, seed=seed
             ) as running:
                 reviewer = Reviewer(running, partial(show, done))
-                yield reviewer.review(record, spec.name, level, learner)
+                yield reviewer.review(record, spec.name, levels.get(game.name), learner)
 
 
-def _write_summary(reviews: Sequence[GameReview], stream: TextIO, form: str) -> None:
-    players = summary.summary_as_json(reviews)
+def _write_summary(
+    reviews: Sequence[GameReview], stream: TextIO, form: str, by: str | None, player: str | None
+) -> None:
+    """By period, only the chosen player has rows."""
+    sides = (
+        summary.performance(review, side)
+        for review in reviews
+        for side in Side
+        if not by or side_of(review.record.players, player) in (None, side)
+    )
+    rows = summary.summary_as_json(sides, by)
+    levels = {review.record.positions[0].game.name: review.level for review in reviews}
     if form == "json":
-        print(json.dumps(players), file=stream)
+        print(json.dumps(rows), file=stream)
     elif form == "csv":
-        CsvWriter(stream).write(summary.summary_as_rows(players))
+        CsvWriter(stream).write(summary.summary_as_rows(rows))
+    elif form == "html":
+        write_progress_page(rows, summary.summary_as_text(rows, levels), stream)
     else:
-        print(summary.summary_as_text(players), file=stream)
+        print(summary.summary_as_text(rows, levels), file=stream)
 
 
 def _write(
@@ -197,7 +225,7 @@ def _write(
         for index, review in enumerate(reviews):
             links = partial(lesson_commands, _source_flags(review.record, games, file))
             text = review_as_text(review, links, games.is_one_of_many, wants_colour(stream))
-            print("\n\n" * bool(index) + text, file=stream)
+            print(f"\n\n{text}" if index else text, file=stream)
 
 
 def _source_flags(record: Record, games: ChosenGames, file: str | None) -> list[str]:

@@ -7,14 +7,15 @@ from contextlib import ExitStack
 import click
 
 from solver.analysis.review import reviewer
-from solver.analysis.review.level_model import DEFAULT_LEVEL, LEVEL
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.errors import BadInput, located
 from solver.core.game import Position, Side
+from solver.core.levels import DEFAULT_LEVEL, LEVEL
 from solver.core.movelist import play_moves
 from solver.games.positions import read_position
-from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec, read_engine
+from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
+from solver.games.sparring import sparring_spec
 from solver.io.reading import read_text
 from solver.play.coach import Coach
 from solver.play.session import GameSession
@@ -38,7 +39,7 @@ DEFAULT_SECONDS = 1.0
 @click.option(
     "--level",
     type=options.Read("1-8", LEVEL.read),
-    help=f"From 1, which a beginner can beat, to 8. Default: {DEFAULT_LEVEL}.",
+    help=f"From 1, which a beginner can beat, to 8; 6.25 will do. Default: {DEFAULT_LEVEL}.",
 )
 @click.option(
     "--coach", is_flag=True, help="Comment on your moves, and offer to take a fault back."
@@ -56,7 +57,7 @@ DEFAULT_SECONDS = 1.0
 def command(
     words: tuple[str, ...],
     side: str | None,
-    level: int | None,
+    level: float | None,
     coach: bool,
     engine: str | None,
     time: float | None,
@@ -100,7 +101,6 @@ def command(
     flags = Limit(time, nodes)
     if level is None and engine is None and flags == Limit():
         level = DEFAULT_LEVEL
-    levels = GAMES[position.game.name].levels
     with ExitStack() as engines:
 
         def opened(text: str, flags: Limit, seconds: float = DEFAULT_SECONDS) -> RunningAnalysis:
@@ -113,7 +113,8 @@ def command(
 
         opponent = None
         if len(people) == 1 and level:
-            opponent = Thinker(f"Level {level}", _lowered(opened(levels[level - 1], flags), flags))
+            text = sparring_spec(level) + (f",nodes={nodes}" if nodes else "")
+            opponent = Thinker(f"Level {level:g}", opened(text, flags))
         elif len(people) == 1:
             text = engine or DEFAULT_ENGINE
             opponent = Thinker(read_engine(text, position.game).name, opened(text, flags))
@@ -121,14 +122,6 @@ def command(
         judge = opened(DEFAULT_ENGINE, flags, reviewer.DEFAULT_SECONDS)
         teacher = Coach(judge, level or DEFAULT_LEVEL)
         Dialogue(GameSession(position, people), opponent, adviser, teacher, coach).run()
-
-
-def _lowered(running: RunningAnalysis, flags: Limit) -> RunningAnalysis:
-    """A level's own limits are upper bounds, which flags may lower."""
-    times = filter(None, (flags.time, running.limit.time))
-    counts = filter(None, (flags.nodes, running.limit.nodes))
-    running.limit = Limit(min(times, default=None), min(counts, default=None))
-    return running
 
 
 def _typed_position(text: str, moves: str, game: GameSpec) -> Position:

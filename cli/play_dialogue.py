@@ -12,12 +12,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from solver.analysis.review.text import wrapped
-from solver.analysis.review.wording import chance, comment
+from solver.analysis.review.wording import comment
 from solver.analysis.running import RunningAnalysis
-from solver.core.engine import PLAY, Analysis, Candidate, Focus
+from solver.core.engine import PLAY, Analysis, Focus
 from solver.core.errors import BadInput
 from solver.core.game import Move, Position, Side, Winner
-from solver.core.renderer import percent
 from solver.io.terminal import Style, paint, printable
 from solver.io.writing import output_file
 from solver.play.coach import Coach, explanation
@@ -180,7 +179,8 @@ class Dialogue:
             print("Taken back." if undone else "There is no move to take back.")
             return undone
         if command == "hint":
-            self._hint(side)
+            advice = self._adviser.think(self._session.position, side, Focus(_HINTS))
+            print(self._coach.hint(advice, side))
         elif command == "eval":
             print(*self._coach.evaluation(self._session.position, side), sep="\n")
         elif command == "try":
@@ -192,20 +192,6 @@ class Dialogue:
         else:
             print(*(f"  {name:8}{help}" for name, help in _COMMANDS.items()), sep="\n")
         return False
-
-    def _hint(self, side: Side) -> None:
-        analysis = self._adviser.think(self._session.position, side, Focus(_HINTS))
-        assert analysis.best is not None
-        strategy = analysis.strategies.get(side, {})
-        if len(strategy) > 1:
-            mix = ", ".join(f"{move} ({percent(odds)})" for move, odds in strategy.items())
-            print(f"Hint: choose by chance among {mix}.")
-            return
-        whole = Candidate(analysis.best, analysis.score, analysis.winner)
-        others = [each for each in analysis.candidates.get(side, ()) if each.move != whole.move]
-        also = ", ".join(f"{each.move} ({chance(each, side)})" for each in others[: _HINTS - 1])
-        print(f"Hint: {whole.move} ({side.label}'s chance: {chance(whole, side)}).", end="")
-        print(f" Next best: {also}." if also else "")
 
     def _try(self, side: Side, text: str) -> None:
         session = self._session

@@ -15,7 +15,7 @@ def lesson_commands(source: Sequence[str], review: GameReview, lesson: Judgement
     moves."""
     place = [*source, "--turn", str(lesson.number)] if source else _naming(lesson.position)
     candidate = () if source else ("--candidate", review.record.turns[lesson.number - 1])
-    coached = ("--side", lesson.side.value, "--level", str(review.level), "--coach")
+    coached = ("--side", lesson.side.value, "--level", f"{review.level:g}", "--coach")
     return {
         "Explore": shlex.join(["solver", "analyze", "position", *place, *candidate]),
         "Retry": shlex.join(["solver", "play", *place, *coached]),

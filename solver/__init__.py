@@ -31,13 +31,14 @@ __all__ = [
     "review",
     "run_tournament",
     "start_analysis",
+    "summarize",
 ]
 
 if TYPE_CHECKING:
     from .api.analysis import Analysis, Candidate, RunningAnalysis, analyze, start_analysis
     from .api.games import Game, Position, Side, Winner
     from .api.players import Player, Request
-    from .api.review import Review, review
+    from .api.review import Review, review, summarize
     from .api.tournaments import Tournament, run_tournament
     from .api.variants import VariantReport, analyze_variants
 else:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import Any, Literal
 
-from solver.analysis.review.data import review_as_json
-from solver.analysis.review.level_model import LEVEL
+from solver.analysis.review.data import review_as_json, review_as_rows
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
+from solver.analysis.review.summary import PERIODS, performance, summary_as_json
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
 from solver.core.arguments import checked, text
 from solver.core.errors import BadInput, located
-from solver.core.game import Game, Position
+from solver.core.game import Game, Position, Side
+from solver.core.levels import LEVEL
+from solver.core.options import Choice
 from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
 from solver.io.reading import decode, read_text
 from solver.records.reading import count_games, read_games
@@ -24,7 +27,7 @@ from solver.records.selection import Selection
 from .analysis import open_engine
 from .games import game_spec
 
-__all__ = ["Review", "review"]
+__all__ = ["Review", "review", "summarize"]
 
 
 class Review:
@@ -37,6 +40,10 @@ class Review:
         """One game of the list that the command prints as JSON."""
         return review_as_json(self._review)
 
+    def table(self) -> list[dict[str, Any]]:
+        """The rows that the command prints as CSV, one for each move."""
+        return review_as_rows(self._review)
+
     def __str__(self) -> str:
         return review_as_text(self._review)
 
@@ -47,7 +54,7 @@ def review(
     *,
     game: Game | str | None = None,
     select: int | Literal["last"] | None = None,
-    level: int | Literal["auto"] = "auto",
+    level: float | Literal["auto"] = "auto",
     time: float | None = None,
     nodes: int | None = None,
     threads: int | None = None,
@@ -65,6 +72,20 @@ def review(
     with open_engine(rules, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
         method = read_engine(engine, rules).name
         return Review(Reviewer(running).review(read, method, chosen_level))
+
+
+def summarize(
+    reviews: Iterable[Review], by: Literal["month", "game"] | None = None
+) -> list[dict[str, Any]]:
+    """A row for each player, or each player and period, as `--summary` prints them as JSON.
+
+    Losses compare best between reviews that were given the same `level`.
+    """
+    period, listed = checked("by", by, Choice(PERIODS)), list(reviews)
+    if not all(isinstance(each, Review) for each in listed):
+        raise BadInput("reviews must be what `review` returns")
+    sides = (performance(each._review, side) for each in listed for side in Side)
+    return summary_as_json(sides, period)
 
 
 def _read(

@@ -9,7 +9,7 @@ from typing import Any
 from .board_data import BoardData
 from .engine import Engine, Limit
 from .game import Game
-from .levels import LevelFeatures
+from .levels import LevelTraits
 from .options import Duration, Integer, Option, Text
 from .renderer import Renderer
 from .traits import Traits
@@ -40,6 +40,7 @@ class EngineSpec:
     kind: str
     values: Mapping[str, Any]
     """Only the keys that the spec gives."""
+    default_time: float | None = None
 
     @property
     def name(self) -> str:
@@ -59,7 +60,7 @@ class EngineSpec:
             limit = replace(limit, time=time, clocks=None)
         if (nodes := NODES.of(self.values)) is not None:
             limit = replace(limit, nodes=nodes)
-        return Limit(time=default_time) if limit == Limit() else limit
+        return Limit(time=self.default_time or default_time) if limit == Limit() else limit
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class EngineKind:
     """What it counts as a node. None if node limits mean nothing to it."""
     tuning: tuple[Option[float], ...] = ()
     """Its search constants. A spec can set them, but no list shows them."""
+    default_time: float | None = None
+    """Its seconds a turn when no limit is given, in place of the command's default."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,6 @@ class GameKind:
     benchmarks: Callable[[], Iterator[Measurement]]
     levels: Sequence[str]
     """Engine specs with their limits, from one that a beginner can beat to the strongest."""
-    level_features: Callable[[Game], LevelFeatures]
+    level_traits: LevelTraits
     default_opening_turns: int = 0
     """Random turns that open a game between different engines, so that games do not repeat."""

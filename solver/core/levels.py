@@ -1,40 +1,42 @@
-"""What a game brings so that a review can speak of players of a level, beside best play."""
+"""The scale of playing strength, and what a game brings to it."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from typing import Protocol
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from .game import Move, Position, Side
+from .game import Position
+from .tuning import Real
 
-_SUREST = 0.996
-
-
-class LevelFeatures(Protocol):
-    """The inputs of a game's level model. They come from quick searches with a fixed seed, so they
-    depend on the position alone."""
-
-    quick_levels: Sequence[str]
-    """Engine specs for the first levels, which are quick and repeatable enough to be sampled.
-    The levels above them are about as strong as a review's own search, or stronger."""
-    stand_ins: Sequence[str]
-    """For fitting, specs that play much like the next levels, in far less time."""
-
-    def of_position(self, position: Position) -> Sequence[float]:
-        """For White's expected result in an open game."""
-
-    def of_secret_move(self, position: Position, side: Side, move: Move) -> Sequence[float]:
-        """For White's expected result once `side` has chosen its move in a simultaneous turn."""
-
-    def of_skill(self, position: Position, side: Side, move: Move) -> Sequence[float]:
-        """For the level of the player who made this move."""
-
-    def promising_moves(self, position: Position, side: Side) -> Sequence[Move]:
-        """A few moves that the quick searches like."""
+LOWEST_LEVEL, DEFAULT_LEVEL, TOP_LEVEL = 1, 4, 8
+LEVEL = Real(LOWEST_LEVEL, TOP_LEVEL)
 
 
-def logit(chance: float) -> float:
-    """Log odds, kept finite."""
-    chance = min(max(chance, 1 - _SUREST), _SUREST)
-    return math.log(chance / (1 - chance))
+@dataclass(frozen=True)
+class LevelTraits:
+    """What a review must know of a game to speak of players of a level."""
+
+    judge: str
+    """The quick engine that measures skill. It is the same in every review, so that a player's
+    level does not depend on how long the review searched."""
+    quick_levels: int
+    """How many of the first levels are quick and repeatable enough to be sampled in a review."""
+    empty_cells: Callable[[Position], int]
+    """The more there are, the more can still go wrong. 0 in a game that fills no board."""
+    progress: Callable[[Position], float]
+    """How far the game has come, from 0 to 1."""
+    tells_skill: Callable[[Position], bool]
+    """Whether what a move gives away there counts towards its player's level."""
+
+
+def between(points: Sequence[float], value: float) -> tuple[int, float]:
+    """The index of the interval of the rising `points` that holds `value`, and how far along."""
+    index = min(max(bisect_right(points, value), 1), len(points) - 1) - 1
+    return index, (value - points[index]) / (points[index + 1] - points[index])
+
+
+def at_level(values: Sequence[float], level: float) -> float:
+    """Interpolates between `values`, which are those of the levels 1, 2, 3 and so on."""
+    index, share = between(range(1, len(values) + 1), min(level, len(values)))
+    return values[index] + share * (values[index + 1] - values[index])

@@ -92,7 +92,7 @@ def read_engine(text: str, game: Game) -> EngineSpec:
         options += kinds[name].tuning
     with located(name):
         values = read_options(options, texts)
-    return EngineSpec(text.strip(), name, values)
+    return EngineSpec(text.strip(), name, values, kinds[name].default_time)
 
 
 def create_engine(spec: EngineSpec, game: Game, default_threads: int = 1) -> Engine:

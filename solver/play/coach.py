@@ -5,46 +5,63 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
+from solver.analysis.review.chances import Chances
 from solver.analysis.review.reviewer import Reviewer
-from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.verdicts import Judgement
-from solver.analysis.review.wording import best_play, chance, findable, lead
+from solver.analysis.review.searcher import Searcher, for_the_whole_game, outlook_of, scored
+from solver.analysis.review.verdicts import Judgement, Outlook
+from solver.analysis.review.wording import findable, lead, share, with_best_play
 from solver.analysis.running import RunningAnalysis
-from solver.core.engine import Analysis, Focus
+from solver.core.engine import Analysis, Candidate, Focus
 from solver.core.game import Move, Position, Side
 from solver.core.renderer import percent
 from solver.io.terminal import table
 from solver.records.record import describe_result
 
-_MOVES_SHOWN = 5
+_MOVES_SHOWN, _OTHER_HINTS = 5, 2
 _TURNS_OF_A_LINE = 3
 _EFFORT = 4  # In limits of a turn, which is about what judging a move takes.
 
 
 class Coach:
-    def __init__(self, running: RunningAnalysis, level: int) -> None:
-        """The practical chances are those between two players of `level`."""
-        self._running, self._searcher, self._level = running, Searcher(running), level
+    def __init__(self, running: RunningAnalysis, level: float) -> None:
+        """The chances are those between two players of `level`."""
+        self._running, self._searcher = running, Searcher(running)
+        self._chances = Chances(running.game, level)
 
     @cached_property
     def _reviewer(self) -> Reviewer:
         return Reviewer(self._running)
 
     def judge(self, position: Position, side: Side, move: Move) -> Judgement:
-        return self._reviewer.judge(position, side, move, self._level)
+        return self._reviewer.judge(position, side, move, self._chances.level)
+
+    def hint(self, analysis: Analysis, side: Side) -> str:
+        """The move that `analysis` advises, and the next best."""
+        assert analysis.best is not None
+        if len(strategy := analysis.strategies.get(side, {})) > 1:
+            mix = ", ".join(f"{move} ({percent(odds)})" for move, odds in strategy.items())
+            return f"Hint: choose by chance among {mix}."
+        analysis = for_the_whole_game(analysis)
+
+        def chance(of: Candidate | Outlook) -> str:
+            if of.winner:
+                return with_best_play(of, side)
+            return share(side, self._chances.of(of, analysis.position))
+
+        others = [each for each in scored(analysis, side) if each.move != analysis.best]
+        also = ", ".join(f"{each.move} ({chance(each)})" for each in others[:_OTHER_HINTS])
+        text = f"Hint: {analysis.best} ({side.label}'s chance: {chance(outlook_of(analysis))})."
+        return f"{text} Next best: {also}." if also else text
 
     def evaluation(self, position: Position, side: Side) -> list[str]:
         """The chances, and a table of the side's best moves."""
         analysis = self._searcher.search(position, _EFFORT, Focus(_MOVES_SHOWN))
-        model, level = self._reviewer.model, self._level
-        rows = [["Move", f"Level {level}", "Best play", "Margin", "Play it"]]
+        rows = [["Move", "Chance", "Best play", "Margin", "Play it"]]
         for each in analysis.candidates.get(side, ()):
-            at_level = ""
-            if level in model.levels:
-                at_level = percent(side.share(model.chance_after(position, side, each.move, level)))
+            chance = "" if each.score is None else share(side, self._chances.of(each, position))
             margin = "" if each.margin is None else lead(each.margin, side)
             odds = percent(each.probability) if each.probability else ""
-            rows.append([each.move, at_level, chance(each, side), margin, odds])
+            rows.append([each.move, chance, with_best_play(each, side), margin, odds])
         filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
         moves = (
             table(list(zip(*filled, strict=True)), "<>>>>"[: len(filled)], "  ") if filled else []
@@ -60,15 +77,16 @@ class Coach:
             return [f"That ends the game. {describe_result(after.winner, None)}."]
         analysis = self._searcher.search(after, _EFFORT)
         line = outlook_of(analysis).line[:_TURNS_OF_A_LINE]
-        return [self._standing(analysis, side), *[f"Expected next: {' '.join(line)}"] * bool(line)]
+        expected = [f"Expected next: {' '.join(line)}"] if line else []
+        return [self._standing(analysis, side), *expected]
 
     def _standing(self, analysis: Analysis, side: Side) -> str:
-        outlook, model = outlook_of(analysis), self._reviewer.model
-        text = f"{side.label}'s chance: "
-        if self._level in model.levels:
-            practical = percent(side.share(model.chance(analysis.position, self._level)))
-            text += f"{practical} between level {self._level} players, "
-        text += f"{chance(outlook, side)} with best play."
+        outlook = outlook_of(analysis)
+        chance = share(side, self._chances.of(outlook, analysis.position))
+        text = (
+            f"{side.label}'s chance: {chance} between level {self._chances.level:g} players, "
+            f"{with_best_play(outlook, side)} with best play."
+        )
         if outlook.margin is not None:
             text += f" Expected finish: {lead(outlook.margin, side)}."
         return text
@@ -76,5 +94,5 @@ class Coach:
 
 def explanation(fault: Judgement) -> str:
     """The better move and why, for somebody who has given up finding it."""
-    reasons = " ".join(reason.text for reason in fault.explanation)
-    return f"Better was {fault.advice}. {reasons} {best_play(fault)} {findable(fault)}".rstrip()
+    reasons = " ".join(reason.text for reason in fault.reasons)
+    return f"Better was {fault.advice}. {reasons} {findable(fault)}".rstrip()

@@ -32,7 +32,7 @@ from .store import Save, Store
 from .study import Place, Study
 from .views import Json, rules_json, view_json
 
-Level = Annotated[int, Meta(ge=1, le=8)]
+Level = Annotated[float, Meta(ge=1, le=8)]
 Name = Annotated[str, Meta(max_length=100)]
 
 _FEW_CHOICES = 10
@@ -80,6 +80,8 @@ class WatchRequest(ViewRequest, kw_only=True):
 class JudgeRequest(ViewRequest, kw_only=True):
     page: Name
     level: Level
+    rival: Name | None = None
+    """A good move to compare with."""
 
 
 class ReviewLine(Struct):
@@ -172,7 +174,8 @@ class Endpoints:
             reviewer = Reviewer(running)
             job.stops_with(reviewer.stop)
             with suppress(Stopped):
-                job.tell(judgement_json(reviewer.judge(position, side, move, asked.level)))
+                rival = asked.rival and position.read_move(side, asked.rival)
+                job.tell(judgement_json(reviewer.judge(position, side, move, asked.level, rival)))
 
     def _commit(self, asked: Commit, job: Job) -> None:
         position = asked.place.position()

@@ -16,7 +16,8 @@ from solver.analysis.running import RunningAnalysis
 from solver.core.errors import BadInput, Failure
 from solver.core.game import Game
 from solver.core.kinds import MEMORY, EngineSpec
-from solver.games.registry import DEFAULT_ENGINE, GAMES, read_engine
+from solver.games.registry import DEFAULT_ENGINE, read_engine
+from solver.games.sparring import sparring_spec
 
 from .jobs import Job
 
@@ -62,8 +63,8 @@ class EnginePool:
         except BadInput:
             return read_engine(DEFAULT_ENGINE, game)
 
-    def level(self, game: Game, level: int) -> EngineSpec:
-        return read_engine(GAMES[game.name].levels[level - 1], game)
+    def level(self, game: Game, level: float) -> EngineSpec:
+        return read_engine(sparring_spec(level), game)
 
     @contextmanager
     def lease(self, job: Job, page: str, game: Game, spec: EngineSpec) -> Iterator[RunningAnalysis]:

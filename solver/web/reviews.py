@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solver.analysis.review import wording
-from solver.analysis.review.verdicts import FAULTS, GameReview, Judgement
+from solver.analysis.review.annotated import Annotation, annotate
+from solver.analysis.review.headline import headline, key_turn
+from solver.analysis.review.summary import performance
+from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, write_turn
 from solver.core.renderer import Comparison
+from solver.records.record import Record
 
 from .views import Json, candidate_json, overlays_json, view_json
 
@@ -17,52 +21,67 @@ _TURNS_OF_A_LINE = 5
 
 
 def review_json(review: GameReview) -> Json:
+    """Studies store this, so fields may be added but must keep their meaning."""
     analyses = [turn[0].comparison.analysis for turn in review.turns]
     return {
         "moves": review.record.turns,
         "level": review.level,
-        "headline": wording.headline(review),
+        "headline": headline(review),
         "levels": wording.levels_line(review),
         "method": review.method,
         "decided_at": review.decided_at,
+        "key_turn": key_turn(review),
         "lessons": [{"number": each.number, "side": each.side} for each in review.lessons],
         "points": [
-            {"score": at.score, "winner": at.winner, "margin": at.margin, "practical": at.practical}
+            {"score": at.score, "winner": at.winner, "margin": at.margin, "practical": chance}
             | overlays_json(analysis)
-            for at, analysis in zip(review.outlooks, [*analyses, None], strict=True)
+            for at, chance, analysis in zip(
+                review.outlooks, review.chances, [*analyses, None], strict=True
+            )
         ],
-        "turns": [list(map(judgement_json, turn)) for turn in review.turns],
+        "turns": [
+            [judgement_json(move) | {"guess": wording.guessed(review, move)} for move in turn]
+            for turn in review.turns
+        ],
+        "performances": {side: performance(review, side) for side in Side},
     }
 
 
 def judgement_json(judgement: Judgement) -> Json:
-    """It leads with the practical verdict."""
-    comparison, practical = judgement.comparison, judgement.practical
-    position = comparison.analysis.position
+    comparison = judgement.comparison
     return {
         "number": judgement.number,
         "side": judgement.side,
-        "move": comparison.played.move,
-        "verdict": practical.verdict,
-        "mark": practical.verdict.mark,
-        "is_fault": judgement.is_fault,
+        "move": judgement.move,
+        "verdict": judgement.verdict,
+        "mark": judgement.verdict.mark,
         "sure": judgement.sure,
         "advice": judgement.advice,
-        "only_by_best_play": judgement.verdict if _only_by_best_play(judgement) else None,
-        "score": judgement.shown.played.score,
-        "best_score": judgement.shown.best.score,
+        "advice_line": comparison.best.line,
+        "score": judgement.after,
+        "best_score": judgement.before,
         "comment": wording.comment(judgement),
         "swing": wording.swing(judgement),
         "best_play": wording.best_play(judgement),
         "findable": wording.findable(judgement),
-        "reasons": [{"text": each.text, "cells": each.cells} for each in judgement.explanation],
-        "options": [candidate_json(position, each) for each in _considered(comparison)],
+        "reasons": [{"text": each.text, "cells": each.cells} for each in judgement.reasons],
+        "options": [candidate_json(judgement.position, each) for each in _considered(comparison)],
         "lines": list(_lines(judgement)),
     }
 
 
-def _only_by_best_play(judgement: Judgement) -> bool:
-    return judgement.is_fault and judgement.practical.verdict not in FAULTS
+def annotated_record(record: Record, review: Json) -> Record:
+    """`record` with the marks, comments and better lines of a stored `review_json`."""
+
+    def annotation(move: Json, is_alone: bool) -> Annotation:
+        if not move["mark"]:
+            return Annotation("", move.get("guess", ""), ())
+        text = " ".join([move["swing"], *(reason["text"] for reason in move["reasons"])])
+        line = move.get("advice_line", [move["advice"]]) if is_alone else ()
+        return Annotation(move["mark"], text, line)
+
+    turns = [[annotation(move, len(turn) == 1) for move in turn] for turn in review["turns"]]
+    return annotate(record, review["moves"], turns, review["headline"], review["method"])
 
 
 def _considered(comparison: Comparison) -> list[Candidate]:
@@ -86,7 +105,7 @@ def _considered(comparison: Comparison) -> list[Candidate]:
 
 
 def _lines(judgement: Judgement) -> Iterator[Json]:
-    is_practical, comparison = not _only_by_best_play(judgement), judgement.shown
+    comparison = judgement.comparison
     position, side = comparison.analysis.position, judgement.side
     played, best = comparison.played, comparison.best
 
@@ -96,8 +115,9 @@ def _lines(judgement: Judgement) -> Iterator[Json]:
         return {
             "label": label,
             "title": title,
-            "figures": figures | ({"practical": of.score} if is_practical else {}),
-            "basis": f"{'Practical chances' if is_practical else 'Best play'} {when}",
+            "figures": figures
+            | {"practical": judgement.after if of is played else judgement.before},
+            "basis": f"Chances {when}",
             "steps": _steps(start, turns),
         }
 
@@ -119,7 +139,7 @@ def _telling_reply(judgement: Judgement) -> Move | None:
     """The one that a reason speaks of, or else the likeliest."""
     replies = judgement.comparison.replies
     likeliest = max(replies, key=replies.__getitem__, default=None)
-    return next((each.reply for each in judgement.explanation if each.reply), likeliest)
+    return next((each.reply for each in judgement.reasons if each.reply), likeliest)
 
 
 def _steps(position: Position, turns: Sequence[str]) -> list[Json]:

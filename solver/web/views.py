@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
+from solver.analysis.review.chances import Chances
 from solver.core.board_data import BoardData, Draft
 from solver.core.engine import Analysis, Candidate
 from solver.core.game import Game, Position, write_turn
+from solver.core.levels import DEFAULT_LEVEL
 from solver.games.registry import GAMES
 
 Json: TypeAlias = dict[str, Any]
@@ -59,6 +61,13 @@ def _rounded(by_cell: Mapping[str, float]) -> dict[str, float]:
     return {cell: short for cell, value in by_cell.items() if (short := round(value, 3))}
 
 
+def _practical(candidate: Candidate, position: Position) -> Json:
+    if candidate.score is None or len(position.movers) > 1:
+        return {}
+    chance = Chances(position.game, DEFAULT_LEVEL).of(candidate, position)
+    return {"practical": chance, "level": DEFAULT_LEVEL}
+
+
 def analysis_json(analysis: Analysis) -> Json:
     position, candidates = analysis.position, analysis.candidates
     if analysis.best and not any(candidates.values()):  # Some engines give a bare move.
@@ -71,7 +80,7 @@ def analysis_json(analysis: Analysis) -> Json:
         "nodes": analysis.nodes,
         "seconds": analysis.seconds,
         "candidates": {
-            side: [candidate_json(position, each) for each in listed]
+            side: [candidate_json(position, each) | _practical(each, position) for each in listed]
             for side, listed in candidates.items()
         },
         "certificate": analysis.certificate and asdict(analysis.certificate),

@@ -42,7 +42,7 @@ def test_one_game_of_several_is_chosen():
         (5, {}, "record must be a str"),
         (__file__, {}, "give the file as Path"),
         (Path("no-such-file"), {}, "no-such-file: cannot read"),
-        ("e5", {"level": 9}, "level: 9 is out of range"),
+        ("e5", {"level": 9}, "level: .*9.* is out of range"),
         ("e5", {"select": 3}, "no game 3"),
         (solver.Position("e5"), {"game": "complexity"}, "the input is catchup"),
     ],

@@ -6,6 +6,7 @@ import json
 import shlex
 import signal
 import time
+from statistics import fmean
 
 import pytest
 
@@ -37,7 +38,7 @@ def test_json_has_the_promised_fields_and_repeats():
             assert each["loss"] == pytest.approx(gain if turn["player"] == "white" else -gain)
             assert each["loss"] >= 0
             assert (each["verdict"] == "best") == (turn["move"] == each["best"])
-        assert turn["why"] or turn["found_at"] is None
+        assert turn["reasons"] or turn["found_at"] is None
         assert bool(turn["why"]) == (turn["verdict"] not in ("best", "good"))
 
 
@@ -73,18 +74,20 @@ def test_a_summary_adds_up_the_reviews_of_each_player(tmp_path):
         (2, 0, 2),
     ]
     games = review(path, "--player", "cy", "--level", 3)
-    losses = [turn["practical"]["loss"] for game in games for turn in game["turns"][::2]]
-    assert cy["loss"] == pytest.approx(sum(losses) / 4)
-    assert cy["loss_by_phase"]["opening"] == pytest.approx(sum(losses[::2]) / 2)
-    assert sum(cy["loss_by_kind"].values()) == pytest.approx(
-        sum(x for x in losses if x >= 0.05) / 4
-    )
+    moves = [turn["practical"] for game in games for turn in game["turns"][::2]]
+    losses = [move["loss"] for move in moves if 0.2 <= move["best_score"] <= 0.8]
+    assert cy["loss"] == pytest.approx(fmean(losses))
+    assert sum(cy["loss_by_kind"].values()) == pytest.approx(fmean(x * (x >= 0.05) for x in losses))
     assert {number % 2 for game in games for number in game["lessons"]} == {1}
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [(("--level", 9), "--level"), (("--summary", "--format", "html"), "text, json or csv")],
+    [
+        (("--level", 9), "--level"),
+        (("--summary", "--format", "pgn"), "csv or html"),
+        (("--by", "month"), "--summary"),
+    ],
 )
 def test_bad_flags(flags, cause):
     assert cause in refusal("analyze", "game", "--moves", "e5", *flags)

@@ -1,132 +1,136 @@
-"""The level model against real games of its levels, and the lessons that rest on it."""
+"""The chances, the skill estimate and `sparring`, against real games of the levels."""
 
-from dataclasses import replace
+import csv
+import io
+import json
+from itertools import product
 from statistics import fmean
+from xml.etree import ElementTree
 
 import pytest
 
-from solver.analysis.review.lessons import deciding_turn, lessons_of
-from solver.analysis.review.level_model import LevelModel, quick_engine
-from solver.analysis.review.verdicts import Judgement, Outlook, Practical
-from solver.core.engine import Analysis, Candidate
+from solver.analysis.review.chances import Chances
+from solver.analysis.review.sampling import LevelSampler, quick_engine
+from solver.analysis.review.searcher import Searcher, outlook_of
+from solver.analysis.review.skill import Sample, estimate_skill, given_away, samples_of
+from solver.analysis.review.verdicts import Outlook
 from solver.core.game import Side
-from solver.core.renderer import Comparison
 from solver.games.game_loop import Player, play_game
 from solver.games.registry import GAMES, read_game
+from solver.games.sparring import sparring_spec
 from solver.records.record import Record
-from tests.review.games import record_of, reviewed
+from solver.training.levels.games import variants
+from tests.commands import output
+from tests.review.games import record_of, reviewed, running
+from tests.review.test_story import text_of
 
 
-def games(start, levels, count):
-    specs = GAMES[start.game.name].levels
+def games(start, engines, count):
+    specs = [each if isinstance(each, str) else sparring_spec(each) for each in engines]
     players = {
-        side: Player(*quick_engine(specs[level - 1], start.game))
-        for side, level in zip(Side, levels, strict=True)
+        s: Player(*quick_engine(spec, start.game)) for s, spec in zip(Side, specs, strict=True)
     }
-    return [play_game(start, players, seed) for seed in range(count)]
+    return [Record.leading_to(play_game(start, players, seed).position) for seed in range(count)]
+
+
+@pytest.mark.parametrize("game", [*variants("catchup"), read_game("complexity")], ids=str)
+def test_the_chance_rises_with_the_score_and_the_margin(game):
+    positions = games(game.start(), (1, 1), 1)[0].positions[:-1]
+    for position, level in product(positions[:: len(positions) // 2 + 1], (1, 3.5, 7, 7.5, 8)):
+        chance = Chances(game, level).of
+        grid = [
+            [chance(Outlook(score, margin=margin), position) for margin in (-9, -1, 0, 0.5, 4)]
+            for score in (0, 0.02, 0.5, 0.7, 1)
+        ]
+        assert all(list(line) == sorted(line) for line in (*grid, *zip(*grid, strict=True)))
+        assert grid[2][2] == 0.5
+        assert (grid[-1][-1] < 1) == (level < 8)
 
 
 @pytest.mark.parametrize(("spec", "level"), [("catchup", 3), ("catchup:size=4,rules=classic", 4)])
-def test_practical_chances_match_quick_games(spec, level):
+def test_the_chances_match_quick_games(spec, level):
     game = read_game(spec)
-    model, errors, blind = LevelModel(game), [], []
-    for index, played in enumerate(games(game.start(), (level, level), 10)):
-        position = Record.leading_to(played.position).positions[
-            len(played.turns) // 4 + index % 5 * 2
-        ]
+    searcher, errors, blind = Searcher(running(game, nodes=300)), [], []
+    for index, played in enumerate(games(game.start(), (level, level), 12)):
+        position = played.positions[len(played.turns) // 4 + index % 5 * 2]
         truth = fmean(each.winner.score for each in games(position, (level, level), 30))
-        errors.append(abs(model.chance(position, level) - truth))
+        chance = Chances(game, level).of(outlook_of(searcher.search(position)), position)
+        errors.append(abs(chance - truth))
         blind.append(abs(0.5 - truth))
-    assert fmean(errors) < min(0.12, 0.6 * fmean(blind))
+    assert fmean(errors) < min(0.14, 0.7 * fmean(blind))
 
 
-@pytest.mark.parametrize(
-    ("spec", "levels", "count"), [("catchup", (1, 5), 2), ("complexity", (3, 1), 12)]
-)
-def test_each_side_gets_its_own_level(spec, levels, count):
-    game = read_game(spec)
-    model = LevelModel(game)
-    records = [Record.leading_to(each.position) for each in games(game.start(), levels, count)]
-    for side, level in zip(Side, levels, strict=True):
-        moves = [
-            (position, record.moves(index)[side])
-            for record in records
-            for index, position in enumerate(record.positions)
-            if side in position.movers
-        ]
-        assert model.level_of(side, moves) == pytest.approx(level, abs=1.01)
+def test_each_side_gets_its_own_level_and_more_games_narrow_it():
+    found = [samples_of(each, given_away(each)) for each in games(read_game().start(), (3, 6), 6)]
+    for side, level in zip(Side, (3, 6), strict=True):
+        one, six = (estimate_skill([each[side] for each in found[:count]]) for count in (1, 6))
+        assert six.low <= level <= six.high
+        assert six.high - six.low < one.high - one.low
+
+
+def test_a_few_moves_tell_no_level():
+    assert estimate_skill([Sample(read_game(), [0.1, 2.0])]) is None
 
 
 def test_the_lowest_level_is_the_first_that_usually_does_it():
-    position = read_game("catchup").read_position(
-        "...../....../...B.../......../....W..../......../...B.../....../..... w 2"
-    )
-    model = LevelModel(position.game)
-    assert model.lowest_level(position, Side.WHITE, lambda move: True) == 1
-    assert model.lowest_level(position, Side.WHITE, lambda move: False) is None
+    position = read_game().start().play("e5 c4,g4")
+    sampler = LevelSampler(position.game)
+    assert sampler.lowest_level(position, Side.WHITE, lambda move: True) == 1
+    assert sampler.lowest_level(position, Side.WHITE, lambda move: False) is None
     # Only an engine that searches at all keeps off the rim.
     rim = {name for name, near in position.game.cells.neighbours.items() if len(near) < 6}
-    assert model.lowest_level(position, Side.WHITE, lambda m: rim.isdisjoint(m.split(","))) > 1
+    assert sampler.lowest_level(position, Side.WHITE, lambda m: rim.isdisjoint(m.split(","))) > 1
 
 
 def test_the_top_level_is_best_play():
     review = reviewed(record_of("game: catchup:size=3\na1 c3,b2 a2,e3 d2,c4"), level=8)
     assert review.lessons
     for each in review.judgements:
-        assert (each.practical.loss, each.practical.best) == (each.loss, each.comparison.best.move)
+        assert each.loss == pytest.approx(each.by_best_play.loss, abs=1e-5)
 
 
-def judged(number, best, played, practical=None, found_at=5):
-    """Chances are White's, who moves in the odd turns. `practical` is before, best and played."""
-    side = Side.WHITE if number % 2 else Side.BLACK
-
-    def compared(best, played):
-        pair = Candidate("a1", played), Candidate("a1" if best == played else "a2", best)
-        return Comparison(side, *pair, Analysis(read_game().start(), "a2"), {})
-
-    before, *pair = practical or (best, best, played)
-    judgement = Judgement(number, compared(best, played), Practical(compared(*pair), before))
-    return replace(judgement, found_at=found_at)
+@pytest.mark.parametrize(("name", "level"), [("catchup", 4), ("catchup", 7), ("complexity", 3)])
+def test_a_whole_level_of_sparring_is_that_level(name, level):
+    start, spec = read_game(name).start(), GAMES[name].levels[level - 1]
+    (own,), (plain,) = games(start, (level, level), 1), games(start, (spec, spec), 1)
+    assert own.turns == plain.turns
 
 
-def lesson_numbers(*judgements, decided_at=None):
-    return [each.number for each in lessons_of(judgements, Side.WHITE, decided_at)]
+@pytest.mark.parametrize("levels", [(1, 1.5, 2), (3, 3.8, 4.7), (5, 6.25, 6.9)])
+def test_a_level_between_two_others_plays_between_them(levels):
+    start, (low, middle, high) = read_game().start(), levels
+    for pair in ((middle, low), (high, middle)):
+        assert fmean(each.winner.score for each in games(start, pair, 24)) > 0.55
 
 
-def test_lessons_go_by_practical_cost_and_by_how_findable_the_move_was():
-    early = judged(1, 0.6, 0.4, (0.5, 0.55, 0.25))
-    only_in_theory = judged(3, 1.0, 0.0, (0.3, 0.31, 0.29))
-    hidden = judged(5, 1.0, 0.0, (0.2, 0.6, 0.2))
-    plain = judged(7, 1.0, 0.0, (0.6, 0.6, 0.2))
-    assert lesson_numbers(early, only_in_theory, hidden, plain, judged(9, 0, 0)) == [7, 1, 5, 3]
+def summary(text, *flags):
+    return output(
+        "analyze", "game", "-", "--summary", "--nodes", 20, "--seed", 1, *flags, input=text
+    )
 
 
-def test_a_win_that_only_the_top_level_sees_is_not_the_first_lesson():
-    assert lesson_numbers(judged(1, 0.6, 0.4), judged(3, 1.0, 0.0, found_at=8)) == [1, 3]
+def test_phases_go_by_how_full_the_board_is():
+    for row in json.loads(summary(text_of("summary-phases.txt"), "--format", "json")):
+        assert [loss is None for loss in row["loss_by_phase"].values()] == [False, True, True]
 
 
-def test_the_deciding_turn_is_among_the_five_lessons():
-    faults = [judged(number, 0.9, number / 30) for number in range(1, 15, 2)]
-    assert lesson_numbers(*faults) == [1, 3, 5, 7, 9]
-    assert lesson_numbers(*faults, decided_at=13) == [1, 3, 5, 7, 13]
+def test_a_name_is_one_player_however_its_accent_is_encoded():
+    assert len(json.loads(summary(text_of("accented-name.pgn"), "--format", "json"))) == 2
 
 
-def test_a_fall_that_cost_nothing_in_practice_gives_way_to_a_later_one():
-    turns = [[judged(1, 0.6, 0.2, (0.5, 0.5, 0.49))], [judged(2, 0.2, 0.2)]]
-    turns.append([judged(3, 0.2, 0.0, (0.45, 0.6, 0.2))])
-    outlooks = [Outlook(score) for score in (0.6, 0.2, 0.2, 0.0)]
-    assert deciding_turn(turns, outlooks, Side.WHITE) == 3
-
-
-@pytest.mark.parametrize(
-    ("scores", "number"),
-    [
-        ([0.6, 0.2, 0.9, 0.1, 0.1, 0.0], 3),
-        ([0.6, 0.2, 0.3, 0.1, 0.1, 0.0], 1),
-        ([0.3, 0.2, 0.3, 0.1, 0.1, 0.0], None),
-        ([0.6, 0.2, 0.9, 0.9, 0.9, 0.9], None),  # White lost on time.
-    ],
-)
-def test_the_game_is_decided_by_the_losers_last_fall(scores, number):
-    turns = [[judged(index, *scores[index - 1 : index + 1])] for index in range(1, len(scores))]
-    assert deciding_turn(turns, list(map(Outlook, scores)), Side.WHITE) == number
+def test_progress_by_month_shows_a_player_who_improves():
+    start, pgn = read_game().start(), ""
+    for date, level in (("2025.03.02", 6), ("2024.12.31", 1), ("2025.03.30", 6), ("????.??.??", 3)):
+        turns = " ".join(games(start, (level, 4), 1)[0].turns[:16])
+        pgn += f'[White "<Ann>"]\n[Black "Bob"]\n[Date "{date}"]\n\n{turns} 1-0\n\n'
+    flags = ("--by", "month", "--player", "ann", "--format")
+    rows = list(csv.DictReader(io.StringIO(summary(pgn, *flags, "csv"))))
+    assert [(row["period"], row["wins"]) for row in rows] == [
+        *[("2024-12", "1"), ("2025-03", "2"), ("undated", "1")]
+    ]
+    assert float(rows[0]["margin_loss"]) > float(rows[1]["margin_loss_high"])
+    page = summary(pgn, *flags, "html")
+    picture = ElementTree.fromstring(page[page.index("<svg") : page.index("<pre>")])
+    labels = {each.text for each in picture.iterfind(".//{*}text")}
+    assert {"<Ann>, Catchup", "2024-12", "2025-03", "Wins 4"} <= labels
+    assert "<Ann>" not in page

@@ -116,6 +116,7 @@ class Facts:
         elif found := re.search(r"area around (\w+):", text):
             gain = self.ownership[1][found[1]] - self.ownership[0][found[1]]
             assert found[1] in self.after.empty
+            assert set(re.findall(r"\w\d+", text.split(" than ")[0])) <= set(self.after.empty)
             assert gain > 0 if me == "white" else gain < 0
         elif found := re.search(r"touches (\d+) empty cells?, and \S+ touches (\d+)", text):
             for move, state, told in zip(
@@ -128,9 +129,10 @@ class Facts:
             assert [self.after.groups(side) for side in (me, them)] == [
                 list(map(int, each.split(", "))) for each in found.groups()
             ]
-        elif found := re.fullmatch(
-            rf"(\w+)'s best answer is {MOVE}(?:, taking (.*) itself)?\.", text
-        ):
+        elif found := re.match(rf"(\w+)'s best answer is {MOVE}(?:, taking (.*) itself)?\.", text):
+            if grew := re.search(r"at (\w+), has then grown from (\d+) to (\d+)", text):
+                assert int(grew[2]) == max([1, *self.after.groups(them)])
+                assert int(grew[3]) == len(group_at(self.answered, grew[1]))
             assert found.group(1, 2) == (them.capitalize(), self.reply)
             shared = set(self.reply.split(",")) & set(self.best.split(","))
             assert set(re.findall(r"\w\d+", found[3] or "")) == shared
@@ -194,6 +196,11 @@ def test_complexitys_reasons_are_true_and_favour_the_better_move():
                     {reply: tanks.after(rules, lists, move, reply, 1) for reply in replies}
                     for move in (played, best)
                 )
+                if reason.text.startswith("In the replay"):
+                    hits = re.findall(r"destroys (\w+)", reason.text)
+                    end = position.after({Side.WHITE: played, Side.BLACK: reason.reply})
+                    assert end.tanks_left == (2 - hits.count("White"), 2 - hits.count("Black"))
+                    continue
                 assert better[reason.reply] >= actual[reason.reply]
                 if found := re.search(
                     r"(loses|wins) at once \w+ (\d+) of Black's (\d+) .* (\w+)\.", reason.text

@@ -7,11 +7,13 @@ from random import Random
 import pytest
 
 from solver.analysis.review.alternating import Line
+from solver.analysis.review.chances import Chances
+from solver.analysis.review.headline import headline
 from solver.analysis.review.reviewer import Reviewer, Stopped
 from solver.analysis.review.searcher import Searcher
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Verdict
-from solver.analysis.review.wording import headline, lead, story
+from solver.analysis.review.wording import lead
 from solver.core.engine import Analysis, Candidate, Engine
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
@@ -19,6 +21,8 @@ from tests.games.catchup import reference
 from tests.games.complexity import reference as tanks
 from tests.games.complexity.positions import BLACK_CORNERED, MIXED, position_of
 from tests.review.games import record_of, reviewed, running, sample
+
+GRAVE = (Verdict.MISTAKE, Verdict.BLUNDER)
 
 
 def random_endgame(seed, rules="standard"):
@@ -40,12 +44,12 @@ def test_endgame_verdicts_are_exact(engine):
         review = reviewed(record, engine, nodes=10**6)
         for each, before, after in zip(review.judgements, states, states[1:], strict=False):
             threw = reference.winner(before) == before.mover != reference.winner(after)
-            assert each.verdict is (Verdict.BLUNDER if threw else Verdict.BEST)
-            assert each.loss == threw
+            assert each.by_best_play.verdict is (Verdict.BLUNDER if threw else Verdict.BEST)
+            assert each.by_best_play.loss == each.gave_up_win == threw
             assert each.comparison.played.winner == reference.winner(after)
             if threw:
                 assert each.comparison.best.move in reference.winning_turns(before)
-                assert "lost the proven win" in each.why
+                assert each.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)
             blunders += threw
     assert blunders >= 5
 
@@ -54,10 +58,10 @@ def test_a_turn_starts_where_the_one_before_ended():
     shares, record = [], record_of(sample("table.txt"))
     review = Reviewer(running(record.positions[0].game, nodes=50), shares.append).review(record)
     assert len(review.judgements) == 20
-    assert review.count(Side.WHITE, Verdict.BLUNDER)
+    assert Verdict.BLUNDER in (each.verdict for each in review.chosen_by(Side.WHITE))
     for before, turn in pairwise(review.judgements):
         assert turn.comparison.best.score == before.comparison.played.score
-        assert turn.practical.before == before.practical.score
+        assert turn.before == pytest.approx(before.after, abs=0 if turn.is_fault else 0.1)
     assert shares == sorted(shares)
     assert (shares[0] > 0, shares[-1]) == (True, 1)
 
@@ -90,7 +94,8 @@ class Scripted(Engine):
 
 def by_best_play(moves, engine, reserve=9):
     record = record_of(moves)
-    line = Line(Searcher(running(record.positions[0].game, engine)), record.positions)
+    game = record.positions[0].game
+    line = Line(Searcher(running(game, engine)), Chances(game, 8), record.positions)
     return [judgement for (judgement,) in line.judge(reserve, lambda share: None)[0]]
 
 
@@ -162,7 +167,7 @@ def test_a_move_is_not_blamed_for_a_loss_that_its_rival_shares():
     assert first_turn(listed, e5=lost, d4=lost)[0].verdict is Verdict.BEST
     judgement, _ = first_turn(listed, e5=lost)
     assert judgement.verdict is Verdict.BLUNDER
-    assert "proven win" not in judgement.why
+    assert not judgement.gave_up_win
 
 
 def test_a_move_is_not_blamed_when_every_reply_that_was_tried_loses():
@@ -193,13 +198,6 @@ def test_a_win_that_is_only_unproven_is_not_called_lost():
     assert judgement.verdict is Verdict.GOOD
 
 
-def test_the_story_says_when_the_game_was_decided():
-    won = [Candidate("a1", 1.0, Winner.WHITE)]
-    engine = Scripted({"e5 a2": [won], "e5 a2 a1": [won]})
-    told = story(reviewed(record_of("e5 a2 a1 resign"), engine))
-    assert "After turn 2 it was a proven win for White" in told
-
-
 @pytest.mark.parametrize("moves", ["e5 c4,g4", "1U@1/1D@1"])
 def test_an_engine_without_scores_is_refused(moves):
     with pytest.raises(BadInput, match="does not score moves"):
@@ -208,7 +206,7 @@ def test_an_engine_without_scores_is_refused(moves):
 
 def last_turn(spec, position, white, black):
     record = record_of(f"game: {spec}\nposition: {position}\n{white}/{black}")
-    return reviewed(record, nodes=10**5).judgements
+    return reviewed(record, nodes=10**5, level=8).judgements
 
 
 def test_a_simultaneous_move_is_judged_against_the_strategy_and_not_the_reply():
@@ -220,7 +218,7 @@ def test_a_simultaneous_move_is_judged_against_the_strategy_and_not_the_reply():
         replies = white.comparison.replies.items()
         score = sum(odds * tanks.after(rules, lists, move, reply, 1) for reply, odds in replies)
         assert white.loss == again.loss == pytest.approx(0.4 - score, abs=0.003)
-        faults += "Against Black's" in white.why
+        faults += any("Against Black's" in reason.text for reason in white.reasons)
     assert faults >= 3
 
 
@@ -236,10 +234,10 @@ def test_a_game_lost_by_a_guess_says_so_with_the_odds():
     white, black = min(results, key=results.get)
     odds = sum(p for reply, p in mixes[Side.BLACK].items() if results[white, reply] == 0)
     record = record_of(f"game: {spec}\nposition: {MIXED}\n{white}/{black}")
-    review = reviewed(record, nodes=10**5)
-    assert [each.luck for each in review.judgements] == pytest.approx([-0.4, -0.4], abs=0.003)
-    assert (review.decided_at, review.guess.odds) == (None, pytest.approx(odds, abs=0.02))
-    assert f"A guess decided the game in turn 1: White's {white} was sound" in headline(review)
+    review = reviewed(record, nodes=10**5, level=8)
+    assert review.luck(1) == pytest.approx(-0.4, abs=0.003)
+    assert (review.decided_at, review.guess.guess_odds) == (None, pytest.approx(odds, abs=0.02))
+    assert f"A guess decided the game in turn 1. White's {white} was sound" in headline(review)
 
 
 def test_a_forced_win_is_kept_only_if_it_stands_against_every_reply():
@@ -250,9 +248,9 @@ def test_a_forced_win_is_kept_only_if_it_stands_against_every_reply():
     for move in tanks.moves(lists[0]):
         results = {reply: tanks.after(rules, lists, move, reply, 1) for reply in replies}
         white, black = last_turn(spec, text, move, max(results, key=results.get))
-        assert white.verdict is (Verdict.BEST if min(results.values()) == 1 else Verdict.BLUNDER)
+        assert white.verdict in (GRAVE if min(results.values()) < 1 else [Verdict.BEST])
         assert black.verdict is Verdict.BEST
-        verdicts.add(white.verdict)
+        verdicts.add(white.is_fault)
     assert len(verdicts) == 2
 
 

@@ -52,7 +52,8 @@ def first_lesson(review):
 
 def test_it_opens_with_the_deciding_turn_and_the_lessons(page, report):
     review = report[1][0]
-    page.shows(".summary", f"turn {review['decided_at']}")
+    page.shows(".summary", review["headline"])
+    page.is_at(review["decided_at"] or r"[1-9]\d*")
     expect(page(".lessons li")).to_contain_text([f"Turn {turn}," for turn in review["lessons"]])
     page.shows(".panel", "not rated people")
     marks = [MARKS.get(each["practical"]["verdict"]) for each in review["turns"]]
@@ -85,7 +86,8 @@ def test_a_turn_leads_with_practical_chances_and_a_line_has_its_own(page, report
 
 
 def test_keys_and_the_graph_choose_turns(page, report):
-    page.keys("ArrowLeft ArrowRight ArrowRight ArrowRight ArrowLeft")
+    page.shows(".summary", "turn")
+    page.keys("Home ArrowLeft ArrowRight ArrowRight ArrowRight ArrowLeft")
     page.is_at(2)
     page.shows(".judgement", "Black played d6,f5")
     plot = page(".plot")
@@ -99,14 +101,14 @@ def test_keys_and_the_graph_choose_turns(page, report):
 
 
 def test_back_and_reload_keep_the_game_the_turn_and_the_menu_together(page):
-    page.keys("ArrowRight ArrowRight")
+    page.keys("Home ArrowRight ArrowRight")
     page.is_at(2)
     page("select").select_option("2")
-    page.is_at(0, of=6)
-    page.keys("End")
-    page.is_at(6)
+    page.is_at(6, of=6)
+    page.keys("ArrowLeft")
+    page.is_at(5)
     page.page.goto("data:text/html,elsewhere")
-    for game, turn in (("2", 6), ("1", 2)):
+    for game, turn in (("2", 5), ("1", 2)):
         for arrive in (page.page.go_back, page.page.reload):
             arrive()
             page.is_at(turn)

@@ -5,9 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.driving import PHONE, TANKS, cpu_share, eventually, serving
+from tests.web.driving import PHONE, cpu_share, eventually, serving
 
 SMALL = "game: catchup:size=3\nc3 a1 b2,c2 e3 d2 a3 c4,d3 e1 b3,d4 c1"
+LOST_AT_ONCE = (
+    "1R@1/2U@1 1L@1/1R@1 2D@2/2D@2 1U@3/1U@4 1D@3/1L@3 1U@4/2D@5 1U@4/2R@2 2L@7/2D@3 2U@4/2R@5"
+)
 
 
 def try_move(board, side, move):
@@ -20,7 +23,7 @@ def try_move(board, side, move):
 
 @pytest.mark.parametrize(
     ("record", "device"),
-    [(SMALL, PHONE), (f"{TANKS} 2L@1/2D@4", {})],
+    [(SMALL, PHONE), (LOST_AT_ONCE, {})],
     ids=["catchup", "complexity"],
 )
 def test_a_review_and_its_lessons(visit, server, record, device):
@@ -30,6 +33,8 @@ def test_a_review_and_its_lessons(visit, server, record, device):
     lesson = board(".lessons li").first.inner_text()
     number, side, move = re.match(r"Turn (\d+), (\w+): (\S+)", lesson).groups()
     board.page.reload()
+    board.shows(".summary", "The game")
+    assert not board(".counter").inner_text().startswith("Turn 0")
     board.press("Practise the lessons")
     board.is_at(int(number) - 1)
     board.has(".graph *, .chance, .pieces .best, .answer", 0)
@@ -39,7 +44,7 @@ def test_a_review_and_its_lessons(visit, server, record, device):
     board.has(".feedback *", 0)
     other = "1D@1" if "@" in move else board(".stage .free").last.get_attribute("data-cell")
     board.type(other)
-    board.shows(".feedback", re.compile(rf"{other} (is|will do).*chance"))
+    board.shows(".feedback", re.compile(rf"{other} is.*chance"))
     board.press("Show the answer")
     answer = board(".answer h2").inner_text().split()[-1]
     assert answer != move

@@ -1,50 +1,106 @@
-"""A review as its game's record, with marks, comments and better lines, ready for PGN."""
+"""A review as its game's record, with marks, comments and better lines, ready for PGN.
+
+All that a review writes into a comment stands in `[solver: ...]`, so the next one can replace it.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from solver.records.record import GLYPHS, Node, Record
 
-from . import wording
-from .verdicts import GameReview, Judgement
+from .headline import headline
+from .verdicts import FAULTS, GameReview, Judgement
+from .wording import note
 
 _LINE_LENGTH = 4  # Turns of a better line. A search knows little of the later ones.
+_OWN_TEXT = re.compile(r"\s*\[solver:[^\]]*\]")
+_USERS_MARK = re.compile(r"The record marked it (\S+)\.")
+_MOVE_MARKS = {GLYPHS[sign]: sign for sign in ("!", "?", "!!", "??", "!?", "?!")}
+_FAULT_NAMES = {fault.mark: f"{fault.value.capitalize()}." for fault in FAULTS}
+
+
+class Annotation(NamedTuple):
+    """What a review says of one move."""
+
+    mark: str
+    text: str
+    better_line: Sequence[str]
+
+
+def annotation(review: GameReview, move: Judgement) -> Annotation:
+    """Where both sides move at once, a better move is only half a turn, and so starts no line."""
+    has_line = move.is_fault and len(move.position.movers) == 1
+    line = move.comparison.best.line if has_line else ()
+    return Annotation(move.verdict.mark, note(review, move), line)
 
 
 def annotated(review: GameReview) -> Record:
-    """The record's own comments and variations stay, before the review's."""
-    record = review.record
-    nodes = list(record.root.main_line())
+    turns = [[annotation(review, move) for move in turn] for turn in review.turns]
+    return annotate(review.record, review.record.turns, turns, headline(review), review.method)
+
+
+def annotate(
+    record: Record,
+    line: Sequence[str],
+    turns: Sequence[Sequence[Annotation]],
+    summary: str,
+    method: str,
+) -> Record:
+    """`turns` has the annotations of each turn of `line`, which may be a variation. The record's
+    own comments and variations stay, before the review's."""
+    nodes = [record.root]
+    for turn in line:
+        nodes.append(next(child for child in nodes[-1].children if child.turn == turn))
     node = nodes[-1]
-    for parent, judgements in zip(nodes[-2::-1], review.turns[::-1], strict=True):
-        faults = [each for each in judgements if each.is_fault]
-        known = {child.turn for child in parent.children}
-        better = [
-            line for fault in faults for line in _better_line(fault) if line.turn not in known
+    for parent, old, moves in zip(nodes[-2::-1], nodes[::-1], turns[::-1], strict=False):
+        children = [
+            _marked(node, moves) if child is old else child
+            for child in parent.children
+            if child is old or not _is_reviews_line(child)
         ]
-        node = replace(parent, children=(_marked(node, faults), *parent.children[1:], *better))
-    headers = {"Annotator": f"solver ({review.method})" if review.method else "solver"}
-    root = replace(node, comment=f"{node.comment} {wording.headline(review)}".strip())
-    return replace(record, root=root, headers={**headers, **record.headers})
+        for better in (move.better_line[:_LINE_LENGTH] for move in moves if move.better_line):
+            if all(child.turn != better[0] for child in children):
+                children.append(_variation(parent, better))
+        node = replace(parent, children=tuple(children))
+    headers = dict(record.headers)
+    if headers.get("Annotator", "solver").partition(" (")[0] == "solver":
+        headers["Annotator"] = f"solver ({method})" if method else "solver"
+    return replace(record, root=replace(node, comment=_comment(node, summary)), headers=headers)
 
 
-def _marked(node: Node, faults: Sequence[Judgement]) -> Node:
-    sentences, glyphs = [node.comment], list(node.glyphs)
-    for fault in faults:
-        sentences += [wording.swing(fault), *(reason.text for reason in fault.explanation)]
-        sentences.append(wording.best_play(fault))
-        glyphs.append(GLYPHS[fault.practical.verdict.mark or fault.verdict.mark])
-    comment = " ".join(filter(None, sentences))
-    return replace(node, comment=comment, glyphs=tuple(dict.fromkeys(glyphs)))
+def _comment(node: Node, text: str) -> str:
+    users = _OWN_TEXT.sub("", node.comment)
+    return f"{users} [solver: {text}]".strip() if text else users.strip()
 
 
-def _better_line(fault: Judgement) -> tuple[Node, ...]:
-    """None where both sides move at once, since a better move is then only half of a turn."""
-    start = end = fault.position
-    if len(start.movers) > 1:
-        return ()
-    for turn in (fault.shown.best.line or (fault.advice,))[:_LINE_LENGTH]:
-        end = end.after(end.read_turn(turn))
-    return Node.leading_to(end, start).children
+def _marked(node: Node, moves: Sequence[Annotation]) -> Node:
+    """A move has one mark. The review's takes the place of the user's, which the comment keeps."""
+    earlier = " ".join("".join(_OWN_TEXT.findall(node.comment)).split())
+    signs = [_MOVE_MARKS[glyph] for glyph in node.glyphs if glyph in _MOVE_MARKS]
+    if any(earlier.startswith(f"[solver: {_FAULT_NAMES.get(sign)} ") for sign in signs):
+        signs = _USERS_MARK.findall(earlier)
+    texts = [move.text for move in moves if move.text]
+    if marks := [move.mark for move in moves if move.mark]:
+        mark = max(marks, key=list(_FAULT_NAMES).index)
+        texts = [_FAULT_NAMES[mark], *texts, *(f"The record marked it {sign}." for sign in signs)]
+        signs = [mark]
+    others = (glyph for glyph in node.glyphs if glyph not in _MOVE_MARKS)
+    glyphs = (*(GLYPHS[sign] for sign in signs if sign in GLYPHS), *others)
+    return replace(node, comment=_comment(node, " ".join(texts)), glyphs=glyphs)
+
+
+def _variation(parent: Node, turns: Sequence[str]) -> Node:
+    (first,) = Node.leading_to(parent.position.play(" ".join(turns)), parent.position).children
+    return replace(first, comment=f"[solver: Better is {' '.join(turns)}.]")
+
+
+def _is_reviews_line(first: Node) -> bool:
+    """Whether an earlier review added this variation, and nobody has changed it since."""
+    nodes = list(first.main_line())
+    is_bare = not any(each.glyphs or each.starting_comment or each.children[1:] for each in nodes)
+    said = " ".join(word for each in nodes for word in each.comment.split())
+    return is_bare and said == f"[solver: Better is {' '.join(each.turn for each in nodes)}.]"

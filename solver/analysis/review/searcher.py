@@ -12,6 +12,9 @@ from solver.core.game import Position, Side
 
 from .verdicts import Outlook, score_of
 
+GLANCE = 0.08
+"""The effort of a short search."""
+
 
 class Stopped(Failure):
     """The review was told to stop."""
@@ -46,10 +49,10 @@ class Searcher:
             analysis.seconds / (time or math.inf), (analysis.nodes or 0) / (nodes or math.inf)
         )
         self.spent += min(used, effort)
-        return _for_the_whole_game(analysis)
+        return for_the_whole_game(analysis)
 
 
-def _for_the_whole_game(analysis: Analysis) -> Analysis:
+def for_the_whole_game(analysis: Analysis) -> Analysis:
     """An engine that certifies only the next turns may also estimate the rest."""
     if analysis.estimate is None or analysis.winner:
         return analysis

@@ -1,4 +1,4 @@
-"""Best play's verdicts in a game where both players move at once.
+"""The verdicts of a game in which both players move at once.
 
 A move is judged against the opponent's best mix. What the move that really came adds to that, or
 takes from it, is luck.
@@ -6,35 +6,27 @@ takes from it, is luck.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from solver.core.engine import Analysis, Focus
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import Comparison
 
-from .searcher import Searcher, no_scores, outlook_of, scored
-from .verdicts import (
-    INACCURACY,
-    Guess,
-    Judgement,
-    Outlook,
-    gain,
-    grade,
-    loss_of,
-    score_of,
-)
+from .chances import Chances
+from .searcher import GLANCE, Searcher, no_scores, outlook_of, scored
+from .verdicts import INACCURACY, Judgement, Outlook, gain, grade, score_loss, score_of
 
 _CANDIDATES = 5
 _SECOND_LOOK = 3.0  # In limits of a turn.
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
 _ROUNDING = 1e-3
-_DECISIVE_LUCK = 0.15
-_REPLIES_WEIGHED, _GLANCE = 40, 0.1
+_REPLIES_WEIGHED = 40
 
 
 def judge_turns(
     searcher: Searcher,
+    chances: Chances,
     positions: Sequence[Position],
     opening_turns: int,
     reserve: float,
@@ -45,24 +37,20 @@ def judge_turns(
     deadline = searcher.spent + len(positions) + reserve
     for index in reversed(range(len(positions) - 1)):
         moves = positions[index].read_turn(positions[index + 1].history[-1])
-        may_look_again = searcher.spent + index + _SECOND_LOOK <= deadline
-        judgements = judge_moves(
-            searcher, positions[index], moves, index < opening_turns, may_look_again
-        )
-        before = outlook_of(judgements[0].comparison.analysis)
-        white, black = (each.loss for each in judgements)
-        luck = outlooks[0].score - before.score + white - black
-        turns.insert(0, [replace(each, luck=luck) for each in judgements])
-        outlooks.insert(0, before)
+        is_opening = index < opening_turns
+        may_look_again = not is_opening and searcher.spent + index + _SECOND_LOOK <= deadline
+        turn = judge_moves(searcher, chances, positions[index], moves, may_look_again)
+        turns.insert(0, [replace(each, is_opening=is_opening) for each in turn])
+        outlooks.insert(0, outlook_of(turn[0].comparison.analysis))
         on_progress(len(turns) / (len(positions) - 1))
     return turns, outlooks
 
 
 def judge_moves(
     searcher: Searcher,
+    chances: Chances,
     position: Position,
     moves: Mapping[Side, Move],
-    is_opening: bool = False,
     may_look_again: bool = True,
 ) -> list[Judgement]:
     """`moves` may be those of one side or of both."""
@@ -71,17 +59,21 @@ def judge_moves(
         analysis = searcher.search(position, effort, Focus(_CANDIDATES, (moves,)))
         return [_compare(analysis, side, move) for side, move in moves.items()]
 
+    def judged(comparison: Comparison) -> Judgement:
+        before, after = (
+            chances.of(move, position) for move in (comparison.best, comparison.played)
+        )
+        return Judgement(len(position.history) + 1, comparison, before, after)
+
     comparisons = first = compare(1)
-    if may_look_again and not is_opening and any(grade(loss_of(each)) for each in first):
+    if may_look_again and any(grade(score_loss(each)) for each in first):
         comparisons = compare(_SECOND_LOOK)
     judgements = []
     for earlier, comparison in zip(first, comparisons, strict=True):
         escape = _escape(searcher, comparison, moves.get(comparison.side.other))
-        sure = bool(escape) or abs(grade(loss_of(earlier)) - grade(loss_of(comparison))) <= 1
-        number = len(position.history) + 1
-        judgements.append(
-            Judgement.of(number, escape or comparison, is_opening, bool(escape), sure)
-        )
+        judgement = judged(escape or comparison)
+        sure = bool(escape) or abs(grade(judged(earlier).loss) - grade(judgement.loss)) <= 1
+        judgements.append(replace(judgement, gave_up_win=bool(escape), sure=sure))
     return judgements
 
 
@@ -120,33 +112,13 @@ def _escape(searcher: Searcher, comparison: Comparison, reply: Move | None) -> C
     return None
 
 
-def deciding_guess(
-    searcher: Searcher,
-    turns: Sequence[Sequence[Judgement]],
-    outlooks: Sequence[Outlook],
-    loser: Side,
-) -> Guess | None:
-    """The turn in which luck cost the loser most, of those after which it never stood level."""
-    guesses = list(_unlucky_moves(turns, outlooks, loser))
-    if not guesses:
-        return None
-    _, index, judgement = max(guesses, key=lambda each: each[0])
-    replies = judgement.comparison.replies
+def guess_odds(searcher: Searcher, move: Judgement, outcome: Outlook) -> float:
+    """How often the opponent's best mix leaves the move about as badly off as `outcome`."""
+    side, replies = move.side, move.comparison.replies
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)[:_REPLIES_WEIGHED]
     harmful = 0.0
     for reply in likeliest:
-        after = judgement.position.after({loser: judgement.move, loser.other: reply})
-        score = outlook_of(searcher.search(after, _GLANCE)).score
-        harmful += replies[reply] * (gain(loser, score, outlooks[index + 1].score) < INACCURACY)
-    return Guess(judgement.number, loser, harmful / (sum(map(replies.__getitem__, likeliest)) or 1))
-
-
-def _unlucky_moves(
-    turns: Sequence[Sequence[Judgement]], outlooks: Sequence[Outlook], loser: Side
-) -> Iterator[tuple[float, int, Judgement]]:
-    for index in reversed(range(len(turns))):
-        if loser.share(outlooks[index + 1].score) >= 0.5 - INACCURACY:
-            return
-        (judgement,) = (each for each in turns[index] if each.side is loser)
-        if (harm := gain(loser, 0, judgement.luck or 0)) >= _DECISIVE_LUCK:
-            yield harm, index, judgement
+        after = move.position.after({side: move.move, side.other: reply})
+        score = outlook_of(searcher.search(after, GLANCE)).score
+        harmful += replies[reply] * (gain(side, score, outcome.score) < INACCURACY)
+    return harmful / (sum(map(replies.__getitem__, likeliest)) or 1)

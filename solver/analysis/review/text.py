@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Mapping
-from statistics import fmean
 
 from solver.core.game import Side
-from solver.core.renderer import percent
 from solver.games.registry import GAMES
 from solver.io.terminal import Style, counted, paint, printable, signed, table
 
-from .verdicts import FAULTS, GameReview, Judgement, Verdict, score_of
-from .wording import best_play, findable, headline, levels_line, story, swing
+from .headline import headline
+from .verdicts import FAULTS, GameReview, Judgement, Verdict
+from .wording import findable, levels_line, share, swing
 
 Links = Callable[[GameReview, Judgement], Mapping[str, str]]
 """For a lesson, ways to go back to its position, by label."""
@@ -26,13 +25,13 @@ def review_as_text(
     review: GameReview, links: Links | None = None, numbered: bool = False, colour: bool = False
 ) -> str:
     record = review.record
-    title = f"Game {record.number}: " * numbered + record.positions[0].game.title
+    title = record.positions[0].game.title
     lines = [
-        paint(title, Style.BOLD, colour),
+        paint(f"Game {record.number}: {title}" if numbered else title, Style.BOLD, colour),
         f"{record.player(Side.WHITE)} against {record.player(Side.BLACK)}. "
         f"{record.result} after {counted(len(record.turns), 'turn')}.",
         "",
-        *wrapped(f"{headline(review)} {story(review)}"),
+        *wrapped(headline(review)),
         "",
         *wrapped(levels_line(review)),
         "",
@@ -41,8 +40,11 @@ def review_as_text(
         lines += [*_lesson(rank, lesson, links(review, lesson) if links else {}, colour), ""]
     if review.turns:
         lines += [*_totals(review), "", *_turn_table(review, colour), ""]
-    method = f"Searched with {printable(review.method)}. Chances are estimates unless proven."
-    return "\n".join([*lines, method])
+    method = (
+        f"Searched with {printable(review.method)}. Chances are estimates; "
+        "those of level 8 are the engine's own, with best play."
+    )
+    return "\n".join([*lines, *wrapped(method)])
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:
@@ -55,67 +57,48 @@ def _marked(verdict: Verdict, colour: bool) -> str:
 
 
 def _lesson(rank: int, lesson: Judgement, links: Mapping[str, str], colour: bool) -> list[str]:
-    in_practice = lesson.practical.verdict in FAULTS
-    verdict = _marked(lesson.practical.verdict if in_practice else lesson.verdict, colour)
-    renderer = GAMES[lesson.position.game.name].renderer
-    diagram = renderer.comparison_text(lesson.shown, colour)
+    diagram = GAMES[lesson.position.game.name].renderer.comparison_text(lesson.comparison, colour)
     return [
-        paint(f"Lesson {rank}.", Style.BOLD, colour)
-        + f" Turn {lesson.number}, {lesson.side.label} played {lesson.move}: {verdict}"
-        + f"{'' if in_practice else ' (by best play)'}  Better: {lesson.advice}",
+        f"{paint(f'Lesson {rank}.', Style.BOLD, colour)} Turn {lesson.number}, {lesson.side.label} "
+        f"played {lesson.move}: {_marked(lesson.verdict, colour)}  Better: {lesson.advice}",
         "",
         *((_INDENT + line).rstrip() for line in diagram),
         "",
         *wrapped(swing(lesson), _INDENT),
-        *wrapped(" ".join(reason.text for reason in lesson.explanation), _INDENT),
-        *wrapped(f"{best_play(lesson)} {findable(lesson)}", _INDENT),
+        *wrapped(" ".join(reason.text for reason in lesson.reasons), _INDENT),
+        *wrapped(findable(lesson), _INDENT),
         *(f"{_INDENT}{label + ':':9}{link}" for label, link in links.items()),
     ]
 
 
 def _totals(review: GameReview) -> list[str]:
-    rows = [["", "Inaccuracies", "Mistakes", "Blunders", "Mean loss"]]
+    rows = [["", "Inaccuracies", "Mistakes", "Blunders"]]
     for side in Side:
-        practicals = [each.practical for each in review.chosen_by(side)]
-        counts = (
-            f"{sum(each.verdict is fault for each in practicals)} ({review.count(side, fault)})"
-            for fault in FAULTS
-        )
-        loss = fmean([each.loss for each in practicals] or [0])
-        rows.append([side.label, *counts, f"{loss:.1%} ({review.mean_loss(side):.1%})"])
-    return [f"Faults at level {review.level} (and by best play)", *table(rows, "<>>>>")]
+        verdicts = [each.verdict for each in review.chosen_by(side)]
+        rows.append([side.label, *(str(verdicts.count(fault)) for fault in FAULTS)])
+    return table(rows, "<>>>")
 
 
 def _turn_table(review: GameReview, colour: bool) -> list[str]:
-    has_luck = any(each.luck is not None for each in review.judgements)
-    extra = "Luck" if has_luck else "Margin"
-    rows = [("Turn", "Side", "Move", "Chance", extra, "Verdict", "Better", "Best play", "")]
-    for each in review.judgements:
-        practical, played = each.practical, each.comparison.played
-        is_fault = practical.verdict in FAULTS
-        by_best_play = _marked(each.verdict, colour) if each.verdict in FAULTS else ""
-        rows.append(
-            (
-                str(each.number),
-                each.side.label,
-                each.move,
-                percent(practical.score),
-                _luck(each) if has_luck else _margin(each),
-                _marked(practical.verdict, colour),
-                f"{practical.best} ({percent(practical.best_score)})" if is_fault else "",
-                f"proven {score_of(played):.0%}" if played.winner else percent(score_of(played)),
-                f"{by_best_play} {'' if each.sure else '(unsure)'}".strip(),
-            )
-        )
-    caption = f"White's chance and {extra.lower()} after each move"
-    return [caption, *table(rows, "><<>><<><")]
+    extra = "Luck" if len(review.turns[0]) > 1 else "Margin"
+    rows = [("Turn", "Side", "Move", "Verdict", "Better", "Chance", extra, "Proven")]
+    for turn in review.turns:
+        for move in turn:
+            verdict = _marked(move.verdict, colour) + ("" if move.sure else " (unsure)")
+            better = move.advice if move.is_fault else ""
+            figures = _after_turn(review, move.number) if move is turn[-1] else ("", "", "")
+            rows.append((str(move.number), move.side.label, move.move, verdict, better, *figures))
+    start = share(Side.WHITE, review.chances[0])
+    caption = f"White's chance and {extra.lower()} in each turn. The chance starts at {start}."
+    return [caption, *table(rows, "><<<<>><")]
 
 
-def _margin(judgement: Judgement) -> str:
-    return "" if judgement.margin is None else signed(judgement.margin)
-
-
-def _luck(judgement: Judgement) -> str:
-    """Once a turn, on its last row."""
-    luck = judgement.luck or 0
-    return f"{luck:+.0%}" if judgement.side is Side.BLACK and abs(luck) >= 0.005 else ""
+def _after_turn(review: GameReview, number: int) -> tuple[str, str, str]:
+    outlook, luck = review.outlooks[number], review.luck(number)
+    margin = review.turns[number - 1][0].comparison.played.margin
+    if luck is not None:
+        extra = f"{luck:+.0%}" if abs(luck) >= 0.005 else ""
+    else:
+        extra = "" if margin is None else signed(margin)
+    proven = outlook.winner.value.capitalize() if outlook.winner else ""
+    return share(Side.WHITE, review.chances[number]), extra, proven

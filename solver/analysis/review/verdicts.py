@@ -1,11 +1,12 @@
-"""What a review says of each move. Every score and margin is White's."""
+"""What a review says of each move, and of the game. Every score, chance and margin is White's."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, Winner
@@ -38,12 +39,13 @@ def score_of(candidate: Candidate) -> float:
     return candidate.score
 
 
-def gain(side: Side, score: float, over: float) -> float:
-    """How much better one of White's scores is for `side` than another."""
-    return side.share(score) - side.share(over)
+def gain(side: Side, figure: float, over: float) -> float:
+    """How much better one of White's scores or margins is for `side` than another."""
+    return figure - over if side is Side.WHITE else over - figure
 
 
-def loss_of(comparison: Comparison) -> float:
+def score_loss(comparison: Comparison) -> float:
+    """What the move gave up with best play."""
     return max(gain(comparison.side, score_of(comparison.best), score_of(comparison.played)), 0.0)
 
 
@@ -52,71 +54,25 @@ def grade(loss: float) -> int:
     return sum(loss >= least for least in (INACCURACY, MISTAKE, BLUNDER))
 
 
-def _verdict_of(comparison: Comparison, is_opening: bool) -> Verdict:
-    if is_opening:
-        return Verdict.OPENING
-    return (
-        (Verdict.GOOD, *FAULTS)[grade(loss_of(comparison))] if comparison.differs else Verdict.BEST
-    )
-
-
-def _reasons(comparison: Comparison) -> tuple[Reason, ...]:
-    return tuple(GAMES[comparison.analysis.position.game.name].renderer.reasons(comparison))
-
-
-@dataclass(frozen=True)
-class Practical:
-    """A move beside the best one, if two players of a level play on from each."""
-
-    comparison: Comparison
-    before: float
-    """Before the move. It lies below the best move's chance, since a player may miss that."""
-    is_opening: bool = False
-
-    @property
-    def score(self) -> float:
-        return score_of(self.comparison.played)
-
-    @property
-    def best(self) -> Move:
-        return self.comparison.best.move
-
-    @property
-    def best_score(self) -> float:
-        return score_of(self.comparison.best)
-
-    @property
-    def loss(self) -> float:
-        return loss_of(self.comparison)
-
-    @property
-    def verdict(self) -> Verdict:
-        return _verdict_of(self.comparison, self.is_opening)
-
-
 @dataclass(frozen=True)
 class Judgement:
     number: int
     """Of the turn, from 1."""
     comparison: Comparison
-    """By best play."""
-    practical: Practical
+    before: float
+    """The chance before the move, which is the chance after the best one."""
+    after: float
+    """The chance after the move. In a simultaneous turn, that is against the opponent's mix."""
     is_opening: bool = False
     gave_up_win: bool = False
+    """Whether the best move is a proven win, and this one has been shown to be none."""
     sure: bool = True
     """False if a longer search might well change the verdict."""
     found_at: int | None = None
-    """For a fault by best play, the lowest level that usually avoids one here."""
-    luck: float | None = None
-    """In a simultaneous turn, what the meeting of the moves gave White, beyond their losses."""
-
-    @staticmethod
-    def of(
-        number: int, comparison: Comparison, is_opening: bool, gave_up_win: bool, sure: bool
-    ) -> Judgement:
-        """As between players who find the best moves, so that practice and theory agree."""
-        practical = Practical(comparison, score_of(comparison.best), is_opening)
-        return Judgement(number, comparison, practical, is_opening, gave_up_win, sure)
+    """For a fault, the lowest level that usually avoids one here."""
+    guess_odds: float | None = None
+    """For a sound move that lost by how the two moves met: how often the opponent's best mix does
+    that much harm to it."""
 
     @property
     def position(self) -> Position:
@@ -132,94 +88,68 @@ class Judgement:
         return self.comparison.played.move
 
     @property
+    def advice(self) -> Move:
+        return self.comparison.best.move
+
+    @property
     def loss(self) -> float:
-        return loss_of(self.comparison)
+        return max(gain(self.side, self.before, self.after), 0.0)
+
+    @property
+    def keeps_win(self) -> bool:
+        return self.comparison.played.winner is Winner.of(self.side)
+
+    @property
+    def was_lost(self) -> bool:
+        """Whether even the best move is a proven loss."""
+        return self.comparison.best.winner is Winner.of(self.side.other)
 
     @property
     def verdict(self) -> Verdict:
-        if self.gave_up_win and not self.is_opening:
-            return Verdict.BLUNDER
-        return _verdict_of(self.comparison, self.is_opening)
-
-    @property
-    def margin(self) -> float | None:
-        return self.comparison.played.margin
-
-    @property
-    def best_margin(self) -> float | None:
-        return self.comparison.best.margin
+        if self.is_opening:
+            return Verdict.OPENING
+        if not self.comparison.differs:
+            return Verdict.BEST
+        least, most = (2 if self.gave_up_win else 0), (1 if self.keeps_win else 3)
+        return (Verdict.GOOD, *FAULTS)[min(max(grade(self.loss), least), most)]
 
     @property
     def is_fault(self) -> bool:
-        """By best play or in practice."""
-        return self.verdict in FAULTS or self.practical.verdict in FAULTS
+        return self.verdict in FAULTS
+
+    @property
+    def by_best_play(self) -> Judgement:
+        """The move as it stands between perfect players, to whom the margin means nothing."""
+        comparison = self.comparison
+        if not score_loss(comparison):
+            comparison = replace(comparison, best=comparison.played)
+        before, after = score_of(comparison.best), score_of(comparison.played)
+        return replace(self, comparison=comparison, before=before, after=after)
 
     @cached_property
     def reasons(self) -> tuple[Reason, ...]:
-        """For a fault by best play."""
-        if self.verdict not in FAULTS:
-            return ()
-        return (
-            *(Reason(text, kind="proof") for text in self._proofs()),
-            *_reasons(self.comparison),
-        )
-
-    @property
-    def why(self) -> str:
-        return " ".join(reason.text for reason in self.reasons)
-
-    @property
-    def shown(self) -> Comparison:
-        """The comparison to teach by: the practical one, unless only best play sees a fault."""
-        if self.verdict in FAULTS and self.practical.verdict not in FAULTS:
-            return self.comparison
-        return self.practical.comparison
-
-    @property
-    def advice(self) -> Move:
-        return self.shown.best.move
-
-    @cached_property
-    def explanation(self) -> tuple[Reason, ...]:
-        """Why `advice` is better, for a fault of either sort."""
-        return _reasons(self.shown) if self.is_fault else ()
-
-    def _proofs(self) -> Iterator[str]:
-        played, best = self.comparison.played, self.comparison.best
-        if self.gave_up_win:
-            yield f"It lost the proven win that {best.move} keeps."
-        elif best.winner is Winner.of(self.side):
-            yield f"{best.move} is a proven win; whether {played.move} also wins is not proven."
-        elif played.winner is Winner.of(self.side.other):
-            yield f"It is a proven loss, and no such proof was found against {best.move}."
+        """For a fault, why the best move is better, and how the punishment goes on."""
+        renderer = GAMES[self.position.game.name].renderer
+        return tuple(renderer.reasons(self.comparison)) if self.is_fault else ()
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """How a position stands."""
+    """How a position stands with best play."""
 
     score: float
-    """With best play."""
     winner: Winner | None = None
     """Set only when proven."""
     line: tuple[str, ...] = ()
     margin: float | None = None
-    at_level: float | None = None
-    """Between players of the review's level, where that is not best play."""
-
-    @property
-    def practical(self) -> float:
-        return self.score if self.at_level is None else self.at_level
 
 
-@dataclass(frozen=True)
-class Guess:
-    """A simultaneous turn that settled the game by how the two moves met."""
+class Skill(NamedTuple):
+    """The level that somebody played like, with its 95% interval."""
 
-    number: int
-    loser: Side
-    odds: float
-    """How often the opponent's best mix does as much harm to the loser's move."""
+    level: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -229,35 +159,45 @@ class GameReview:
     """For each turn, one judgement per mover."""
     outlooks: Sequence[Outlook]
     """At the start, and after each turn."""
+    chances: Sequence[float]
+    """For the same positions, the value that the graph shows."""
+    level: float
+    """Of the players between whom the chances hold."""
     method: str
     """The engine and its limit, for a person."""
-    level: int
-    """Of the players between whom the practical chances hold."""
-    levels: Mapping[Side, float | None]
-    """The level that each side played like. None for a side that chose no move."""
+    given_away: Mapping[tuple[int, Side], float]
+    """By turn number and side, the losses that `skills` rests on."""
+    skills: Mapping[Side, Skill | None]
+    loser: Side | None = None
+    """By the result or, without one, by how the game stands at its end."""
+    turning_point: Judgement | None = None
+    """The loser's move at which the game was decided. Unless it is a fault, a guess decided."""
     lessons: tuple[Judgement, ...] = ()
     """The most instructive first."""
-    decided_at: int | None = None
-    """The last turn at which the loser threw the game away."""
-    guess: Guess | None = None
 
     @property
     def judgements(self) -> list[Judgement]:
         return [judgement for turn in self.turns for judgement in turn]
 
     @property
-    def deciding_move(self) -> Judgement | None:
-        if self.decided_at is None:
-            return None
-        turn = self.turns[self.decided_at - 1]
-        return next(each for each in turn if Winner.of(each.side) is not self.record.winner)
+    def decided_at(self) -> int | None:
+        """The turn at which the loser threw the game away."""
+        point = self.turning_point
+        return point.number if point and point.is_fault else None
+
+    @property
+    def guess(self) -> Judgement | None:
+        """The sound move that lost the game, if a guess and no fault decided it."""
+        guesses = [each for each in self.judgements if each.guess_odds is not None]
+        return guesses[0] if guesses and not self.decided_at else None
 
     def chosen_by(self, side: Side) -> list[Judgement]:
         return [each for each in self.judgements if each.side is side and not each.is_opening]
 
-    def count(self, side: Side, verdict: Verdict) -> int:
-        return sum(each.side is side and each.verdict is verdict for each in self.judgements)
-
-    def mean_loss(self, side: Side) -> float:
-        chosen = self.chosen_by(side)
-        return sum(each.loss for each in chosen) / max(len(chosen), 1)
+    def luck(self, number: int, by_best_play: bool = False) -> float | None:
+        """What the meeting of two secret moves gave White, beyond their losses."""
+        if len(turn := self.turns[number - 1]) == 1:
+            return None
+        values = [each.score for each in self.outlooks] if by_best_play else self.chances
+        white, black = ((each.by_best_play if by_best_play else each).loss for each in turn)
+        return values[number] - values[number - 1] + white - black

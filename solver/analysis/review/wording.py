@@ -1,30 +1,14 @@
-"""Sentences that the text report, the page and the coach share."""
+"""Sentences about one move, which the text report, the page, PGN and the coach share."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
-from itertools import pairwise
 
 from solver.core.engine import Candidate
 from solver.core.game import Side, Winner
 from solver.core.renderer import percent
 
-from .lessons import loser_of
-from .verdicts import (
-    FAULTS,
-    INACCURACY,
-    GameReview,
-    Guess,
-    Judgement,
-    Outlook,
-    Verdict,
-    gain,
-    score_of,
-)
+from .verdicts import GameReview, Judgement, Outlook, Verdict, gain
 
-_NOTABLE_SWING = 0.1
-_HOPELESS = 0.2
-_VERDICTS = {
+VERDICTS = {
     Verdict.OPENING: "part of the opening",
     Verdict.BEST: "the best move",
     Verdict.GOOD: "a good move",
@@ -34,7 +18,13 @@ _VERDICTS = {
 }
 
 
-def chance(of: Candidate | Outlook, side: Side) -> str:
+def share(side: Side, chance: float) -> str:
+    """A side's share of White's chance. Only a result or a proof is exactly 0 or 1."""
+    own = side.share(chance)
+    return f"{own:.0%}" if own in (0, 1) else percent(own)
+
+
+def with_best_play(of: Candidate | Outlook, side: Side) -> str:
     if of.winner is Winner.DRAW:
         return "proven draw"
     if of.winner is not None:
@@ -44,168 +34,98 @@ def chance(of: Candidate | Outlook, side: Side) -> str:
 
 def lead(margin: float, side: Side) -> str:
     """An expected margin, as one side sees it."""
-    own = round(margin if side is Side.WHITE else -margin, 1)
+    own = round(gain(side, margin, 0), 1)
     return f"{abs(own):.1f} {'ahead' if own > 0 else 'behind'}" if own else "even"
 
 
-def standing(outlook: Outlook) -> str:
-    if outlook.winner is None:
-        return f"White {percent(outlook.score)}, Black {percent(1 - outlook.score)}"
-    if outlook.winner is Winner.DRAW:
-        return "a proven draw"
-    return f"a proven win for {outlook.winner.value.capitalize()}"
+def swing(move: Judgement) -> str:
+    """What a move did to the chance and the margin, and what is proven about that."""
+    side, played, best = move.side, move.comparison.played, move.comparison.best
+    before, after = share(side, move.before), share(side, move.after)
+    whose = f"{side.label}'s chance"
+    if len(move.position.movers) > 1:
+        whose = f"Against {side.other.label}'s best mix, {whose}"
+    if before == after:
+        sentences = [f"{whose} is {after}."]
+    else:
+        sentences = [f"{whose} fell from {before} to {after}; {best.move} keeps it at {before}."]
+        if played.margin is not None and best.margin is not None:
+            finishes = lead(played.margin, side), lead(best.margin, side)
+            if gain(side, best.margin, played.margin) >= 0.1:
+                sentences.append("Expected finish: {}, against {}.".format(*finishes))
+    if move.gave_up_win:
+        sentences.append(f"It gave away the proven win that {best.move} keeps.")
+    elif move.is_fault and move.keeps_win:
+        sentences.append("The win is still proven, but harder to play.")
+    elif move.is_fault and move.was_lost:
+        sentences.append(f"A perfect opponent wins either way, but {best.move} resists better.")
+    return " ".join(sentences)
 
 
-def swing(judgement: Judgement) -> str:
-    """What a move did to the practical chances and the margin."""
-    side, practical = judgement.side, judgement.practical
-    before, after, best = (
-        percent(side.share(each))
-        for each in (practical.before, practical.score, practical.best_score)
-    )
-    text = f"{side.label}'s chance " + (
-        f"stayed at {after}" if before == after else f"went from {before} to {after}"
-    )
-    if not practical.comparison.differs or best == after:
-        return f"{text}."
-    text += f"; {practical.best} {'keeps it at' if best == before else 'makes it'} {best}."
-    played, better = practical.comparison.played.margin, practical.comparison.best.margin
-    if played is not None and better is not None and gain(side, better, played) >= 0.1:
-        text += f" Expected finish: {lead(played, side)}, against {lead(better, side)}."
-    return text
+def best_play(move: Judgement) -> str:
+    """The engine's own figures, for somebody who asks for them."""
+    side, comparison = move.side, move.comparison
+    played, best = (with_best_play(each, side) for each in (comparison.played, comparison.best))
+    other = f", against {best} after {move.advice}" if played != best else ""
+    return f"{side.label}'s chance with best play: {played}{other}."
 
 
-def best_play(judgement: Judgement) -> str:
-    side, comparison = judgement.side, judgement.comparison
-    played, best = chance(comparison.played, side), chance(comparison.best, side)
-    doubt = "" if judgement.sure else " A longer search may judge otherwise."
-    if comparison.played.winner and not comparison.differs:
-        return f"With best play it is a {played} for {side.label} either way."
-    figures = f"{played}, against {best} with {comparison.best.move}"
-    figures = figures if comparison.differs and played != best else played
-    if judgement.verdict not in FAULTS and side.share(score_of(comparison.best)) < _HOPELESS:
-        return f"With best play {side.label} was already losing ({best}).{doubt}"
-    return f"With best play it is {_VERDICTS[judgement.verdict]} ({figures}).{doubt}"
-
-
-def findable(judgement: Judgement) -> str:
-    if judgement.verdict not in FAULTS:
+def findable(move: Judgement) -> str:
+    if not move.is_fault:
         return ""
-    if judgement.found_at is None:
-        return "No level is sure to do better."
-    if judgement.found_at == 1:
-        return "Even a random move usually avoids a fault here."
-    return f"Level {judgement.found_at} is the lowest that usually avoids a fault here."
+    doubt = "" if move.sure else " A longer search may judge otherwise."
+    if move.found_at is None:
+        return f"No level is sure to do better.{doubt}"
+    if move.found_at == 1:
+        return f"Even a random move usually does better here.{doubt}"
+    return f"Level {move.found_at} is the lowest that usually finds a good move here.{doubt}"
 
 
-def comment(judgement: Judgement) -> str:
+def comment(move: Judgement) -> str:
     """The answer to a tried move. It does not give away the better move of a fault."""
-    side, practical = judgement.side, judgement.practical
-    played, best = (percent(side.share(each)) for each in (practical.score, practical.best_score))
-    if practical.verdict in FAULTS:
-        return (
-            f"{judgement.move} is {_VERDICTS[practical.verdict]}: "
-            f"{side.label}'s chance is {played}, where a better move gives {best}."
-        )
-    if judgement.verdict in FAULTS:
-        exact, better = (
-            chance(each, side) for each in (judgement.comparison.played, judgement.comparison.best)
-        )
-        return (
-            f"{judgement.move} will do at this level ({side.label}'s chance: {played}), but with "
-            f"best play it is {_VERDICTS[judgement.verdict]} ({exact}, against {better})."
-        )
-    verdict = Verdict.BEST if judgement.verdict is Verdict.BEST else practical.verdict
-    if judgement.comparison.played.winner is Winner.of(side.other):
-        verdict = practical.verdict  # Best play calls every move in a lost position the best.
-    return f"{judgement.move} is {_VERDICTS[verdict]}. {side.label}'s chance is {played}."
+    side, text = move.side, f"{move.move} is {VERDICTS[move.verdict]}"
+    chance = f"{side.label}'s chance is {share(side, move.after)}"
+    if not move.is_fault:
+        return f"{text}. {chance}."
+    proof = " It gives away a proven win." if move.gave_up_win else ""
+    return f"{text}: {chance}, where a better move gives {share(side, move.before)}.{proof}"
+
+
+def guessed(review: GameReview, move: Judgement) -> str:
+    """For a sound move that lost by a guess, what it met and how likely that was."""
+    if move.guess_odds is None:
+        return ""
+    side, them = move.side, move.side.other.label
+    reply = review.record.moves(move.number - 1)[side.other]
+    before, after = (share(side, review.chances[move.number - step]) for step in (1, 0))
+    odds = (
+        f"Against {them}'s best mix, it goes that badly {percent(move.guess_odds)} of the time."
+        if move.guess_odds
+        else f"{them}'s best mix has no such reply, so it was a gamble that paid."
+    )
+    return (
+        f"{side.label}'s {move.move} was sound, but met {them}'s {reply}, "
+        f"and {side.label}'s chance fell from {before} to {after}. {odds}"
+    )
+
+
+def note(review: GameReview, move: Judgement) -> str:
+    """All that there is to say of a fault or a lost guess, as one paragraph."""
+    if move.is_fault:
+        return " ".join([swing(move), *(reason.text for reason in move.reasons)])
+    return guessed(review, move)
 
 
 def levels_line(review: GameReview) -> str:
     played = [
-        f"{side.label} played like level {level:.1f}"
-        for side, level in review.levels.items()
-        if level is not None
+        f"{side.label} played like level {skill.level:.1f} ({skill.low:.1f} to {skill.high:.1f})."
+        if skill
+        else f"{side.label}'s moves cannot tell a level."
+        for side, skill in review.skills.items()
     ]
+    if not any(review.skills.values()):
+        played = ["The moves cannot tell the players' levels."]
     return (
-        f"{', and '.join(played)}. "
-        * bool(played)
-        + f"Chances are for two level {review.level} players. "
+        f"{' '.join(played)} Chances are for two level {review.level:g} players. "
         "Levels are this program's engines, from 1 to 8, and not rated people."
     )
-
-
-def headline(review: GameReview) -> str:
-    """Where and how the game was decided."""
-    fault, guess, loser = review.deciding_move, review.guess, loser_of(review.record)
-    told = [
-        *([_thrown_away(review, fault)] if fault else []),
-        *([_guessed(review, guess)] if guess else []),
-    ]
-    if told:
-        return " ".join(told)
-    end = review.outlooks[-1]
-    if review.record.positions[-1].movers:
-        if loser is None or loser.share(end.score) >= 0.5 - INACCURACY:
-            white = percent(end.practical)
-            return (
-                f"The game was not decided on the board. Where the moves end, White's chance is "
-                f"{white} (with best play: {standing(end)})."
-            )
-    elif loser is None:
-        return "The game was drawn."
-    return f"No single move of {loser.label}'s threw the game away."
-
-
-def _thrown_away(review: GameReview, fault: Judgement) -> str:
-    side, number = fault.side, fault.number
-    if review.guess and review.guess.number >= number:
-        opening = f"{side.label} took a needless risk in turn {number}, with {fault.move}"
-    else:
-        opening = f"The game was decided in turn {number}, when {side.label} played {fault.move}"
-    if fault.practical.verdict in FAULTS:
-        return f"{opening}. {swing(fault)}"
-    text = f"{opening}, but only by best play: {fault.advice} was the last chance."
-    own = (each for each in review.chosen_by(side) if each.number < number)
-    missed = [each for each in own if each.practical.verdict in FAULTS]
-    if worst := max(missed, key=lambda each: each.practical.loss, default=None):
-        text += f" In practice, turn {worst.number} cost {side.label} most."
-    return text
-
-
-def _guessed(review: GameReview, guess: Guess) -> str:
-    turn = {each.side: each for each in review.turns[guess.number - 1]}
-    mine, theirs = turn[guess.loser], turn[guess.loser.other]
-    me, them = guess.loser.label, guess.loser.other.label
-    sound = "" if mine.verdict in FAULTS else " was sound, but"
-    text = (
-        f"A guess decided the game in turn {guess.number}: "
-        f"{me}'s {mine.move}{sound} met {them}'s {theirs.move}."
-    )
-    if not guess.odds:
-        return f"{text} {them}'s best mix has no such reply, so it was a gamble that paid."
-    return (
-        f"{text} Against {them}'s best mix, it goes that badly {percent(guess.odds)} of the time."
-    )
-
-
-def story(review: GameReview) -> str:
-    """How the game went, beyond its lessons."""
-    return " ".join(_story(review))
-
-
-def _story(review: GameReview) -> Iterator[str]:
-    outlooks, end = review.outlooks, len(review.turns)
-    if not review.lessons:
-        yield "The search found no move that gave much away."
-        swings = [abs(after.score - before.score) for before, after in pairwise(outlooks)]
-        if max(swings, default=0) >= _NOTABLE_SWING and not review.guess:
-            number = swings.index(max(swings)) + 1
-            before, after = (standing(each) for each in outlooks[number - 1 : number + 1])
-            yield f"The chances moved most in turn {number}: from {before} to {after}."
-    decided = end
-    while decided and outlooks[end].winner and outlooks[decided - 1].winner is outlooks[end].winner:
-        decided -= 1
-    if decided < end:
-        when = f"After turn {decided}" if decided else "From the start"
-        yield f"{when} it was {standing(outlooks[end])}, and stayed so."

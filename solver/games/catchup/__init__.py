@@ -6,16 +6,20 @@ import re
 from collections.abc import Sequence
 
 from solver.core.kinds import GameKind
+from solver.games.sparring import sparring
 
 from .benchmarks import benchmarks
 from .cells import SIZES, cells_of_size
 from .engines import ENGINES
-from .levels import LEVELS, CatchupFeatures
+from .levels import LEVEL_TRAITS, LEVELS
 from .notation import size_shown
+from .policy_engine import POLICY
 from .render.board_data import CatchupBoardData
 from .render.renderer import CatchupRenderer
 from .rules import RULES, SIZE, Catchup
 from .traits import TRAITS
+
+_ENGINES = (*ENGINES, POLICY)
 
 
 def _shown_by_position(text: str) -> dict[str, int] | None:
@@ -44,8 +48,8 @@ CATCHUP = GameKind(
     help="Nick Bentley's game: the largest group wins, but growing it gives away an extra stone",
     options=(SIZE, RULES),
     create=lambda values: Catchup(SIZE.of(values), RULES.of(values)),
-    engines=ENGINES,
     renderer=Catchup.renderer,
+    engines=(*_ENGINES, sparring(LEVELS, _ENGINES)),
     traits=TRAITS,
     board_data=CatchupBoardData(),
     shown_by_position=_shown_by_position,
@@ -54,6 +58,6 @@ CATCHUP = GameKind(
     joiner=",",
     benchmarks=benchmarks,
     levels=LEVELS,
-    level_features=CatchupFeatures,
+    level_traits=LEVEL_TRAITS,
     default_opening_turns=2,
 )

@@ -1,1 +1,1 @@
-"""Fits the level models that reviews use, and writes them to each game's `levels.json`."""
+"""Fits the numbers behind the levels, and writes them to a game's `levels.json`."""

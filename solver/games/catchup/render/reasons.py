@@ -17,12 +17,13 @@ from solver.io.terminal import counted
 from ..rules import CatchupPosition
 from .links import Group, distances, groups, regions, stones_to_join
 
-_MAX_REASONS = 3
+_MAX_REASONS = 2
+_TURNS_OF_A_PUNISHMENT = 3
 _GROUPS_COMPARED = 5
 _LEAST_LINK_WEIGHT = 0.25
 _LEAST_SHIFT = 0.2  # In ownership.
 _SMALLEST_AREA = 4  # Cells. A shift in fewer is mostly noise.
-_NOTABLY_MORE_ROOM = 3
+_NOTABLY_MORE_ROOM = _NOTABLE_GROWTH = 3
 
 _Fact = tuple[float, Reason]
 """With its weight, which is roughly the number of stones at stake."""
@@ -40,9 +41,7 @@ def reasons(comparison: Comparison) -> list[Reason]:
     facts = [max(facts, key=_weight) for topic in topics if (facts := list(topic))]
     chosen = [reason for _, reason in sorted(facts, key=_weight, reverse=True)[:_MAX_REASONS]]
     chosen = chosen or [turn.last_resort()]
-    if turn.reply and len(chosen) < _MAX_REASONS and not any(each.reply for each in chosen):
-        chosen.append(turn.answer(turn.reply))
-    return chosen
+    return [*chosen, turn.punishment(turn.reply)] if turn.reply else chosen
 
 
 def _weight(fact: _Fact) -> float:
@@ -66,14 +65,18 @@ class _Turn:
     def bonus(self) -> Iterator[_Fact]:
         if self._before.gives_three(self._played) and not self._before.gives_three(self._best):
             old, new = (max([1, *each.groups(self._side)]) for each in (self._before, self._after))
-            grew = f"grew {self._me}'s largest group from {old} to {new}, and so " * (new > old)
-            text = f"It {grew}gave {self._them} three stones; {self._best} avoids that."
-            yield 2, Reason(text, _sorted(groups(self._after, self._side)[0]), kind="gave three")
+            largest = groups(self._after, self._side)[0]
+            text = f"gave {self._them} three stones; {self._best} avoids that."
+            if new > old:
+                grew = f"{self._me}'s largest group, at {self._anchor(largest)},"
+                text = f"grew {grew} from {old} to {new}, and so {text}"
+            cells = _sorted(largest) if new > old else ()
+            yield 2, Reason(f"It {text}", cells, kind="gave three")
 
     def spare_stones(self) -> Iterator[_Fact]:
         if (placed := len(_cells(self._played))) < len(_cells(self._best)):
             text = f"It placed only {placed} of {self._before.layout.stones} stones."
-            yield 3, Reason(text, _cells(self._played), kind="unused stones")
+            yield 3, Reason(text, kind="unused stones")
 
     def own_links(self) -> Iterator[_Fact]:
         side, me, best = self._side, self._me, self._best
@@ -164,7 +167,7 @@ class _Turn:
                 centre = max(_sorted(area), key=shifts.__getitem__)
                 text = (
                     f"It gives up the area around {centre}: the engine expects {self._me} to do "
-                    f"worse on {len(area)} empty cells there than after {self._best}."
+                    f"worse on {_listed(_sorted(area))} than after {self._best}."
                 )
                 weight = sum(shifts[cell] - usual for cell in area) / 3
                 yield weight, Reason(text, _sorted(area), kind="gave up area")
@@ -187,7 +190,8 @@ class _Turn:
         if len(better) >= len(actual) + _NOTABLY_MORE_ROOM:
             text = (
                 f"It has little room to grow: {played} touches "
-                f"{counted(len(actual), 'empty cell')}, and {best} touches {len(better)}."
+                f"{counted(len(actual), 'empty cell')}, and {best} touches {len(better)}: "
+                f"{_listed(_sorted(better))}."
             )
             return Reason(text, _sorted(better), kind="little room")
         text = f"No single join or cut explains it; the gain of {best} comes later."
@@ -195,10 +199,19 @@ class _Turn:
             text = f"{text[:-1]}, in a line like {' '.join(line[:3])}."
         return Reason(text, _cells(best))
 
-    def answer(self, reply: Move) -> Reason:
-        shared = [cell for cell in _cells(reply) if cell in _cells(self._best)]
-        taken = f", taking {' and '.join(shared)} itself" if shared else ""
-        return Reason(f"{self._them}'s best answer is {reply}{taken}.", _cells(reply), reply)
+    def punishment(self, reply: Move) -> Reason:
+        shared = tuple(cell for cell in _cells(reply) if cell in _cells(self._best))
+        taken = f", taking {_listed(shared)} itself" if shared else ""
+        text = f"{self._them}'s best answer is {reply}{taken}."
+        line = self._comparison.played.line[1 : 1 + _TURNS_OF_A_PUNISHMENT]
+        if line[1:]:
+            text += f" It may go on {' '.join(line[1:])}."
+        end = _catchup(self._after.play(" ".join(line)))
+        old, new = (max([1, *each.groups(self._side.other)]) for each in (self._after, end))
+        if new - old >= _NOTABLE_GROWTH:
+            at = self._anchor(groups(end, self._side.other)[0])
+            text += f" {self._them}'s largest group, at {at}, has then grown from {old} to {new}."
+        return Reason(text, _cells(reply), reply)
 
     def _room(self, position: CatchupPosition, move: Move) -> Group:
         touched = {other for cell in _cells(move) for other in self._neighbours[cell]}
@@ -226,6 +239,10 @@ class _Turn:
 def _its(name: str) -> str:
     """For a sentence that has just named the owner."""
     return f"its {name.partition(' ')[2]}"
+
+
+def _listed(cells: tuple[str, ...]) -> str:
+    return f"{', '.join(cells[:-1])} and {cells[-1]}" if cells[1:] else cells[0]
 
 
 def _cells(move: Move) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ from solver.core.game import Move, Side, Winner
 from solver.core.renderer import Comparison, Reason, percent
 from solver.io.terminal import counted
 
+from ..board import TANK_NAMES
+from ..replay import trace
 from ..rules import ComplexityPosition, complexity_position
 
 
@@ -47,7 +49,27 @@ def reasons(comparison: Comparison) -> list[Reason]:
         )
         found.append(Reason(text, reply=example, kind="missed a win"))
     later = f"The cost comes in later turns: {best} leaves {side.label} the better list."
-    return found or [Reason(later, kind="weak list")]
+    found = found or [Reason(later, kind="weak list")]
+    likeliest = max(comparison.replies, key=comparison.replies.__getitem__, default=None)
+    reply = next((each.reply for each in found if each.reply), likeliest)
+    return [*found, _punishment(actual[reply], reply, side)] if reply else found
+
+
+def _punishment(position: ComplexityPosition, reply: Move, side: Side) -> Reason:
+    """The shots of the replay against `reply`, or where the tanks end if there are none."""
+    steps, told, cells = trace(position.game.native, position.lists), [], []
+    for number, step in enumerate(steps, start=1):
+        for victim, shooter in {victim: shooter for shooter, victim in step.shots}.items():
+            if tank := step.moved[victim]:
+                cells.append(tank.cell)
+                names = TANK_NAMES[shooter], TANK_NAMES[victim]
+                told.append("{} destroys {} on {} in step {}".format(*names, tank.cell, number))
+    if not told:
+        cells = [tank.cell for tank in steps[-1].tanks if tank]
+        ends = "{}'s tanks end on {} and {}"
+        told = ["nobody is hit", ends.format("White", *cells[:2]), ends.format("Black", *cells[2:])]
+    text = f"In the replay against {side.other.label}'s {reply}, {'; '.join(told)}."
+    return Reason(text, tuple(cells), reply)
 
 
 def after(comparison: Comparison, move: Move, reply: Move) -> ComplexityPosition:

@@ -45,6 +45,9 @@ function chanceCell(side, candidate) {
  */
 export function turnsTable(side, candidates, options = {}) {
   const hasMargin = candidates.some((each) => each.margin !== null);
+  // Where best play calls every move won or every move lost, the practical chance still differs.
+  const isLopsided = (/** @type {Candidate} */ { score }) => Math.abs((score ?? 0) - 0.5) > 0.45;
+  const level = candidates.every(isLopsided) && candidates.find((each) => each.level)?.level;
   const rows = candidates.map((each, rank) => {
     const later = each.line.slice(1, TURNS_OF_A_LINE);
     const twins = each.same_as.length > 0 && `Mirror images: ${each.same_as.join("  ")}`;
@@ -60,6 +63,12 @@ export function turnsTable(side, candidates, options = {}) {
         each.move === options.played && h("small", { class: "tag" }, "played"),
       ),
       chanceCell(side, each),
+      !!level &&
+        h(
+          "td",
+          { class: "figure" },
+          each.practical != null && percent(share(side, each.practical)),
+        ),
       hasMargin && h("td", { class: "figure" }, each.margin !== null && signed(side, each.margin)),
       h(
         "td",
@@ -77,6 +86,12 @@ export function turnsTable(side, candidates, options = {}) {
     {},
     h("th", { scope: "col" }, options.title ?? `${capital(side)}'s best turns`),
     h("th", { scope: "col", class: "figure" }, "Chance"),
+    !!level &&
+      h(
+        "th",
+        { scope: "col", class: "figure", title: `The chance between two level ${level} players` },
+        `Level ${level}`,
+      ),
     hasMargin && h("th", { scope: "col", class: "figure" }, "Margin"),
     h("th", { scope: "col", class: "line" }, "Then"),
   );

@@ -1,7 +1,8 @@
-// The panel of a reviewed game: its story and lessons at the start, and then each turn's verdict.
+// The panel of a reviewed game: its story and lessons, or the verdict of the turn on the board.
 
 /** @import {Judgement, Line, Mode, Review, Scene} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
+import { readAddress } from "./address.js";
 import { mixTable, turnsTable } from "./candidates.js";
 import { chanceBar } from "./chance.js";
 import { button, h, iconButton, onRest } from "./dom.js";
@@ -14,6 +15,11 @@ export function lessonsOf({ lessons, turns }) {
   return lessons.flatMap(({ number, side }) =>
     turns[number - 1].filter((each) => each.side === side),
   );
+}
+
+/** The turn that the summary is shown beside. @param {Review} review */
+function keyTurn(review) {
+  return review.key_turn ?? review.decided_at ?? review.turns.length;
 }
 
 /** Buttons that show a judgement's lines. @param {Viewer} viewer @param {Line[]} lines */
@@ -55,9 +61,30 @@ export class ReviewMode {
   /** The cells of the reason that the pointer rests on. @type {string[] | null} */
   #cells = null;
 
+  /** Whether the summary stands in for the turn's verdict, or will once the board is there. */
+  #summary = /** @type {"shown" | "due" | null} */ (null);
+  #isNew = true;
+
   /** @param {Viewer} viewer */
   constructor(viewer) {
     this.viewer = viewer;
+  }
+
+  address() {
+    return { summary: this.#summary ? "1" : "" };
+  }
+
+  showSummary() {
+    const { study } = this.viewer.state;
+    return this.viewer.go(() => {
+      this.#summary = "due";
+      return study.review && study.reviewed(keyTurn(study.review));
+    });
+  }
+
+  /** @param {number} turn */
+  #showTurn(turn) {
+    return this.viewer.jump(this.viewer.state.study.reviewed(turn));
   }
 
   /** What else can be done with a review. @returns {Element[]} */
@@ -67,6 +94,10 @@ export class ReviewMode {
 
   update() {
     this.#cells = null;
+    const { study, node } = this.viewer.state;
+    this.#summary = this.#summary === "due" ? "shown" : null;
+    if (this.#isNew && study.review && (!node.parent || readAddress().summary)) this.showSummary();
+    this.#isNew = false;
   }
 
   /** @returns {Partial<Scene>} */
@@ -87,7 +118,7 @@ export class ReviewMode {
     const { review } = study;
     if (!review) return [];
     if (viewer.aside) return linePanel(viewer, viewer.aside);
-    if (!node.parent) return this.#overview(review);
+    if (!node.parent || this.#summary === "shown") return this.#overview(review);
     if (!study.isReviewed(node)) {
       const back = () =>
         viewer.go((at) => at.path.findLast((each) => study.isReviewed(each)) ?? study.root);
@@ -97,8 +128,8 @@ export class ReviewMode {
       ];
     }
     const weight = (/** @type {Judgement} */ each) =>
-      lessonsOf(review).includes(each) ? 2 : Number(each.mark !== "");
-    const basis = `Practical chances, at level ${review.level}`;
+      each.guess || lessonsOf(review).includes(each) ? 2 : Number(each.mark !== "");
+    const basis = `Chances at level ${review.level}`;
     return [
       chanceBar(review.points[node.depth], basis, view.winner !== null),
       ...study
@@ -108,7 +139,7 @@ export class ReviewMode {
       h(
         "div",
         { class: "row foot" },
-        button("Summary", () => viewer.jump(study.root), { class: "small" }),
+        button("Summary", () => this.showSummary(), { class: "small" }),
         this.#nextLesson(review),
         this.#mistakes().length > 0 &&
           button("Next mistake", () => this.onKey("m"), { class: "small" }),
@@ -118,17 +149,16 @@ export class ReviewMode {
 
   /** @param {Review} review */
   #nextLesson(review) {
-    const { study, node } = this.viewer.state;
+    const { node } = this.viewer.state;
     const turns = [...new Set(review.lessons.map((each) => each.number))];
     const next = turns[(turns.indexOf(node.depth) + 1) % turns.length];
-    const go = () => this.viewer.jump(study.reviewed(next));
+    const go = () => this.#showTurn(next);
     return Boolean(next) && next !== node.depth && button("Next lesson", go, { class: "small" });
   }
 
   /** @param {Review} review */
   #overview(review) {
-    const { viewer } = this;
-    const go = (/** @type {number} */ turn) => () => viewer.jump(viewer.state.study.reviewed(turn));
+    const go = (/** @type {number} */ turn) => () => this.#showTurn(turn);
     const lessons = lessonsOf(review).map((each) => {
       const [before, after] = [each.best_score, each.score].map((s) =>
         percent(share(each.side, s)),
@@ -142,18 +172,17 @@ export class ReviewMode {
           h("b", {}, each.move),
         ),
         h("small", {}, `${before} → ${after}`),
-        each.only_by_best_play ? h("span", { class: "badge" }, "Best play") : badge(each),
+        badge(each),
       ];
       return h("li", {}, button(label, go(each.number)));
     });
-    const decided = review.decided_at;
+    const guesses = review.turns.flat().filter((each) => each.guess);
+    const named = new Set([keyTurn(review), ...guesses.map((each) => each.number)]);
+    const links = [...named]
+      .filter((turn) => turn && new RegExp(`turn,? ${turn}\\b`).test(review.headline))
+      .flatMap((turn) => [" ", button(`Go to turn ${turn}`, go(turn), { class: "link" })]);
     return [
-      h(
-        "p",
-        { class: "headline summary" },
-        `${review.headline} `,
-        decided !== null && button(`Go to turn ${decided}`, go(decided), { class: "link" }),
-      ),
+      h("p", { class: "headline summary" }, review.headline, links),
       lessons.length > 0 && h("h2", { class: "label" }, "Lessons, the most instructive first"),
       lessons.length > 0 && h("ol", { class: "lessons" }, lessons),
       h("div", { class: "row" }, this.actions()),
@@ -190,13 +219,6 @@ export class ReviewMode {
       return h("span", cells.length ? pointing : {}, `${text} `);
     });
     const table = isJoint ? mixTable : turnsTable;
-    const explained = [
-      reasons.length > 0 && h("p", { class: "why" }, reasons),
-      h("div", { class: "row" }, lineButtons(this.viewer, judgement.lines)),
-    ];
-    // What only best play minds stays folded away, unless it is one of the lessons.
-    const isSubtle = judgement.only_by_best_play !== null;
-    const isLesson = isSubtle && lessonsOf(review).includes(judgement);
     return h(
       "article",
       { class: "judgement" },
@@ -208,18 +230,15 @@ export class ReviewMode {
           h("small", { title: "A longer search might change the verdict" }, "unsure"),
         badge(judgement),
       ),
-      !isSubtle && explained,
-      h("p", { class: "faint" }, `${judgement.swing} ${isSubtle ? "" : judgement.findable}`),
+      judgement.guess && h("p", { class: "why" }, judgement.guess),
+      reasons.length > 0 && h("p", { class: "why" }, reasons),
+      h("div", { class: "row" }, lineButtons(this.viewer, judgement.lines)),
+      h("p", { class: "faint" }, `${judgement.swing} ${judgement.findable}`),
       h(
         "details",
-        { "data-key": `${side} ${isLesson && number}`, open: isLesson },
-        h(
-          "summary",
-          {},
-          isSubtle ? `With best play: ${judgement.only_by_best_play}` : "Best play and proofs",
-        ),
-        h("p", { class: "faint" }, `${judgement.best_play} ${isSubtle ? judgement.findable : ""}`),
-        isSubtle && explained,
+        { "data-key": side },
+        h("summary", {}, "Best play and proofs"),
+        h("p", { class: "faint" }, judgement.best_play),
         table(side, judgement.options, { played: move, title: `${capital(side)}'s options` }),
       ),
     );
@@ -237,7 +256,7 @@ export class ReviewMode {
     const { study, node } = viewer.state;
     const mistakes = this.#mistakes();
     if (key === "m" && mistakes.length) {
-      viewer.jump(study.reviewed(mistakes.find((turn) => turn > node.depth) ?? mistakes[0]));
+      this.#showTurn(mistakes.find((turn) => turn > node.depth) ?? mistakes[0]);
     } else if (key === "v") {
       const lines = study.judgements(node).flatMap((each) => each.lines);
       viewer.showLine(lines[lines.findIndex((line) => line === viewer.aside?.line) + 1] ?? null);

@@ -74,6 +74,8 @@ export interface Candidate extends Figures {
   visits: number;
   line: string[];
   same_as: string[];
+  /** Of the players between whom `practical` holds. */
+  level?: number;
   /** A fact about the move, such as that it gives three. */
   note: string;
 }
@@ -129,13 +131,12 @@ export interface Judgement {
   move: string;
   verdict: string;
   mark: string;
-  is_fault: boolean;
   sure: boolean;
   advice: string;
-  /** The verdict of best play, if only that sees a fault. */
-  only_by_best_play: string | null;
+  /** For a sound move that lost by a guess, what it met. */
+  guess?: string;
   comment: string;
-  /** The chances after the move and after `advice`, by the measure that sees a fault. */
+  /** The chances after the move and after `advice`. */
   score: number;
   best_score: number;
   swing: string;
@@ -153,6 +154,8 @@ export interface Review {
   levels: string;
   method: string;
   decided_at: number | null;
+  /** The turn to show beside the headline. */
+  key_turn?: number;
   lessons: { number: number; side: Side }[];
   /** At the start, and after each turn. */
   points: (Figures & Overlays & { score: number; practical: number })[];

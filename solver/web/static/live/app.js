@@ -38,8 +38,8 @@ export class App {
     if (address.mode !== "practice" || !study.review?.lessons.length)
       return new AnalysisMode(viewer);
     return new PracticeMode(viewer, study.review, Number(address.lesson) - 1, () => {
-      this.switchTo("review");
       viewer.jump(study.root);
+      this.switchTo("review");
     });
   }
 

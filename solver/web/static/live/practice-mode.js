@@ -68,7 +68,7 @@ export class PracticeMode {
     const { signal } = (this.#stop = new AbortController());
     const chance = percent(share(lesson.side, lesson.best_score));
     const comment = `${move} is the answer. ${capital(lesson.side)}'s chance is ${chance}.`;
-    const answer = { ...lesson, move, comment, mark: "", is_fault: false };
+    const answer = { ...lesson, move, comment, mark: "" };
     // The review has spoken on these two, and a shorter search must not contradict it.
     this.#attempt = move === lesson.advice ? answer : move === lesson.move ? lesson : "judging";
     viewer.render();
@@ -77,6 +77,7 @@ export class PracticeMode {
       place: study.place(node),
       draft: { [lesson.side]: move },
       level: this.review.level,
+      rival: lesson.advice,
     };
     job("judge", asked, signal)
       .catch(complain)
@@ -110,7 +111,7 @@ export class PracticeMode {
         ),
       ];
     const attempt = this.#attempt;
-    const isDone = this.#showsAnswer || (attempt instanceof Object && isSolved(attempt, lesson));
+    const isDone = this.#showsAnswer || (attempt instanceof Object && !attempt.mark);
     const isLast = this.index + 1 === this.lessons.length;
     const next = isLast ? this.finish : () => this.pose(this.index + 1);
     const said = attempt === "judging" ? "Judging…" : attempt && feedback(attempt, lesson);
@@ -147,14 +148,9 @@ export class PracticeMode {
  * @param {Judgement} attempt @param {Judgement} lesson
  */
 function feedback(attempt, lesson) {
-  const praise = isSolved(attempt, lesson) ? "Well found." : "There is better.";
+  const praise = !attempt.mark ? "Well found." : "There is better.";
   return [
     h("h2", {}, attempt.move === lesson.move ? "That is the move from the game." : praise),
     h("p", {}, attempt.comment),
   ];
-}
-
-/** By the measure that the lesson is about. @param {Judgement} attempt @param {Judgement} lesson */
-function isSolved(attempt, lesson) {
-  return lesson.only_by_best_play ? !attempt.is_fault : !attempt.mark;
 }

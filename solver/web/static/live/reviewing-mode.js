@@ -95,7 +95,7 @@ export class ReviewingMode extends ReviewMode {
     this.#wantsAnother = false;
     study.review = last.review;
     study.onChange();
-    await viewer.go(() => study.root);
+    await this.showSummary();
   }
 
   render() {

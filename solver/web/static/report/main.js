@@ -68,7 +68,8 @@ viewer.onRender = () => {
   );
   const summary = h("summary", {}, "Explore or retry this turn");
   patch(viewer.parts.tools, [commands.length > 0 && h("details", {}, summary, commands)]);
-  writeAddress({ game: games.length > 1 ? chosen.number : "", turn: String(node.depth) });
+  const place = { game: games.length > 1 ? chosen.number : "", turn: String(node.depth) };
+  writeAddress({ ...place, ...viewer.mode.address?.() });
 };
 addEventListener("popstate", follow);
 addEventListener("pageshow", () => (menu.value = chosen.number));

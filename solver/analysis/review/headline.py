@@ -1,0 +1,148 @@
+"""The story of a game in a few sentences. Each figure in it is a point of the graph."""
+
+from __future__ import annotations
+
+from solver.core.game import Side, Winner
+
+from .story import BEHIND, GONE, ends_behind
+from .verdicts import GameReview, Judgement
+from .wording import VERDICTS, guessed, share
+
+_LOST_BY = {"timeout": "lost on time", "resign": "resigned", "forfeit": "forfeited"}
+
+
+def headline(review: GameReview) -> str:
+    loser, point = review.loser, review.turning_point
+    if loser is None:
+        sentences = [_without_loser(review)]
+    elif not ends_behind(review, loser):
+        sentences = [_lost_off_the_board(review, loser)]
+    else:
+        account = _decided(review, point) if point else _slipped_away(review, loser)
+        sentences = [_unrecorded_loss(review, loser), account]
+    return " ".join(filter(None, [*sentences, _last_secret_turn(review)]))
+
+
+def key_turn(review: GameReview) -> int:
+    """The turn after which a board beside the headline shows the most."""
+    if point := review.turning_point:
+        return point.number
+    if review.loser and ends_behind(review, review.loser) and not review.guess:
+        costliest = _costliest(review, review.loser, _last_level_turn(review, review.loser) or 0)
+        return costliest.number if costliest else len(review.turns)
+    return len(review.turns)
+
+
+def _chance(review: GameReview, side: Side, turn: int = -1) -> str:
+    return share(side, review.chances[turn])
+
+
+def _without_loser(review: GameReview) -> str:
+    record, proven = review.record, review.outlooks[-1].winner
+    if record.positions[-1].winner:
+        ending = record.positions[-1].ending
+        return f"The game was drawn ({ending})." if ending else "The game was drawn."
+    when = "when it was drawn" if record.winner else "where the moves end"
+    if proven is Winner.DRAW:
+        return f"The game was a proven draw {when}."
+    for side in Side:
+        if ends_behind(review, side.other):
+            proof = " and a proven win" if proven else ""
+            return (
+                f"{side.label} was ahead {when}, with a chance of {_chance(review, side)}{proof}."
+            )
+    return f"The game was level {when}: White's chance was {_chance(review, Side.WHITE)}."
+
+
+def _lost_off_the_board(review: GameReview, loser: Side) -> str:
+    lost = f"{loser.label} {_LOST_BY.get(review.record.cause or '', 'was given the loss')}"
+    chance = f"with a chance of {_chance(review, loser)}"
+    if review.outlooks[-1].winner is Winner.of(loser):
+        return f"{lost} in a won position: the win is proven, {chance} at this level."
+    standing = "while ahead" if ends_behind(review, loser.other) else "in a level game"
+    return f"{lost} {standing}, {chance}."
+
+
+def _unrecorded_loss(review: GameReview, loser: Side) -> str:
+    if review.record.winner:
+        return ""
+    if review.outlooks[-1].winner:
+        return f"{loser.label} lost: the moves end in a proven win for {loser.other.label}."
+    chance = _chance(review, loser)
+    return f"{loser.label} had as good as lost where the moves end, with a chance of {chance}."
+
+
+def _decided(review: GameReview, move: Judgement) -> str:
+    side, number = move.side, move.number
+    if not move.is_fault:
+        return f"A guess decided the game in turn {number}. {guessed(review, move)}"
+    before, after = (_chance(review, side, turn) for turn in (number - 1, number))
+    opening = f"The game was decided in turn {number}, when {side.label} played {move.move}"
+    if len(move.position.movers) > 1:
+        return (
+            f"{opening}. That was an error and no guess: {VERDICTS[move.verdict]}, where "
+            f"{move.advice} was better. It met {_reply(review, move)}, and {side.label}'s chance "
+            f"fell from {before} to {after}."
+        )
+    better = "was a proven win" if move.gave_up_win else "was better"
+    return (
+        f"{opening}: {side.label}'s chance fell from {before} to {after}. {move.advice} {better}."
+    )
+
+
+def _last_level_turn(review: GameReview, side: Side) -> int | None:
+    """The last turn after which `side` was not behind. 0 is the start."""
+    turns = range(len(review.chances) - 1)
+    return max((turn for turn in turns if side.share(review.chances[turn]) >= BEHIND), default=None)
+
+
+def _costliest(review: GameReview, side: Side, after_turn: int) -> Judgement | None:
+    faults = [each for each in review.chosen_by(side) if each.is_fault and each.number > after_turn]
+    return max(faults, key=lambda each: each.loss, default=None)
+
+
+def _slipped_away(review: GameReview, loser: Side) -> str:
+    chances, name = [loser.share(each) for each in review.chances], loser.label
+    first = review.record.opening_turns
+    start = _last_level_turn(review, loser)
+    if start is None or start < first:
+        first = min(first, len(review.turns))
+        when = "after the given opening" if first else "from the start"
+        chance = _chance(review, loser, first)
+        text = f"{name} was behind {when}, with a chance of {chance}, and never drew level."
+        start = first
+    else:
+        later = range(start + 1, len(chances))
+        end = next((turn for turn in later if max(chances[turn:]) < GONE), later[-1])
+        while start > first and chances[start - 1] > chances[start] and chances[start] < 0.5:
+            start -= 1
+        text = (
+            f"The game slipped away from {name}, whose chance went from "
+            f"{_chance(review, loser, start)} before turn {start + 1} "
+            f"to {_chance(review, loser, end)} after turn {end}."
+        )
+    if costliest := _costliest(review, loser, start):
+        verdict = VERDICTS[costliest.verdict]
+        text += f" The largest fault on the way was {verdict}, in turn {costliest.number}."
+    return text
+
+
+def _reply(review: GameReview, move: Judgement) -> str:
+    other = move.side.other
+    return f"{other.label}'s {review.record.moves(move.number - 1)[other]}"
+
+
+def _last_secret_turn(review: GameReview) -> str:
+    """Whether the simultaneous turn that ended the game was a guess or an error."""
+    if not (review.turns and review.record.positions[-1].winner and len(review.turns[-1]) > 1):
+        return ""
+    moves = [each for each in review.turns[-1] if review.loser in (None, each.side)]
+    if any(each is review.turning_point or each.is_opening for each in moves):
+        return ""
+    last = f"The last turn, {len(review.turns)}, was"
+    if faults := [each for each in moves if each.is_fault]:
+        told = (f"{f.side.label}'s {f.move} was {VERDICTS[f.verdict]}" for f in faults)
+        return f"{last} an error: {', and '.join(told)}."
+    if review.outlooks[-2].winner:
+        return f"{last} neither a guess nor an error: the result was already forced."
+    return f"{last} a guess. {guessed(review, moves[0]) or 'Both moves were sound.'}"

@@ -1,0 +1,126 @@
+"""A player's level, from what the moves give away."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from solver.core.engine import Analysis, Control, Focus
+from solver.core.game import Game, Move, Position, Side
+from solver.core.levels import DEFAULT_LEVEL, LOWEST_LEVEL, TOP_LEVEL, at_level
+from solver.games.level_data import level_data
+from solver.games.registry import GAMES
+from solver.records.record import Record
+from solver.stats.match import Z_95
+
+from .sampling import quick_engine
+from .searcher import for_the_whole_game, outlook_of, scored
+from .verdicts import Skill, gain, score_of
+
+_FEWEST_MOVES = 4
+_WIDEST_INTERVAL = 6.0  # Levels. A wider one says nothing.
+_STYLE = 0.11  # How much players of one strength but of different styles differ, in log losses.
+_ROUT = 10  # With a larger margin, the game no longer asks for good moves.
+_GRID = [step / 20 for step in range(20 * LOWEST_LEVEL, 20 * TOP_LEVEL + 1)]
+
+
+class Sample(NamedTuple):
+    """What one side's moves gave away in one game."""
+
+    game: Game
+    losses: Sequence[float]
+
+
+def given_away(record: Record) -> dict[tuple[int, Side], float]:
+    """By turn number and side, the loss of each move that tells of skill: in stones of margin, or
+    in the expected result where both move at once. Noise can make a loss negative."""
+    game = record.positions[0].game
+    traits = GAMES[game.name].level_traits
+    engine, limit = quick_engine(traits.judge, game)
+
+    def search(position: Position, *asked: dict[Side, Move]) -> Analysis:
+        engine.new_game(0)
+        found = engine.search(position, position.movers[0], limit, Control(), Focus(1, asked))
+        return for_the_whole_game(found)
+
+    margin = cache(lambda position: search(position).margin or 0.0)
+    losses = {}
+    for number in range(record.opening_turns + 1, len(record.positions)):
+        before, after = record.positions[number - 1 : number + 1]
+        moves = record.moves(number - 1)
+        if not traits.tells_skill(before):
+            continue
+        if len(moves) > 1:
+            analysis = search(before, moves)
+            for side, move in moves.items():
+                played = next(each for each in scored(analysis, side) if each.move == move)
+                losses[number, side] = gain(side, outlook_of(analysis).score, score_of(played))
+        elif after.movers and abs(margin(before)) < _ROUT:
+            losses[number, before.movers[0]] = gain(before.movers[0], margin(before), margin(after))
+    return losses
+
+
+def samples_of(record: Record, losses: Mapping[tuple[int, Side], float]) -> dict[Side, Sample]:
+    game = record.positions[0].game
+    return {
+        side: Sample(game, [loss for (_, mover), loss in losses.items() if mover is side])
+        for side in Side
+    }
+
+
+def estimate_skill(samples: Sequence[Sample]) -> Skill | None:
+    """The interval holds each level whose moves might well give away this much on average. None if
+    the moves cannot tell."""
+    moves = sum(len(each.losses) for each in samples)
+    if moves < _FEWEST_MOVES:
+        return None
+    counts = Counter[Game]()
+    for game, losses in samples:
+        counts[game] += len(losses)
+    # Losses are skewed, and vary more the larger they are. Their logarithm does neither.
+    offset = at_level(level_data(samples[0].game.name).skill.means, 5) / 2
+    expected = [_expected(counts, level, offset) for level in _GRID]
+    found = math.log(max(sum(sum(each.losses) for each in samples) / moves, 0) + offset)
+    # Somebody can be weaker than the lowest level, or stronger than the highest.
+    found = min(max(found, expected[-1][0]), expected[0][0])
+    gaps = {
+        level: (found - mean) / spread
+        for level, (mean, spread) in zip(_GRID, expected, strict=True)
+    }
+    odds = {level: math.exp(-(gap**2) / 2) for level, gap in gaps.items()}
+    middle = sum(level * weight for level, weight in odds.items()) / sum(odds.values())
+    likely = [middle, *(level for level, gap in gaps.items() if abs(gap) <= Z_95)]
+    low, high = math.floor(10 * min(likely)) / 10, math.ceil(10 * max(likely)) / 10
+    return Skill(round(middle, 1), low, high) if high - low <= _WIDEST_INTERVAL else None
+
+
+def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float, float]:
+    """The mean and standard deviation of a level's log loss, over so many moves of each game."""
+    total = variance = 0.0
+    for game, moves in counts.items():
+        fit = level_data(game.name).skill
+        lowest, top = fit.variants.get(game.spec, (1, 1))
+        factor = lowest + (top - lowest) * (level - LOWEST_LEVEL) / (TOP_LEVEL - LOWEST_LEVEL)
+        total += moves * factor * at_level(fit.means, level)
+        variance += moves * (factor * at_level(fit.deviations, level)) ** 2
+    total += counts.total() * offset
+    return math.log(total / counts.total()), math.hypot(math.sqrt(variance) / total, _STYLE)
+
+
+def levels_by_game(records: Iterable[Record]) -> dict[str, int]:
+    """By each game's name, one level for all of its records, so that their losses compare."""
+    skills: dict[str, list[Skill | None]] = {}
+    for record in records:
+        samples = samples_of(record, given_away(record)).values()
+        own = skills.setdefault(record.positions[0].game.name, [])
+        own += [estimate_skill([each]) for each in samples]
+    return {name: common_level(each) for name, each in skills.items()}
+
+
+def common_level(skills: Iterable[Skill | None]) -> int:
+    """The whole level nearest to the mean of those that are known."""
+    levels = [each.level for each in skills if each] or [DEFAULT_LEVEL]
+    return int(sum(levels) / len(levels) + 0.5)

@@ -52,6 +52,7 @@ class LazyGroup(click.Group):
     modules={
         "board": ("board", "Open the analysis board in a browser."),
         "play": ("play", "Play against an engine, or against each other."),
+        "puzzles": ("puzzles", "Find proven Catchup puzzles, in your games or in new ones."),
         "tournament": ("tournament", "Play engines against each other, and rate them."),
         "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),
         "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),

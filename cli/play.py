@@ -114,7 +114,7 @@ def command(
         opponent = None
         if len(people) == 1 and level:
             text = sparring_spec(level) + (f",nodes={nodes}" if nodes else "")
-            opponent = Thinker(f"Level {level:g}", opened(text, flags))
+            opponent = Thinker(f"Level {level:g}", opened(text, flags), level)
         elif len(people) == 1:
             text = engine or DEFAULT_ENGINE
             opponent = Thinker(read_engine(text, position.game).name, opened(text, flags))

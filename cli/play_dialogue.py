@@ -6,7 +6,7 @@ import getpass
 import shlex
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
@@ -20,7 +20,9 @@ from solver.core.game import Move, Position, Side, Winner
 from solver.io.terminal import Style, paint, printable
 from solver.io.writing import output_file
 from solver.play.coach import Coach, explanation
+from solver.play.next_level import next_level
 from solver.play.session import GameSession
+from solver.records.record import Record
 
 from .output import wants_colour, with_flags
 from .review_commands import review_command
@@ -46,6 +48,7 @@ _LONGEST_LINE = 10_000
 class Thinker:
     name: str
     running: RunningAnalysis
+    level: float | None = None
 
     def think(self, position: Position, side: Side, focus: Focus = PLAY) -> Analysis:
         """Shows no progress, which would give away a secret move."""
@@ -229,6 +232,10 @@ class Dialogue:
             result = "A draw" if winner is Winner.DRAW else f"{winner.value.capitalize()} wins"
             result += f" ({session.position.ending})." if session.position.ending else "."
         print(paint(result, Style.BOLD, self._colour))
+        if self._opponent and (level := self._opponent.level):
+            (side,) = session.people
+            record = replace(Record.leading_to(session.position), winner=winner)
+            print(f"For an even game, try --level {next_level(record, side, level):g}.")
 
     def _print_record(self) -> None:
         if self._session.winner and self._session.position.history:

@@ -25,12 +25,12 @@ from tests.review.games import record_of, reviewed, running
 from tests.review.test_story import text_of
 
 
-def games(start, engines, count):
+def games(start, engines, count, seed=0):
     specs = [each if isinstance(each, str) else sparring_spec(each) for each in engines]
     players = {
         s: Player(*quick_engine(spec, start.game)) for s, spec in zip(Side, specs, strict=True)
     }
-    return [Record.leading_to(play_game(start, players, seed).position) for seed in range(count)]
+    return [Record.leading_to(play_game(start, players, seed + n).position) for n in range(count)]
 
 
 @pytest.mark.parametrize("game", [*variants("catchup"), read_game("complexity")], ids=str)

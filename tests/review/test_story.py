@@ -92,6 +92,12 @@ def test_a_new_review_replaces_the_old_and_keeps_the_users_notes():
     assert len(re.findall(r"\$\d", lenient)) == 1
 
 
+def test_a_review_of_the_last_release_is_replaced_too():
+    again = pgn_of(text_of("reviewed-by-0.2.pgn"))
+    assert re.search(r"\] \{\[solver: .* a1,a2 \$[24] \{my idea \[solver: .* it !\.\]\}", again)
+    assert "best play" not in again
+
+
 def test_a_users_mark_comes_back_when_the_review_finds_no_fault():
     old = "{[solver: Mistake. Bad. The record marked it !.]} (1... a1 {[solver: Better is a1.]})"
     again = pgn_of(f"1. e5 c4,g4 $2 {old} (1... a2 {{[solver: Better is a2.] Is it?}}) *", level=1)

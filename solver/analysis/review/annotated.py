@@ -18,6 +18,13 @@ from .wording import note
 
 _LINE_LENGTH = 4  # Turns of a better line. A search knows little of the later ones.
 _OWN_TEXT = re.compile(r"\s*\[solver:[^\]]*\]")
+_UNBRACKETED = re.compile(
+    r"\s*(?:The game was (?:not )?decided|The game was drawn|No single move of|A guess decided"
+    r"|\w+ took a needless risk).*"
+    r"|\s*\w+'s chance (?:went from|stayed at) .*With best play .*?(?:\)|either way)\."
+    r"(?: A longer search may judge otherwise\.)?"
+)
+"""What reviews of version 0.2 wrote on the game and on a fault, in files that people have kept."""
 _USERS_MARK = re.compile(r"The record marked it (\S+)\.")
 _MOVE_MARKS = {GLYPHS[sign]: sign for sign in ("!", "?", "!!", "??", "!?", "?!")}
 _FAULT_NAMES = {fault.mark: f"{fault.value.capitalize()}." for fault in FAULTS}
@@ -52,13 +59,18 @@ def annotate(
 ) -> Record:
     """`turns` has the annotations of each turn of `line`, which may be a variation. The record's
     own comments and variations stay, before the review's."""
+    is_own = record.headers.get("Annotator", "solver").partition(" (")[0] == "solver"
+    is_unbracketed = (
+        is_own and "Annotator" in record.headers and "[solver:" not in record.root.comment
+    )
     nodes = [record.root]
     for turn in line:
         nodes.append(next(child for child in nodes[-1].children if child.turn == turn))
+    cleaned = _without_unbracketed if is_unbracketed else lambda node: node
     node = nodes[-1]
     for parent, old, moves in zip(nodes[-2::-1], nodes[::-1], turns[::-1], strict=False):
         children = [
-            _marked(node, moves) if child is old else child
+            _marked(cleaned(node), moves) if child is old else child
             for child in parent.children
             if child is old or not _is_reviews_line(child)
         ]
@@ -67,9 +79,17 @@ def annotate(
                 children.append(_variation(parent, better))
         node = replace(parent, children=tuple(children))
     headers = dict(record.headers)
-    if headers.get("Annotator", "solver").partition(" (")[0] == "solver":
+    if is_own:
         headers["Annotator"] = f"solver ({method})" if method else "solver"
-    return replace(record, root=replace(node, comment=_comment(node, summary)), headers=headers)
+    return replace(
+        record, root=replace(node, comment=_comment(cleaned(node), summary)), headers=headers
+    )
+
+
+def _without_unbracketed(node: Node) -> Node:
+    """Such a review put its mark last."""
+    comment, found = _UNBRACKETED.subn("", " ".join(node.comment.split()))
+    return replace(node, comment=comment, glyphs=node.glyphs[:-1]) if found else node
 
 
 def _comment(node: Node, text: str) -> str:

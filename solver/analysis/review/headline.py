@@ -46,7 +46,7 @@ def _without_loser(review: GameReview) -> str:
     if proven is Winner.DRAW:
         return f"The game was a proven draw {when}."
     for side in Side:
-        if ends_behind(review, side.other):
+        if ends_behind(review, side.other, BEHIND):
             proof = " and a proven win" if proven else ""
             return (
                 f"{side.label} was ahead {when}, with a chance of {_chance(review, side)}{proof}."
@@ -59,7 +59,9 @@ def _lost_off_the_board(review: GameReview, loser: Side) -> str:
     chance = f"with a chance of {_chance(review, loser)}"
     if review.outlooks[-1].winner is Winner.of(loser):
         return f"{lost} in a won position: the win is proven, {chance} at this level."
-    standing = "while ahead" if ends_behind(review, loser.other) else "in a level game"
+    standing = "while a little behind" if ends_behind(review, loser, BEHIND) else "in a level game"
+    if ends_behind(review, loser.other, BEHIND):
+        standing = "while ahead"
     return f"{lost} {standing}, {chance}."
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from solver.core.game import Side, Winner
 
-from .verdicts import INACCURACY, MISTAKE, GameReview, Judgement
+from .verdicts import INACCURACY, MISTAKE, GameReview, Judgement, Verdict
 
 BEHIND = 0.4
 """A side with a lower chance is behind. If neither side is, the game is level."""
@@ -24,9 +24,10 @@ def loser_of(review: GameReview) -> Side | None:
     return next((side for side in Side if side.share(review.chances[-1]) < GONE), None)
 
 
-def ends_behind(review: GameReview, side: Side) -> bool:
+def ends_behind(review: GameReview, side: Side, below: float = _STILL_OPEN) -> bool:
+    """By default, whether the game is no longer open for that side."""
     proven = review.outlooks[-1].winner
-    return proven is Winner.of(side.other) if proven else side.share(review.chances[-1]) < BEHIND
+    return proven is Winner.of(side.other) if proven else side.share(review.chances[-1]) < below
 
 
 def turning_point(review: GameReview, loser: Side) -> Judgement | None:
@@ -41,7 +42,9 @@ def turning_point(review: GameReview, loser: Side) -> Judgement | None:
 
     def is_for_good(move: Judgement) -> bool:
         later = max(chances[move.number :])
-        is_behind = chances[move.number] < BEHIND or move.gave_up_win
+        # A small fault decides nothing, unless it leaves next to no chance.
+        bar = GONE if move.verdict is Verdict.INACCURACY else BEHIND
+        is_behind = chances[move.number] < bar or move.gave_up_win
         return is_behind and later < min(chances[move.number - 1] - INACCURACY / 2, 0.5)
 
     falls = [
@@ -55,7 +58,7 @@ def turning_point(review: GameReview, loser: Side) -> Judgement | None:
     largest = max(falls, key=fall, default=None)
     for move in reversed(falls):
         loses_at_once = move.is_fault and review.record.positions[move.number].winner
-        is_big = largest and fall(move) >= fall(largest) / 2
+        is_big = largest and fall(move) >= 2 / 3 * fall(largest)
         if loses_at_once or (is_big and chances[move.number - 1] >= _STILL_OPEN):
             return move
     return largest

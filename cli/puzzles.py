@@ -1,0 +1,164 @@
+"""`solver puzzles`"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import click
+
+from solver.analysis.running import seed_or_drawn
+from solver.core.errors import BadInput, Failure, located, quoted
+from solver.core.kinds import SEED
+from solver.core.options import Integer
+from solver.games.catchup.rules import Catchup
+from solver.games.registry import GAMES, GameSpec
+from solver.io.csv_tables import CsvWriter
+from solver.io.reading import read_text
+from solver.io.terminal import counted
+from solver.play.puzzles import DEFAULT_EMPTIES, MAX_EMPTIES, Puzzle, PuzzleFinder, missed_first
+from solver.records.pgn import write_pgn
+from solver.records.record import Node, Record
+from solver.records.selection import Selection, side_of
+
+from . import options
+from .games import ChosenGames
+from .output import results_to, wants_colour, warn
+
+_COLUMNS = ("game", "position", "solutions", "level", "played")
+_FEWEST_EMPTIES = 5
+
+
+def _read_empties(text: str) -> range:
+    parts = text.replace("–", "-").split("-")
+    if len(parts) > 2 or not all(part.strip() for part in parts):
+        raise BadInput(f"{quoted(text)} is not a number or a range like 8-12")
+    low, high = Integer(0, MAX_EMPTIES).read(parts[0]), Integer(0, MAX_EMPTIES).read(parts[-1])
+    if high < max(low, _FEWEST_EMPTIES):
+        raise BadInput(f"{quoted(text)} must rise, and reach {_FEWEST_EMPTIES} or more")
+    return range(low, high + 1)
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.INPUT_FILE)
+@click.option(
+    "--count", type=options.Read("n", Integer(1, 10**6).read), default=10, help="Default: 10."
+)
+@click.option(
+    "--empties",
+    type=options.Read("a-b", _read_empties),
+    default=f"{DEFAULT_EMPTIES[0]}-{DEFAULT_EMPTIES[-1]}",
+    show_default=True,
+    help=f"How many empty cells a puzzle has, up to {MAX_EMPTIES}.",
+)
+@click.option("--player", metavar="NAME", help="Only this player's turns.")
+@options.game_option
+@click.option("--seed", type=options.Read("n", SEED.read), help="Gives the same puzzles again.")
+@options.format_option("text", "json", "csv", "pgn")
+@options.output_option
+def command(
+    files: tuple[str, ...],
+    count: int,
+    empties: range,
+    player: str | None,
+    game: GameSpec,
+    seed: int | None,
+    form: str,
+    output: Path | None,
+) -> None:
+    """Find Catchup puzzles in the games of each FILE or, without any, in games between levels.
+
+    A puzzle has one to three winning turns, all proven, and its natural turn loses. Those that a
+    player got wrong come first.
+
+    \b
+    solver puzzles --count 3
+    solver puzzles all-my-games.json --player Anna -o puzzles.pgn
+    """
+    if player is not None and not files:
+        raise BadInput("--player needs a file of games")
+    sources = [_games_in(file, game, player) for file in files]
+    if files:
+        records = [record for games in sources for record in games.records()]
+        found = missed_first(_in_records(records, empties, player))
+    else:
+        found = PuzzleFinder(game.create()).in_new_games(empties, seed_or_drawn(seed))
+    with results_to(output) as stream:
+        written = _write(islice(found, count), stream, form)
+    for games in sources:
+        games.fail_if_broken()
+    if written < count and not files:
+        raise Failure(f"found only {counted(written, 'puzzle')}; widen --empties or the board")
+    if not written:
+        warn("these games hold no puzzle; --empties can widen the search")
+
+
+def _games_in(file: str, game: GameSpec, player: str | None) -> ChosenGames:
+    with located(file):
+        text = read_text(file)
+    return ChosenGames.read(text, file, game, Selection(), player)
+
+
+def _in_records(records: Sequence[Record], empties: range, player: str | None) -> Iterator[Puzzle]:
+    own = [record for record in records if isinstance(record.positions[0].game, Catchup)]
+    if not own:
+        raise BadInput("puzzles are for catchup, and these games are of another kind")
+    finder = cache(PuzzleFinder)
+    for record in own:
+        side = side_of(record.players, player)
+        yield from finder(record.positions[0].game).in_record(record, empties, side)
+
+
+def _write(puzzles: Iterator[Puzzle], stream: TextIO, form: str) -> int:
+    """Text shows each puzzle as soon as it is found, and the solutions at the end."""
+    listed = []
+    for number, puzzle in enumerate(puzzles, start=1):
+        listed.append(puzzle)
+        if form == "text":
+            print(
+                *_as_text(number, puzzle, wants_colour(stream)), sep="\n", file=stream, flush=True
+            )
+        elif form == "pgn":
+            stream.write(write_pgn(_as_record(number, puzzle)))
+    if form == "json":
+        print(json.dumps(list(map(_as_json, listed))), file=stream)
+    elif form == "csv":
+        rows = CsvWriter(stream)
+        rows.write_header(_COLUMNS)
+        rows.write(_as_json(each) | {"solutions": " ".join(each.solutions)} for each in listed)
+    elif form == "text" and listed:
+        print("Solutions", file=stream)
+        for number, puzzle in enumerate(listed, start=1):
+            print(f"{number:>3}. {' or '.join(puzzle.solutions)}", file=stream)
+    return len(listed)
+
+
+def _as_json(puzzle: Puzzle) -> dict[str, Any]:
+    position = puzzle.position
+    values = position.game.spec, str(position), list(puzzle.solutions), puzzle.level, puzzle.played
+    return dict(zip(_COLUMNS, values, strict=True))
+
+
+def _task(puzzle: Puzzle) -> str:
+    (side,), game = puzzle.position.movers, puzzle.position.game
+    stones = counted(puzzle.position.layout.stones, "stone")
+    task = f"{side.label} places up to {stones} and wins. Level {puzzle.level}. {game.title}."
+    is_missed = puzzle.played not in (None, *puzzle.solutions)
+    return f"{task} In the game, {puzzle.played} lost." if is_missed else task
+
+
+def _as_text(number: int, puzzle: Puzzle, colour: bool) -> list[str]:
+    board = GAMES[puzzle.position.game.name].renderer.position_text(puzzle.position, colour)
+    return [f"Puzzle {number}. {_task(puzzle)}", "", *board, f"Position: {puzzle.position}", ""]
+
+
+def _as_record(number: int, puzzle: Puzzle) -> Record:
+    """The first solution is the main line, and the others are variations."""
+    start = puzzle.position
+    children = tuple(Node(start.play(move), move) for move in puzzle.solutions)
+    root = Node(start, children=children, comment=_task(puzzle))
+    return Record(root, headers={"Event": f"Puzzle {number}", "PuzzleLevel": str(puzzle.level)})

@@ -21,13 +21,12 @@ from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
-from solver.core.errors import BadInput, located
+from solver.core.errors import BadInput
 from solver.core.game import Side
 from solver.core.kinds import EngineSpec
 from solver.core.levels import LEVEL
 from solver.games.registry import GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
-from solver.io.reading import read_text
 from solver.records.pgn import write_pgn
 from solver.records.record import Record
 from solver.records.selection import Selection, side_of
@@ -155,9 +154,7 @@ def _read_input(
         return ChosenGames.read(moves, "--moves", game, select, player)
     if moves is not None:
         raise BadInput("give a file or --moves, not both; put the moves in quotes")
-    with located(file):
-        text = read_text(file)
-    return ChosenGames.read(text, file, game, select, player)
+    return ChosenGames.from_file(file, game, select, player)
 
 
 def _reviews(

@@ -25,9 +25,8 @@ from solver.core.movelist import play_moves
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
-from solver.io.reading import read_text
-from solver.records.position_file import read_position_file
-from solver.records.reading import Selection
+from solver.records.reading import Expected
+from solver.records.selection import Selection
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
@@ -113,17 +112,25 @@ def command(
     solver analyze position --file game.json --turn 12 --picture turn12.svg
     """
     wants_record = bool(turn or select or player is not None or only_list)
-    found = _read_input(words, file, game, moves, wants_record)
     games = None
-    if isinstance(found, str):
-        games = ChosenGames.read(found, str(file), game, select, player)
+    starts: list[tuple[Position, dict[Side, Move]]]
+    if file is None:
+        if wants_record:
+            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+        starts = [(read_position(" ".join(words), game, moves), {})]
+    elif words:
+        raise BadInput("give a position or --file, not both")
+    else:
+        expected: Expected = "games" if wants_record else "positions"
+        games = ChosenGames.from_file(file, game, select, player, expected)
         if only_list:
             with results_to(output) as stream:
                 games.write_list(stream, form)
             return
-        starts = list(_at_turn(games, turn, moves))
-    else:
-        starts = [(position, {}) for position in found]
+        if games.is_position_list and not wants_record:
+            starts = [(position, {}) for position in games.positions(moves)]
+        else:
+            starts = list(_at_turn(games, turn, moves))
     questions = [
         Question(at, read_engine(engine, at.game), _focus(at, top, played, candidates))
         for at, played in starts
@@ -146,28 +153,6 @@ def command(
         raise KeyboardInterrupt
     if games:
         games.fail_if_broken()
-
-
-def _read_input(
-    words: Sequence[str], file: str | None, game: GameSpec, moves: str, wants_record: bool
-) -> list[Position] | str:
-    """The positions, or the text of a game record."""
-    if file is None:
-        if wants_record:
-            raise BadInput("--turn, --select, --player and --list need a game record in --file")
-        return [read_position(" ".join(words), game, moves)]
-    if words:
-        raise BadInput("give a position or --file, not both")
-    with located(file):
-        text = read_text(file)
-        found = None if wants_record else read_position_file(text, game, moves)
-    if found is None:
-        return text
-    for note in found.notes:
-        warn(f"{file}: {note}")
-    if found.may_be_one_game:
-        warn(f"{file}: each line is taken as a position; if they are one game, add --select 1")
-    return found.positions
 
 
 def _at_turn(

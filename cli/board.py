@@ -13,9 +13,7 @@ from solver.core.errors import BadInput, Failure, located
 from solver.core.options import Integer
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec, create_engine, read_engine
-from solver.io.reading import read_text
-from solver.records.position_file import read_position_file
-from solver.records.reading import Selection
+from solver.records.selection import Selection
 from solver.web.chooser import GameChooser
 from solver.web.engines import EnginePool
 from solver.web.server import BoardServer
@@ -73,26 +71,19 @@ def command(
     solver board --game complexity
     solver board --file game.json --turn 12
     """
-    wants_record = bool(turn or select or player is not None or only_list)
     if file is None:
-        if wants_record:
+        if turn or select or player is not None or only_list:
             raise BadInput("--turn, --select, --player and --list need a game record in --file")
-        chooser = GameChooser.of_positions([read_position(" ".join(words), game, moves)])
+        chooser = GameChooser.of_position(read_position(" ".join(words), game, moves))
     elif words:
         raise BadInput("give a position or --file, not both")
     else:
-        with located(file):
-            text = read_text(file)
-            found = None if wants_record else read_position_file(text, game, moves)
-        if found and not found.may_be_one_game:
-            chooser = GameChooser.of_positions(found.positions, found.notes)
-        else:
-            games = ChosenGames.read(text, file, game, select, player)
-            if only_list:
-                with results_to(None) as stream:
-                    games.write_list(stream)
-                return
-            chooser = GameChooser(games.games, game, turn, moves)
+        chosen = ChosenGames.from_file(file, game, select, player)
+        if only_list:
+            with results_to(None) as stream:
+                chosen.write_list(stream)
+            return
+        chooser = GameChooser(chosen.games, game, turn, moves)
     with located(file) if file else nullcontext():
         first = chooser.first_game()
     spec = read_engine(engine, first)
@@ -109,7 +100,7 @@ def command(
 def _open_store(path: Path | None) -> Store:
     try:
         return Store(path or Path(click.get_app_dir("solver"), "studies.sqlite"))
-    except Failure as error:
+    except (BadInput, Failure) as error:
         if path:
             raise BadInput(f"--studies: {error}") from None
         warn(f"{error}; save your work as PGN before you end the board")

@@ -40,7 +40,7 @@ def command(
     archive = export.Archive(folder or store.newest_folder(), warn, game)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # It is data, in any locale.
-    with results_to(output, str(archive.path)) as stream:
+    with results_to(output, str(archive.path), is_export=True) as stream:
         if form == "pgn":
             if len(archive.variants) > 1:
                 warn("a rating program would mix the variants in this PGN; choose one with --game")

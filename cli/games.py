@@ -14,16 +14,18 @@ from typing import Any, TextIO, TypeVar
 import click
 
 from solver.core.errors import BadInput, located
-from solver.core.game import Side
+from solver.core.game import Position, Side
+from solver.core.movelist import play_moves
 from solver.core.options import Integer
 from solver.games.registry import GameSpec
 from solver.io.csv_tables import CsvWriter
-from solver.io.terminal import printable
-from solver.records.listing import listing, listing_as_text
+from solver.io.terminal import printable, table
+from solver.records.listing import listing
 from solver.records.parsed import ParsedGame
 from solver.records.pgn import write_pgn
-from solver.records.reading import Selection, count_games, played_by, read_games
+from solver.records.reading import Expected, GameFile, count_games, read_file, read_games
 from solver.records.record import Record, shown_name
+from solver.records.selection import Selection, played_by
 
 from .options import Read
 from .output import warn, with_flags
@@ -65,20 +67,40 @@ class ChosenGames:
     games: Sequence[ParsedGame]
     is_one_of_many: bool
     is_selected: bool
+    is_position_list: bool = False
     broken: int = 0
     _warned: Counter[str] = field(default_factory=Counter)
+
+    @staticmethod
+    def from_file(
+        name: str,
+        given: GameSpec,
+        select: Selection | None,
+        player: str | None,
+        expected: Expected = "games",
+    ) -> ChosenGames:
+        """The chosen games of a file, or of stdin for `-`."""
+        with located(name):
+            return ChosenGames._of(read_file(name, given, expected), name, given, select, player)
 
     @staticmethod
     def read(
         text: str, place: str, given: GameSpec, select: Selection | None, player: str | None
     ) -> ChosenGames:
+        """The chosen games of a text that was given in a flag."""
         with located(place):
-            file = read_games(text, given)
-            games = file.games if player is None else played_by(file.games, player)
-            games = select.of(games) if select else games
-        if file.skipped:
-            warn(f"{place}: skipped {count_games(file.skipped)} of another kind")
-        return ChosenGames(place, given, games, len(file.games) > 1, select is not None)
+            return ChosenGames._of(read_games(text, given), place, given, select, player)
+
+    @staticmethod
+    def _of(
+        file: GameFile, place: str, given: GameSpec, select: Selection | None, player: str | None
+    ) -> ChosenGames:
+        games = file.games if player is None else played_by(file.games, player)
+        games = select.of(games) if select else games
+        for note in file.notes:
+            warn(f"{place}: {note}")
+        has_others = len(file.games) > 1
+        return ChosenGames(place, given, games, has_others, bool(select), file.is_position_list)
 
     def write_list(self, stream: TextIO, form: str = "text") -> None:
         """A row for each game, or as PGN the games themselves."""
@@ -97,13 +119,22 @@ class ChosenGames:
                 row | {side.value: printable(row[side.value]) for side in Side} for row in rows
             )
         else:
-            print(listing_as_text(rows), file=stream)
+            print(_as_table(rows), file=stream)
 
     def records(self) -> list[Record]:
         """The games that are legal. The others are named, and counted in `broken`."""
         if len(self.games) > MAX_WITHOUT_ASKING and not self.is_selected:
             self._ask("--select N, A-B, last or all")
         return list(self._legal())
+
+    def positions(self, moves: str) -> list[Position]:
+        """Where each line of a list of positions ends, after `moves`. All must be legal."""
+        positions = []
+        for parsed in self.games:
+            end = self._record(parsed).positions[-1]
+            with located(f"{self.place}: line {parsed.line}"):
+                positions.append(play_moves(end, moves))
+        return positions
 
     def _legal(self) -> Iterator[Record]:
         for parsed in self.games:
@@ -128,7 +159,7 @@ class ChosenGames:
 
     def name(self, game: ParsedGame | Record) -> str:
         """The place of one game, for a message."""
-        if not self.is_one_of_many:
+        if self.is_position_list or not self.is_one_of_many:
             return self.place
         white, black = (shown_name(game.players[side]) for side in Side)
         return f"{self.place}: game {game.number} ({white} against {black})"
@@ -155,3 +186,16 @@ class ChosenGames:
         if len(self.games) > _MAX_OFFERED:
             games += f" (these are the last {_MAX_OFFERED}; --list shows all)"
         raise BadInput(f"{self.place}: there are {games}; choose with {flags}")
+
+
+def _as_table(games: Sequence[dict[str, Any]]) -> str:
+    """The rows of `listing` as text. Titles get a column only if a game has one."""
+    rows = [["Game", "Date", "White", "Black", "Turns", "Result", "Rules", "Title"]]
+    for game in games:
+        names = (shown_name(game[side.value]) for side in Side)
+        facts = (str(game["turns"]), game["result"], game["game"] or printable(game["fault"]))
+        date, title = printable(game["date"] or "-"), shown_name(game["title"] or "")
+        rows.append([str(game["number"]), date, *names, *facts, title])
+    if not any(game["title"] for game in games):
+        rows[0][-1] = ""
+    return "\n".join(table(rows, "><<<><<<"))

@@ -29,7 +29,7 @@ def with_flags(message: str) -> str:
 
 
 @contextmanager
-def results_to(path: Path | None, *more_inputs: str) -> Iterator[TextIO]:
+def results_to(path: Path | None, *more_inputs: str, is_export: bool = False) -> Iterator[TextIO]:
     """Stdout, or a file that is written whole or not at all.
 
     It may be none of the files that the command's arguments name, nor of `more_inputs`.
@@ -37,7 +37,7 @@ def results_to(path: Path | None, *more_inputs: str) -> Iterator[TextIO]:
     if path is None or str(path) in ("-", "/dev/stdout"):
         yield sys.stdout
         return
-    with output_file(path, [*command_inputs(), *more_inputs]) as stream:
+    with output_file(path, [*command_inputs(), *more_inputs], is_export) as stream:
         yield stream
 
 

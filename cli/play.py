@@ -16,10 +16,9 @@ from solver.core.movelist import play_moves
 from solver.games.positions import read_position
 from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
 from solver.games.sparring import sparring_spec
-from solver.io.reading import read_text
 from solver.play.coach import Coach
 from solver.play.session import GameSession
-from solver.records.reading import Selection
+from solver.records.selection import Selection
 
 from . import options
 from .games import ChosenGames, choice_options, turn_option
@@ -138,6 +137,4 @@ def _games_in(
         raise BadInput("give a position or --file, not both")
     if file == "-":
         raise BadInput("--file cannot be stdin, which is where you type your moves; use --moves")
-    with located(file):
-        text = read_text(file)
-    return ChosenGames.read(text, file, game, select, player)
+    return ChosenGames.from_file(file, game, select, player)

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from solver.records.games_csv import GameRow
 from solver.stats.sprt import SprtProgress
+from solver.tournament.games_csv import GameRow
 from solver.tournament.run import Observer
 
 from .output import warn

@@ -18,6 +18,7 @@ __all__ = [
     "Game",
     "Player",
     "Position",
+    "Record",
     "Request",
     "Review",
     "RunningAnalysis",
@@ -28,6 +29,7 @@ __all__ = [
     "__version__",
     "analyze",
     "analyze_variants",
+    "read_games",
     "review",
     "run_tournament",
     "start_analysis",
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from .api.analysis import Analysis, Candidate, RunningAnalysis, analyze, start_analysis
     from .api.games import Game, Position, Side, Winner
     from .api.players import Player, Request
+    from .api.records import Record, read_games
     from .api.review import Review, review, summarize
     from .api.tournaments import Tournament, run_tournament
     from .api.variants import VariantReport, analyze_variants
@@ -45,7 +48,15 @@ else:
 
     def __getattr__(name):
         if name in __all__:
-            for module in ("games", "analysis", "players", "review", "tournaments", "variants"):
+            for module in (
+                "games",
+                "analysis",
+                "players",
+                "records",
+                "review",
+                "tournaments",
+                "variants",
+            ):
                 offered = import_module(f".api.{module}", __name__)
                 if name in offered.__all__:
                     return globals().setdefault(name, getattr(offered, name))

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import Any, Literal
 
 from solver.analysis.review.data import review_as_json, review_as_rows
@@ -13,19 +11,16 @@ from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
 from solver.analysis.review.summary import PERIODS, performance, summary_as_json
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
-from solver.core.arguments import checked, text
-from solver.core.errors import BadInput, located
+from solver.core.arguments import checked
+from solver.core.errors import BadInput
 from solver.core.game import Game, Position, Side
 from solver.core.levels import LEVEL
 from solver.core.options import Choice
-from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
-from solver.io.reading import decode, read_text
-from solver.records.reading import count_games, read_games
-from solver.records.record import Record
-from solver.records.selection import Selection
+from solver.games.registry import DEFAULT_ENGINE, read_engine
 
 from .analysis import open_engine
 from .games import game_spec
+from .records import Record, one_record
 
 __all__ = ["Review", "review", "summarize"]
 
@@ -49,7 +44,7 @@ class Review:
 
 
 def review(
-    record: str | os.PathLike[str] | Position,
+    record: str | os.PathLike[str] | Position | Record,
     engine: str = DEFAULT_ENGINE,
     *,
     game: Game | str | None = None,
@@ -62,12 +57,10 @@ def review(
 ) -> Review:
     """Judge every turn of one game, as `solver analyze game` does.
 
-    `record` is a record's text, its file as a `Path`, or a position with its history.
+    `record` is a `Record`, its text, its file as a `Path`, or a position with its history.
     """
     chosen_level = None if level == "auto" else checked("level", level, LEVEL)
-    read = _read(record, game_spec(game), checked("select", select, Selection))
-    for note in read.notes:
-        warnings.warn(note, stacklevel=2)
+    read = one_record(record, game_spec(game), select)
     rules = read.positions[0].game
     with open_engine(rules, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
         method = read_engine(engine, rules).name
@@ -86,25 +79,3 @@ def summarize(
         raise BadInput("reviews must be what `review` returns")
     sides = (performance(each._review, side) for each in listed for side in Side)
     return summary_as_json(sides, period)
-
-
-def _read(
-    record: str | os.PathLike[str] | Position, game: GameSpec, select: Selection | None
-) -> Record:
-    if isinstance(record, Position):
-        game.merged(game_spec(record.game))  # Bad input if they differ.
-        return Record.leading_to(record)
-    if isinstance(record, str) and os.path.isfile(record):
-        raise BadInput(f"a str is a record's text; give the file as Path({record!r})")
-    name = os.fspath(record) if isinstance(record, os.PathLike) else None
-    with located(name) if name else nullcontext():
-        content = (
-            read_text(name)
-            if name
-            else decode(text("record", record).encode(errors="replace"), warnings.warn)
-        )
-        entries = read_games(content, game).games
-        entries = select.of(entries) if select else entries
-        if len(entries) > 1:
-            raise BadInput(f"there are {count_games(len(entries))}; choose one with `select`")
-        return entries[0].replay(game)

@@ -108,6 +108,10 @@ class Game(metaclass=_ReadsText):
         """The position that `text` writes in this game's notation."""
         raise NotImplementedError
 
+    def neighbours(self, cell: str) -> list[str]:
+        """The cells that touch `cell`, in a game of stones."""
+        raise BadInput(f"{self.name} is not played with stones")
+
     def __str__(self) -> str:
         return self.spec
 
@@ -174,6 +178,14 @@ class Position(metaclass=_ReadsText):
     def counts(self) -> dict[str, int | str]:
         """The game's own figures for this position. The keys depend on the game's name alone."""
         raise NotImplementedError
+
+    def cells(self) -> dict[str, Side | None]:
+        """Every cell with the side whose stone is on it, in a game of stones."""
+        raise BadInput(f"{self.game.name} is not played with stones")
+
+    def stone_groups(self, side: SideLike) -> list[list[str]]:
+        """The cells of each of a side's groups, the largest first, in a game of stones."""
+        raise BadInput(f"{self.game.name} is not played with stones")
 
     def iter_moves(self, side: Side) -> Iterator[Move]:
         """Each distinct move of a side that must move."""

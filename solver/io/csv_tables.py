@@ -67,7 +67,8 @@ def read_csv(
             if not any(texts):
                 continue
             if any(texts[len(header) :]):
-                raise BadInput(f"line {number} has more cells than the header")
+                advice = f"put a cell that holds {separator!r} in quotes"
+                raise BadInput(f"line {number} has more cells than the header; {advice}")
             row: dict[str, str | None] = dict.fromkeys(header)
             row.update(zip(header, texts, strict=False))
             if not all(_column(row[name] or "") == name for name in required):  # A header again.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
+from unicodedata import category
 
 _JOINERS = "\u200c\u200d"  # Persian spelling and emoji need these.
 
@@ -26,9 +27,12 @@ def paint(text: str, style: Style, colour: bool) -> str:
 def printable(text: str) -> str:
     """`text` on one line, with control characters spelled out, so that they do nothing."""
     return "".join(
-        character if character.isprintable() or character in _JOINERS else ascii(character)[1:-1]
-        for character in text
+        character if _is_harmless(character) else ascii(character)[1:-1] for character in text
     )
+
+
+def _is_harmless(character: str) -> bool:
+    return character.isprintable() or character in _JOINERS or category(character) == "Zs"
 
 
 def counted(number: int, noun: str) -> str:

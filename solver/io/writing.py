@@ -11,43 +11,39 @@ import stat
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, TextIO
 
 from solver.core.errors import BadInput, Failure
 
-# A run's folder is known by its first file. What can be made again from these may be overwritten.
-_RECORDS_OF_A_RUN = {
-    "a tournament": ("tournament.json", "games.csv", "games.csv.*.bak", "faults.log"),
-    "a report on variants": ("variant.json",),
-    "a training run": (
-        "training.json",
-        "progress.csv",
-        "best.net",
-        "model-*.net",
-        "*.npz",
-        "games-*.msgpack",
-    ),
-}
+from .stored_files import GAMES_TABLE, stored_kind
+
 _OPEN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 _drafts: set[Path] = set()  # For the signal handler.
 
 
-def check_output(path: Path, inputs: Iterable[Path | str] = ()) -> None:
-    """Bad input if writing to `path`, which a user named, would destroy a run's record, one of
-    `inputs`, the file on stdin, or a read-only file. Links are followed."""
+def check_output(path: Path, inputs: Iterable[Path | str] = (), is_export: bool = False) -> None:
+    """Bad input if writing to `path`, which a user named, would destroy stored work, one of
+    `inputs`, the file on stdin, or a read-only file. Links are followed.
+
+    An export of games looks just like a tournament's record, so an export may replace one that
+    is not in a tournament's folder.
+    """
     with _naming(path, BadInput):
-        for name in (path.absolute(), Path(os.path.realpath(path))):
-            for run, patterns in _RECORDS_OF_A_RUN.items():
-                is_record = any(fnmatch(name.name.lower(), pattern) for pattern in patterns)
-                if is_record and os.path.exists(name.parent / patterns[0]):
-                    raise BadInput(f"{path} is {run}'s own record; write to another file")
-        if not (status := _status(path)) or not stat.S_ISREG(status.st_mode):
-            return
-    if any(is_same_file(path, each) for each in (0, *inputs)):
-        raise BadInput(f"{path} is the input; write the results to another file")
+        status = _status(path)
+        is_input = any(is_same_file(path, each) for each in (0, *inputs))
+        if status and stat.S_ISREG(status.st_mode) and is_input:
+            raise BadInput(f"{path} is the input; write the results to another file")
+        target = Path(os.path.realpath(path))
+        kind = stored_kind(target)
+        is_in_use = (
+            target.name.startswith("games.csv") and target.with_name("tournament.json").exists()
+        )
+        if kind and not (is_export and kind == GAMES_TABLE and not is_in_use):
+            raise BadInput(f"{path} is {kind}; write to another file")
+    if not status or not stat.S_ISREG(status.st_mode):
+        return
     if not status.st_mode & 0o222 or not os.access(path, os.W_OK):  # The superuser has any access.
         raise BadInput(f"cannot write {path}: it is read-only")
 
@@ -61,9 +57,11 @@ def is_same_file(path: Path, other: Path | str | int) -> bool:
 
 
 @contextmanager
-def output_file(path: Path, inputs: Iterable[Path | str] = ()) -> Iterator[TextIO]:
+def output_file(
+    path: Path, inputs: Iterable[Path | str] = (), is_export: bool = False
+) -> Iterator[TextIO]:
     """`replacing`, for a file that a user named."""
-    check_output(path, inputs)
+    check_output(path, inputs, is_export)
     with replacing(path) as stream:
         yield stream
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +14,11 @@ from solver.core.game import Side, Winner
 from solver.core.movelist import plain_text, split_ending
 from solver.games.positions import shown_by_moves
 from solver.games.registry import GAMES, GameSpec
+from solver.io.studies_file import StudyNode
 
 from .json_values import as_list, fields
 from .parsed import Movetext, ParsedGame
+from .record import GLYPHS
 
 _SIZES = (5, 6)  # The site's boards of Catchup, its default first.
 _ANY_SIZE = [{"size": size} for size in _SIZES]
@@ -29,8 +31,8 @@ def read_record(record: Mapping[str, Any]) -> ParsedGame | None:
     """The game in a downloaded record, or None unless it is Catchup or Complexity."""
     header = fields(record.get("header"))
     game = fields(header.get("game"))
-    site_name, hash_mark, _ = str(fields(header.get("site")).get("gameid")).partition("#")
-    name = _game_name(game.get("name", header.get("game"))) or _game_name(hash_mark and site_name)
+    site_name, site_variants = _read_game_id(fields(header.get("site")).get("gameid"))
+    name = _game_name(game.get("name", header.get("game"))) or site_name
     if name and name not in GAMES:
         return None
     players = [
@@ -38,16 +40,23 @@ def read_record(record: Mapping[str, Any]) -> ParsedGame | None:
         for player in as_list(header.get("players"))
     ]
     parsed = ParsedGame(
-        names={side: _name(player) for side, player in zip(Side, players, strict=False)},
+        names={
+            side: _text(player.get("name")) for side, player in zip(Side, players, strict=False)
+        },
         date=_date(header.get("date-end")) or _date(header.get("date-start")),
+        headers={
+            key.title(): text for key in ("event", "round") if (text := _text(header.get(key)))
+        },
     )
     winner = _winner_by_results([_figure(player.get("result")) for player in players])
-    return _with_moves(parsed, name, game.get("variants"), record.get("moves"), winner)
+    return _with_moves(
+        parsed, name, site_variants or game.get("variants"), record.get("moves"), winner
+    )
 
 
-def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> ParsedGame | None:
+def read_state(state: Mapping[str, Any], wrapper: Mapping[str, Any]) -> ParsedGame | None:
     """The game in a saved state, or None unless it is Catchup or Complexity."""
-    name = _game_name(state.get("game")) or _game_name(wrapper_name)
+    name = _game_name(state.get("game")) or _game_name(wrapper.get("metagame"))
     if name and name not in GAMES:
         return None
     stack = [fields(step) for step in as_list(state.get("stack"))]
@@ -56,10 +65,42 @@ def read_state(state: Mapping[str, Any], wrapper_name: object = None) -> ParsedG
     moves = [{"move": step.get("lastmove"), "result": step.get("_results")} for step in stack]
     numbers = [_figure(number) for number in as_list(state.get("winner"))]
     winner = _winner_by_results([float(number in numbers) for number in _SIDES_BY_NUMBER])
-    has_stack = isinstance(state.get("stack"), list)
-    return _with_moves(
-        ParsedGame(), name, state.get("variants"), moves if has_stack else None, winner
-    )
+    listed = moves if isinstance(state.get("stack"), list) else None
+    parsed = _with_moves(ParsedGame(), name, state.get("variants"), listed, winner)
+    return parsed and replace(parsed, moves=Movetext.of_tree(_tree(parsed.turns, wrapper)))
+
+
+def _tree(turns: Sequence[str], playground: Mapping[str, Any]) -> list[StudyNode]:
+    """The turns with the playground's notes and variations, which it lists for each position."""
+    notes, explored = (as_list(playground.get(key)) for key in ("moveannotations", "exploration"))
+    notes += [None] * len(turns) + [None]
+    nodes = [_node(index - 1, turn, notes[index]) for index, turn in enumerate(["", *turns])]
+    if explored and isinstance(explored[0], dict):  # Its older files explore only from the end.
+        explored = [None] * len(turns) + [explored]
+    waiting = list(enumerate(explored[: len(nodes)]))
+    if turns and any(explored[len(turns) :][:1]):  # Moves after the end must not lengthen the game.
+        nodes.append(StudyNode(len(turns) - 1, turns[-1]))
+        waiting[-1] = (len(nodes) - 1, explored[len(turns)])
+    for parent, branches in waiting:
+        for branch in map(fields, as_list(branches)):
+            waiting.append((len(nodes), branch.get("children")))
+            nodes.append(_node(parent, _text(branch.get("move")), branch))
+    return nodes
+
+
+def _node(parent: int, turn: str, note: object) -> StudyNode:
+    sign, comment = (_text(fields(note).get(key)) for key in ("nag", "textcomment"))
+    if sign in GLYPHS:
+        return StudyNode(parent, turn, comment, glyphs=(GLYPHS[sign],))
+    return StudyNode(parent, turn, f"{sign} {comment}".strip())
+
+
+def _read_game_id(game_id: object) -> tuple[str, str]:
+    """The game and its variants, in an id like `UUID#catchup:size-6` or `catchup#UUID`."""
+    first, mark, second = _text(game_id).partition("#")
+    is_uuid_first = ":" in second or second in GAMES or re.fullmatch("[0-9a-f-]{36}", first)
+    name, _, variants = second.partition(":") if is_uuid_first else (mark and first, "", "")
+    return _game_name(name), variants
 
 
 def _with_moves(
@@ -84,9 +125,8 @@ def _game_name(name: object) -> str:
     return re.sub(r"[\W_]", "", plain_text(name[:100]).lower()) if isinstance(name, str) else ""
 
 
-def _name(player: Mapping[str, Any]) -> str:
-    name = player.get("name")
-    return str(name) if isinstance(name, str | int) and not isinstance(name, bool) else ""
+def _text(value: object) -> str:
+    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 
 def _date(value: object) -> str:

@@ -1,39 +1,30 @@
-"""Reads a tournament's games.csv, also after a spreadsheet has saved it."""
+"""Reads the cells of a tournament's games.csv, also after a spreadsheet has saved it."""
 
 from __future__ import annotations
 
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from solver.core.endings import Ending
-from solver.core.errors import BadInput, located, quoted, unknown
-from solver.core.game import Position, Side, Winner
-from solver.core.movelist import play_turn
-from solver.games.registry import GameSpec, read_game
-from solver.io.csv_tables import read_csv
+from solver.core.errors import BadInput, quoted, unknown
+from solver.core.game import Side, Winner
+from solver.games.registry import GameSpec
 
 from .parsed import Movetext, ParsedGame
-from .record import Node, Record
 
 UNKNOWN = "?"
-COLUMNS = (
-    *("game_id", "game", "white", "black", "winner", "reason", "turns", "moves", "seed"),
-    *("white_seconds", "black_seconds", "pair_id", "opening_turns", "white_score"),
-    *("move_scores", "move_nodes", "move_seconds"),
-)
 START_COLUMN = "start_position"
-"""It comes after `COLUMNS`, and only in a tournament whose openings include positions."""
-_REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
+"""It is the last column, and is there only in a tournament whose openings include positions."""
+REQUIRED = ("game_id", "game", "white", "black", "winner", "reason", "moves")
 _GROUPED_DIGITS = re.compile(r"[0-9]{1,3}([,.' \xa0\u202f][0-9]{3})+")
 
 E = TypeVar("E", bound=Enum)
-game_of_spec = lru_cache(maxsize=256)(read_game)
 _read_spec = lru_cache(maxsize=256)(GameSpec.read)
 
 
@@ -44,185 +35,44 @@ class Reason(str, Enum):
     CRASH = "crash"
 
 
-_CAUSES = {Reason.TIME: "timeout", Reason.ILLEGAL: "forfeit", Reason.CRASH: "forfeit"}
-
-
-class GameRow(NamedTuple):
-    game_id: int
-    game: str
-    """The game's spec."""
-    white: str
-    black: str
-    winner: Winner
-    reason: Reason
-    moves: str
-    """The whole move list. Each `move_` field has its shape."""
-    seed: int | None
-    white_seconds: float | None
-    black_seconds: float | None
-    pair_id: int
-    opening_turns: int
-    move_scores: str
-    move_nodes: str
-    move_seconds: str
-    start_position: str = ""
-    """Where `moves` begin. Empty for the game's start."""
-
-    @property
-    def turns(self) -> int:
-        return self.moves.count(" ") + 1 if self.moves else 0
-
-    @property
-    def fingerprint(self) -> int:
-        """Within one process, it is equal for two rows if the same players made the same moves."""
-        return hash((self.white, self.black, self.start_position, self.moves))
-
-    def player(self, side: Side) -> str:
-        return self.white if side is Side.WHITE else self.black
-
-    def as_row(self, columns: Iterable[str] = COLUMNS) -> dict[str, object]:
-        row = {column: getattr(self, column, None) for column in columns}
-        winner = self.winner
-        return row | {
-            "winner": winner.value,
-            "reason": self.reason.value,
-            "white_score": winner.score,
-        }
-
-    def start(self) -> Position:
-        game = game_of_spec(self.game)
-        with located(f"game {self.game_id}"):
-            return game.read_position(self.start_position) if self.start_position else game.start()
-
-    def positions(self) -> list[Position]:
-        """The start, and the position after each turn. Bad input if a move is illegal."""
-        positions = [self.start()]
-        with located(f"game {self.game_id}"):
-            for turn in self.moves.split():
-                positions.append(play_turn(positions[-1], turn))
-        return positions
-
-    def record(self) -> Record:
-        """The game as a record. Bad input if a move is illegal."""
-        positions = self.positions()
-        return Record(
-            Node.leading_to(positions[-1], positions[0]),
-            {side: self.player(side) for side in Side},
-            self.winner,
-            _CAUSES.get(self.reason),
-            opening_turns=self.opening_turns,
-        )
-
-
-def read_games(
-    lines: Iterable[str], on_torn: Callable[[int], object] = lambda line: None
-) -> Iterator[GameRow]:
-    """Each game of a games.csv once, in order. `on_torn` gets a last line that was cut short."""
-    seen: dict[int, int] = {}
-    torn = None
-    for number, row in read_csv(lines, _REQUIRED):
-        if torn is not None:
-            raise BadInput(f"line {torn} is cut short; delete it, and a resumed run replays it")
-        if _is_torn(row):
-            torn = number
-            continue
-        try:
-            record = _read_row({column: cell or "" for column, cell in row.items()})
-        except BadInput as error:
-            raise BadInput(f"line {number}: {error}") from None
-        content = hash((record.fingerprint, record.winner))
-        if record.game_id not in seen:
-            seen[record.game_id] = content
-            yield record
-        elif seen[record.game_id] != content:
-            raise BadInput(f"line {number}: another game already has the id {record.game_id}")
-    if torn is not None:
-        on_torn(torn)
+CAUSES = {Reason.TIME: "timeout", Reason.ILLEGAL: "forfeit", Reason.CRASH: "forfeit"}
 
 
 def read_parsed_row(cells: Mapping[str, str | None]) -> ParsedGame | None:
     """The game in a row, or None if the row is not one that a tournament would write."""
-    if not all(column in cells for column in _REQUIRED):
+    if not all(column in cells for column in REQUIRED):
         return None
     row = {column: cell or "" for column, cell in cells.items()}
-    moves = Movetext(list(map(sys.intern, _moves(row).split())))
+    moves = Movetext(list(map(sys.intern, move_list(row).split())))
     names = {side: sys.intern(row[side.value]) for side in Side}
     try:
-        parsed = ParsedGame(_whole(row, "game_id") or 0, moves, names)
-        if cells["moves"] is None or len(parsed.turns) < (_whole(row, "turns") or 0):
+        parsed = ParsedGame(read_whole(row, "game_id") or 0, moves, names)
+        if cells["moves"] is None or len(parsed.turns) < (read_whole(row, "turns") or 0):
             return replace(parsed, fault="its row is cut short")
-        cause = _CAUSES.get(_member(Reason, "reason", row["reason"]))
+        cause = CAUSES.get(read_choice(Reason, "reason", row["reason"]))
         return replace(
             parsed,
             game=_read_spec(row["game"]),
             origin=row.get(START_COLUMN) or None,
-            ending=Ending(cause, _member(Winner, "winner", row["winner"])),
-            opening_turns=_whole(row, "opening_turns") or 0,
+            ending=Ending(cause, read_choice(Winner, "winner", row["winner"])),
+            opening_turns=read_whole(row, "opening_turns") or 0,
         )
     except BadInput:
         return None
 
 
-def _moves(row: Mapping[str, str]) -> str:
+def move_list(row: Mapping[str, str]) -> str:
     return re.sub(" ?, ?", ",", " ".join(row["moves"].split()))
 
 
-def _is_torn(row: Mapping[str, str | None]) -> bool:
-    """Whether the row stops early. A spreadsheet pads such a row with empty cells."""
-    if row.get(START_COLUMN, "") is None:
-        return True
-    if "move_seconds" not in row:
-        return any(row[column] is None for column in _REQUIRED)
-    seconds, moves = row["move_seconds"], row["moves"] or ""
-    if seconds is None or not (row["reason"] and (moves or row.get("turns", "0") == "0")):
-        return not seconds
-    return _count_entries(seconds) < _count_entries(moves)
-
-
-def _count_entries(text: str) -> int:
-    return len(text.replace("/", " ").split())
-
-
-def _read_row(row: Mapping[str, str]) -> GameRow:
-    game_id = _whole(row, "game_id")
-    if not game_id:
-        raise BadInput("game_id must be a whole number from 1")
-    for column in ("game", "white", "black"):
-        if not row[column]:
-            raise BadInput(f"{column} is empty")
-    record = GameRow(
-        game_id,
-        game_of_spec(row["game"]).spec,
-        row["white"],
-        row["black"],
-        _member(Winner, "winner", row["winner"]),
-        _member(Reason, "reason", row["reason"]),
-        _moves(row),
-        _whole(row, "seed"),
-        _number(row, "white_seconds"),
-        _number(row, "black_seconds"),
-        _whole(row, "pair_id") or (game_id + 1) // 2,
-        _whole(row, "opening_turns") or 0,
-        row.get("move_scores", ""),
-        row.get("move_nodes", ""),
-        row.get("move_seconds", ""),
-        row.get(START_COLUMN, ""),
-    )
-    if _whole(row, "turns") not in (None, record.turns):
-        raise BadInput(f"turns is {row['turns']}, but moves holds {record.turns}")
-    if _number(row, "white_score") not in (None, record.winner.score):
-        raise BadInput(f"white_score is {row['white_score']}, but winner is {row['winner']}")
-    return record
-
-
-def _member(kind: type[E], column: str, text: str) -> E:
+def read_choice(kind: type[E], column: str, text: str) -> E:
     try:
         return kind(text.lower())
     except ValueError:
         raise unknown(column, text, [member.value for member in kind]) from None
 
 
-def _number(row: Mapping[str, str], column: str) -> float | None:
+def read_number(row: Mapping[str, str], column: str) -> float | None:
     text = row.get(column, "")
     if text in ("", UNKNOWN):
         return None
@@ -231,11 +81,11 @@ def _number(row: Mapping[str, str], column: str) -> float | None:
     return value
 
 
-def _whole(row: Mapping[str, str], column: str) -> int | None:
+def read_whole(row: Mapping[str, str], column: str) -> int | None:
     text = row.get(column, "")
     if not text.isdecimal() and _GROUPED_DIGITS.fullmatch(text):
         return int(re.sub(r"[^0-9]", "", text)[:30])
-    value = _number(row, column)
+    value = read_number(row, column)
     if value is not None and not value.is_integer():
         raise BadInput(f"{column} is {quoted(text)}, not a whole number")
     return None if value is None else int(value)

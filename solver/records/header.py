@@ -19,6 +19,8 @@ OPTIONS = {option.name: kind.name for kind in GAMES.values() for option in kind.
 """The game that each option belongs to."""
 DEFAULTS = {option.name: option.default for kind in GAMES.values() for option in kind.options}
 RESULT_KEYS = ("result", "winner", "loser", "termination")
+RECORD_KEYS = frozenset({"white", "black", *RESULT_KEYS})
+"""The headers that a record of games has, and a list of positions has not."""
 
 _SYNONYMS = {
     "variant": "variants gametype options settings",
@@ -27,14 +29,15 @@ _SYNONYMS = {
     "position": "fen startposition startingposition initialposition",
     "result": "outcome score status finalscore finalresult gameresult",
     "winner": "wonby gamewinner",
-    "termination": "reason ending",
+    "termination": "reason ending adjudicated terminationdetails",
     "white": "whiteplayer whitename playerwhite",
     "black": "blackplayer blackname playerblack",
+    "date": "datetext",
     "turns": "turnlimit maxturns",
 }
 _KEY_OF = {other: key for key, others in _SYNONYMS.items() for other in others.split()}
 KEYS = frozenset(
-    {*_SYNONYMS, *OPTIONS, "game", "date", "loser", "players", "board", "setup", "plycount"}
+    {*_SYNONYMS, *OPTIONS, "game", "loser", "players", "board", "setup", "plycount"}
     | {"event", "site", "round", "opening", "openingturns", "time", "note", "title", "tournament"}
 )
 

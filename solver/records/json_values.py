@@ -14,7 +14,7 @@ _OPENING = re.compile(
     r'^[ \t]*"?(?:\{\s*(?:\\?"[^"\n]*"\s*:|\}\s*\Z|"?[^"}\s]*"?\s*\Z)|\[\s*(?:["\[\]{]|null|\Z))',
     re.MULTILINE,
 )
-_BETWEEN_VALUES = re.compile(r"(?:\s|,|```)*")
+_NEXT_VALUE = re.compile(r"[\s,`]*(?=[^\s,`])")
 
 
 def find_json(text: str) -> int | None:
@@ -29,9 +29,9 @@ def read_values(text: str, start: int, convert: Callable[[dict[str, Any]], Any])
     text = text.replace("\xa0", " ")  # A web page indents with these.
     decoder = json.JSONDecoder(strict=False, object_hook=convert)
     values = []
-    while (start := _skip(text, start)) < len(text):
+    while found := _NEXT_VALUE.match(text, start):
         try:
-            value, start = decoder.raw_decode(text, start)
+            value, start = decoder.raw_decode(text, found.end())
         except json.JSONDecodeError as error:
             cause = "it is cut short" if error.pos >= len(text.rstrip()) else error.msg.lower()
             cause = cause.removesuffix(" starting at")
@@ -46,11 +46,6 @@ def read_values(text: str, start: int, convert: Callable[[dict[str, Any]], Any])
             raise BadInput("the JSON holds a number that is too long") from None
         values.append(value)
     return values
-
-
-def _skip(text: str, start: int) -> int:
-    between = _BETWEEN_VALUES.match(text, start)
-    return between.end() if between else start
 
 
 def fields(value: object) -> dict[str, Any]:

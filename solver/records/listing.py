@@ -1,16 +1,14 @@
-"""The list of a file's games."""
+"""What the list of a file's games says of each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from solver.core.errors import BadInput
 from solver.games.registry import GameSpec
-from solver.io.terminal import printable, table
 
 from .parsed import ParsedGame
-from .record import shown_name
 
 
 def listing(parsed: ParsedGame, given: GameSpec, warn: Callable[[str], object]) -> dict[str, Any]:
@@ -32,22 +30,5 @@ def listing(parsed: ParsedGame, given: GameSpec, warn: Callable[[str], object]) 
         "result": result,
         "game": game,
         "fault": fault,
+        "title": parsed.headers.get("Title"),
     }
-
-
-def listing_as_text(games: Iterable[Mapping[str, Any]]) -> str:
-    """`games` are rows of `listing`."""
-    rows = [("Game", "Date", "White", "Black", "Turns", "Result", "Rules")]
-    for game in games:
-        rows.append(
-            (
-                str(game["number"]),
-                printable(game["date"] or "-"),
-                shown_name(game["white"]),
-                shown_name(game["black"]),
-                str(game["turns"]),
-                game["result"],
-                game["game"] or printable(game["fault"]),
-            )
-        )
-    return "\n".join(table(rows, "><<<><<"))

@@ -25,7 +25,7 @@ _INFORMATIVE = re.compile(
     "|(?:white|black)(?:elo|uscf|rating|ratingdiff|title|na|type|team|fideid|country|engine"
     "|time|timecontrol|clock|seconds)"
 )
-_NOTHING = ("", "?", "-", "n/a", "unknown")
+_NOTHING = ("", "?", "????.??.??", "-", "n/a", "unknown")
 _PLAYER = rf"(?P<n>[^\s,:;()]+(?: (?!{SCORE})[^\s,:;()]+)?)(?: ?\((?P<s>[^()]*)\))?"
 _PAIR = re.compile(
     r"(?:^|(?<=[,:;] )|(?<= - ))"
@@ -78,6 +78,8 @@ class Metadata:
         key, value = key_of(header.key), header.value.strip()
         if key not in ("white", "black") and not _INFORMATIVE.fullmatch(key):
             value = re.sub(r"\s(?:#|//).*", "", plain_text(value))
+        if not value and key in (*OPTIONS, *RESULT_KEYS) and header.text.endswith((":", "=")):
+            self.notes.append(header.message("has no effect; put its value on the same line"))
         if value.lower() in _NOTHING and key != "walls":
             return
         header = header._replace(value=value)
@@ -176,7 +178,9 @@ class Metadata:
             self.notes.append(title.message("is not a known header, so it has no effect"))
         elif is_doubtful:
             self.notes.append(
-                title.message("is taken for a title, not for moves, rules or a result")
+                title.message(
+                    "is taken for a title; put moves, rules or a result on their own line"
+                )
             )
         if not is_placed:
             key = title.key or ("Title" if "event" in self.by_key else "Event")

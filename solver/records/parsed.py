@@ -13,6 +13,7 @@ from solver.core.errors import BadInput
 from solver.core.game import Game, Position, Side
 from solver.core.options import Choice, Integer, Option
 from solver.games.registry import DEFAULT_GAME, GAMES, GameSpec
+from solver.io.studies_file import StudyNode
 
 from .record import Node, Record, describe_result
 
@@ -38,15 +39,33 @@ class Remarks:
 class Movetext:
     """A line of play, as written."""
 
-    turns: Sequence[str] = ()
+    turns: list[str] = field(default_factory=list)
     lines: Sequence[int] = ()
     """The line number of each turn."""
-    remarks: Mapping[int, Remarks] = field(default_factory=dict)
+    remarks: dict[int, Remarks] = field(default_factory=dict)
     """The remarks on each turn that has any, by its index."""
     comment: str = ""
     """The comment before the first turn."""
     game: str | None = None
     """The game whose notation this is."""
+
+    @staticmethod
+    def of_tree(nodes: Sequence[StudyNode]) -> Movetext:
+        """The main line of a flat tree, in which each node's first child continues its line."""
+        main = Movetext(comment=nodes[0].comment)
+        places = [(main, 0)]  # Each node's line, and that line's length up to the node.
+        for node in nodes[1:]:
+            if not 0 <= node.parent < len(places):
+                raise BadInput("a turn of the study comes before the one that it follows")
+            line, length = places[node.parent]
+            if len(line.turns) > length:
+                variations, line = line.remarks[length].variations, Movetext()
+                variations.append(line)
+                line.comment = node.starting_comment
+            line.remarks[len(line.turns)] = Remarks([node.comment], list(node.glyphs))
+            line.turns.append(node.turn)
+            places.append((line, len(line.turns)))
+        return main
 
     def play(self, start: Position, positions: list[Position]) -> None:
         """Appends the position after each turn, up to the first that is illegal."""
@@ -103,6 +122,8 @@ class ParsedGame:
     notes: tuple[str, ...] = ()
     fault: str | None = None
     """The error that stopped the parsing, if there was one."""
+    line: int = 0
+    """The game's line, in a file that has one on each."""
 
     @property
     def turns(self) -> Sequence[str]:
@@ -121,7 +142,10 @@ class ParsedGame:
 
     def replay(self, given: GameSpec) -> Record:
         """The game under the rules that the record and `given` show together."""
-        positions, guessed = self._find_rules(given, advise=True)
+        try:
+            positions, guessed = self._find_rules(given, advise=True)
+        except BadInput as error:
+            raise BadInput(self.located(str(error))) from None
         notes, last = list(self.notes), positions[-1]
         root = Node(positions[0], "", self.moves.nodes(positions, notes), self.moves.comment)
         winner = self.ending.result(last)
@@ -139,8 +163,12 @@ class ParsedGame:
             self.headers,
             self.number,
             self.opening_turns,
-            tuple(notes),
+            tuple(map(self.located, notes)),
         )
+
+    def located(self, message: str) -> str:
+        """The message with the game's line in front, unless it names a line already."""
+        return message if message.startswith("line ") else at_line(self.line) + message
 
     def _find_rules(self, given: GameSpec, advise: bool) -> tuple[list[Position], str]:
         """The main line under the likeliest rules that allow it, and the guessed options."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 
 from solver.core.game import Side, Winner
 
@@ -11,48 +13,55 @@ from .record import Node, Record
 
 _WIDTH = 79
 _RESULTS = {Winner.WHITE: "1-0", Winner.BLACK: "0-1", Winner.DRAW: "1/2-1/2", None: "*"}
-_TERMINATIONS = {
-    "resign": "resignation",
-    "timeout": "time forfeit",
-    "forfeit": "rules infraction",
-    "draw": "agreement",
-    "abandoned": "abandoned",
-}
-_DATE = re.compile(r"([0-9]{4})(?:[-./]([0-9]{2})(?:[-./]([0-9]{2}))?)?")
+_TERMINATIONS = {"timeout": "time forfeit", "forfeit": "rules infraction", "abandoned": "abandoned"}
+_NORMAL_ENDINGS = {"resign": "resignation", "draw": "agreement"}
+"""The standard calls these normal, so a second tag tells them apart."""
+_DATE = re.compile(r"([0-9]{4})(?:[-./]([0-9]{1,2})(?:[-./]([0-9]{1,2}))?)?")
+_TAG_NAME = re.compile(r"[A-Z][A-Za-z0-9_]*")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
 def write_pgn(record: Record) -> str:
     """The game with its variations, comments and headers. It ends in a blank line."""
     words = [*_comment(record.root.comment), *_line(record.root), _RESULTS[record.winner]]
-    tags = "".join(
-        f'[{_tag_name(name)} "{_string(text)}"]\n' for name, text in _tags(record).items()
-    )
+    tags = "".join(f'[{name} "{_string(text)}"]\n' for name, text in _tags(record).items())
     return f"{tags}\n{_wrapped(words)}\n\n"
 
 
 def _tags(record: Record) -> dict[str, str]:
     start = record.root.position
     names = {s.label: "?" if record.players[s] == s.label else record.players[s] for s in Side}
-    date = _DATE.fullmatch(record.date)
     own = {
-        "Date": ".".join(date.groups("??")) if date else record.date or "????.??.??",
+        **_date_tags(record.date),
         **names,
         "Result": _RESULTS[record.winner],
         "Variant": start.game.spec,
     }
     if str(start) != str(start.game.start()):
         own |= {"SetUp": "1", "FEN": str(start)}
-    if record.cause:
-        own["Termination"] = _TERMINATIONS[record.cause]
+    if record.cause or record.positions[-1].winner:
+        own["Termination"] = _TERMINATIONS.get(record.cause or "", "normal")
+    if record.cause in _NORMAL_ENDINGS:
+        own["TerminationDetails"] = _NORMAL_ENDINGS[record.cause]
     if record.opening_turns:
         own["OpeningTurns"] = str(record.opening_turns)
     roster = dict.fromkeys(("Event", "Site", "Date", "Round"), "?")
-    return roster | own | {name: text for name, text in record.headers.items() if name not in own}
+    tags = roster | own
+    for name, text in record.headers.items():
+        if not _TAG_NAME.fullmatch(name):  # The standard forbids the name, so a note keeps it.
+            name, text = "Note", f"{name}: {text}"
+        if name not in own:
+            tags[name] = f"{tags[name]}; {text}" if name == "Note" and name in tags else text
+    return tags
 
 
-def _tag_name(name: str) -> str:
-    return re.sub(r"\W", "", name) or "Tag"
+def _date_tags(text: str) -> dict[str, str]:
+    """The standard's Date. Any other text, or an impossible date, gets a tag of its own."""
+    if found := _DATE.fullmatch(text):
+        with suppress(ValueError):
+            date(*map(int, found.groups("1")))
+            return {"Date": ".".join(part.zfill(2) for part in found.groups("??"))}
+    return {"Date": "????.??.??"} | ({"DateText": text} if text else {})
 
 
 def _string(text: str) -> str:

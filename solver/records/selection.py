@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from solver.core.errors import BadInput, quoted
 from solver.core.game import Side
@@ -57,10 +60,9 @@ def _numbers(games: Sequence[ParsedGame]) -> str:
 
 
 def played_by(games: Sequence[ParsedGame], name: str) -> Sequence[ParsedGame]:
-    """The games of the player of that name, in any letter case, or with that in their name."""
-    wanted = _folded(name)
-    known = {_folded(each): each for parsed in games for each in parsed.players.values()}
-    matches = [wanted] if wanted in known else [each for each in known if wanted in each]
+    """The games of the one player whom `name` fits best."""
+    known = {name_key(each): each for parsed in games for each in parsed.players.values()}
+    matches = _best_fits(name, known)
     if len(matches) != 1:
         offered = [shown_name(known[each]) for each in matches or known]
         listed = ", ".join(offered[:_NAMES_OFFERED])
@@ -68,18 +70,30 @@ def played_by(games: Sequence[ParsedGame], name: str) -> Sequence[ParsedGame]:
             listed += ", ..."
         cause = "several players fit" if matches else "no player is named"
         raise BadInput(f"{cause} {quoted(name)}; choose from {listed}")
-    return [parsed for parsed in games if matches[0] in map(_folded, parsed.players.values())]
+    return [parsed for parsed in games if matches[0] in map(name_key, parsed.players.values())]
 
 
 def side_of(players: Mapping[Side, str], name: str | None) -> Side | None:
     """The one side of a game that `played_by` would take `name` for."""
-    wanted, names = _folded(name or ""), {side: _folded(each) for side, each in players.items()}
-    exact = [side for side, each in names.items() if each == wanted]
-    sides = exact or [side for side, each in names.items() if wanted in each]
+    fits = _best_fits(name or "", list(map(name_key, players.values())))
+    sides = [side for side, each in players.items() if name_key(each) in fits]
     return sides[0] if name and len(sides) == 1 else None
 
 
-def _folded(name: str) -> str:
+def _best_fits(name: str, keys: Collection[str]) -> list[str]:
+    """The keys that equal `name` or, failing that, contain it. Accents count only if they help."""
+    for fits, form in product((operator.eq, operator.contains), (str, search_key)):
+        if matches := [key for key in keys if fits(form(key), form(name_key(name)))]:
+            return matches
+    return []
+
+
+def search_key(text: str) -> str:
+    """The text as a search sees it: without case or accents."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name_key(text)))
+
+
+def name_key(name: str) -> str:
     """The name as it is compared: without case, and with Arabic letters in their Persian forms."""
     text = plain_text(name).casefold().replace("\u064a", "\u06cc").replace("\u0643", "\u06a9")
     return " ".join(text.split())

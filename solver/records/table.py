@@ -7,22 +7,27 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from solver.core.errors import BadInput
+from solver.core.errors import BadInput, quoted
 from solver.games.registry import GameSpec
 from solver.io.csv_tables import read_csv
 
 from . import games_csv
-from .header import Header
-from .parsed import ParsedGame
+from .header import RECORD_KEYS, Header, key_of
+from .parsed import ParsedGame, at_line
 from .text.splitting import read_cell
 
 _MAX_ABOVE_HEADER = 20_000  # Characters.
 _CONTENT = ("moves", "position", "fen", "opening")
 _GAME_COLUMNS = {"game", "game_id", "winner"}
+_ABOUT_A_GAME = {*RECORD_KEYS, "date", "event", "size", "rules", "variant"}
+_REST_OF_TURN = re.compile(r"[a-m][0-9]{1,2}\b", re.IGNORECASE)
 _LABELS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
 _LABELS |= {"pair_id", "white_score", "move_scores", "move_nodes", "move_seconds"}
 _DECIMAL_ZEROS = re.compile(r"(?<=\A[0-9])[.,]0+\Z")  # As in a size of 6.0.
-_OPENING = re.compile(r"(?:1[.)] ?)?(?:[a-z][0-9]+|\w\w@1/\w\w@1)(?P<more> \S.*)?|start.*", re.I)
+_OPENING = re.compile(
+    r"(?:1[.)] ?)?(?:[a-z][0-9]+|\w\w@1/\w\w@1)(?: \S.*)?|start.*|[^@ ]+/.*", re.IGNORECASE
+)
+_MORE_THAN_A_TURN = re.compile(r"(?:1[.)] ?)?[^ .]+ \S|[^@ ]+/")
 _MOVE_OR_POSITION = re.compile(r"[a-z@][0-9]|/|^start", re.IGNORECASE)
 
 
@@ -41,19 +46,28 @@ def table_columns(text: str) -> list[str] | None:
 
 def _starts_with_games(text: str, columns: list[str]) -> bool:
     """Whether the first rows are whole games, and not the turns of one game."""
+    if columns[0] in ("position", "fen") or _ABOUT_A_GAME.intersection(map(key_of, columns)):
+        return True
     try:
         cells = [row[columns[0]] or "" for _, row in islice(_rows(text, columns), 2)]
     except BadInput:
         return False
-    if columns[0] in ("position", "fen") or "white" in columns:
-        return bool(cells)
-    openings = [_OPENING.fullmatch(cell) for cell in cells]
-    return all(openings) and any(opening and opening["more"] for opening in openings)
+    are_openings = all(_OPENING.fullmatch(cell) for cell in cells)
+    return are_openings and any(_MORE_THAN_A_TURN.match(cell) for cell in cells)
 
 
-def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[tuple[int, ParsedGame]]:
-    """Each game, with the number of its line."""
-    return ((number, read_row(row, given, number)) for number, row in _rows(text, columns))
+def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[ParsedGame]:
+    lines = text.split("\n")
+    for number, row in _rows(text, columns):
+        parsed = read_row(row, given, number)
+        content, following, *_ = [*row.values(), ""][list(row).index(columns[0]) :]
+        is_unquoted = f"{content},{following}".replace(" ", "") in lines[number - 1].replace(
+            " ", ""
+        )
+        if content and following and _REST_OF_TURN.match(following) and is_unquoted:
+            cause = f"{quoted(following)} may be the rest of a turn; put the moves in quotes"
+            parsed = replace(parsed, fault=at_line(number) + cause)
+        yield replace(parsed, line=number)
 
 
 def _rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
@@ -61,7 +75,8 @@ def _rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | 
     for number, row in read_csv(lines, columns[:2]):
         has_id = (row.get("game_id") or "")[:1].isdecimal()
         cells = "".join(row.get(column) or "" for column in _CONTENT)
-        if has_id or _MOVE_OR_POSITION.search(cells):  # Not a row like a total.
+        has_players = cells and row.get("white") and row.get("black")
+        if has_id or has_players or _MOVE_OR_POSITION.search(cells):  # Not a row like a total.
             yield number, row
 
 

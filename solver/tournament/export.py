@@ -11,11 +11,12 @@ from typing import TextIO
 from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.io.csv_tables import CsvWriter
-from solver.records.games_csv import COLUMNS, START_COLUMN, GameRow, game_of_spec
+from solver.records.games_csv import START_COLUMN
 from solver.records.pgn import write_pgn
 from solver.stats.sprt import SprtProgress
 
 from . import store, tables
+from .games_csv import COLUMNS, GameRow, game_of_spec
 from .schedule import Schedule
 from .tables import Table
 from .tally import Tallies, Tally, repeat_key

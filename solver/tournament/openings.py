@@ -14,7 +14,7 @@ from solver.core.options import Integer
 from solver.games.positions import split_position
 from solver.games.registry import GameSpec
 from solver.io.reading import read_text
-from solver.records.position_file import on_line, position_lines
+from solver.records.reading import read_games
 
 _RANDOM_TURNS = Integer(0, 200)
 _MAX_FILE_BYTES = 32 << 20
@@ -58,20 +58,19 @@ def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, 
     games = []
     for given in specs:
         spec, parts = given, []
-        for number, entry in position_lines(text, given):
+        for parsed in read_games(text, given, "openings").games:
             # A tournament runs long, so what a record would only warn of stops it.
-            if entry.fault or entry.notes:
-                problem = entry.fault or f"{entry.notes[0]}; put # before a comment"
-                raise BadInput(on_line(problem, number))
-            with located(f"line {number}"):
-                spec = spec.merged(entry.game)
-            parts.append((number, entry.origin or "", " ".join(entry.turns)))
-        if not parts:
-            raise BadInput("there is no opening in it")
+            if parsed.fault or parsed.notes:
+                problem = parsed.fault or f"{parsed.notes[0]}; put # before a comment"
+                raise BadInput(parsed.located(problem))
+            place = f"line {parsed.line}" if parsed.line else f"game {parsed.number}"
+            with located(place):
+                spec = spec.merged(parsed.game)
+            parts.append((place, parsed.origin or "", " ".join(parsed.turns)))
         games.append(spec.create())
         openings = []
-        for number, origin, moves in parts:
-            with located(f"line {number}"):
+        for place, origin, moves in parts:
+            with located(place):
                 openings.append(write_opening(_play(games[-1], origin, moves)))
     return Openings(lines=tuple(openings)), tuple(games)
 

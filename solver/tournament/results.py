@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from solver.core.game import Side
 from solver.games.game_loop import Choice, Fault, PlayedGame
-from solver.records.games_csv import UNKNOWN, GameRow, Reason
+from solver.records.games_csv import UNKNOWN, Reason
 
+from .games_csv import GameRow
 from .schedule import Fixture
 
 

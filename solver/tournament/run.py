@@ -14,12 +14,12 @@ from solver.core.errors import BadInput, Failure
 from solver.io.terminal import printable
 from solver.io.writing import replacing
 from solver.parallel.pool import Pool, open_pool
-from solver.records.games_csv import GameRow
 from solver.stats.sprt import SprtProgress
 
 from . import checks, store
 from .export import write_csv
 from .fingerprints import Fingerprint, changes
+from .games_csv import GameRow
 from .jobs import CheckJob, GameJob
 from .manifest import TOURNAMENT, Manifest, stored_settings, write_manifest
 from .results import Result

@@ -10,8 +10,9 @@ from solver.core.game import Game, Position
 from solver.core.seeds import derive_seed
 from solver.games.openings import random_opening
 from solver.games.registry import GAMES
-from solver.records.games_csv import COLUMNS, START_COLUMN
+from solver.records.games_csv import START_COLUMN
 
+from .games_csv import COLUMNS
 from .openings import listed_opening
 from .settings import Entrant, Settings
 

@@ -16,8 +16,8 @@ from solver.io.csv_tables import CsvWriter
 from solver.io.reading import read_lines
 from solver.io.run_folder import RESULTS
 from solver.io.writing import replacing
-from solver.records.games_csv import GameRow, read_games
 
+from .games_csv import GameRow, read_games
 from .manifest import TOURNAMENT, Manifest, stored_manifest
 from .schedule import Schedule
 

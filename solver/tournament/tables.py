@@ -8,10 +8,11 @@ from itertools import chain, pairwise, repeat
 from typing import Any
 
 from solver.core.game import Game
-from solver.records.games_csv import GameRow, read_figure
+from solver.records.games_csv import read_figure
 from solver.stats.match import Estimate, MatchFigures, match_figures
 from solver.stats.sprt import SprtProgress
 
+from .games_csv import GameRow
 from .settings import Settings
 from .tally import Tally
 

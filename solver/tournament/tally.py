@@ -13,9 +13,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solver.core.game import Game, Side, Winner
-from solver.records.games_csv import GameRow, Reason, game_of_spec
+from solver.records.games_csv import Reason
 from solver.stats.match import Estimate, share_estimate
 from solver.stats.ratings import Pair, Ratings, fit_ratings
+
+from .games_csv import GameRow, game_of_spec
 
 FORFEITED_DRAW = "double forfeit"
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Lock
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -14,28 +16,31 @@ from solver.core.board_data import Draft
 from solver.core.engine import Limit
 from solver.core.errors import BadInput
 from solver.core.game import Position, Side
-from solver.core.movelist import play_moves
+from solver.core.movelist import play_moves, play_turn
 from solver.core.options import Choice, Integer, Option
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, read_game
 from solver.io.reading import MAX_FILE_BYTES
-from solver.records.pgn import write_pgn
+from solver.io.studies_file import Study
+from solver.records.reading import read_games
 from solver.records.record import Record
+from solver.records.studies import record_of, study_of
 
 from .chooser import GameChooser
 from .engines import EnginePool
 from .jobs import Job
+from .library import Library, position_as_texts, study_as_pgn
 from .live_analysis import watch
 from .opponent import SealedMoves
 from .reviews import judgement_json, review_json
 from .store import Save, Store
-from .study import Place, Study
 from .views import Json, rules_json, view_json
 
 Level = Annotated[float, Meta(ge=1, le=8)]
 Name = Annotated[str, Meta(max_length=100)]
 
 _FEW_CHOICES = 10
+_UPLOADS_KEPT = 3
 
 
 class EmptyRequest(Struct):
@@ -46,11 +51,40 @@ class IdRequest(Struct):
     id: Name
 
 
+class HoldRequest(IdRequest):
+    study: Study
+
+
 class ChoiceRequest(Struct):
+    file: Name = "given"
+    """The id of an upload, or `given` for what the command was given."""
     number: int | None = None
     search: str = ""
-    game: str = ""
-    """For an upload, the rules to read it by."""
+
+
+class SearchRequest(Struct):
+    search: str = ""
+    count: int = 50
+
+
+class PgnRequest(Struct):
+    study: Study
+    review: Json | None = None
+
+
+class Place(Struct):
+    """A position, given as the moves that lead to it."""
+
+    game: str
+    origin: str | None
+    moves: list[str]
+
+    def position(self) -> Position:
+        game = read_game(self.game)
+        position = game.read_position(self.origin) if self.origin else game.start()
+        for turn in self.moves:
+            position = play_turn(position, turn)
+        return position
 
 
 class SetupRequest(Struct):
@@ -109,11 +143,13 @@ class Endpoints:
 
     def __init__(self, chooser: GameChooser, engines: EnginePool, store: Store) -> None:
         self._chooser, self._engines, self._store = chooser, engines, store
-        self._sealed = SealedMoves()
+        self._sealed, library = SealedMoves(), Library(store)
+        self._uploads: dict[str, GameChooser] = {}
+        self._lock = Lock()
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
-            "ping": (EmptyRequest, lambda _: None),
+            "is_stored": (IdRequest, lambda asked: store.has(asked.id)),
             "about": (EmptyRequest, self._about),
-            "start": (ChoiceRequest, lambda asked: chooser.choose(asked.number, asked.search)),
+            "choose": (ChoiceRequest, self._choose),
             "setup": (SetupRequest, _set_up),
             "rules": (SetupRequest, lambda asked: rules_json(read_game(asked.game))),
             "view": (ViewRequest, lambda asked: view_json(*asked.read())),
@@ -121,11 +157,14 @@ class Endpoints:
                 MovesRequest,
                 lambda asked: play_moves(asked.place.position(), asked.text).history,
             ),
-            "pgn": (Study, lambda study: write_pgn(study.record())),
+            "pgn": (PgnRequest, lambda asked: study_as_pgn(asked.study, asked.review)),
+            "texts": (Place, lambda place: position_as_texts(place.position())),
             "reveal": (Reveal, lambda asked: self._sealed.reveal(asked.ticket, asked.answers)),
             "save": (Save, store.save),
-            "load": (IdRequest, lambda asked: store.load(asked.id)),
-            "recent": (EmptyRequest, lambda _: store.recent()),
+            "load": (IdRequest, lambda asked: library.load(asked.id)),
+            "hold": (HoldRequest, lambda asked: library.hold(asked.id, asked.study)),
+            "studies": (SearchRequest, lambda asked: library.find(asked.search, asked.count)),
+            "export": (SearchRequest, lambda asked: library.export(asked.search)),
             "delete": (IdRequest, lambda asked: store.delete(asked.id)),
             "leave": (IdRequest, lambda asked: engines.release(asked.id)),
         }
@@ -136,11 +175,30 @@ class Endpoints:
             "commit": (Commit, self._commit),
         }
 
+    def upload(self, data: bytes, game: str) -> Json:
+        """The only game of a file, or its list. `game` has any rules that the file leaves open."""
+        given = GameSpec.read(game.strip() or None)
+        file = read_games(data, given)
+        chooser, id = GameChooser(file.games, given, notes=file.notes), secrets.token_hex(4)
+        if len(file.games) > 1:
+            with self._lock:
+                self._uploads[id] = chooser
+                if len(self._uploads) > _UPLOADS_KEPT:
+                    del self._uploads[next(iter(self._uploads))]
+        return chooser.choose() | {"file": id}
+
+    def _choose(self, asked: ChoiceRequest) -> Json:
+        if not (
+            chooser := self._chooser if asked.file == "given" else self._uploads.get(asked.file)
+        ):
+            raise BadInput("that file is no longer open; choose it again")
+        return chooser.choose(asked.number, asked.search) | {"file": asked.file}
+
     def _about(self, _: EmptyRequest) -> Json:
         return {
             "games": {name: list(map(_option_json, kind.options)) for name, kind in GAMES.items()},
             "largest_upload": MAX_FILE_BYTES,
-            "keeps_work": self._store.path is not None,
+            "keeps_work": self._store.is_lasting,
         }
 
     def _watch(self, asked: WatchRequest, job: Job) -> None:
@@ -150,7 +208,7 @@ class Endpoints:
             watch(job, running, spec.limit(Limit(), math.inf), position, draft, asked.next_turn)
 
     def _review(self, asked: ReviewLine, job: Job) -> None:
-        record = asked.study.record()
+        record = record_of(asked.study)
         if not record.turns:
             raise BadInput("there are no moves to review")
         game = record.root.position.game
@@ -192,7 +250,7 @@ class Endpoints:
 
 def _set_up(asked: SetupRequest) -> Json:
     position = read_position(asked.position, GameSpec.read(asked.game))
-    study = Study.of(Record.leading_to(position))
+    study = study_of(Record.leading_to(position))
     return {"study": study, "rules": rules_json(position.game), "view": view_json(position)}
 
 

@@ -66,7 +66,8 @@ def _finishing(
         finishes = board_data(position.game).finishes(position, draft, ideas)
         focus = Focus(1, tuple({side: move} for move in finishes))
         for analysis in _search(job, running, position, _within(limit, comparing), focus):
-            yield _among(analysis, finishes)
+            # Only the search of the remainder has the stones that are placed on its board.
+            yield replace(_among(analysis, finishes), heat=found.heat, ownership=found.ownership)
 
 
 def _within(limit: Limit, seconds: float) -> Limit:

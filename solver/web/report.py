@@ -16,10 +16,11 @@ from msgspec import json
 from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.game import Side
 from solver.records.record import Record, shown_name
+from solver.records.studies import study_of
 
 from .assets import assets
+from .library import players_title
 from .reviews import review_json
-from .study import Study
 from .views import rules_json, view_json
 
 Commands = Callable[[GameReview, Judgement], Mapping[str, str]]
@@ -46,14 +47,14 @@ def write_page(
 
 
 def _players(record: Record) -> str:
-    return " – ".join(f"\u2068{shown_name(record.players[side])}\u2069" for side in Side)
+    return players_title([shown_name(record.players[side]) for side in Side])
 
 
 def _game(review: GameReview, commands: Commands) -> str:
     record = review.record
     game = {
         "rules": rules_json(record.root.position.game),
-        "study": Study.of(_main_line(record)),
+        "study": study_of(_main_line(record)),
         "review": review_json(review),
         "views": list(map(view_json, record.positions)),
         "commands": [

@@ -19,12 +19,11 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 
 from solver.core.errors import BadInput
-from solver.games.registry import GameSpec
-from solver.io.reading import MAX_FILE_BYTES, decode
+from solver.io.reading import MAX_FILE_BYTES
 
 from .assets import MEDIA_TYPES, assets
 from .chooser import GameChooser
-from .endpoints import ChoiceRequest, Endpoints
+from .endpoints import Endpoints
 from .engines import EnginePool
 from .guard import Guard
 from .jobs import EXPECTED_ERRORS, Job, JobResponse, error_json
@@ -51,7 +50,7 @@ class BoardServer(uvicorn.Server):
         self._endpoints = Endpoints(chooser, engines, store)
         self._jobs: set[Job] = set()
         routes = [
-            Route("/api/read", _read, methods=["POST"]),
+            Route("/api/read", self._read, methods=["POST"]),
             Route("/api/{name}", self._call, methods=["POST"]),
             Route("/{path:path}", _asset),
         ]
@@ -91,22 +90,10 @@ class BoardServer(uvicorn.Server):
             return JobResponse(partial(endpoints.jobs[name][1], asked), self._jobs)
         return await _answer(partial(endpoints.calls[name][1], asked))
 
-
-async def _read(request: Request) -> Response:
-    """The body is a file as it was saved, so the choice among its games is in the query."""
-    try:
-        asked = msgspec.convert(dict(request.query_params), ChoiceRequest, strict=False)
-    except msgspec.ValidationError as error:
-        raise HTTPException(400, str(error)) from None
-    data = await _body(request, MAX_FILE_BYTES)
-
-    def read() -> object:
-        chooser = GameChooser.of_text(
-            decode(data, lambda warning: None), GameSpec.read(asked.game.strip() or None)
-        )
-        return chooser.choose(asked.number, asked.search)
-
-    return await _answer(read)
+    async def _read(self, request: Request) -> Response:
+        """The body is a file as it was saved, so the rules to read it by are in the query."""
+        data, game = await _body(request, MAX_FILE_BYTES), request.query_params.get("game", "")
+        return await _answer(partial(self._endpoints.upload, data, game))
 
 
 async def _answer(call: Callable[[], object]) -> Response:

@@ -2,26 +2,36 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from threading import Lock
+from tempfile import TemporaryDirectory
+from typing import Literal
 
 from msgspec import UNSET, Raw, Struct, UnsetType, json
 
-from solver.core.errors import Failure
+from solver.core.errors import BadInput, Failure, located
+from solver.core.game import Side
+from solver.io import studies_file
+from solver.io.studies_file import APPLICATION_ID, FORMAT, Play, Study, decode_study
+from solver.records.studies import record_of, study_of
 
-from .study import Study
 from .views import Json
 
-FORMAT = 1
-MAX_RECENT = 100
-_SCHEMA = """CREATE TABLE IF NOT EXISTS studies (
-    id TEXT PRIMARY KEY, writer TEXT, count INTEGER, saved REAL,
-    summary BLOB, study BLOB, review BLOB
-)"""
+_SCHEMA = (
+    """CREATE TABLE IF NOT EXISTS studies (
+        id TEXT PRIMARY KEY, writer TEXT, count INTEGER, saved REAL,
+        summary BLOB, study BLOB, review BLOB, history BLOB
+    )""",
+)
+_UPSERT = """INSERT INTO studies VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+    writer = excluded.writer, count = excluded.count, saved = excluded.saved,
+    summary = excluded.summary, study = excluded.study, review = excluded.review,
+    history = excluded.history"""
+_LOCK_SECONDS = 3  # How long a write waits for another program's.
 
 
 class Revision(Struct):
@@ -31,11 +41,8 @@ class Revision(Struct):
 
 
 class Summary(Struct):
-    title: str
-    rules: str
-    turns: int
     address: dict[str, str]
-    """Where the page was."""
+    """Where in the study the last edit was made."""
 
 
 class Save(Struct):
@@ -45,71 +52,121 @@ class Save(Struct):
     """The revision that the writer opened."""
     summary: Summary
     study: Study
+    history: Json | None = None
+    """The edits that can be undone and redone. Only the page reads them."""
     review: Json | UnsetType | None = UNSET
-    """Left out if it has not changed."""
+    """It is left out if it has not changed."""
 
 
 class Store:
     def __init__(self, path: Path | None) -> None:
-        """Without a path, studies last as long as the store."""
-        self.path, self._lock = path, Lock()
-        try:
-            if path:
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
-            (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise Failure(f"{path} was written by a newer version of solver")
-            self._db.execute(_SCHEMA)
-            self._db.execute(f"PRAGMA user_version = {FORMAT}")
-        except (OSError, sqlite3.Error) as error:
-            raise Failure(f"cannot keep studies in {path}: {error}") from None
+        """Without a path, studies last as long as the store. Bad input for a foreign file."""
+        self.is_lasting = path is not None
+        with ExitStack() as held:
+            self.path = path or Path(held.enter_context(TemporaryDirectory()), "studies.sqlite")
+            try:
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if self.path.exists():  # Another program's file is never opened for writing.
+                    with located(str(path)), studies_file.read_only(self.path) as db:
+                        studies_file.stored_format(db)
+                # While one connection stays open, SQLite keeps the log that readers share.
+                db = held.enter_context(closing(sqlite3.connect(self.path, isolation_level=None)))
+                _prepare(db)
+            except (OSError, sqlite3.Error) as error:
+                raise Failure(f"cannot keep studies in {self.path}: {error}") from None
+            self.close = held.pop_all().close
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A connection for one thread. Reading through it neither takes nor waits for a lock."""
+        uri = f"{self.path.absolute().as_uri()}?mode=rw"  # A file that has gone is an error.
         try:
-            with self._lock, self._db:
-                self._db.execute("BEGIN IMMEDIATE")  # Another server may share the file.
-                yield
+            with closing(sqlite3.connect(uri, _LOCK_SECONDS, uri=True)) as db:
+                yield db
         except sqlite3.Error as error:
             raise Failure(f"cannot use the studies in {self.path}: {error}") from None
 
-    def save(self, save: Save) -> bool:
-        """False, and nothing is written, if another page has saved the study since."""
-        with self._transaction():
-            return self._write(save)
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction, which is committed if the block ends without an exception."""
+        with self.reading() as db, db:
+            db.execute("PRAGMA wal_autocheckpoint = 1")  # A copy of the file alone is then whole.
+            db.execute("BEGIN IMMEDIATE")  # Another server may share the file.
+            yield db
 
-    def _write(self, save: Save) -> bool:
-        query = "SELECT writer, count, review FROM studies WHERE id = ?"
-        *stored, review = self._db.execute(query, (save.id,)).fetchone() or (b"null",)
+    def save(self, save: Save) -> Literal["saved", "conflict", "needs review"]:
+        """Writes nothing if another page has saved the study since, or deleted its review."""
         writer, count = save.revision.writer, save.revision.count
-        if stored and stored[0] == writer:
-            if stored[1] > count:  # It was overtaken on the way.
-                return True
-        elif stored and Revision(*stored) != save.base:
-            return False
-        review = review if save.review is UNSET else json.encode(save.review)
-        contents = json.encode(save.summary), json.encode(save.study), review
-        row = (save.id, writer, count, time.time(), *contents)
-        self._db.execute("REPLACE INTO studies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        return True
+        with self.writing() as db:
+            query = "SELECT writer, count, review FROM studies WHERE id = ?"
+            stored = db.execute(query, (save.id,)).fetchone()
+            if stored is None and save.review is UNSET:
+                return "needs review"
+            if stored and stored[0] != writer and Revision(*stored[:2]) != save.base:
+                return "conflict"
+            if stored and stored[0] == writer and stored[1] > count:  # A later save came first.
+                return "saved"
+            review = stored[2] if save.review is UNSET else json.encode(save.review)
+            contents = json.encode(save.summary), json.encode(save.study), review
+            db.execute(
+                _UPSERT, (save.id, writer, count, time.time(), *contents, json.encode(save.history))
+            )
+        return "saved"
+
+    def has(self, id: str) -> bool:
+        with self.reading() as db:
+            return bool(db.execute("SELECT 1 FROM studies WHERE id = ?", (id,)).fetchone())
 
     def load(self, id: str) -> Json | None:
-        query = "SELECT writer, count, study, review FROM studies WHERE id = ?"
-        with self._transaction():
-            row = self._db.execute(query, (id,)).fetchone()
-        return row and {"revision": Revision(*row[:2]), "study": Raw(row[2]), "review": Raw(row[3])}
+        query = "SELECT writer, count, study, review, history FROM studies WHERE id = ?"
+        with self.reading() as db:
+            row = db.execute(query, (id,)).fetchone()
+        return row and {
+            "revision": Revision(*row[:2]),
+            "study": decode_study(row[2]),
+            "review": Raw(row[3] or b"null"),
+            "history": Raw(row[4] or b"null"),
+        }
 
-    def recent(self) -> list[Json]:
-        query = "SELECT id, saved, summary FROM studies ORDER BY saved DESC LIMIT ?"
-        with self._transaction():
-            rows = self._db.execute(query, (MAX_RECENT,)).fetchall()
-        return [{"id": id, "saved": saved, "summary": Raw(summary)} for id, saved, summary in rows]
+    def newest_first(self) -> Iterator[tuple[str, float, Raw, bytes]]:
+        """The id, time of saving, summary and JSON of every study."""
+        query = "SELECT id, saved, summary, study FROM studies ORDER BY saved DESC"
+        with self.reading() as db:
+            for id, saved, summary, study in db.execute(query):
+                yield id, saved, Raw(summary), study
 
     def delete(self, id: str) -> None:
-        with self._transaction():
-            self._db.execute("DELETE FROM studies WHERE id = ?", (id,))
+        with self.writing() as db:
+            db.execute("DELETE FROM studies WHERE id = ?", (id,))
 
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
+
+def _prepare(db: sqlite3.Connection) -> None:
+    """Creates the tables, or brings them up to date, in one transaction."""
+    db.execute("PRAGMA journal_mode = WAL")
+    if studies_file.stored_format(db) < FORMAT:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            if studies_file.stored_format(db) == 1:
+                _migrate_from_format_1(db)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {FORMAT}")
+            db.execute(_SCHEMA[0])
+    for statement in _SCHEMA:
+        db.execute(statement)
+    db.execute("PRAGMA wal_checkpoint")
+
+
+def _migrate_from_format_1(db: sqlite3.Connection) -> None:
+    """Format 1 has no history of edits, and tells a game against the engine only by its names."""
+    db.execute("ALTER TABLE studies ADD COLUMN history BLOB")
+    for id, data in db.execute("SELECT id, study FROM studies").fetchall():
+        with suppress(BadInput):  # A damaged study stays as it is.
+            study = decode_study(data)
+            for side in Side:
+                level = re.fullmatch("Level ([1-8])", study.players.get(side.other, ""))
+                if level and study.players.get(side) == "You":
+                    study.play = Play(side, int(level[1]))
+                    study.result = study.result or study_of(record_of(study)).result
+                    db.execute(
+                        "UPDATE studies SET study = ? WHERE id = ?", (json.encode(study), id)
+                    )

@@ -32,6 +32,7 @@ def test_every_keyword_is_documented():
     for function in (
         solver.analyze,
         solver.start_analysis,
+        solver.read_games,
         solver.review,
         solver.run_tournament,
         solver.analyze_variants,

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from solver.cli import main
+from solver.web.store import Store
 from tests.commands import SOLVER
 
 RELEASE = Path(__file__).parents[1] / "compatibility" / "release-0.1.0"
@@ -31,6 +32,12 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "linked").symlink_to("t")
     (tmp_path / "loop").symlink_to("loop")
     os.link(tmp_path / "g.txt", tmp_path / "twin.txt")
+    shutil.copy(tmp_path / "t" / "tournament.json", tmp_path / "settings.txt")
+    games = (tmp_path / "t" / "games.csv").read_text().replace(",", "\t")
+    (tmp_path / "from-excel.txt").write_text(f"My cup\n{games}", encoding="utf-16")
+    (tmp_path / "t" / "faults.log").write_text("game 1, turn 2: a forfeits as Black (time): late\n")
+    Store(tmp_path / "studies.txt").close()
+    (tmp_path / "studies.svg").symlink_to("studies.txt")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -56,13 +63,24 @@ def in_a_shell(line):
     ("line", "cause"),
     [
         ("analyze position e5 -o t/games.csv", "a tournament's own record"),
-        ("analyze position e5 -o linked/../t/tournament.json", "a tournament's own record"),
-        ("analyze position e5 -o run/best.net", "a training run's own record"),
-        ("analyze position e5 -o run/samples-0001.npz", "a training run's own record"),
+        ("analyze position e5 -o linked/../t/tournament.json", "a run's own record"),
+        ("analyze position e5 -o run/best.net", "a binary file"),
+        ("analyze position e5 -o run/samples-0001.npz", "a binary file"),
+        ("analyze position e5 -o run/progress.csv", "a training run's own record"),
+        ("analyze position e5 -o my.net", "a binary file"),
+        ("analyze position e5 -o lone/games.csv", "a tournament's own record"),
+        ("analyze position e5 -o from-excel.txt", "a tournament's own record"),
+        ("analyze position e5 -o settings.txt", "a run's own record"),
+        ("analyze position e5 -o t/faults.log", "log of faults"),
+        ("analyze position e5 -o studies.txt", "the board's studies"),
+        ("analyze position e5 -o studies.txt-wal", "part of a database"),
+        ("analyze position e5 --picture studies.svg", "the board's studies"),
+        ("export t -o studies.txt", "the board's studies"),
+        ("export lone -o t/games.csv", "own record"),
         ("analyze game g.txt -o t/games.csv", "own record"),
         ("analyze game t/games.csv --list -o t/tournament.json", "own record"),
-        ("export t -o link.csv", "own record"),
-        ("export t -o linked/games.csv", "own record"),
+        ("export t -o link.csv", "is the input"),
+        ("export lone -o linked/games.csv", "own record"),
         ("export lone -o lone/games.csv", "is the input"),
         ("bench -o t/games.csv", "own record"),
         ("tournament random --log link.csv", "own record"),
@@ -93,6 +111,12 @@ def test_any_other_file_can_be_written_again_and_again(folder, monkeypatch, caps
     for _ in range(2):
         assert in_process(f"analyze position e5 {QUICK} -o {name}", monkeypatch, capsys)[0] == 0
     assert "catchup" in (folder / name).read_text().lower()
+
+
+@pytest.mark.parametrize("flags", ["", "--table turns", "--format json", "--format pgn"])
+def test_an_export_may_replace_an_earlier_one(folder, monkeypatch, capsys, flags):
+    for name in ("games.csv", "t/copy.csv") * 2:
+        assert in_process(f"export t {flags} -o {name}", monkeypatch, capsys)[0] == 0
 
 
 def test_the_file_on_stdin_is_an_input(folder):

@@ -6,12 +6,15 @@ Given any bytes, a reader must raise BadInput or return something that can be us
 import io
 import json
 from collections import deque
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
+
+import msgspec
 
 from solver.analysis.variant import store as variant_store
 from solver.core.engine import Control, EngineFault, Focus, Limit
@@ -23,13 +26,14 @@ from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import decode
 from solver.records.pgn import write_pgn
-from solver.records.position_file import read_position_file
 from solver.records.reading import read_games
+from solver.records.studies import study_of
 from solver.tournament import export, report, store
 from solver.tournament.manifest import stored_settings
 from solver.tournament.openings import read_opening_lines
 from solver.tournament.schedule import Schedule
 from solver.ugi.server import Server
+from solver.web.store import Revision, Save, Store, Summary
 
 TESTS = Path(__file__).parents[1]
 TOURNAMENT = TESTS / "compatibility" / "release-0.1.0" / "tournament-clock"
@@ -144,7 +148,7 @@ RECORDS = sorted((TESTS / "records" / "data").iterdir())
 
 def read_and_write_back(data):
     """Whatever is read can be played on, and comes back from PGN as the same game."""
-    for entry in read_games(decode(data, [].append), GameSpec()).games[:3]:
+    for entry in read_games(data, GameSpec()).games[:3]:
         game = entry.replay(GameSpec())
         assert len(game.positions) == len(game.turns) + 1
         use(game.positions[-1], "greedy")
@@ -181,14 +185,31 @@ def record_table(data, folder):
 
 
 @reader(
-    'Openings\nsize: 6\n"e5 c4,g4",sharp\n\nPuzzle 2: start # empty\n',
+    'Openings\nsize: 6\n"e5 c4,g4"\n\nPuzzle 2: start # empty\n',
     "1. ../.W./.. b 2 moves a1\n2. 1U,2R/1D,1L\n",
     'name,position\nA,"1U,2R/1D,1L"\nB,"../.W./.. b 2"\n',
 )
 def position_file(data, folder):
-    found = read_position_file(decode(data, [].append), GameSpec())
-    for position in found.positions[:3] if found else ():
-        use(position, "greedy")
+    for parsed in read_games(data, GameSpec(), "positions").games[:3]:
+        use(parsed.replay(GameSpec()).positions[-1], "greedy")
+
+
+def stored_studies():
+    with TemporaryDirectory() as folder, closing(Store(Path(folder, "s"))) as store:
+        for number, study in enumerate(STUDIES):
+            store.save(Save(str(number), Revision("", 1), None, Summary({}), study, review=None))
+        return store.path.read_bytes()
+
+
+STUDIES = [
+    study_of(read_games(text, GameSpec()).games[0].replay(GameSpec()))
+    for text in ("Anna vs Ben\ne5 c4,g4! {wide} (d4 a1) 0-1", "pivot: yes\n1U/2D 2L@1/1D@2")
+]
+
+
+@reader(stored_studies(), msgspec.json.encode(STUDIES))
+def record_studies(data, folder):
+    read_and_write_back(data)
 
 
 @reader("game: catchup:size=4\n# two\nd4 c3,c4\r\n1. a1 2. b1, b2\n", '"1U@1/2D@1"\n1R@1/1L@1')

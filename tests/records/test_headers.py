@@ -64,7 +64,6 @@ SIZE_6 = [
     "Board: size 6",
     '[Size "6"]',
     '[BoardSize "6"]',
-    "[Size 6]",
     '[variant "catchup:size=6"]',
     "Played on size 6",
     '[Game "Catchup"] [Variant "size=6"]',
@@ -74,7 +73,7 @@ SIZE_6 = [
 ]
 
 
-@pytest.mark.parametrize("header", [*SIZE_6, "game catchup:size=6", "Size:\n6"])
+@pytest.mark.parametrize("header", [*SIZE_6, "game catchup:size=6"])
 def test_a_size(header):
     for text in (f"{header}\n{THREE}", f"{header}\n\n{NUMBERED}"):
         assert spec(clean(text)) == "catchup:size=6,rules=standard"
@@ -137,7 +136,7 @@ def test_rules_below_the_moves_count_too():
         *("game: catchpu:size=6", "size six", "# size 6", "Catchup 6", "White Anna", '[SetUp "1"]'),
         *("Opened with e5", "Turns: 12", '[PlyCount "12"]', '[FEN "8/8 w"]', "position: somewhere"),
         *("Catchup (6)", "Variant: Larger board", "Event: size 6 cup", "Starting player: Black"),
-        *("Black\tWhite", "swap rule", "komi=2", "Size: 6 or 7"),
+        *("Black\tWhite", "swap rule", "komi=2", "Size: 6 or 7", "Size:", "Winner:"),
     ],
 )
 def test_a_header_that_cannot_be_placed_is_reported(header):

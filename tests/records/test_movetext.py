@@ -1,5 +1,7 @@
 """Turns, comments, annotations and variations, as people type them and as PGN has them."""
 
+import re
+
 import pytest
 
 from solver.records.text.tokens import Source
@@ -8,7 +10,6 @@ from tests.records.reading import (
     TANKS,
     THREE,
     clean,
-    names,
     record_of,
     refusal,
     sample,
@@ -76,14 +77,9 @@ def test_a_layout_of_complexity(text):
     assert " ".join(clean(text).turns) == TANKS
 
 
-def test_players_names_may_label_their_moves():
-    for text in (
-        "Anna: e5\nBen: c4,g4\nAnna: d6,f3\nAnna resigns",
-        "black: Ben\nwhite: Anna\n1. Anna: e5\n2. Ben c4,g4\n3. Anna: d6,f3\nAnna: resign",
-    ):
-        record = clean(text)
-        assert (names(record), record.result) == (("Anna", "Ben"), "Black won by resignation")
-        assert " ".join(record.turns) == THREE
+def test_players_names_do_not_label_moves():
+    for text in ("Anna: e5\nBen: c4,g4", "white: Anna\nblack: Ben\n1. Anna: e5\n2. Ben: c4"):
+        assert re.search("'(Anna|Ben):?' is not", refusal(text))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +103,7 @@ def test_players_names_may_label_their_moves():
             "e5 (d4 was better (or c3)) c4 (12s) d6 (0:35)",
             "e5{d4 was better (or c3)} c4{12s} d6{0:35}",
         ),
-        ("1. e5 (1)\n2. c4,g4 [sharp]", "e5{1} c4,g4{[sharp]}"),
+        ("1. e5 (1)\n2. c4,g4 (sharp)", "e5{1} c4,g4{sharp}"),
         ("e5 # not d4\n# nor c3\nc4 // (or d4\nd6", "e5{not d4 nor c3} c4{(or d4} d6"),
         ("1. e5 ; the centre, not d4\nc4", "e5{the centre, not d4} c4"),
         (f"{TAG}1. e5 ; d4 {{\nc4; fine; very\n; a1\n2. d6", "e5{d4 {} c4{fine; very a1} d6"),

@@ -12,7 +12,8 @@ from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
 from solver.games.registry import GameSpec
 from solver.io.reading import read_text
-from solver.records.reading import Selection, played_by, read_games
+from solver.records.reading import read_games
+from solver.records.selection import Selection, played_by
 from tests.records.reading import record_of, records_in, refusal, sample
 from tests.review.games import random_game
 
@@ -133,13 +134,12 @@ def test_notepads_encodings_under_any_name(tmp_path, name, encoding):
         ("e5 c4,g4 c4", "turn 3: c4 is occupied"),
         ("1. e5 2. c4,g4 4. d6,f3", "turn 3: the move numbers count neither"),
         ("e5; c4,g4; d6 f3", "turn 3: 'd6 f3' stands between semicolons"),
-        ("../.../.. w 1\n../.W./.. b 2", "a game starts from one position"),
         ("e5 " * 100_000, "a line has at most 200,000 characters"),
         ('{"moves": [["e5",', "it is cut short"),
         ('{"moves": [["e5", 7]]}', "turn 2 is not a move"),
         ('{"moves": [["e5", null], ["a1", "a2"]]}', "turn 2 is missing"),
         ('{"moves": [["e5", "resign"], ["a1"]]}', "after the end of the game"),
-        ('{"header": {"game": {"name": "Go"}}, "moves": []}', "only 1 game of another kind"),
+        ('{"header": {"game": {"name": "Go"}}, "moves": []}', "skipped 1 game of another kind"),
         ("[" * 1_000_000, "nested too deeply"),
         ('[{"a":' * 500_000, "nested too deeply"),
     ],
@@ -203,7 +203,7 @@ def test_the_recorded_winner_is_trusted_over_who_was_to_move():
 def test_a_bulk_list_saved_in_other_ways(save):
     text = save(json.loads(sample("bulk.json")))
     assert records_in(text) == records_in(sample("bulk.json"))
-    assert read_games(text, GameSpec()).skipped == 1
+    assert read_games(text, GameSpec()).notes == ("skipped 1 game of another kind",)
 
 
 @pytest.mark.parametrize("separator", ",;\t")

@@ -226,7 +226,7 @@ def test_pgn_as_the_standard_writes_it():
     assert write_pgn(record) == (
         '[Event "Club night"]\n[Site "?"]\n[Date "2026.03.04"]\n[Round "?"]\n[White "Anna"]\n'
         '[Black "?"]\n[Result "0-1"]\n[Variant "catchup:size=6,rules=standard"]\n'
-        '[Termination "resignation"]\n\n'
+        '[Termination "normal"]\n[TerminationDetails "resignation"]\n\n'
         "1. e5 $1 c4,g4 {solid} (1... d4 2. c3 (2. a1)) 2. d6,f3 a1 0-1\n\n"
     )
 
@@ -241,5 +241,9 @@ def test_a_users_text_stays_text_in_pgn():
         headers={'Note "] [': "a\nb"},
     )
     again = clean(write_pgn(record))
-    assert (again.turns, again.winner, again.headers) == (plain.turns, None, {"Note": "a b"})
+    assert (again.turns, again.winner, again.headers) == (
+        plain.turns,
+        None,
+        {"Note": 'Note "] [: a b'},
+    )
     assert list(again.players.values()) == ['x"] [Result "0-1', "\\"]

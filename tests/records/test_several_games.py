@@ -79,7 +79,7 @@ def test_two_games(text):
 @pytest.mark.parametrize(
     "form",
     [
-        *("{}\n{}", "{}\n\n{}", "{}\n---\n{}", '"{}"\n"{}"', "- {}\n- {}", "1. {}\n2. {}"),
+        *("{}\n{}", "{}\n\n{}", "{}\n---\n{}", '"{}"\n"{}"', "- {}\n- {}"),
         *("My games\n{}\n# the second\n{}", "white: Anna\n{}\n{}"),
     ],
 )

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from solver.games.registry import read_game
-from solver.records.games_csv import read_games
+from solver.tournament.games_csv import read_games
 from solver.tournament.jobs import GameJob
 from solver.tournament.settings import Settings, TimeControl, name_entrants
 from tests.commands import SOLVER, run

@@ -108,7 +108,7 @@ def test_a_games_file_is_enough_and_may_be_empty(folder, tmp_path):
 
 def test_bad_requests(folder, tmp_path):
     before = games(folder)
-    assert "own record" in refusal("export", folder, "-o", folder / "games.csv")
+    assert "is the input" in refusal("export", folder, "-o", folder / "games.csv")
     assert games(folder) == before
     assert "only games" in refusal("export", folder, "--format", "pgn", "--table", "turns")
     assert "no tournament" in refusal("export", cwd=tmp_path)

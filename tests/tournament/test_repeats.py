@@ -12,9 +12,9 @@ from solver.core.game import Side, Winner
 from solver.core.random_engine import RandomEngine
 from solver.games.registry import read_game
 from solver.games.variety import VariedEngine
-from solver.records.games_csv import COLUMNS
 from solver.stats.sprt import Sprt, SprtProgress
 from solver.tournament import report, tables
+from solver.tournament.games_csv import COLUMNS
 from solver.tournament.settings import TimeControl
 from solver.tournament.tally import Tallies
 from tests.commands import output, refusal

@@ -4,9 +4,11 @@ import json
 import re
 import shutil
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -14,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec, read_engine
+from solver.records.reading import read_games
 from solver.web.chooser import GameChooser
 from solver.web.engines import EnginePool
 from solver.web.server import BoardServer
@@ -30,6 +33,10 @@ _QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
 ]
 _PATIENCE_MS = 30_000
+_IS_ON_TOP = """element => {
+    const {x, y, width, height} = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 
 expect.set_options(timeout=_PATIENCE_MS)
 
@@ -46,11 +53,19 @@ def launch():
         yield playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
 
 
+def temporary(files):
+    return Path(files.enter_context(TemporaryDirectory()), "studies.sqlite")
+
+
+def chooser_of(text):
+    return GameChooser(read_games(text, GameSpec()).games, GameSpec())
+
+
 @contextmanager
 def serving(position="", engine="auto:nodes=200,memory=64", path=None, chooser=None):
-    chooser = chooser or GameChooser.of_positions([read_position(position, GameSpec())])
+    chooser = chooser or GameChooser.of_position(read_position(position, GameSpec()))
     engines = EnginePool(read_engine(engine, chooser.first_game()), threads=1)
-    with closing(Store(path)) as store, closing(engines):
+    with ExitStack() as files, closing(Store(path or temporary(files))) as store, closing(engines):
         server = BoardServer(chooser, engines, store)
         thread = Thread(target=server.serve_forever)
         thread.start()
@@ -171,6 +186,25 @@ class Board:
 
     def cells(self, kind):
         return sorted(self(f".pieces {kind}").evaluate_all("all => all.map(e => e.dataset.at)"))
+
+    def saved(self):
+        expect(self(".saved")).to_have_text("Saved")
+
+    def dialog_areas(self):
+        self.has("dialog textarea", 3)
+        return self("dialog textarea").all()
+
+    def pgn(self):
+        self.press("Save")
+        text = self.dialog_areas()[-1].input_value()
+        self.press("Close")
+        return text
+
+    def sees(self, *selectors):
+        """Waits until each is wholly in view, with nothing over its middle."""
+        for selector in selectors:
+            expect(self(selector).first).to_be_in_viewport(ratio=0.95)
+            eventually(partial(self(selector).first.evaluate, _IS_ON_TOP))
 
     def analysed(self):
         self.shows(".work", "done")

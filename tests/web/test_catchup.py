@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from solver import Position
-from tests.web.driving import PHONE
+from tests.web.driving import PHONE, answer, place
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "touch"])
@@ -26,7 +26,7 @@ def test_placing_taking_back_and_ending_early(visit, server, device):
     assert board.cells(".last") == ["c1", "e6"]
     expect(board(".size")).to_have_text(["2"])
     board.press("Take back")
-    board.lists("e5 b1")
+    board.is_at(2, of=3)
     board.has(".fresh[data-at=e6]", 1)
     board.page.reload()
     board.has(".fresh[data-at=e6]", 1)
@@ -74,6 +74,13 @@ def test_a_half_placed_turn_gets_its_finishes(board):
     assert all("a1" in finish.split(",") for finish in finishes)
     board.keys("Space")
     board.lists(f"e5 c4,g4 {finishes[0]}")
+
+
+def test_the_overlays_include_the_stones_of_a_half_placed_turn(server):
+    asked = {"page": "a", "place": place("e5 c4,g4 d4,d5 f5,f6,g5"), "draft": {"white": "f4"}}
+    analysis = answer(server.url, "watch", asked)
+    assert analysis["ownership"]["f4"] > 0
+    assert "f4" not in analysis["heat"]
 
 
 def test_a_proof_is_called_one(board):

@@ -34,8 +34,11 @@ def test_an_insertion_is_seen_before_it_is_played(visit, server, device):
     board.press("Play 2L@1/2D@4")
     board.shows(".chance", "Black has won")
     board.press("Take back")
-    board.is_at(5, of=5)
-    board.press("Later place", '[aria-label="White\'s order"]')
+    board.is_at(5, of=6)
+    if device:
+        board.hit(board(".columns .target.white").nth(1))
+    else:
+        board.press("Later place", '[aria-label="White\'s order"]')
     expect(board.button("Play 2L@2/2D@4")).to_be_enabled()
 
 

@@ -75,6 +75,10 @@ def test_a_turn_leads_with_practical_chances_and_a_line_has_its_own(page, report
     assert page.cells(".numbered") == sorted(better.split(","))  # It opens on its first step.
     page.keys("ArrowRight")
     page.shows(".line-steps [aria-current=true]", "2")
+    page.press("Previous turn")
+    page.shows(".line-steps [aria-current=true]", "1")
+    page.press("Next turn")
+    page.shows(".counter", "Line: 2")
     page.keys("Escape")
     page.press("Heat")
     assert page.cells(".heat")
@@ -115,6 +119,24 @@ def test_back_and_reload_keep_the_game_the_turn_and_the_menu_together(page):
             expect(page("select")).to_have_value(game)
 
 
+def test_an_arrow_changes_the_turn_after_a_game_was_chosen_or_a_reason_clicked(page, report):
+    page("select").focus()
+    page.keys("ArrowRight")
+    page.is_at(1, of=31)
+    page("select").select_option("2")
+    page.is_at(0, of=6)
+    page.keys("ArrowRight")
+    page.is_at(1, of=6)
+    turns = report[1][0]["turns"][:-1]
+    number = next(t["number"] for t in turns if any(reason["cells"] for reason in t["reasons"]))
+    page.page.goto(f"{report[0]}#game=1&turn={number}")
+    page.is_at(number)
+    page("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    page(".points").first.click()
+    page.keys("ArrowRight")
+    page.is_at(number + 1)
+
+
 def test_complexitys_lines_say_whose_they_are(visit, report):
     page = visit(f"{report[0]}#game=2&turn=6", **PHONE)
     page.shows(".judgement", "White played 2L@1")
@@ -137,8 +159,9 @@ def test_a_chosen_turn_is_in_view_even_after_a_double_click(visit, report, devic
     page, number = visit(report[0], **device), first_lesson(report[1][0])["number"]
     page(".moves .move").nth(number - 1).dblclick(delay=60)
     page.is_at(number)
-    for part in (".why", ".board", "[aria-label='Next turn']"):
+    for part in (".judgement h2", ".board", "[aria-label='Next turn']"):
         expect(page(part).first).to_be_in_viewport(ratio=0.8)
+    expect(page(".why").first).to_be_in_viewport()
     page.fits()
 
 
@@ -154,11 +177,11 @@ def test_the_move_list_stays_where_it_is(page):
 def test_a_finger_that_scrolls_from_the_graph_leaves_the_turn(visit, report):
     page = visit(f"{report[0]}#turn=3", **PHONE)
     page(".plot").scroll_into_view_if_needed()
-    box, top = page(".plot").bounding_box(), page.page.evaluate("scrollY")
+    box, top = page(".plot").bounding_box(), page(".side").evaluate("side => side.scrollTop")
     touch = page.context.new_cdp_session(page.page)
     for step, kind in enumerate(["touchStart", *["touchMove"] * 4, "touchEnd"]):
         point = {"x": box["x"] + 200, "y": box["y"] + 10 + 20 * step}
         points = [] if kind == "touchEnd" else [point]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    page.page.wait_for_function("top => scrollY < top", arg=top)
+    page.page.wait_for_function("top => document.querySelector('.side').scrollTop < top", arg=top)
     page.is_at(3)

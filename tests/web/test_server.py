@@ -2,12 +2,10 @@
 
 import json
 import signal
-import sqlite3
 import subprocess
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
-import msgspec
 import pytest
 
 from solver.core.errors import Failure
@@ -17,8 +15,6 @@ from solver.io.reading import MAX_FILE_BYTES
 from solver.records.reading import read_games
 from solver.web.engines import EnginePool
 from solver.web.jobs import Job
-from solver.web.store import Revision, Save, Store, Summary
-from solver.web.study import Study
 from tests.commands import SOLVER, refusal
 from tests.web.driving import RECORDS, TANKS, answer, cpu_share, eventually, place, request, serving
 
@@ -36,7 +32,7 @@ def test_only_loopback_is_bound(server):
 @pytest.mark.parametrize("body", [None, {}])
 def test_the_secret_is_needed(server, body):
     secret = urlsplit(server.url).path.strip("/")
-    for path in ("/", "/api/ping", "/live/main.js", f"/{secret[:-1]}/", f"/{secret}x/api/ping"):
+    for path in ("/", "/api/about", "/live/main.js", f"/{secret[:-1]}/", f"/{secret}x/api/about"):
         assert status(server.url, path, body) == 403
     with serving() as other:
         assert secret not in other.url
@@ -45,11 +41,11 @@ def test_the_secret_is_needed(server, body):
 def test_a_foreign_host_or_origin_is_refused(server):
     own, port = urlsplit(server.url).netloc, urlsplit(server.url).port
     for host in (f"example.test:{port}", f"127.0.0.1.example.test:{port}", "127.0.0.1", ""):
-        assert status(server.url, "api/ping", {}, {"Host": host}) == 403
+        assert status(server.url, "api/about", {}, {"Host": host}) == 403
     for origin in ("http://example.test", "null", f"https://{own}", f"http://{own}0"):
-        assert status(server.url, "api/ping", {}, {"Origin": origin}) == 403
-    assert status(server.url, "api/ping", {}, {"Origin": f"http://{own}"}) == 200
-    assert status(server.url, "api/ping", {}, {"Host": f"localhost:{port}"}) == 200
+        assert status(server.url, "api/about", {}, {"Origin": origin}) == 403
+    assert status(server.url, "api/about", {}, {"Origin": f"http://{own}"}) == 200
+    assert status(server.url, "api/about", {}, {"Host": f"localhost:{port}"}) == 200
 
 
 def test_no_request_reaches_a_file_or_a_program(server, tmp_path):
@@ -82,7 +78,7 @@ def test_a_malformed_request_is_refused(server, body):
         ("watch", {"page": "a", "place": place("z9")}, "z9"),
         ("commit", {"page": "a", "place": place(), "side": "black", "level": 1}, "not Black's"),
         ("setup", {"game": "catchup:size=9"}, "2 to 7"),
-        ("start", {"number": 7}, "no game 7"),
+        ("choose", {"number": 7}, "no game 7"),
         ("read", b"", "empty"),
         ("read", bytes(range(256)) * 4, "binary"),
     ],
@@ -108,11 +104,11 @@ def test_an_upload_reads_as_the_file_does(server, name):
 def test_a_study_keeps_variations_comments_and_headers(server):
     pgn = '[Event "Cup"]\n[White "A"]\n[Result "0-1"]\n\n1. e5 {Why} a1,a2 $2 (1... b1 2. c1) 0-1'
     study = answer(server.url, "read", pgn.encode())["value"]["study"]
-    written = answer(server.url, "pgn", study)["value"]
+    written = answer(server.url, "pgn", {"study": study})["value"]
     assert '[Event "Cup"]' in written
     assert "1. e5 {Why} 1... a1,a2 $2 (1... b1 2. c1) 0-1" in written
     study["nodes"][2]["turn"] = "a3"  # The result was recorded for another line.
-    assert '[Result "*"]' in answer(server.url, "pgn", study)["value"]
+    assert '[Result "*"]' in answer(server.url, "pgn", {"study": study})["value"]
 
 
 def test_a_sealed_move_opens_once_and_only_for_a_legal_answer(server):
@@ -176,35 +172,6 @@ def test_all_pages_together_stay_within_the_memory(memory, monkeypatch):
         assert memory // 2 <= sum(sizes) <= memory
 
 
-def test_a_save_neither_overtakes_a_later_one_nor_another_pages(tmp_path):
-    study = Study.of(read_games("e5", GameSpec()).games[0].replay(GameSpec()))
-
-    def save(writer, count, base=None, **more):
-        dated = msgspec.structs.replace(study, date=f"{writer}{count}")
-        return store.save(
-            Save("x", Revision(writer, count), base, Summary("", "", 1, {}), dated, **more)
-        )
-
-    with closing(Store(tmp_path / "s")) as store:
-        assert [save("a", 2, review={"level": 3}), save("a", 1), save("a", 3)] == [True] * 3
-        assert [save("b", 1, Revision("a", 2)), save("b", 1, Revision("a", 3))] == [False, True]
-        assert not save("a", 4)
-    with closing(Store(tmp_path / "s")) as store:
-        loaded = json.loads(msgspec.json.encode(store.load("x")))
-    assert (loaded["study"]["date"], loaded["review"]) == ("b1", {"level": 3})
-
-
-def test_a_store_of_another_kind_is_left_alone(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "newer")) as database:
-        database.execute("PRAGMA user_version = 2")
-    (tmp_path / "notes").write_text("my notes")
-    for name, cause in (("newer", "newer version"), ("notes", "not a database")):
-        before = (tmp_path / name).read_bytes()
-        with pytest.raises(Failure, match=cause):
-            Store(tmp_path / name)
-        assert (tmp_path / name).read_bytes() == before
-
-
 def test_the_command_prints_its_address_and_ends_at_ctrl_c(tmp_path):
     flags = ["--no-browser", "--studies", tmp_path / "s", "--threads", "1"]
     record = ["--file", RECORDS / "record.json", "--turn", "3", "--moves", "a1"]
@@ -212,7 +179,7 @@ def test_the_command_prints_its_address_and_ends_at_ctrl_c(tmp_path):
     with subprocess.Popen([*SOLVER, "board", *flags, *record], **pipes) as process:
         try:
             url = process.stdout.readline().removesuffix("\n")
-            assert answer(url, "start", {})["value"]["moves"] == ["e5", "d6,f5", "a1"]
+            assert answer(url, "choose", {})["value"]["moves"] == ["e5", "d6,f5", "a1"]
             assert "in use" in refusal("board", *flags, "--port", urlsplit(url).port)
             with request(url, "api/watch", {"page": "a", "place": place()}) as stream:
                 assert json.loads(stream.readline())["score"]

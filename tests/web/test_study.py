@@ -9,8 +9,15 @@ from playwright.sync_api import expect
 from solver import Position
 from solver.games.registry import GameSpec
 from solver.records.reading import read_games
-from solver.web.chooser import GameChooser
-from tests.web.driving import AWKWARD_NAME, PHONE, RECORDS, cpu_share, eventually, serving
+from tests.web.driving import (
+    AWKWARD_NAME,
+    PHONE,
+    RECORDS,
+    chooser_of,
+    cpu_share,
+    eventually,
+    serving,
+)
 
 GAMES = pytest.mark.parametrize(
     "turns",
@@ -30,6 +37,7 @@ def test_variations_are_walked_promoted_deleted_and_saved(visit, server, turns):
     board.shows(".moves [aria-current=true]", main)
     board.keys("Shift+ArrowDown End")
     board.is_at(3)
+    board.saved()
     board.page.reload()
     board.shows(".variation [aria-current=true]", deeper)
     board.keys("p")
@@ -37,7 +45,7 @@ def test_variations_are_walked_promoted_deleted_and_saved(visit, server, turns):
     board.shows(".variation", main)
     board.press("Save")
     with board.page.expect_download() as download:
-        board.page.get_by_role("link", name="Download PGN").click()
+        board.press("Download PGN")
     (entry,) = read_games(download.value.path().read_text(), GameSpec()).games
     record = entry.replay(GameSpec())
     assert record.turns == (first, side, deeper)
@@ -100,9 +108,7 @@ def test_bad_text_is_explained_and_a_paste_on_the_page_opens(board):
 
 
 def test_a_command_given_many_games_offers_them(visit):
-    with serving(
-        chooser=GameChooser.of_text((RECORDS / "bulk.json").read_text(), GameSpec())
-    ) as server:
+    with serving(chooser=chooser_of((RECORDS / "bulk.json").read_text())) as server:
         board = visit(server.url, **PHONE)
         board.hit(board("dialog .choices button").last)
         board.shows("h1", "Player")
@@ -114,7 +120,7 @@ def test_work_outlasts_the_server_and_the_page_says_that_it_has_gone(visit, tmp_
         board = visit(server.url)
         board.place("e5 a1,a2")
         board.is_at(2)
-        board.analysed()
+        board.saved()
     board.shows(".gone", "The server has gone")
     assert all("ERR_CONNECTION" in fault for fault in board.faults)
     board.page.close()
@@ -136,7 +142,7 @@ def test_two_tabs_on_one_study_both_keep_their_work(board, visit):
     other = visit(board.page.url)
     board.type("b1")
     board.is_at(3)
-    board.analysed()
+    board.saved()
     other.is_at(2, of=2)
     other.type("c1")
     other.shows(".notices", "a copy")
@@ -171,7 +177,7 @@ def test_every_control_has_a_name_and_the_page_follows_the_dark_setting(board, t
         return int(colour.removeprefix("rgb(").split(",")[0])
 
     board.paste(" ".join(turns[:2])).analysed()
-    for name in (None, "New", "Open", "Save", "Marks and keys"):
+    for name in (None, "New", "Open", "Save", "Rules, marks and keys"):
         if name:
             board.press(name)
             board.has("dialog", 1)

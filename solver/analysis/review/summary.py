@@ -15,7 +15,7 @@ from solver.core.game import Side, Winner
 from solver.games.registry import GAMES, read_game
 from solver.io.terminal import printable, table
 from solver.records.record import shown_name
-from solver.records.selection import _folded as name_key
+from solver.records.selection import name_key
 from solver.stats.samples import mean, mean_per_turn
 
 from .skill import Sample, estimate_skill

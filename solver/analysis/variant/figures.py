@@ -13,9 +13,10 @@ from typing import NamedTuple
 from solver.core.errors import BadInput
 from solver.core.game import Game, Winner
 from solver.games.registry import GAMES
-from solver.records.games_csv import GameRow, Reason
+from solver.records.games_csv import Reason
 from solver.stats import samples
 from solver.stats.samples import NO_DATA, SampleEstimate
+from solver.tournament.games_csv import GameRow
 from solver.tournament.schedule import Schedule
 from solver.tournament.tables import pairing_figures
 from solver.tournament.tally import Tallies

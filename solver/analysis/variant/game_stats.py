@@ -8,7 +8,8 @@ from statistics import fmean
 
 from solver.core.game import Winner
 from solver.games.registry import GAMES
-from solver.records.games_csv import UNKNOWN, GameRow
+from solver.records.games_csv import UNKNOWN
+from solver.tournament.games_csv import GameRow
 
 DECIDED = 0.9
 """A game is decided once the engine gives the winner this expected result, and never less again."""

@@ -16,7 +16,7 @@ from solver.core.kinds import NODES, TIME, EngineSpec
 from solver.core.options import Integer
 from solver.core.seeds import derive_seed
 from solver.games.registry import DEFAULT_ENGINE, GAMES, engine_kinds, read_engine
-from solver.records.games_csv import GameRow
+from solver.tournament.games_csv import GameRow
 from solver.tournament.openings import Openings
 from solver.tournament.schedule import Schedule
 from solver.tournament.settings import Entrant, Settings

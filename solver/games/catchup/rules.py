@@ -11,7 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from solver.core.errors import BadInput
-from solver.core.game import Game, Move, Position, Side, Winner
+from solver.core.game import Game, Move, Position, Side, SideLike, Winner
 from solver.core.options import Choice, Integer, Option
 
 from .cells import SIZES, Cells, cells_of_size
@@ -76,6 +76,10 @@ class Catchup(Game):
             return self.start()
         return CatchupPosition(self, layout, write_layout(layout, self.cells), ())
 
+    def neighbours(self, cell: str) -> list[str]:
+        name = self.cells.write(self.cells.read_cell(str(cell).strip().lower()))
+        return self.cells.names(sum(self.cells.bit[each] for each in self.cells.neighbours[name]))
+
     def __reduce__(self) -> tuple[type[Catchup], tuple[int, str]]:
         return Catchup, (self.size, self.rules)  # The cached C board does not travel.
 
@@ -135,6 +139,16 @@ class CatchupPosition(Position):
     def groups(self, side: Side) -> list[int]:
         """The sizes of a side's groups, largest first."""
         return self._game.board.group_sizes(self.stones_of(side))
+
+    def cells(self) -> dict[str, Side | None]:
+        return {
+            name: next((side for side in Side if bit & self.stones_of(side)), None)
+            for name, bit in self._game.cells.bit.items()
+        }
+
+    def stone_groups(self, side: SideLike) -> list[list[str]]:
+        groups = self._game.board.groups(self.stones_of(self._side(side)))
+        return sorted(map(self._game.cells.names, groups), key=len, reverse=True)
 
     def gives_three(self, move: Move) -> bool:
         return self._game.board.stones_after(self.state, self._game.cells.of_move(move)) == 3

@@ -17,7 +17,7 @@ from solver.games.registry import GameSpec
 from ..header import KEYS, Header, key_of, located_at
 from ..metadata import Metadata
 from ..parsed import Movetext, ParsedGame, at_line
-from .game_starts import GameStarts, count_turns, find_game_starts, looks_like_game
+from .game_starts import GameStarts, find_game_starts, looks_like_game
 from .lines import Line, Role
 from .movetext import Context, read_movetext
 from .tokens import MAX_GAME_WORDS, MOVES, PROSE, Kind, Token, number_of
@@ -94,7 +94,8 @@ class Block:
             else:
                 self.headers.fail(header.message("is not understood as a move or a result"))
         if row.key:
-            self.headers.fail(f"{at_line(row.number)}{quoted(row.key)} is not a side or a player")
+            cause = "is not a side; label a turn as White or Black, or not at all"
+            self.headers.fail(f"{at_line(row.number)}{quoted(row.key)} {cause}")
         if self.has_ended and (row.first_number or 0) > max(self.numbers, default=0):
             self.headers.fail(f"{at_line(row.number)}{quoted(row.text)} comes after the result")
         self.add_row(row, Role.BLANK in [line.role for line in lines])
@@ -138,23 +139,6 @@ class Block:
         is_labelled = any(token.kind is Kind.LABEL for token in self.rows[-1].tokens)
         names = sum(each.role is Role.HEADER and bool(side_named(each.key)) for each in gap)
         return is_labelled and names == 1 and bool(side_named(line.key) and line.value)
-
-    def may_be_speaker(self, row: Line) -> bool:
-        """Whether a caption may be the name of the side that makes the row's one turn."""
-        return count_turns(row) == 1 and not re.search("[0-9]", row.key)
-
-    def with_speaker(self, row: Line) -> Line:
-        """The row with a label in place of its caption, if that names a player."""
-        if not row.key:
-            return row
-        names = {name.casefold(): side for side, name in self.headers.players.items()}
-        side = names.get(row.key.casefold())
-        if not side and len(names) == len(self.rows) < 2 and self.may_be_speaker(row):
-            side = Side.BLACK if self.rows else Side.WHITE
-            self.headers.likely_names[side] = row.key
-        if not side:
-            return row
-        return replace(row, key="", tokens=[Token(Kind.LABEL, side.value, row.number), *row.tokens])
 
     def take_finished(self, given: GameSpec) -> Iterator[ParsedGame]:
         """Yields the games so far of a long list, to save memory. The last three rows stay."""
@@ -208,10 +192,9 @@ class Block:
             headers = deepcopy(shared)
             if not (is_last and end == bounds[-1]):
                 headers.results = []
-            rows = self.rows[start:end]
-            if self.numbers:  # The numbers count games here, not turns.
-                rows = [replace(row, tokens=_without_numbers(row.tokens)) for row in rows]
-            yield self._parsed_game(rows, headers, given, is_last and end == bounds[-1])
+            yield self._parsed_game(
+                self.rows[start:end], headers, given, is_last and end == bounds[-1]
+            )
             shared.notes = []
 
     def _parsed_game(
@@ -233,19 +216,18 @@ class Block:
                 spec = shown_by_position(headers.origin) if headers.origin else shown
                 game = (spec or shown).create()
                 start = game.read_position(headers.origin) if headers.origin else game.start()
-            context = Context(start, headers.players, self.is_pgn, headers.notes)
+            context = Context(start, self.is_pgn, headers.notes)
             moves = read_movetext(tokens, context)
         except BadInput as error:
             headers.fail(str(error))
         moves.game = shown.name
         parsed = headers.parsed_game(moves, _last_comment(tokens))
         unread = (each.text for each in (*headers.titles, *headers.commentary, *headers.rules))
-        may_be_empty = origin or (
-            (self.is_pgn or any(header.key for header in headers.rules))
-            and not any(map(_TWO_TURNS.search, unread))
-        )
+        states_game = self.is_pgn or (any(h.key for h in headers.rules) and not parsed.notes)
+        may_be_empty = origin or (states_game and not any(map(_TWO_TURNS.search, unread)))
         if not (listed or parsed.fault or may_be_empty):
-            return replace(parsed, fault="; ".join(["there are no moves in it", *parsed.notes[:1]]))
+            cause = "this is no record that solver reads: there are no moves in it"
+            return replace(parsed, fault="; ".join([cause, *parsed.notes[:1]]))
         return parsed
 
     def _add(self, line: Line) -> None:
@@ -330,10 +312,6 @@ def _is_site_table(titles: Sequence[Line], row: Line) -> bool:
         and [t.number for t in titles] == [first.line - 2, first.line - 1]
         and (row.number > first.line)
     )
-
-
-def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
-    return [token for token in tokens if token.kind is not Kind.NUMBER]
 
 
 def _last_comment(tokens: Sequence[Token]) -> Header | None:

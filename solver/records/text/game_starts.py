@@ -26,10 +26,6 @@ def count_turns(row: Line) -> int:
     return len(moves) - halves // 2 - len(_loose_commas(row))
 
 
-def count_numbers(row: Line) -> int:
-    return sum(token.kind is Kind.NUMBER for token in row.tokens)
-
-
 def opens_game(row: Line) -> bool:
     """Whether a row's first turn could be a game's: one stone, or orders for empty lists."""
     first = next((n for n, token in enumerate(row.tokens) if token.kind in MOVES), None)
@@ -56,16 +52,11 @@ def find_game_starts(
     rows: Sequence[Line], paragraphs: Sequence[int], is_table: bool
 ) -> GameStarts | None:
     """Where games start, if nearly all lines or nearly all paragraphs look like whole games."""
-    if rows[0].first_number and max(len(row.tokens) for row in rows) < 4:
-        return None  # The usual numbered game, found quickly.
-    numbers = set(map(count_numbers, rows))
-    if len(rows) < 2 or numbers not in ({0}, {1}):
+    if len(rows) < 2 or any(token.kind is Kind.NUMBER for row in rows for token in row.tokens):
         return None
     counts = list(map(count_turns, rows))
     moves = [token for row in rows for token in row.tokens if token.kind in (*MOVES, Kind.COMMA)]
     has_whole_turns = not all(token.text.isalnum() for token in moves)
-    if numbers == {1} and not (has_whole_turns and max(counts) > 2):
-        return None  # The numbers count turns or rounds, and not games.
     is_wrapped = len({row.tokens[-1].kind is Kind.COMMA for row in rows if row.tokens}) > 1
     has_turn_a_line = counts[0] == 1 and not has_whole_turns  # With spaces for commas.
     candidates = [[0, *paragraphs]]

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from solver.core.endings import side_named
 
-from ..header import OPTIONS, RESULT_KEYS, key_of
 from .lines import VALID_MOVE, Line, Role, scan
 from .tokens import Kind, Source, Token
 
@@ -21,25 +20,9 @@ def read_lines(text: str, first: int | None = None) -> Iterator[Line]:
     """
     if first is None:
         first = int(text.find("\n", 0, -1) >= 0)
-    lines = _with_their_numbers(_with_their_values(scan(Source(text), first)))
+    lines = _with_their_numbers(scan(Source(text), first))
     lines = _reclassified(lines, _is_labelled_cell, _as_headers)
     return _reclassified(lines, _is_lone_cell, _as_titles)
-
-
-def _with_their_values(lines: Iterable[Line]) -> Iterator[Line]:
-    """Joins a header like `Size:` to a value on the next line."""
-    pending = None
-    for line in lines:
-        if pending and line.role in (Role.TEXT, Role.NUMBER, Role.COLUMNS):
-            line = replace(pending, text=f"{pending.text} {line.text}", value=line.text)
-        elif pending:
-            yield pending
-        is_open = line.role is Role.HEADER and not line.value
-        pending = line if is_open and key_of(line.key) in (*OPTIONS, *RESULT_KEYS) else None
-        if not pending:
-            yield line
-    if pending:
-        yield pending
 
 
 def _with_their_numbers(lines: Iterable[Line]) -> Iterator[Line]:

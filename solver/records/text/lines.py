@@ -61,7 +61,6 @@ _NEXT_HEADER = re.compile(
     r"|red|blue|board size)\*{0,2}(?: ?:|\t)",
     re.IGNORECASE,
 )
-_UNQUOTED_TAG = re.compile(r"\[(\w+)[:= ] *([^\[\]\n]*)\]")
 _COLUMN_WORDS = (
     r"white|black|red|blue|w|b|player ?[12]|turns?|moves?|rounds?|ply|no|nr|number|list|stones"
     r"|time|comments?|notes?|positions?|fen|name"
@@ -111,8 +110,7 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
     """The lines that begin at offset `start`, and the offset at which they end."""
     plain, raw = source.plain, source.raw
     start = margin.end() if (margin := _MARGIN.match(plain, start, end)) else start
-    tag = TAG.match(plain, start, end) or _UNQUOTED_TAG.match(plain, start, end)
-    if tag and (tag.re is TAG or (key_of(tag[1]) in KEYS and not _is_result(tag[0][1:-1]))):
+    if tag := TAG.match(plain, start, end):
         source.has_tags = True
         value = re.sub(r'\\(["\\])', r"\1", raw[slice(*tag.span(tag.lastindex or 0))])
         text = raw[start : tag.end()].strip()
@@ -130,10 +128,6 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
         return found
     tokens, stop = source.tokens(start, number, end)
     return list(_classified(tokens, raw[start:stop].strip(), number)), stop
-
-
-def _is_result(text: str) -> bool:
-    return not text.lower().startswith("result") and read_ending(text) is not None
 
 
 def _position(plain: str, start: int, end: int, number: int) -> tuple[list[Line], int] | None:
@@ -204,7 +198,7 @@ def _classified(tokens: list[Token], text: str, number: int) -> Iterator[Line]:
         elif kinds == {Kind.NUMBER}:
             line.role = Role.NUMBER
         elif not _holds_moves(part):
-            line = _after_caption(line) or replace(line, role=Role.TEXT)
+            line.role = Role.TEXT
         yield line
 
 
@@ -227,20 +221,3 @@ def _holds_moves(tokens: Sequence[Token]) -> bool:
         return True
     rest = " ".join(token.text for token in words[1:])  # After one cell: "K2 vs Anna".
     return not (PROSE.search(rest) or re.match(r"(?i)vs?\b", rest)) or read_ending(rest) is not None
-
-
-def _after_caption(line: Line) -> Line | None:
-    """The moves of a line like `Game 2: e5 c4,g4`, or of a row whose first cells are words."""
-    tokens = line.tokens
-    for index, token in enumerate(tokens[1:40], start=1):
-        before = tokens[index - 1]
-        is_first = token.kind is Kind.NUMBER and token.text in ("1.", "1)")
-        is_apart = before.kind in (Kind.BREAK, Kind.COMMA) or before.text.endswith(":")
-        if is_first or (is_apart and token.kind in MOVES):
-            moves = [each for each in tokens[index:] if each.kind in MOVES]
-            if not moves or not _holds_moves(tokens[index:]):
-                continue
-            if is_first or len(moves) > 1 or before.text.endswith(":") or "," in token.text:
-                caption = " ".join(each.text for each in tokens[:index]).strip(" \t,;|:-")
-                return replace(line, tokens=tokens[index:], key=caption, value=token.text)
-    return None

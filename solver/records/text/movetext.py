@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -47,13 +47,12 @@ class _Turn:
 class Context:
     start: Position | None
     """The position that tells who moves first. A variation has none, and goes unchecked."""
-    names: Mapping[Side, str]
     is_pgn: bool
     notes: list[str]
 
 
 def read_movetext(tokens: Sequence[Token], context: Context) -> Movetext:
-    tokens = list(_with_branches(_with_labels(tokens, context.names)))
+    tokens = list(_with_branches(_with_phrases(tokens)))
     opening, groups = _gather(tokens)
     turns = [turn for group in groups for turn in group.turns]
     if any("@" in turn.text for turn in turns):
@@ -79,17 +78,13 @@ def read_movetext(tokens: Sequence[Token], context: Context) -> Movetext:
     )
 
 
-def _with_labels(tokens: Sequence[Token], names: Mapping[Side, str]) -> Iterator[Token]:
-    """Each run of words becomes one token, and a label if it is a player's name."""
-    sides = {plain_text(name).casefold(): side for side, name in names.items()}
+def _with_phrases(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Each run of words becomes one token, so that a message quotes it whole."""
     for is_words, run in groupby(tokens, lambda token: token.kind in (Kind.WORD, Kind.SCORE)):
-        if not is_words:
-            yield from run
-            continue
         words = list(run)
-        text = " ".join(word.text for word in words)
-        side = sides.get(text.rstrip(": ").casefold())
-        yield Token(Kind.LABEL if side else Kind.WORD, side.value if side else text, words[0].line)
+        yield from (
+            [Token(Kind.WORD, " ".join(map(str, words)), words[0].line)] if is_words else words
+        )
 
 
 def _with_branches(tokens: Iterator[Token]) -> Iterator[Token]:
@@ -244,7 +239,8 @@ def _check(
         _check_layout(turns, any(token.text == ";" for token in tokens))
     elif (misfit := misnumbered(groups, start)) and not (is_pgn and _counts_rounds(groups, start)):
         near = [turn for group in groups[: misfit[0] + 1] for turn in group.turns]
-        raise BadInput(f"{at_line(near[-1].line)}{misfit[1]}" if near else misfit[1])
+        advice = "; if the numbers count games, leave them out" if len(groups[0].turns) > 2 else ""
+        raise BadInput(f"{at_line(near[-1].line if near else 0)}{misfit[1]}{advice}")
     if len(start.movers) == 1:
         for index, turn in enumerate(turns):
             mover = start.movers[0].other if index % 2 else start.movers[0]

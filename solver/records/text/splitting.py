@@ -59,9 +59,7 @@ class _Splitter:
                 gap = []
                 yield from self._block.take_finished(self._given)
             elif self._ends_empty_game(gap, line):
-                yield from self._take_gap(
-                    [*gap, line] if line.role is Role.TEXT else gap, None, True
-                )
+                yield from self._take_gap([*gap, line] if line.role is Role.TEXT else gap, None)
                 gap = [] if line.role is Role.TEXT else [line]
             elif line.role is not Role.BLANK or not gap or gap[-1].role is not Role.BLANK:
                 gap.append(line)
@@ -74,7 +72,7 @@ class _Splitter:
             or (gap and not self._block.rows)
             or self._has_heading(gap)
         ):
-            yield from self._take_gap(gap, None, True)
+            yield from self._take_gap(gap, None)
         else:
             self._block.add_footer(gap)
             yield from self._finish()
@@ -95,23 +93,19 @@ class _Splitter:
         is_apart = any(line.role is Role.BLANK for line in gap)
         return is_apart and bool(keys & self._block.headers.by_key.keys() & {"white", "black"})
 
-    def _take_gap(
-        self, gap: list[Line], row: Line | None, is_new: bool = False
-    ) -> Iterator[ParsedGame]:
+    def _take_gap(self, gap: list[Line], row: Line | None) -> Iterator[ParsedGame]:
         """Gives the lines between two rows of moves, and the second row, to the right games."""
         block = self._block
-        if block.rows and row is not None:
-            row = block.with_speaker(row)
-            if not (is_new or self._starts_game(gap, row)):
-                block.add_interruption(gap, row)
-                return
+        if block.rows and row is not None and not self._starts_game(gap, row):
+            block.add_interruption(gap, row)
+            return
         inherited: list[Header] = []
         if block.rows:
             footer, inherited = self._footer(gap), list(block.headers.rules)
             block.add_footer(footer)
             gap = gap[len(footer) :]
             yield from self._finish()
-        if row is not None and row.key and not self._block.may_be_speaker(row):
+        if row is not None and row.key:
             gap = [*gap, Line(Role.TEXT, row.number, row.key)]
             row = replace(row, key="")
         self._begin(gap, row, inherited)
@@ -198,7 +192,7 @@ class _Splitter:
             elif stated:
                 block.headers.notes.append(stated[0].message("is taken to hold only for its game"))
         if row is not None:
-            block.add_row(block.with_speaker(row), is_apart=False)
+            block.add_row(row, is_apart=False)
 
     def _finish(self) -> Iterator[ParsedGame]:
         block, self._block = self._block, Block()

@@ -93,9 +93,9 @@ _STARTS_NEXT_TURN = re.compile(  # With the next turn, and not with words about 
     rf"(?:[0-9]+\W{{1,5}})?{_MOVE}(?! [a-z]{{2,}} [a-z])",
     re.IGNORECASE,
 )
+_ANY_TURN = re.compile(r"\b[a-m][0-9]{1,2}\b|@ ?[0-9]", re.IGNORECASE)
 _KINDS = {kind.value: kind for kind in Kind}
 _TAG_LINE = re.compile(r'\n[ \t]*\[\w+ "[^\n]*"\][ \t]*\n[ \t]*\[\w+ "')
-_BRACKETED = re.compile(r"\[([^\[\]\n]*)\]")
 
 
 class _AsciiForms(dict[int, str]):
@@ -184,8 +184,6 @@ class Source:
                 return Token(Kind.FAULT, "a { is never closed", line), end
             return _comment(self.raw[start:close], line), close + 1
         if mark == "[":
-            if (match := _BRACKETED.match(self.plain, start - 1, end)) and PROSE.search(match[1]):
-                return _comment(self.raw[start - 1 : match.end()], line), match.end()
             return Token(Kind.WORD, mark, line), start
         if mark == ";" and not self._opens_comment(start, end, before):
             return Token(Kind.BREAK, mark, line), start
@@ -198,7 +196,7 @@ class Source:
         if _TAG_LINE.search(self.plain, start, close):
             return True
         inner = self.plain.find("{", start, close)
-        return inner >= 0 and bool(re.search(r"[0-9]\.+ ?\w[\w@]", self.plain[start:inner]))
+        return inner >= 0 and _ANY_TURN.search(self.plain, start, inner) is not None
 
     def _opens_comment(self, start: int, end: int, before: list[Token]) -> bool:
         """In PGN a semicolon opens a comment, but people also put one between turns."""

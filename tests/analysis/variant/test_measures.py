@@ -9,7 +9,8 @@ from solver.analysis.variant.game_stats import GameStats
 from solver.analysis.variant.plan import first_turns, new_variant
 from solver.core.game import Winner
 from solver.games.registry import GAMES
-from solver.records.games_csv import GameRow, Reason
+from solver.records.games_csv import Reason
+from solver.tournament.games_csv import GameRow
 
 
 def course(leads=(), scores=(), winner=Winner.WHITE):

@@ -78,6 +78,7 @@ const ICONS = {
   pause: "M9 5v14M15 5v14",
   close: "M6 6l12 12M18 6L6 18",
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
+  redo: "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 000 11h3",
   arrow: "M12 20V5M5.5 11L12 4.5l6.5 6.5",
 };
 

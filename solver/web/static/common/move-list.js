@@ -1,6 +1,7 @@
 // The tree of moves: the main line in two columns, and variations between its rows.
 
-/** @import {Node, Study} from "./study.js" */
+/** @import {Node} from "./node.js" */
+/** @import {Study} from "./study.js" */
 import { button, classes, h } from "./dom.js";
 import { capital } from "./words.js";
 

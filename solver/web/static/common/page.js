@@ -4,15 +4,25 @@
 /** @import {State} from "./viewer.js" */
 import { GAMES } from "../games/index.js";
 import { h, iconButton } from "./dom.js";
+import { capital } from "./words.js";
 
 /** @param {State} state */
 export function heading({ study, rules }, untitled = "") {
-  const facts = [study.result, rules.title, study.data.date].filter(Boolean);
-  return [h("h1", {}, study.title || untitled), h("p", {}, facts.join(" · "))];
+  const facts = [study.result, study.name && study.players, rules.title, study.data.date].filter(
+    Boolean,
+  );
+  return [h("h1", { title: study.title }, study.title || untitled), h("p", {}, facts.join(" · "))];
 }
 
-/** Opens a dialog, which is removed when it closes. @param {string} title @param {...Child} body */
+export function closeDialog() {
+  const dialog = document.querySelector("dialog");
+  dialog?.close();
+  dialog?.remove();
+}
+
+/** Opens a dialog in place of any other. @param {string} title @param {...Child} body */
 export function openDialog(title, ...body) {
+  closeDialog();
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
@@ -53,7 +63,9 @@ export function openHelp({ rules }, moreKeys = []) {
   ]);
   const marks = GAMES[rules.name].legend.map((line) => h("li", {}, line));
   openDialog(
-    "Marks and keys",
+    `How to play ${capital(rules.name)}`,
+    ...GAMES[rules.name].howToPlay(rules),
+    h("h3", {}, "Marks on the board"),
     h("ul", { class: "legend" }, marks),
     h("dl", { class: "keys" }, keys),
   );

@@ -18,7 +18,12 @@ export interface Rules {
   spec: string;
   title: string;
   /** For Catchup the rows of cells; for Complexity also the walls and the tanks' start. */
-  geometry: { rows: string[][]; walls?: string[]; tanks?: string[] };
+  geometry: {
+    rows: string[][];
+    walls?: string[];
+    tanks?: string[];
+    presets?: { name: string; spec: string; about: string }[];
+  };
 }
 
 /** A position with a draft on it, as the rules see it. */
@@ -56,6 +61,8 @@ export interface ComplexityView extends View {
   lists: Record<Side, string[]>;
   /** Where each list's newest order stands, from 0. */
   newest: Partial<Record<Side, number>>;
+  /** How many leading places no new order may take. */
+  closed?: number;
   steps: ReplayStep[];
   outcome: string;
 }
@@ -103,6 +110,8 @@ export interface StudyData {
   date: string;
   headers: Record<string, string>;
   opening_turns: number;
+  /** In a game against the engine, the person's side and the engine's level. */
+  play: { side: Side; level: number } | null;
   /** The root first, and each parent before its children. */
   nodes: NodeData[];
 }
@@ -113,6 +122,26 @@ export interface NodeData {
   comment?: string;
   starting_comment?: string;
   glyphs?: number[];
+}
+
+export type Tree = Omit<NodeData, "parent"> & { children: Tree[] };
+
+/** The smallest step of an edit. Swapping `from` and `to` undoes it. A route leads to a parent. */
+export type Change =
+  | { kind: "branch"; route: number[]; index: number; from: Tree | null; to: Tree | null }
+  | { kind: "order"; route: number[]; from: number; to: number }
+  | { kind: "field"; field: string; from: unknown; to: unknown };
+
+/** What one undo takes back, with the routes to the node on the board before and after it. */
+export interface Edit {
+  changes: Change[];
+  before: number[];
+  after: number[];
+}
+
+export interface History {
+  done: Edit[];
+  undone: Edit[];
 }
 
 /** Something that might have been played, to look at without leaving the game. */
@@ -179,8 +208,10 @@ export interface Scene {
   numbered: string[];
   /** Turns that are not on the board, to be previewed. */
   preview?: string[];
-  /** A move that would have been better than the last one. */
+  /** A move that would have been better than the last one, or a lesson's answer. */
   better?: string;
+  /** Whether `better` replaces the last turn, and is not a move in this position. */
+  looksBack?: boolean;
   /** Cells that a reason speaks of. */
   cells?: string[];
   overlays?: Overlays;
@@ -194,6 +225,8 @@ export interface StageActions {
   submit(): void;
   takeBack(): void;
   redraw(): void;
+  /** Tries the scene's better move in place of the last turn. */
+  tryBetter(): void;
 }
 
 /** A game's board, with whatever a person needs to move on it. */
@@ -228,8 +261,20 @@ export interface SetUp {
   view: View;
 }
 
-/** Lets a person change a set-up by clicking. An edit gets the set-up as it then stands. */
-export type Editor = (
-  shown: SetUp,
-  change: (edit: (now: SetUp) => { position?: string; options?: Record<string, string> }) => void,
-) => Element;
+export interface SetUpChanges {
+  position?: string;
+  options?: Record<string, string>;
+}
+
+export interface EditorActions {
+  /** An edit gets the set-up as it then stands. */
+  change(edit: (now: SetUp) => SetUpChanges): void;
+}
+
+/** Lets a person change a set-up by clicking, and knows what the dialog's other controls mean. */
+export interface Editor {
+  render(shown: SetUp): Element;
+  withOption(now: SetUp, name: string, value: string): SetUpChanges;
+  fromBoard(board: SetUp): SetUpChanges;
+  cleared(): SetUpChanges;
+}

@@ -1,7 +1,8 @@
 // The board with its moves, graph and panel. The report and the live page are both one of these.
 
 /** @import {Draft, Line, Mode, Rules, Side, Source, Stage, View} from "./types.js" */
-/** @import {Node, Study} from "./study.js" */
+/** @import {Node} from "./node.js" */
+/** @import {Study} from "./study.js" */
 import { GAMES } from "../games/index.js";
 import { h, iconButton, patch, reveal } from "./dom.js";
 import { graph } from "./graph.js";
@@ -25,6 +26,8 @@ export class Viewer {
   #queue = Promise.resolve();
   /** How each turn that was made by hand came about. @type {WeakMap<Node, Draft>} */
   #drafts = new WeakMap();
+  #isDrawing = false;
+  #side;
   #series = "practical";
   /** @type {Mode} */
   mode = { name: "", render: () => [], scene: () => ({}) };
@@ -32,6 +35,8 @@ export class Viewer {
   aside = null;
   /** Hears that all has been drawn. */
   onRender = () => {};
+  /** Hears that a turn was tried from a review. */
+  onTry = () => {};
   /** @type {(error: unknown) => void} */
   onError = reportError;
 
@@ -51,15 +56,14 @@ export class Viewer {
     this.source = source;
     this.editable = editable;
     const { stage, controls, tabs, panel, graph, moves, tools, status } = this.parts;
-    const side = h(
+    this.#side = h(
       "div",
       { class: "side" },
       controls,
       h("section", { class: "card main" }, tabs, panel),
       h("section", { class: "card game" }, graph, moves, tools),
     );
-    this.element = h("main", { class: "viewer" }, stage, side, status);
-    ignoreSecondClicks(this.element, moves);
+    this.element = h("main", { class: "viewer" }, stage, this.#side, status);
   }
 
   get isOpen() {
@@ -93,6 +97,7 @@ export class Viewer {
       submit: () => this.run(() => this.mode.submit?.()),
       takeBack: () => this.run(() => this.mode.takeBack?.()),
       redraw: () => this.redraw(),
+      tryBetter: () => this.run(() => this.#tryBetter()),
     });
     const blackStarts = start.movers[0] === "black";
     this.#state = { study, rules, stage, blackStarts, node, draft, view };
@@ -130,12 +135,20 @@ export class Viewer {
     this.showBoard();
   }
 
-  /** On a small screen, scrolls to the board and the words about it, of which the words matter most. */
+  /** Scrolls back to the words about the board, and among them to whatever answers the last tap. */
   showBoard() {
-    const { stage, panel } = this.parts;
-    const isStacked = stage.getBoundingClientRect().bottom <= panel.getBoundingClientRect().top;
-    (isStacked ? stage : panel).scrollIntoView({ block: isStacked ? "start" : "nearest" });
-    panel.querySelector(".judgement > .why")?.scrollIntoView({ block: "nearest" });
+    const { panel } = this.parts;
+    panel.scrollTop = this.#side.scrollTop = 0;
+    if (document.documentElement.scrollTop > 0) panel.scrollIntoView({ block: "nearest" });
+    // Of a long answer, the start matters most, so it is scrolled to last.
+    const answer = this.#answer;
+    for (const part of [answer?.querySelector(".why"), answer?.firstElementChild ?? answer])
+      part?.scrollIntoView({ block: "nearest" });
+  }
+
+  get #answer() {
+    const { panel } = this.parts;
+    return panel.querySelector(".feedback:not(:empty)") ?? panel.querySelector(".judgement");
   }
 
   /** @param {Line | null} line */
@@ -156,29 +169,37 @@ export class Viewer {
     else this.#changed();
   }
 
-  /** Plays the turn that the draft has become. @param {string | null} turn */
-  async playDraft(turn = this.state.view.turn) {
-    const { study, node, draft } = this.state;
-    if (!turn) return;
-    const isNew = !node.child(turn);
-    const child = study.play(node, [turn]);
-    if (isNew) this.#drafts.set(child, draft);
-    await this.show(child);
+  /** Plays the turn that the draft has become. */
+  async playDraft() {
+    const { study, node, view } = this.state;
+    if (view.turn) await this.showPlayed(study.play(node, [view.turn]));
   }
 
-  /**
-   * Goes back to before the last action of one of `sides`. A turn just made is forgotten.
-   * @param {Side[]} sides
-   */
+  /** Shows the node that the draft has led to. Taking it back returns to the draft. @param {Node} node */
+  showPlayed(node) {
+    this.#drafts.set(node, this.state.draft);
+    return this.show(node);
+  }
+
+  /** Plays the turn that a review prefers to the last one. A report shows its line instead. */
+  async #tryBetter() {
+    const { study, node } = this.state;
+    const { better } = this.mode.scene();
+    if (!better || !node.parent) return;
+    const lines = study.judgements(node).flatMap((each) => each.lines);
+    if (!this.editable)
+      return this.showLine(lines.find((l) => l.steps[0]?.turn === better) ?? null);
+    await this.show(study.play(node.parent, [better]));
+    this.onTry();
+  }
+
+  /** Goes back to before the last action of one of `sides`. It deletes nothing. @param {Side[]} sides */
   async takeBack(sides) {
     const { study, stage, node } = this.state;
     for (let taken = node; taken.parent; taken = taken.parent) {
       const { movers } = await this.source.view(study.place(taken.parent), {});
-      if (!movers.some((side) => sides.includes(side))) continue;
-      const draft = this.#drafts.get(taken);
-      const isLoose = taken.end === node && taken.children.length < 2 && !study.isReviewed(taken);
-      if (draft && isLoose) study.remove(taken);
-      return this.show(taken.parent, stage.reopen(draft ?? {}));
+      if (movers.some((side) => sides.includes(side)))
+        return this.show(taken.parent, stage.reopen(this.#drafts.get(taken) ?? {}));
     }
   }
 
@@ -188,8 +209,8 @@ export class Viewer {
     this.render();
     // Scrolling needs the layout, and to ask for that now would hold up the engine's answer.
     requestAnimationFrame(() => {
-      const { panel, moves } = this.parts;
-      panel.scrollTop = 0;
+      const { moves, tools } = this.parts;
+      if (!tools.matches(":hover, :focus-within")) this.showBoard();
       reveal(moves, moves.querySelector("[aria-current=true]") ?? moves.firstElementChild);
     });
   }
@@ -225,23 +246,42 @@ export class Viewer {
         choose: (turn) => this.jump(study.reviewed(turn)),
       });
     patch(this.parts.graph, drawn ?? []);
-    const [atStart, atEnd] = [
-      { "aria-disabled": !node.parent },
-      { "aria-disabled": node === node.end },
-    ];
-    patch(this.parts.controls, [
-      iconButton("first", "Start", () => this.onKey("Home"), atStart),
-      iconButton("previous", "Previous turn", () => this.go((at) => at.parent), atStart),
-      h("span", { class: "counter" }, `Turn ${node.depth} of ${node.end.depth}`),
-      iconButton("next", "Next turn", () => this.go((at) => at.children[0]), atEnd),
-      iconButton("last", "End", () => this.onKey("End"), atEnd),
-    ]);
     this.redraw();
     this.onRender();
   }
 
+  /** The buttons that step through the game, or through the line that is shown in its place. */
+  #controls() {
+    const { node } = this.state;
+    const { line, step = 0 } = this.aside ?? {};
+    const atStart = { "aria-disabled": !line && !node.parent };
+    const atEnd = { "aria-disabled": line ? step > 0 && !line.steps[step + 1] : node === node.end };
+    const counter = line
+      ? `Line: ${step + 1} of ${line.steps.length}`
+      : `Turn ${node.depth} of ${node.end.depth}`;
+    const press = (/** @type {string} */ key) => () => this.#onLineKey(key) || this.#onTurnKey(key);
+    return [
+      iconButton("first", "Start", press("Home"), atStart),
+      iconButton("previous", "Previous turn", press("ArrowLeft"), atStart),
+      h("span", { class: "counter" }, counter),
+      iconButton("next", "Next turn", press("ArrowRight"), atEnd),
+      iconButton("last", "End", press("End"), atEnd),
+    ];
+  }
+
   /** Draws what may change while the position stays: the board and the panel. */
   redraw() {
+    // Removing an element that has the focus calls its handlers, which may ask for another drawing.
+    if (this.#isDrawing) return queueMicrotask(() => this.redraw());
+    this.#isDrawing = true;
+    try {
+      this.#draw();
+    } finally {
+      this.#isDrawing = false;
+    }
+  }
+
+  #draw() {
     const { study, stage, draft, view } = this.state;
     const always = {
       players: study.data.players,
@@ -259,15 +299,26 @@ export class Viewer {
           draft: {},
           numbered: steps.map((step) => step.turn),
         }
-      : { ...always, view, draft, ...this.mode.scene() };
+      : { ...always, view, draft, looksBack: this.mode.name === "review", ...this.mode.scene() };
     const drawn = stage.render(scene);
     if (drawn) patch(this.parts.stage, [drawn]);
+    const said = this.#answer?.textContent;
     patch(this.parts.panel, this.mode.render());
+    if (this.#answer?.matches(".feedback") && this.#answer.textContent !== said)
+      requestAnimationFrame(() => this.showBoard());
+    patch(this.parts.controls, this.#controls());
   }
 
   /** Returns whether the key was used. @param {string} key Like `ArrowUp` or `Shift+ArrowUp`. */
   onKey(key) {
-    if (this.#onLineKey(key) || this.mode.onKey?.(key) || this.state.stage.onKey(key)) return true;
+    const { mode, state } = this;
+    return (
+      this.#onLineKey(key) || mode.onKey?.(key) || state.stage.onKey(key) || this.#onTurnKey(key)
+    );
+  }
+
+  /** @param {string} key */
+  #onTurnKey(key) {
     /** @type {Record<string, (node: Node) => Node | null | undefined>} */
     const targets = {
       ArrowLeft: (node) => node.parent,
@@ -286,9 +337,11 @@ export class Viewer {
   #onLineKey(key) {
     if (!this.aside) return false;
     const { line, step } = this.aside;
-    const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
+    const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, End: Infinity }[key];
     if (key === "Escape" || (key === "ArrowLeft" && !step)) this.showLine(null);
     else if (by && line.steps.length > 1) this.showLine(line, step + by);
+    else if (key === "ArrowRight")
+      this.state.stage.onKey("ArrowDown"); // One turn has only its replay.
     else return false;
     return true;
   }
@@ -298,43 +351,4 @@ export class Viewer {
 function neighbour(node, by) {
   const fork = node.path.findLast((each) => each.siblings.length > 1);
   return fork?.siblings.at((fork.siblings.indexOf(fork) + by) % fork.siblings.length);
-}
-
-/**
- * A click on a move may scroll the page, and the rest of a double click would land elsewhere.
- * @param {HTMLElement} page @param {Element} list
- */
-function ignoreSecondClicks(page, list) {
-  let beganInList = false;
-  const onClick = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2) beganInList = event.composedPath().includes(list);
-    else if (beganInList) event.stopPropagation();
-  };
-  page.addEventListener("click", onClick, { capture: true });
-}
-
-/**
- * Passes on the keys that the focused element has no use for.
- * @param {(key: string) => boolean} onKey Returns whether it used the key.
- */
-export function listenToKeys(onKey) {
-  document.addEventListener("keydown", (event) => {
-    const target = /** @type {Element} */ (event.target);
-    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target.closest("input, select, textarea") || document.querySelector("dialog[open]")) return;
-    const presses = event.key === "Enter" || event.key === " ";
-    if (presses && target.closest("button, summary, a")) return;
-    const { key, shiftKey } = event;
-    const name = key.length === 1 ? key.toLowerCase() : shiftKey ? `Shift+${key}` : key;
-    if (onKey(name)) event.preventDefault();
-  });
-  // A clicked button would keep the focus, and with it Enter and Space.
-  document.addEventListener("mousedown", (event) => {
-    if (
-      !(/** @type {Element} */ (event.target).closest(":is(main, .top) :is(button, [role=button])"))
-    )
-      return;
-    event.preventDefault();
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  });
 }

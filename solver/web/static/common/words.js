@@ -11,6 +11,12 @@ export function capital(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
+/** The options that a game's spec states. @param {string} spec @returns {Record<string, string>} */
+export function optionsOf(spec) {
+  const pairs = spec.split(":")[1]?.split(",") ?? [];
+  return Object.fromEntries(pairs.map((pair) => pair.split("=")));
+}
+
 /** @param {Side} side @returns {Side} */
 export function other(side) {
   return side === "white" ? "black" : "white";

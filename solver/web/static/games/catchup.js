@@ -3,6 +3,7 @@
 /** @import {CatchupView, Draft, Rules, Scene, Side, StageActions} from "../common/types.js" */
 import { button, classes, h, icon, segmented, svg } from "../common/dom.js";
 import { capital, counted, other, SIDES } from "../common/words.js";
+import { CellKeys } from "./cell-keys.js";
 import { HexBoard, owner } from "./hex-board.js";
 
 export const legend = [
@@ -36,8 +37,7 @@ export class Stage {
   constructor({ geometry: { rows } }, actions) {
     this.board = new HexBoard(rows);
     this.actions = actions;
-    const middle = (rows.length - 1) / 2;
-    this.focused = rows[middle][middle];
+    this.keys = new CellKeys(rows);
   }
 
   /** @param {Scene} scene */
@@ -46,7 +46,8 @@ export class Stage {
     const view = /** @type {CatchupView} */ (scene.view);
     if (!this.#isNews(scene)) return null;
     const [side] = scene.sides;
-    const cell = side && ((/** @type {string} */ name) => this.#cell(name, view));
+    const isLive = side || this.#triedByClick(scene).length > 0;
+    const cell = isLive ? (/** @type {string} */ name) => this.#cell(name, scene) : undefined;
     return h(
       "div",
       { class: classes("catchup", side && `placing-${side}`, scene.preview && "previewing") },
@@ -65,32 +66,29 @@ export class Stage {
     const best = candidates && (candidates[rest.view.movers[0]]?.[0]?.move ?? "");
     const shown = overlay === "heat" || overlay === "ownership" ? overlays : Boolean(overlays);
     const last = this.#drawn;
-    this.#drawn = JSON.stringify([rest, best, shown, overlay, this.focused]);
+    this.#drawn = JSON.stringify([rest, best, shown, overlay]);
     return this.#drawn !== last;
   }
 
-  /** @param {string} name @param {CatchupView} view */
-  #cell(name, view) {
-    return {
-      class: view.placed.includes(name) ? "placed" : owner(view, name) ? "taken" : "free",
-      tabindex: name === this.focused ? 0 : -1,
-      onclick: () => this.#toggle(name),
-      onkeydown: (/** @type {KeyboardEvent} */ event) => this.#onCellKey(event, name),
-    };
+  /** The ringed cells of a turn that was better than the last one. @param {Scene} scene */
+  #triedByClick({ better, looksBack, overlays }) {
+    return looksBack && (overlay === "best" || !overlays) ? cellsOf(better) : [];
   }
 
-  /** @param {KeyboardEvent} event @param {string} cell */
-  #onCellKey(event, cell) {
-    const cells = /** @type {Element} */ (event.currentTarget).parentElement;
-    if (event.key === " ") this.#toggle(cell);
-    else if (event.key === "Enter") this.#endTurnOrPlace(cell);
-    else if (event.key.startsWith("Arrow")) {
-      this.focused = this.board.beside(cell, event.key);
-      this.actions.redraw();
-      const next = cells?.querySelector("[tabindex='0']");
-      if (next instanceof SVGElement) next.focus();
-    } else return;
-    event.preventDefault();
+  /** @param {string} name @param {Scene} scene */
+  #cell(name, scene) {
+    const view = /** @type {CatchupView} */ (scene.view);
+    if (this.#triedByClick(scene).includes(name))
+      return { class: "better", ...this.keys.button(name, this.actions.tryBetter) };
+    const kind = view.placed.includes(name) ? "placed" : owner(view, name) ? "taken" : "free";
+    return {
+      class: scene.sides.length ? kind : "taken",
+      ...this.keys.button(
+        name,
+        () => this.#toggle(name),
+        () => this.#endTurnOrPlace(name),
+      ),
+    };
   }
 
   /** Stones may still be on their way, so this too decides only in its turn. @param {string} cell */
@@ -145,7 +143,8 @@ export class Stage {
     });
     const shown = scene.preview ? new Map() : this.#overlay(scene, view);
     const best = scene.better ?? (mover && scene.candidates?.[mover]?.[0]?.move);
-    const ringed = overlay === "best" && !scene.preview ? cellsOf(best) : [];
+    // Without overlays there is no way to choose one, as in practice, where the rings are the answer.
+    const ringed = (overlay === "best" || !scene.overlays) && !scene.preview ? cellsOf(best) : [];
     const rings = ringed
       .filter((cell) => !view.placed.includes(cell))
       .map((cell) => board.ring(cell, "best", 38));
@@ -180,7 +179,7 @@ export class Stage {
       h(
         "div",
         { class: "row" },
-        button([icon("undo"), "Take back"], () => this.#takeBack()),
+        button([icon("undo"), h("span", { class: "wide" }, "Take back")], () => this.#takeBack()),
         button("End turn", this.actions.submit, { class: "primary", disabled: !isPlacing }),
         h(
           "span",
@@ -208,7 +207,11 @@ export class Stage {
       h(
         "small",
         {},
-        isBare ? "" : better && overlay === "best" ? "Dashed rings: a better turn." : meaning,
+        isBare
+          ? ""
+          : better && overlay === "best"
+            ? "Dashed rings: a better turn. Click one to try it."
+            : meaning,
       ),
     );
   }

@@ -1,6 +1,6 @@
 // Complexity's stage: the replay, both lists, and choosing an order and its place.
 
-/** @import {ComplexityView, Draft, Editor, Rules, Scene, Side, StageActions} from "../common/types.js" */
+/** @import {ComplexityView, Draft, Rules, Scene, Side, StageActions} from "../common/types.js" */
 import { button, h, icon, iconButton, reveal } from "../common/dom.js";
 import { capital, SIDES } from "../common/words.js";
 import { orderLists, palette } from "./order-lists.js";
@@ -10,11 +10,13 @@ export const legend = [
   "A line shows where a tank has been: solid for tank 1, dotted for tank 2.",
   "A striped bar is a move that was blocked, a burst is a shot, and a cross a destroyed tank.",
   "Each column of cards is a step. The newest order says so, and the step on the board is framed.",
+  "Under a window, striped columns are closed: no new order may go there.",
   "Choose an order, then click a card of that list to put the order there.",
   "A figure on a card is that side's score with the new order there, against the other side's mix: in the whole game, if the engine estimates that.",
 ];
 
 const STEP_MS = { longest: 400, shortest: 160 };
+const COLUMN_PIXELS = 50;
 const REPLAY_MS = 2500;
 
 export class Stage {
@@ -128,7 +130,9 @@ export class Stage {
     return h(
       "div",
       { class: "row" },
-      button([icon("undo"), "Take back"], () => this.onKey("Backspace")),
+      button([icon("undo"), h("span", { class: "wide" }, "Take back")], () =>
+        this.onKey("Backspace"),
+      ),
       button(isReady ? `Play ${turn}` : "Play the turn", this.actions.submit, {
         class: "primary",
         disabled: !isReady,
@@ -167,21 +171,6 @@ export class Stage {
 
 function revealStep() {
   const columns = document.querySelector(".stage .columns");
-  const target =
-    columns?.querySelector(".new.target") ?? columns?.querySelector("[aria-current=true]");
-  reveal(columns, target?.closest(".column"), 48);
-}
-
-/** @type {Editor} */
-export function editor({ rules, view }, change) {
-  const toggle = (/** @type {string} */ cell) =>
-    change((now) => {
-      const { walls = [] } = now.rules.geometry;
-      const changed = walls.includes(cell)
-        ? walls.filter((each) => each !== cell)
-        : [...walls, cell];
-      return { options: { walls: changed.join("+") || "none" } };
-    });
-  const board = tankBoard(rules.geometry, /** @type {ComplexityView} */ (view).steps, toggle);
-  return h("div", {}, board, h("small", {}, "Click a cell to build or remove a wall."));
+  const pinned = 2 * COLUMN_PIXELS; // The columns with new orders may cover this much of each edge.
+  reveal(columns, columns?.querySelector("[aria-current=true]"), pinned);
 }

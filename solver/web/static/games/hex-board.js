@@ -39,14 +39,6 @@ export class HexBoard {
     return svg("g", { class: kind, "data-at": cell, transform: `translate(${x} ${y})` }, shapes);
   }
 
-  /** The cell that an arrow key leads to. @param {string} cell @param {string} key */
-  beside(cell, key) {
-    const depth = this.rows.findIndex((row) => row.includes(cell));
-    const row = this.rows[depth + ({ ArrowUp: -1, ArrowDown: 1 }[key] ?? 0)];
-    const place = this.rows[depth].indexOf(cell) + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0);
-    return row?.[Math.max(0, Math.min(place, row.length - 1))] ?? cell;
-  }
-
   /**
    * @param {CatchupView} view
    * @param {object} options
@@ -89,7 +81,13 @@ export class HexBoard {
     const viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
     return svg(
       "svg",
-      { class: "board hexes", viewBox, role: "group", "aria-label": "Cells" },
+      {
+        class: "board hexes",
+        style: `--rows: ${this.rows.length}`,
+        viewBox,
+        role: "group",
+        "aria-label": "Cells",
+      },
       svg("g", { class: "letters", "aria-hidden": true }, letters),
       svg("g", { class: "cells" }, cells),
       svg(

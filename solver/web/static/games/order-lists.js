@@ -31,13 +31,13 @@ function spoken(order) {
 }
 
 /**
- * Of moves that give the same list, the engine names the one at the lowest place.
+ * Of moves that give the same list, the engine names the one at the lowest open place.
  * @param {Side} side @param {Candidate[] | undefined} candidates
  * @param {string[]} list Without the new order.
- * @param {string} order @param {number} place
+ * @param {string} order @param {number} place @param {number} closed
  */
-function score(side, candidates, list, order, place) {
-  while (list[place - 2] === order) place -= 1;
+function score(side, candidates, list, order, place, closed) {
+  while (place - 1 > closed && list[place - 2] === order) place -= 1;
   const candidate = candidates?.find((each) => each.move === `${order}@${place}`);
   return candidate
     ? chance(side, { ...candidate, score: candidate.estimate ?? candidate.score })
@@ -56,6 +56,7 @@ function presentList({ view, draft }, side) {
  */
 export function orderLists(scene, step, showStep, choose) {
   const view = /** @type {ComplexityView} */ (scene.view);
+  const { closed = 0 } = view;
   const length = Math.max(...SIDES.map((side) => view.lists[side].length));
 
   /** @param {Side} side @param {number} index */
@@ -66,24 +67,45 @@ export function orderLists(scene, step, showStep, choose) {
     const isNew = index === (drafted ? drafted.place - 1 : view.newest[side]);
     const label = `${capital(side)}'s order ${index + 1}: ${spoken(order)}${isNew ? ", new" : ""}`;
     const list = presentList(scene, side);
-    const worth = drafted && score(side, scene.candidates?.[side], list, drafted.order, index + 1);
-    const act = drafted
+    const isTarget = drafted !== null && index >= closed;
+    const worth =
+      isTarget && score(side, scene.candidates?.[side], list, drafted.order, index + 1, closed);
+    const act = isTarget
       ? () => choose(side, `${drafted.order}@${index + 1}`)
       : () => showStep(index + 1);
-    const title = drafted ? `Put the new order here: ${drafted.order}@${index + 1}` : order;
+    const title = isTarget ? `Put the new order here: ${drafted.order}@${index + 1}` : order;
     return button([face(order), worth && h("small", {}, worth), isNew && h("em", {}, "new")], act, {
-      class: classes("order", side, isNew && "new", drafted && "target"),
-      "aria-label": drafted ? `${label}. ${title}` : label,
+      class: classes("order", side, isNew && "new", isTarget && "target"),
+      "aria-label": isTarget ? `${label}. ${title}` : label,
       title,
       tabindex: -1,
     });
+  }
+
+  // In a long list, the columns with new orders stay at its edges while the others scroll by.
+  const newest = SIDES.map((side) => {
+    const drafted = parts(scene.draft[side]);
+    return drafted ? drafted.place - 1 : view.newest[side];
+  });
+  const pinned = [...new Set(newest)].flatMap((index) => index ?? []).sort((a, b) => a - b);
+  /** @param {number} index */
+  function pinning(index) {
+    const rank = pinned.indexOf(index);
+    return rank < 0 ? null : `--before: ${rank}; --after: ${pinned.length - 1 - rank}`;
   }
 
   const columns = Array.from({ length }, (_, index) =>
     h(
       "div",
       {
-        class: classes("column", index >= view.steps.length && "unplayed"),
+        class: classes(
+          "column",
+          index >= view.steps.length && "unplayed",
+          index < closed && "closed",
+        ),
+        style: pinning(index),
+        "data-pinned": pinned.includes(index),
+        title: index < closed ? "No new order may go here" : null,
         "aria-current": index + 1 === step,
       },
       h("small", {}, index + 1),
@@ -108,9 +130,10 @@ export function palette(scene, side, choose) {
   const list = presentList(scene, side);
   const drafted = parts(scene.draft[side]);
   const place = drafted?.place ?? list.length + 1;
+  const { closed = 0 } = /** @type {ComplexityView} */ (scene.view);
   const orders = ORDERS.map((order) => {
     const isChosen = order === drafted?.order;
-    const worth = score(side, scene.candidates?.[side], list, order, place);
+    const worth = score(side, scene.candidates?.[side], list, order, place, closed);
     return button(
       [face(order), scene.candidates && h("small", {}, worth)],
       () => choose(side, isChosen ? null : `${order}@${place}`),
@@ -124,7 +147,7 @@ export function palette(scene, side, choose) {
   });
   /** @param {"previous" | "next"} name @param {string} label @param {number} to */
   const shift = (name, label, to) => {
-    const isPossible = drafted && to >= 1 && to <= list.length + 1;
+    const isPossible = drafted && to > closed && to <= list.length + 1;
     const act = () => isPossible && choose(side, `${drafted.order}@${to}`);
     return iconButton(name, label, act, { "aria-disabled": !isPossible });
   };

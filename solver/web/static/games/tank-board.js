@@ -1,5 +1,6 @@
 // Draws a step of a Complexity replay. It knows where cells lie, and is told everything else.
 
+/** @import {Attributes} from "../common/dom.js" */
 /** @import {ReplayStep, Rules} from "../common/types.js" */
 import { classes, svg } from "../common/dom.js";
 
@@ -28,9 +29,9 @@ function sideOf(index) {
 /**
  * @param {Rules["geometry"]} geometry
  * @param {ReplayStep[]} steps Those that have been played; the last is shown.
- * @param {(cell: string) => void} [onCell]
+ * @param {(cell: string) => Attributes} [asButton] Makes the cells buttons.
  */
-export function tankBoard({ rows, walls = [], tanks: start = [] }, steps, onCell) {
+export function tankBoard({ rows, walls = [], tanks: start = [] }, steps, asButton) {
   const cells = rows.flat().map((cell) => {
     const { x, y } = centre(cell);
     const isWall = walls.includes(cell);
@@ -39,7 +40,8 @@ export function tankBoard({ rows, walls = [], tanks: start = [] }, steps, onCell
       {
         "data-cell": cell,
         class: classes(isWall && "wall"),
-        onclick: onCell && (() => onCell(cell)),
+        "aria-label": asButton && `${cell}${isWall ? ": wall" : ""}`,
+        ...asButton?.(cell),
       },
       svg("rect", { x: x - 48.5, y: y - 48.5, width: 97, height: 97, rx: 6 }),
       isWall && svg("text", { x, y }, "wall"),
@@ -68,7 +70,7 @@ export function tankBoard({ rows, walls = [], tanks: start = [] }, steps, onCell
     {
       class: "board tanks",
       viewBox: `${-EDGE} ${-EDGE / 2} ${size} ${size - 10}`,
-      role: "img",
+      role: asButton ? "group" : "img",
       "aria-label": places.join(", "),
     },
     svg("g", { class: "letters" }, letters),

@@ -2,9 +2,11 @@
 
 /** @import {Analysis, Candidate, Mode, Scene, Side} from "../common/types.js" */
 /** @import {Viewer} from "../common/viewer.js" */
+import { GAMES } from "../games/index.js";
 import { mixTable, turnsTable } from "../common/candidates.js";
 import { chanceBar } from "../common/chance.js";
 import { button, h } from "../common/dom.js";
+import { openHelp } from "../common/page.js";
 import { badge, capital, counted, SIDES } from "../common/words.js";
 import { explain } from "./notices.js";
 import { job } from "./server.js";
@@ -98,14 +100,17 @@ export class AnalysisMode {
     });
     const foot = h(
       "div",
-      { class: "row foot" },
+      { class: "row foot engine" },
       h("small", { class: "work" }, this.#work()),
       toggle,
     );
     if (!isOn) return [h("p", { class: "faint" }, "The engine is paused."), foot];
     const figures =
       analysis && (view.movers.length > 1 ? this.#mixes(analysis) : this.#turns(analysis));
+    const { rules } = this.viewer.state;
+    const learn = button("How to play", () => openHelp(this.viewer.state), { class: "link" });
     return [
+      !study.root.children.length && h("p", { class: "goal" }, `${GAMES[rules.name].goal} `, learn),
       h("div", { "data-position": analysis?.position }, chanceBar(analysis, this.#basis())),
       h("div", { class: "figures" }, figures),
       h("p", { class: "faint" }, [this.#problem, ...(analysis?.notes ?? [])].join(" ").trim()),

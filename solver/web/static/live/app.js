@@ -1,39 +1,54 @@
 // Which study is open and in which mode, and how the address and the store keep track of that.
 
-/** @import {Mode} from "../common/types.js" */
-/** @import {Opened, Opener, Recent} from "./open-dialog.js" */
+/** @import {Node} from "../common/node.js" */
+/** @import {Mode, StudyData} from "../common/types.js" */
+/** @import {Listed} from "./study-list.js" */
 import { readAddress, writeAddress } from "../common/address.js";
+import { closeDialog } from "../common/page.js";
 import { Study } from "../common/study.js";
 import { Viewer } from "../common/viewer.js";
 import { capital, SIDES } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
 import { Autosave, newId } from "./autosave.js";
 import { dismiss, notify } from "./notices.js";
-import { chooseGame, recentStudies } from "./open-dialog.js";
+import { chooseGame } from "./open-dialog.js";
 import { PlayMode } from "./play-mode.js";
 import { PracticeMode } from "./practice-mode.js";
 import { ReviewingMode } from "./reviewing-mode.js";
 import { call, Refusal, source } from "./server.js";
 
 /** @typedef {Record<string, string>} Address */
+/** @typedef {{study: StudyData, moves: string[], notes: string[]}} Opened */
 
-/** @implements {Opener} */
 export class App {
   viewer = new Viewer(source, true);
-  /** @type {WeakMap<Study, Autosave>} */
-  #savers = new WeakMap();
-  /** The game against the engine, which a look at another mode does not end. @type {Address} */
-  #playing = {};
+  /** Hears that the status of a save has changed. */
+  onStatus = () => {};
+  /** The open study's. @type {Autosave | undefined} */
+  saver;
+  /** Those of studies that were left before their changes had been saved. @type {Autosave[]} */
+  #leftBehind = [];
+  /** The file of several games that was last opened, by its id on the server. @type {string | undefined} */
+  file;
 
   /** @param {number} largest The most bytes that the server reads. */
   constructor(largest) {
     this.largest = largest;
+    this.viewer.onTry = () => this.switchTo("analyse");
+  }
+
+  /** The studies whose latest changes are only in this page. */
+  get unsaved() {
+    return [...this.#leftBehind, this.saver].flatMap((saver) => (saver?.isBehind ? [saver] : []));
   }
 
   /** @param {Address} address @param {Study} study @returns {Mode} */
   #mode(address, study) {
     const { viewer } = this;
-    if (address.mode === "play") return new PlayMode(viewer, address, () => this.#reviewOwnGame());
+    if (address.mode === "play") {
+      const begin = (/** @type {StudyData} */ game) => this.create(game, { mode: "play" });
+      return new PlayMode(viewer, study, begin, () => this.#reviewOwnGame());
+    }
     if (address.mode === "review") return new ReviewingMode(viewer, (name) => this.switchTo(name));
     if (address.mode !== "practice" || !study.review?.lessons.length)
       return new AnalysisMode(viewer);
@@ -49,101 +64,133 @@ export class App {
     return viewer.run(async () => {
       if (viewer.mode.name === name) return;
       const { study, node, draft } = viewer.state;
-      if (Object.keys(draft).length && viewer.mode.name !== "review") await viewer.show(node);
-      const mode = this.#mode({ ...this.#playing, mode: name }, study);
+      if (name === "play" && study.isInPlay) await viewer.show(study.root.end);
+      else if (Object.keys(draft).length && viewer.mode.name !== "review") await viewer.show(node);
+      const mode = this.#mode({ mode: name }, study);
       viewer.setMode(mode);
       if (mode instanceof PracticeMode) mode.pose();
     });
   }
 
   async #reviewOwnGame() {
+    const { viewer } = this;
+    viewer.go(() => viewer.state.study.root.end);
     await this.switchTo("review");
-    const { mode } = this.viewer;
-    if (mode instanceof ReviewingMode) mode.begin(this.#playing.side);
+    if (viewer.mode instanceof ReviewingMode) viewer.mode.begin(viewer.state.study.data.play?.side);
   }
 
-  /** @param {Opened} opened */
+  /** Shows a game that was read. It becomes a study only when it is changed. @param {Opened} opened */
   open(opened) {
-    this.viewer.run(() => {
-      const saver = new Autosave(newId());
-      saver.isDue = true;
-      writeAddress({ study: saver.id }, true);
-      return this.#showOpened(opened, saver);
+    return this.viewer.run(() => {
+      const id = newId();
+      writeAddress({ study: id }, true);
+      return this.#showOpened(opened, id);
     });
   }
 
-  /** @param {Recent} recent */
-  resume({ id, summary }) {
-    writeAddress({ study: id, ...summary.address }, true);
-    this.follow();
+  /** Shows a new study, by default at its end, and stores it at once. @param {StudyData} data @param {Address} address */
+  create(data, address = {}) {
+    return this.viewer.run(() => {
+      const saver = new Autosave(newId(), new Study(data));
+      writeAddress({ study: saver.id }, true);
+      saver.keep();
+      return this.#show(saver, address, address.turn ? undefined : saver.study.root.end);
+    });
   }
 
-  /** Shows what the address names: a saved study, or else what the command was given. */
+  /** @param {Listed} listed */
+  resume({ id, summary, in_play, turns }) {
+    const place = in_play ? { turn: String(turns), mode: "play" } : summary.address;
+    this.viewer.run(() => {
+      writeAddress({ study: id, ...place }, true);
+      return this.#showAddress(readAddress());
+    });
+  }
+
+  /** Shows what the address names, after a reload, Back or Forward. */
   follow() {
     const address = readAddress();
-    this.viewer.run(async () => {
-      const saved = address.study && (await call("load", { id: address.study }));
-      if (!saved) return this.#showStart(address);
-      const saver = new Autosave(address.study, saved.revision, saved.review);
-      return this.#show(new Study(saved.study, saved.review), saver, address);
-    });
+    closeDialog();
+    this.viewer.run(() => this.#showAddress(address));
   }
 
   /** @param {Address} address */
-  async #showStart(address) {
-    const start = await call("start");
-    const saver = new Autosave(address.study ?? newId());
-    if (start.games) {
-      const { study } = await call("setup");
-      await this.#showOpened({ study, moves: [], notes: [] }, saver);
-      return chooseGame(start, (query) => call("start", query), this);
-    }
-    await this.#showOpened(start, saver, address);
-    if (address.study || start.study.nodes.length > 1 || start.study.origin) return;
-    const [last] = await recentStudies();
-    if (last)
-      notify(`Your last study: ${last.summary.title}`, {
-        label: "Continue",
-        act: () => this.resume(last),
-      });
+  async #showAddress(address) {
+    const { study: id } = address;
+    if (address.file) this.file ??= address.file;
+    const unsaved = this.unsaved.find((saver) => saver.id === id);
+    if (unsaved) return this.#show(unsaved, address);
+    const saved = id && (await call("load", { id }));
+    if (!saved) return this.#showStart(address);
+    const study = new Study(saved.study, saved.review, saved.history);
+    return this.#show(new Autosave(id, study, saved.revision), address);
   }
 
-  /** @param {Opened} opened @param {Autosave} saver @param {Address} address */
-  async #showOpened({ study: data, moves, notes }, saver, address = {}) {
+  /** Shows what the command was given. @param {Address} address */
+  async #showStart(address) {
+    const start = await call("choose");
+    const opened = start.games ? { ...(await call("setup")), moves: [], notes: [] } : start;
+    await this.#showOpened(opened, newId(), address.study ? {} : address);
+    if (address.study) notify("That study is no longer stored.");
+    else if (start.games) chooseGame(start, this);
+    else if (start.study.nodes.length === 1 && !start.study.origin) await this.#offerLastStudy();
+  }
+
+  async #offerLastStudy() {
+    const [last] = (await call("studies", { count: 1 })).studies;
+    if (last?.opens)
+      notify(`Your last study: ${last.title}`, { label: "Continue", act: () => this.resume(last) });
+  }
+
+  /** @param {Opened} opened @param {string} id @param {Address} address */
+  async #showOpened({ study: data, moves, notes }, id, address = {}) {
     const study = new Study(data);
     const node = study.play(study.root, moves);
-    await this.#show(study, saver, address, address.turn ? study.find(address) : node);
+    await call("hold", { id, study });
+    await this.#show(new Autosave(id, study), address, address.turn ? undefined : node);
     if (notes.length) notify(notes.map(capital).join(". "));
   }
 
-  /** @param {Study} study @param {Autosave} saver @param {Address} address */
-  async #show(study, saver, address, node = study.find(address)) {
+  /** @param {Autosave} saver @param {Address} address @param {Node} node */
+  async #show(saver, address, node = saver.study.find(address)) {
+    const { study } = saver;
     const draft = Object.fromEntries(
       SIDES.filter((side) => address[side]).map((side) => [side, address[side]]),
     );
     const drafted = await source.view(study.place(node), draft).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
     });
-    study.onChange = () => (saver.isDue = true);
-    this.#savers.set(study, saver);
-    this.#playing = {};
+    this.#leftBehind = this.unsaved.filter((each) => each !== saver);
+    this.saver = saver;
+    let { id } = saver;
+    saver.onStatus = () => {
+      this.onStatus();
+      // After a conflict with another tab, the study goes on under a new id.
+      if (saver.id !== id && readAddress().study === id) this.record();
+      id = saver.id;
+    };
     dismiss();
     const isOpen = drafted && !drafted.complete;
     await this.viewer.open(study, node, this.#mode(address, study), isOpen ? draft : {});
   }
 
-  /** Brings the address and the store up to date. */
+  /** Brings the address up to date, unless another study is on its way to the board. */
   record() {
     const { mode, state } = this.viewer;
-    const saver = this.#savers.get(state.study);
-    if (mode instanceof PlayMode) this.#playing = mode.address();
+    if (this.saver?.study !== state.study) return;
     writeAddress({
-      study: saver?.id ?? "",
+      study: this.saver.id,
       ...state.study.address(state.node),
       ...state.draft,
       mode: mode.name === "analyse" ? "" : mode.name,
       ...mode.address?.(),
+      file: this.file ?? "",
     });
-    if (saver?.isDue) saver.save(state).then((isCopy) => isCopy && this.record());
+  }
+
+  /** Asks the server whether all is still stored. That also shows whether it is still there. */
+  check() {
+    const savers = new Set([...this.unsaved, this.saver]);
+    return Promise.allSettled([...savers].map((saver) => saver?.check()));
   }
 }

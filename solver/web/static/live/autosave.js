@@ -1,7 +1,7 @@
-// Saves a study on the server after each change.
+// Saves a study on the server after each change, and knows whether that has worked.
 
+/** @import {Study} from "../common/study.js" */
 /** @import {Review} from "../common/types.js" */
-/** @import {State} from "../common/viewer.js" */
 import { complain, notify } from "./notices.js";
 import { call } from "./server.js";
 
@@ -12,49 +12,84 @@ export function newId() {
 }
 
 export class Autosave {
-  isDue = false;
-  #revision = { writer: newId(), count: 0 };
+  /** Hears that the status or the id has changed. */
+  onStatus = () => {};
+  #writer = newId();
+  #changes = 0;
+  #sentChanges = 0;
+  #savedChanges = 0;
+  #hasFailed = false;
+  #isDeleted = false;
+  /** The review that the server has, if that is known. @type {Review | null | undefined} */
+  #savedReview;
 
-  /**
-   * @param {string} id
-   * @param {Revision | null} base The revision that was opened.
-   * @param {Review | null} savedReview
-   */
-  constructor(id, base = null, savedReview = null) {
+  /** @param {string} id @param {Study} study @param {Revision | null} base The stored revision that was opened. */
+  constructor(id, study, base = null) {
     this.id = id;
+    this.study = study;
     this.base = base;
-    this.savedReview = savedReview;
+    if (base) this.#savedReview = study.storedReview;
+    study.onChange = () => this.keep();
   }
 
-  /** @param {State} state @returns {Promise<boolean>} Whether the study now has another id. */
-  async save(state) {
-    const { study, rules, node } = state;
-    const { id, base } = this;
-    const { review } = study;
-    this.isDue = false;
-    this.#revision.count += 1;
-    const opening = study.root.end.moves.slice(0, 4).join(" ");
-    const summary = {
-      title: study.title || study.data.origin || opening,
-      rules: rules.title,
-      turns: study.root.end.depth,
-      address: study.address(node),
+  /** @returns {"unchanged" | "saving" | "saved" | "failed" | "deleted"} */
+  get status() {
+    if (this.#savedChanges < this.#changes) return this.#hasFailed ? "failed" : "saving";
+    if (this.#isDeleted) return "deleted";
+    return this.base || this.#changes ? "saved" : "unchanged";
+  }
+
+  /** Whether the page has changes that the server has not. */
+  get isBehind() {
+    return this.#savedChanges < this.#changes;
+  }
+
+  /** Stores the study. Changes that are made in one go are sent together. */
+  keep() {
+    this.#changes += 1;
+    queueMicrotask(() => this.#sentChanges < this.#changes && this.#send());
+    this.onStatus();
+  }
+
+  /** Tries a failed save again, or notices that the study was deleted, perhaps in another tab. */
+  async check() {
+    if (this.status === "failed") return this.#send();
+    const [status, changes] = [this.status, this.#changes];
+    const isStored = await call("is_stored", { id: this.id });
+    if (isStored || status !== "saved" || changes !== this.#changes) return;
+    this.#isDeleted = true;
+    this.onStatus();
+    await call("hold", { id: this.id, study: this.study });
+  }
+
+  async #send() {
+    const { id, base, study } = this;
+    const [count, review] = [(this.#sentChanges = this.#changes), study.storedReview];
+    const asked = {
+      id,
+      base,
+      study,
+      revision: { writer: this.#writer, count },
+      summary: { address: study.address(study.lastEdited) },
+      history: study.history,
+      review: review === this.#savedReview ? undefined : review,
     };
-    const changes = { study, summary, review: review === this.savedReview ? undefined : review };
-    try {
-      if (await call("save", { id, revision: this.#revision, base, ...changes }, true)) {
-        if (id === this.id) this.savedReview = review;
-        return false;
+    const answer = await call("save", asked, true).catch((error) => {
+      if (!this.#hasFailed) complain(error);
+    });
+    if (id !== this.id) return;
+    this.#hasFailed = !answer;
+    if (answer === "saved") {
+      if (count > this.#savedChanges) [this.#savedChanges, this.#savedReview] = [count, review];
+      this.#isDeleted = false;
+    } else if (answer) {
+      if (answer === "conflict") {
+        [this.id, this.base] = [newId(), null];
+        notify("Another tab has changed this study, so this one goes on in a copy.");
       }
-    } catch (error) {
-      this.isDue = true;
-      complain(error);
-      return false;
+      this.#savedReview = undefined;
+      this.#send();
     }
-    if (id !== this.id) return false;
-    [this.id, this.base, this.savedReview] = [newId(), null, null];
-    notify("Another tab has changed this study, so this one goes on in a copy.");
-    await this.save(state);
-    return true;
+    this.onStatus();
   }
 }

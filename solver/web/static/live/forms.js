@@ -1,7 +1,9 @@
-// Labelled fields.
+// Labelled fields, and downloads.
 
 /** @import {Child} from "../common/dom.js" */
 import { h } from "../common/dom.js";
+
+const DOWNLOAD_MS = 60_000; // How long a browser may take to fetch a file from the page.
 
 export const LEVELS = [..."12345678"].map((level) => [level, `Level ${level}`]);
 
@@ -29,4 +31,30 @@ export function menu(label, choices, chosen, choose, title = "") {
     options,
   );
   return field(label, select, title);
+}
+
+/**
+ * A field that searches as a person types. The answer to an earlier text is dropped.
+ * @template T
+ * @param {string} label
+ * @param {(text: string) => Promise<T>} ask
+ * @param {(answer: T, text: string) => void} show
+ * @param {(error: unknown) => void} fail
+ */
+export function searchField(label, ask, show, fail, value = "") {
+  let latest = 0;
+  function refresh() {
+    const [text, number] = [input.value.trim(), ++latest];
+    return ask(text).then((answer) => number === latest && show(answer, text), fail);
+  }
+  /** @type {HTMLInputElement} */
+  const input = h("input", { type: "search", value, oninput: refresh, ...NOTATION });
+  return { field: field(label, input), refresh };
+}
+
+/** Gives the person a file. @param {string} name @param {string} text */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

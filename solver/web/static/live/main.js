@@ -1,23 +1,25 @@
 // The live board's page: its header, tabs and keys, and what it hears from the browser.
 
 import { button, h, patch } from "../common/dom.js";
-import { heading, openHelp } from "../common/page.js";
-import { listenToKeys } from "../common/viewer.js";
+import { closeDialog, heading, openHelp } from "../common/page.js";
+import { listenToInput } from "../common/input.js";
 import { capital } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
 import { App } from "./app.js";
-import { complain, notices } from "./notices.js";
-import { openFile, showOpenDialog } from "./open-dialog.js";
+import { complain, dismissIfStale, notices } from "./notices.js";
+import { chooseAgain, openFile, showOpenDialog } from "./open-dialog.js";
 import { ReviewingMode } from "./reviewing-mode.js";
 import { showSaveDialog } from "./save-dialog.js";
+import { saveStatus, showSaveStatus } from "./save-status.js";
 import { call, connection, watchConnection } from "./server.js";
 import { showSetupDialog } from "./setup-dialog.js";
-import { promote, remove, treeTools } from "./tree-tools.js";
+import { promote, remove, retrace, treeTools } from "./tree-tools.js";
 
 const KEYS = [
   ["Shift+↑ Shift+↓", "Previous and next variation"],
   ["P", "Promote the variation to the main line"],
   ["Delete", "Delete the turn and what follows"],
+  ["Ctrl+Z Ctrl+Y", "Undo and redo an edit"],
   ["Enter", "End the turn"],
   ["Backspace", "Take back"],
   ["Space", "Play the engine's move"],
@@ -31,18 +33,24 @@ const app = new App(about.largest_upload);
 const { viewer } = app;
 
 const title = h("div", { class: "title" });
-const gone = h("div", { class: "gone", role: "alert" });
 const help = () => openHelp(viewer.state, KEYS);
+const games = button("Games", () => chooseAgain(app).catch(complain), {
+  title: "Choose another game from the file",
+  hidden: true,
+});
 const actions = h(
   "nav",
   { class: "row", "aria-label": "Study" },
-  button("New", () => viewer.run(() => showSetupDialog(viewer.state, about.games, app))),
-  button("Open", () => showOpenDialog(app)),
-  button("Save", () => viewer.run(() => showSaveDialog(viewer.state, about.keeps_work))),
-  button("?", () => viewer.run(help), { class: "square", "aria-label": "Marks and keys" }),
+  games,
+  button("New", () => viewer.run(() => showSetupDialog(app, about.games))),
+  button("Open", () => viewer.run(() => showOpenDialog(app))),
+  button("Save", () => viewer.run(() => showSaveDialog(app))),
+  button("?", () => viewer.run(help), { class: "square", "aria-label": "Rules, marks and keys" }),
 );
-document.body.append(gone, h("header", { class: "top" }, title, actions), viewer.element, notices);
+const header = h("header", { class: "top" }, title, saveStatus.label, actions);
+document.body.append(saveStatus.banner, header, viewer.element, notices);
 
+app.onStatus = () => showSaveStatus(app, about.keeps_work);
 viewer.onError = complain;
 viewer.onRender = () => {
   const { mode, state } = viewer;
@@ -54,21 +62,17 @@ viewer.onRender = () => {
     }),
   );
   patch(viewer.parts.tabs, tabs);
-  patch(viewer.parts.tools, treeTools(viewer));
+  patch(viewer.parts.tools, treeTools(app));
   patch(title, heading(state, "Analysis board"));
   document.title = `${state.study.title || capital(state.rules.name)} · solver`;
+  games.hidden = !app.file;
+  dismissIfStale();
+  app.onStatus();
   app.record();
 };
 
 connection.onChange = (isGone) => {
-  const kept = about.keeps_work ? " Your work is saved: find it under Open." : "";
-  const parts = [
-    h("b", {}, "The server has gone. "),
-    "Run ",
-    h("code", {}, "solver board"),
-    ` again.${kept}`,
-  ];
-  gone.replaceChildren(...(isGone ? parts : []));
+  app.onStatus();
   if (!isGone) refresh();
 };
 
@@ -84,7 +88,7 @@ function openGiven(event, file) {
   const isTyping = event.target instanceof Element && event.target.closest("input, textarea");
   if (!file || (!(file instanceof File) && (isTyping || !file.size))) return;
   event.preventDefault();
-  document.querySelector("dialog")?.close();
+  closeDialog();
   openFile(file, app).catch(complain);
 }
 
@@ -92,10 +96,13 @@ function openGiven(event, file) {
 const shortcuts = {
   "?": help,
   "/": () => viewer.parts.tools.querySelector("input")?.focus(),
-  p: () => promote(viewer),
-  Delete: () => remove(viewer),
+  p: () => promote(app),
+  Delete: () => remove(app),
+  "Ctrl+z": () => retrace(viewer, "undo"),
+  "Ctrl+Shift+z": () => retrace(viewer, "redo"),
+  "Ctrl+y": () => retrace(viewer, "redo"),
 };
-listenToKeys((key) => {
+listenToInput((key) => {
   if (!viewer.isOpen) return false;
   shortcuts[key]?.();
   return key in shortcuts || viewer.onKey(key);
@@ -108,5 +115,9 @@ document.addEventListener("paste", (event) => {
 });
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => openGiven(event, event.dataTransfer?.files[0]));
-watchConnection();
+addEventListener("beforeunload", (event) => {
+  if (connection.atRisk || app.unsaved.some((each) => each.status === "failed"))
+    event.preventDefault();
+});
+watchConnection(() => app.check());
 app.follow();

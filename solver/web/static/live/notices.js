@@ -8,8 +8,13 @@ const SHOWN_MS = 8000;
 const MS_A_LETTER = 40;
 export const notices = h("div", { class: "notices", role: "status" });
 let timer = 0;
+let holds = () => true;
 
-/** @param {string} text @param {{label: string, act: () => unknown}} [action] */
+/**
+ * @param {string} text
+ * @param {{label: string, act: () => unknown, holds?: () => boolean}} [action] With `holds`, the
+ *   notice goes as soon as its action would no longer do what it says.
+ */
 export function notify(text, action) {
   const act = () => {
     dismiss();
@@ -17,8 +22,13 @@ export function notify(text, action) {
   };
   const parts = [h("span", {}, text), action && button(action.label, act, { class: "small" })];
   notices.replaceChildren(h("div", {}, parts, iconButton("close", "Dismiss", dismiss)));
+  holds = action?.holds ?? (() => true);
   clearTimeout(timer);
   timer = setTimeout(dismiss, SHOWN_MS + MS_A_LETTER * text.length);
+}
+
+export function dismissIfStale() {
+  if (!holds()) dismiss();
 }
 
 export function dismiss() {

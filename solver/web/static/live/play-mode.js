@@ -1,7 +1,8 @@
 // A game against the engine. Its move stays on the server until the person's is in.
 
-/** @import {Node} from "../common/study.js" */
-/** @import {Mode, Scene, Side} from "../common/types.js" */
+/** @import {Node} from "../common/node.js" */
+/** @import {Study} from "../common/study.js" */
+/** @import {Mode, Scene, Side, StudyData} from "../common/types.js" */
 /** @import {Viewer} from "../common/viewer.js" */
 import { button, h } from "../common/dom.js";
 import { capital, other, piece, SIDES } from "../common/words.js";
@@ -9,6 +10,7 @@ import { LEVELS, menu } from "./forms.js";
 import { complain } from "./notices.js";
 import { call, job } from "./server.js";
 
+const USUAL_LEVEL = 4;
 const LEAST_PAUSE_MS = 300; // So that a person sees their own move land first.
 
 /** @implements {Mode} */
@@ -18,25 +20,32 @@ export class PlayMode {
   /** The turn that the engine was asked about. @type {{node: Node, ticket: Promise<any>} | null} */
   #asked = null;
   #hasCommitted = false;
-  #isAnswering = false;
   #stop = new AbortController();
+
+  /** Whether the form for another game is shown while this one is in play. */
+  #wantsAnother = false;
 
   /**
    * @param {Viewer} viewer
-   * @param {Record<string, string>} address With a side, the game is under way.
+   * @param {Study} study
+   * @param {(game: StudyData) => void} begin Opens a new game, as a study of its own.
    * @param {() => void} review
    */
-  constructor(viewer, { side, level }, review) {
+  constructor(viewer, study, begin, review) {
     this.viewer = viewer;
-    this.isPlaying = side === "white" || side === "black";
-    /** The person's. @type {Side} */
-    this.side = side === "black" ? "black" : "white";
-    this.level = LEVELS.some(([value]) => value === level) ? level : "4";
+    this.study = study;
+    this.begin = begin;
     this.review = review;
+    /** The person's side and the engine's level in this game. @type {{side: Side, level: number}} */
+    const { side, level } = study.data.play ?? { side: "white", level: USUAL_LEVEL };
+    this.side = side;
+    this.level = level;
+    /** The same for the next game. */
+    this.next = { side, level };
   }
 
-  address() {
-    return { side: this.isPlaying ? this.side : "", level: this.level };
+  get isPlaying() {
+    return this.study.isInPlay && !this.#wantsAnother;
   }
 
   update() {
@@ -45,7 +54,7 @@ export class PlayMode {
     this.leave();
     const isEngines = view.movers.includes(other(this.side));
     // Looking back over the game does not make the engine play again.
-    const isDue = view.movers.length > 1 || this.#isAnswering || !node.children.length;
+    const isDue = view.movers.length > 1 || node === this.study.root.end;
     if (this.isPlaying && isEngines && isDue) this.#commit();
   }
 
@@ -59,7 +68,7 @@ export class PlayMode {
     const { viewer } = this;
     const { study, node, view } = viewer.state;
     const { signal } = (this.#stop = new AbortController());
-    const asked = { place: study.place(node), side: other(this.side), level: Number(this.level) };
+    const asked = { place: study.place(node), side: other(this.side), level: this.level };
     const ticket = job("commit", asked, signal).catch(complain);
     this.#asked = { node, ticket };
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_PAUSE_MS));
@@ -73,7 +82,7 @@ export class PlayMode {
     viewer.run(async () => {
       if (signal.aborted) return;
       const turn = await call("reveal", { ...sealed, answers: {} });
-      await viewer.show(study.play(node, [turn]));
+      await this.#play(turn, true);
     });
   }
 
@@ -89,13 +98,26 @@ export class PlayMode {
       this.#asked = null;
       turn = await call("reveal", { ...sealed, answers: view.moves });
     }
-    await this.#answering(viewer.playDraft(turn));
+    if (turn) await this.#play(turn, false);
   }
 
-  /** The engine is to move in the position that this leads to. @param {Promise<void>} showing */
-  async #answering(showing) {
-    this.#isAnswering = true;
-    await showing.finally(() => (this.#isAnswering = false));
+  /** Adds a turn to the game, and the result if it ends there. @param {string} turn @param {boolean} isReply */
+  async #play(turn, isReply) {
+    const { viewer, study } = this;
+    const { node } = viewer.state;
+    const place = { ...study.place(node), moves: [...node.moves, turn] };
+    const { winner } = await viewer.source.view(place, {});
+    const played = study.playInGame(node, turn, isReply);
+    if (winner) study.finish(winner, null, winner === "draw" ? "Drawn" : `${capital(winner)} won`);
+    await viewer.showPlayed(played);
+  }
+
+  #resign() {
+    const winner = other(this.side);
+    this.leave();
+    this.viewer.go(() =>
+      this.study.finish(winner, "resign", `${capital(winner)} won by resignation`),
+    );
   }
 
   takeBack() {
@@ -108,43 +130,47 @@ export class PlayMode {
     return { sides: isOwn ? [this.side] : [], editable: this.isPlaying };
   }
 
-  #begin() {
-    const { study, node } = this.viewer.state;
-    if (!study.root.children.length && !study.title) {
-      study.data.players[this.side] = "You";
-      study.data.players[other(this.side)] = `Level ${this.level}`;
-      study.onChange();
-    }
-    this.isPlaying = true;
-    this.viewer.run(() =>
-      this.#answering(this.viewer.show(node)).then(() => this.viewer.showBoard()),
-    );
+  /** Starts a new game. The turns up to `from` are its opening. @param {Node} from */
+  #begin(from) {
+    const { side, level } = this.next;
+    const [you, engine] = ["You", `Level ${level}`];
+    this.begin({
+      ...this.study.upTo(from),
+      players: side === "white" ? { white: you, black: engine } : { white: engine, black: you },
+      play: { side, level },
+      result: null,
+      date: new Date().toLocaleDateString("sv"), // Swedish dates are written as in ISO 8601.
+      headers: {},
+      opening_turns: from.depth,
+    });
+  }
+
+  /** @param {boolean} wanted */
+  #offerAnother(wanted) {
+    this.#wantsAnother = wanted;
+    this.leave();
+    this.viewer.setMode(this);
   }
 
   render() {
     if (!this.isPlaying) return this.#form();
-    const { view } = this.viewer.state;
-    const end = () => {
-      this.isPlaying = false;
-      this.viewer.setMode(this);
-    };
     const title = `You play ${capital(this.side)} against level ${this.level}`;
     return [
       h("h2", {}, h("span", {}, piece(this.side), title)),
       h("p", { class: "headline", role: "status" }, this.#status()),
       h(
         "div",
-        { class: "row", "data-key": "playing" },
-        button("Review this game", this.review, { class: view.winner ? "primary" : null }),
-        button("Stop playing", end),
+        { class: "row foot", "data-key": "playing" },
+        button("Review this game", this.review),
+        button("Resign", () => this.#resign()),
+        button("New game", () => this.#offerAnother(true)),
       ),
     ];
   }
 
   #status() {
     const { winner, movers } = this.viewer.state.view;
-    if (winner === "draw") return "A draw.";
-    if (winner) return winner === this.side ? "You won." : "The engine won.";
+    if (winner) return "This line is over.";
     if (movers.length > 1) {
       return this.#hasCommitted
         ? "The engine has sealed its move. Now yours."
@@ -154,32 +180,44 @@ export class PlayMode {
     return this.#asked ? "The engine is thinking…" : "The engine's turn.";
   }
 
+  #outcome() {
+    const { winner, cause } = this.study.data.result ?? {};
+    if (winner === "draw") return "A draw.";
+    if (winner === this.side) return "You won.";
+    return cause === "resign" ? "You resigned." : "The engine won.";
+  }
+
   #form() {
+    const { study, next } = this;
     const { node, view } = this.viewer.state;
+    const isOver = Boolean(study.data.play) && study.isFinished;
+    const opening = study.root.end.path[study.data.opening_turns - 1] ?? study.root;
+    const start = study.data.play ? opening : study.root;
     const sides = SIDES.map((side) => [side, capital(side)]);
-    const label = node.parent ? "Play from here" : "Start the game";
+    const chooseSide = (/** @type {string} */ side) => (next.side = /** @type {Side} */ (side));
+    const isElsewhere = node !== start && !view.winner;
+    const fromStart = button(isOver ? "Play again" : "Start the game", () => this.#begin(start), {
+      class: isOver || !isElsewhere ? "primary" : null,
+      disabled: node === start && view.winner !== null,
+    });
     return [
-      h(
-        "p",
-        {},
-        "Play the engine, with its analysis hidden. A beginner can beat level 1, and level 8 is its best.",
-      ),
+      isOver
+        ? h("p", { class: "headline", role: "status" }, this.#outcome())
+        : h("p", {}, "Play the engine, with its analysis hidden. A beginner can beat level 1."),
       h(
         "div",
         { class: "row", "data-key": "opponent" },
-        menu(
-          "Your side",
-          sides,
-          this.side,
-          (side) => (this.side = side === "black" ? side : "white"),
-        ),
-        menu("Level", LEVELS, this.level, (level) => (this.level = level)),
+        menu("Your side", sides, next.side, chooseSide),
+        menu("Level", LEVELS, String(next.level), (level) => (next.level = Number(level))),
       ),
       h(
         "div",
-        { class: "row" },
-        button(label, () => this.#begin(), { class: "primary", disabled: view.winner !== null }),
-        view.winner && h("small", {}, "This game is over. Go back, or make a new board."),
+        { class: "row foot" },
+        isElsewhere &&
+          button("Play from here", () => this.#begin(node), { class: isOver ? null : "primary" }),
+        fromStart,
+        isOver && study.root.end.depth > 0 && button("Review this game", this.review),
+        study.isInPlay && button("Back to the game", () => this.#offerAnother(false)),
       ),
     ];
   }

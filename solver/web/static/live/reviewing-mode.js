@@ -4,7 +4,6 @@
 /** @import {Viewer} from "../common/viewer.js" */
 import { button, h } from "../common/dom.js";
 import { ReviewMode } from "../common/review-mode.js";
-import { Study } from "../common/study.js";
 import { counted, SIDES } from "../common/words.js";
 import { LEVELS, menu } from "./forms.js";
 import { complain } from "./notices.js";
@@ -74,11 +73,9 @@ export class ReviewingMode extends ReviewMode {
   async begin(learner = this.#settings.learner) {
     const { viewer } = this;
     const { study, node } = viewer.state;
-    const line = new Study({ ...study.data, nodes: [{ parent: -1, turn: "" }] });
-    line.play(line.root, node.end.moves);
     const { level, seconds } = this.#settings;
     const asked = {
-      study: line,
+      study: study.line(node),
       level: Number(level) || null,
       learner: learner || null,
       seconds: Number(seconds),
@@ -94,7 +91,6 @@ export class ReviewingMode extends ReviewMode {
     if (!last?.review) return viewer.render();
     this.#wantsAnother = false;
     study.review = last.review;
-    study.onChange();
     await this.showSummary();
   }
 

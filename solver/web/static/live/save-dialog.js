@@ -1,25 +1,27 @@
-// Taking work away: as a PGN file, or through the clipboard.
+// Naming a study, and taking it away: as a PGN file, or through the clipboard.
 
-/** @import {State} from "../common/viewer.js" */
+/** @import {App} from "./app.js" */
 import { button, h } from "../common/dom.js";
 import { openDialog } from "../common/page.js";
-import { field } from "./forms.js";
+import { download, field } from "./forms.js";
+import { saveStatus } from "./save-status.js";
 import { call } from "./server.js";
 
-/** @param {State} state @param {boolean} keepsWork */
-export async function showSaveDialog({ study, node }, keepsWork) {
-  const [pgn, view] = await Promise.all([
-    call("pgn", study),
-    call("view", { place: study.place(node) }),
-  ]);
-  const kept = keepsWork && "Your work is also saved as you go. Find it again under Open.";
-  const status = h("p", { class: "faint", role: "status" }, kept);
+const MAX_FILE_NAME = 60;
+
+/** @param {App} app */
+export async function showSaveDialog(app) {
+  const { viewer } = app;
+  const { study, node } = viewer.state;
+  const asPgn = () => call("pgn", { study, review: study.review });
+  const [pgn, texts] = await Promise.all([asPgn(), call("texts", study.place(node))]);
+  const status = h("p", { class: "faint", role: "status" });
 
   /** @param {string} name @param {string} text */
-  function copyable(name, text, rows = 2) {
+  function copyable(name, text, rows = Math.max(2, text.split("\n").length)) {
     const area = h("textarea", { readonly: true, rows }, text);
     const copy = () =>
-      navigator.clipboard.writeText(text).then(
+      navigator.clipboard.writeText(area.value).then(
         () => (status.textContent = `Copied the ${name}.`),
         () => {
           area.select();
@@ -27,19 +29,32 @@ export async function showSaveDialog({ study, node }, keepsWork) {
         },
       );
     const copier = button("Copy", copy, { "aria-label": `Copy the ${name}` });
-    return h("div", { class: "copyable" }, field(`The ${name}`, area), copier);
+    return { area, row: h("div", { class: "copyable" }, field(`The ${name}`, area), copier) };
   }
 
-  const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
-  const name = study.title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "study";
-  const link = { class: "button primary", href, download: `${name}.pgn`, autofocus: true };
-  const dialog = openDialog(
+  const whole = copyable("PGN", pgn, 6);
+  const rename = () =>
+    viewer.run(async () => {
+      if (viewer.state.study !== study) return;
+      study.rename(name.value.trim(), viewer.state.node);
+      viewer.render();
+      whole.area.value = await asPgn();
+    });
+  const name = h("input", { value: study.name, placeholder: study.players, onchange: rename });
+  const keep = () => rename().then(() => app.saver?.status !== "saved" && app.saver?.keep());
+  const save = () =>
+    viewer.run(() => {
+      const words = study.title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "study";
+      download(`${words.slice(0, MAX_FILE_NAME)}.pgn`, whole.area.value);
+    });
+  openDialog(
     "Save",
-    h("div", { class: "row" }, h("a", link, "Download PGN, with variations")),
-    copyable("position", view.position),
-    copyable("moves", node.moves.join(" ")),
-    copyable("PGN", pgn, 6),
+    h("div", { class: "copyable" }, field("The study's name", name), button("Keep", keep)),
+    saveStatus.explanation,
+    h("div", { class: "row" }, button("Download PGN", save, { class: "primary", autofocus: true })),
+    copyable("position", texts.position).row,
+    copyable("moves", texts.moves).row,
+    whole.row,
     status,
   );
-  dialog.addEventListener("close", () => URL.revokeObjectURL(href));
 }

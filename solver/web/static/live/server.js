@@ -13,6 +13,8 @@ export const connection = {
   /** @type {(isGone: boolean) => void} */
   onChange: () => {},
   isGone: false,
+  /** How many calls that should outlive the page are under way, and too large to do so. */
+  atRisk: 0,
 };
 
 const PING_MS = 2000;
@@ -65,7 +67,13 @@ async function value(response) {
 export async function call(name, asked = {}, outlivesPage = false) {
   const body = JSON.stringify(asked);
   const keepalive = outlivesPage && new TextEncoder().encode(body).length < MAX_KEEPALIVE_BYTES;
-  return value(await post(name, { body, keepalive }));
+  const isAtRisk = outlivesPage && !keepalive;
+  if (isAtRisk) connection.atRisk += 1;
+  try {
+    return await value(await post(name, { body, keepalive }));
+  } finally {
+    if (isAtRisk) connection.atRisk -= 1;
+  }
 }
 
 /** @param {Blob} file @param {Record<string, string>} query */
@@ -108,8 +116,9 @@ export const source = {
   view: (place, draft) => call("view", { place, draft }),
 };
 
-export function watchConnection() {
-  setInterval(() => document.hidden || call("ping").catch(() => {}), PING_MS);
+/** @param {() => unknown} ping Asks the server something, which fails if it has gone. */
+export function watchConnection(ping) {
+  setInterval(() => document.hidden || ping(), PING_MS);
   addEventListener("pagehide", () => {
     if (!connection.isGone) navigator.sendBeacon("api/leave", JSON.stringify({ id: PAGE }));
   });

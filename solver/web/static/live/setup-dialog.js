@@ -1,12 +1,11 @@
 // A new board: its game, rules and position.
 
-/** @import {Rules, StudyData, View} from "../common/types.js" */
-/** @import {State} from "../common/viewer.js" */
-/** @import {Opener} from "./open-dialog.js" */
+/** @import {Editor, SetUp, SetUpChanges, StudyData} from "../common/types.js" */
+/** @import {App} from "./app.js" */
 import { GAMES } from "../games/index.js";
 import { button, h, patch, segmented } from "../common/dom.js";
-import { openDialog } from "../common/page.js";
-import { capital } from "../common/words.js";
+import { closeDialog, openDialog } from "../common/page.js";
+import { capital, optionsOf } from "../common/words.js";
 import { field, menu, NOTATION } from "./forms.js";
 import { explain } from "./notices.js";
 import { call } from "./server.js";
@@ -18,81 +17,94 @@ import { call } from "./server.js";
  * @property {string} default
  * @property {string[] | null} choices
  */
-/** @typedef {{position?: string, options?: Record<string, string>}} Changes */
+/**
+ * @typedef {object} Form What has been entered for one game. It stays while another is chosen.
+ * @property {Record<string, string>} options
+ * @property {string} position
+ * @property {Editor} editor
+ */
 
-/** @param {State} state @param {Record<string, Option[]>} games @param {Opener} opener */
-export function showSetupDialog(state, games, opener) {
-  let game = state.rules.name;
-  const pairs = state.rules.spec.split(":")[1]?.split(",") ?? [];
-  const present = Object.fromEntries(pairs.map((pair) => pair.split("=")));
-  /** @type {Record<string, string>} */
-  let options = { ...present };
-  /** @type {{study: StudyData, rules: Rules, view: View} | null} */
-  let valid = null;
+/** @param {App} app @param {Record<string, Option[]>} games */
+export function showSetupDialog(app, games) {
+  const board = app.viewer.state;
+  let game = board.rules.name;
+  /** The last set-up that was valid. @type {SetUp & {study?: StudyData}} */
+  let shown = { rules: board.rules, view: board.view };
+  let isValid = false;
   let checking = Promise.resolve();
-  const [choice, fields, preview] = [
-    h("div"),
-    h("div", { class: "row" }),
-    h("div", { class: "editor" }),
-  ];
+  /** @type {Record<string, Form>} */
+  const forms = {};
+  for (const name in games) {
+    const editor = new GAMES[name].Editor({ change: (edit) => change(edit, true) });
+    forms[name] = { options: {}, position: "", editor };
+  }
+  forms[game].options = optionsOf(board.rules.spec);
+
+  const [choice, preview] = [h("div"), h("div", { class: "editor" })];
+  const fields = h("div", { class: "row" });
   const problem = h("p", { class: "problem", role: "alert" });
   const position = h("input", {
     placeholder: "The start",
-    onchange: () => change(() => ({})),
+    onchange: ({ target: { value } }) => change(() => ({ position: value })),
     ...NOTATION,
   });
 
-  /** Changes come one after another, each to the last one's result. @param {() => Changes} make */
-  function change(make) {
+  /**
+   * Changes come one after another, each to the last one's result. A click on the board that the
+   * rules refuse changes nothing. Text that they refuse stays in its field, to be corrected.
+   * @param {(now: SetUp) => SetUpChanges} edit
+   */
+  function change(edit, isClick = false) {
     checking = checking.then(async () => {
-      const changes = make();
-      position.value = changes.position ?? position.value;
-      Object.assign(options, changes.options);
-      if (changes.options) showFields();
-      const values = Object.entries(options).filter(([, value]) => value.trim());
-      const spec = `${game}:${values.map(([name, value]) => `${name}=${value}`).join()}`;
+      const changes = edit(shown);
+      const before = forms[game];
+      const form = { ...before, ...changes, options: { ...before.options, ...changes.options } };
+      const values = Object.entries(form.options).filter(([, value]) => value);
+      const spec = `${game}:${values.map((pair) => pair.join("=")).join()}`;
       try {
-        const made = (valid = await call("setup", { game: spec, position: position.value }));
-        problem.textContent = "";
-        shown = made;
-        const editor = GAMES[made.rules.name].editor(made, (edit) => change(() => edit(shown)));
-        patch(preview, [editor]);
+        shown = await call("setup", { game: spec, position: form.position });
+        [isValid, problem.textContent] = [true, ""];
+        patch(preview, [h("div", { "data-key": game }, form.editor.render(shown))]);
       } catch (error) {
-        valid = null;
         problem.textContent = explain(error);
+        if (isClick) return;
+        isValid = false;
       }
+      forms[game] = form;
+      showFields(changes);
     });
   }
-  /** @type {{rules: Rules, view: View}} */
-  let shown = state;
 
   /** @param {Option} option */
   function optionField({ name, help, choices, default: usual }) {
-    const value = options[name] ?? usual;
-    const set = (/** @type {string} */ text) => {
-      options[name] = text;
-      change(() => (name === "size" ? { position: "" } : {}));
-    };
-    if (choices)
-      return menu(
-        capital(name),
-        choices.map((each) => [each, each]),
-        value,
-        set,
-        help,
-      );
+    const value = forms[game].options[name] || usual;
+    const set = (/** @type {string} */ text) =>
+      change((now) => forms[game].editor.withOption(now, name, text));
+    if (choices) {
+      const named = choices.map((each) => [each, each]);
+      return menu(capital(name), named, value, set, help);
+    }
     const size = Math.max(usual.length + 3, 5);
-    return field(
-      capital(name),
-      h("input", { value, size, onchange: (event) => set(event.target.value), ...NOTATION }),
-      help,
-    );
+    const onchange = (/** @type {any} */ event) => set(event.target.value);
+    return field(capital(name), h("input", { value, size, onchange, ...NOTATION }), help);
   }
 
-  function showFields() {
+  /** Only what has changed is written, since a person may be typing elsewhere. @param {SetUpChanges} changes */
+  function showFields(changes) {
+    if (changes.position !== undefined) position.value = changes.position;
+    if (fields.dataset.game === game) {
+      const inputs = fields.querySelectorAll("input, select");
+      games[game].forEach(({ name, default: usual }, index) => {
+        const value = changes.options?.[name];
+        if (value !== undefined) Reflect.set(inputs[index], "value", value || usual);
+      });
+      return;
+    }
+    fields.dataset.game = game;
+    position.value = forms[game].position;
     /** @type {[string, string][]} */
     const names = Object.keys(games).map((name) => [name, capital(name)]);
-    patch(choice, [segmented("Game", names, game, (name) => reset(name, {}, ""))]);
+    patch(choice, [segmented("Game", names, game, (name) => changeGame(name, () => ({})))]);
     const meanings = games[game].map(({ name, help }) =>
       h("li", {}, h("b", {}, `${capital(name)}: `), help),
     );
@@ -105,20 +117,16 @@ export function showSetupDialog(state, games, opener) {
     fields.replaceChildren(...games[game].map(optionField), help);
   }
 
-  /** @param {string} name @param {Record<string, string>} values @param {string} text */
-  function reset(name, values, text) {
-    change(() => {
-      [game, options] = [name, {}];
-      return { position: text, options: values };
-    });
+  /** @param {string} name @param {(editor: Editor) => SetUpChanges} edit */
+  function changeGame(name, edit) {
+    change(() => edit(forms[(game = name)].editor));
   }
 
-  async function start() {
+  async function create() {
     await checking;
-    if (!valid) return;
-    dialog.close();
-    const moves = valid.study.nodes.slice(1).map((node) => node.turn);
-    opener.open({ study: valid.study, moves, notes: [] });
+    if (!isValid || !shown.study || !dialog.open) return;
+    closeDialog();
+    app.create(shown.study);
   }
 
   const dialog = openDialog(
@@ -127,14 +135,14 @@ export function showSetupDialog(state, games, opener) {
     fields,
     preview,
     field("Position", position),
-    problem,
     h(
       "div",
       { class: "row foot" },
-      button("Create", start, { class: "primary" }),
-      button("From the board", () => reset(state.rules.name, present, state.view.position)),
-      button("Clear", () => change(() => ({ position: "" }))),
+      problem,
+      button("Create", create, { class: "primary" }),
+      button("From the board", () => changeGame(board.rules.name, (e) => e.fromBoard(board))),
+      button("Clear", () => change(() => forms[game].editor.cleared())),
     ),
   );
-  reset(game, present, "");
+  change(() => ({}));
 }

@@ -1,35 +1,62 @@
-// Under the moves: typing a move, promoting a variation and deleting one.
+// Under the moves: typing a move, promoting and deleting variations, and undoing any edit.
 
 /** @import {Viewer} from "../common/viewer.js" */
-import { button, h } from "../common/dom.js";
+/** @import {App} from "./app.js" */
+import { GAMES } from "../games/index.js";
+import { button, h, iconButton } from "../common/dom.js";
 import { NOTATION } from "./forms.js";
-import { notify } from "./notices.js";
+import { dismiss, notify } from "./notices.js";
 import { call } from "./server.js";
 
-/** @param {Viewer} viewer */
-export function promote(viewer) {
-  return viewer.run(() => {
-    const { study, node } = viewer.state;
-    if (node.branch) study.promote(node);
-    viewer.render();
+/** Explains why a finished game was not changed, and offers a copy that can be. @param {App} app */
+function offerCopy(app) {
+  const { study, node } = app.viewer.state;
+  const players = { white: "White", black: "Black" };
+  const copy = { ...study.toJSON(), players, result: null, play: null, date: "", headers: {} };
+  notify("A finished game keeps its moves.", {
+    label: "Edit a copy",
+    act: () => app.create(copy, study.address(node)),
   });
 }
 
-/** @param {Viewer} viewer */
-export function remove(viewer) {
+/** @param {App} app */
+export function promote(app) {
+  const { viewer } = app;
+  return viewer.run(() => {
+    const { study, node } = viewer.state;
+    if (!node.branch) return;
+    if (study.promote(node)) viewer.setMode(viewer.mode);
+    else offerCopy(app);
+  });
+}
+
+/** @param {App} app */
+export function remove(app) {
+  const { viewer } = app;
   return viewer.run(async () => {
     const { study, node } = viewer.state;
     if (!node.parent) return;
-    await viewer.show(node.parent); // First, so that nothing is deleted if the server has gone.
-    const restore = study.remove(node);
-    viewer.setMode(viewer.mode);
-    const undo = () =>
-      viewer.go(() => {
-        restore();
-        return study.play(study.root, node.moves);
-      });
+    if (!study.canRemove(node)) return offerCopy(app);
+    await viewer.source.view(study.place(node), {}); // Without a server, the result could not be shown.
+    await viewer.show(study.remove(node));
     const rest = node.children.length ? " and what followed" : "";
-    notify(`Deleted ${node.turn}${rest}.`, { label: "Undo", act: undo });
+    const [edit, { done }] = [study.history.done.at(-1), study.history];
+    notify(`Deleted ${node.turn}${rest}.`, {
+      label: "Undo",
+      act: () => retrace(viewer, "undo"),
+      holds: () => done.at(-1) === edit,
+    });
+  });
+}
+
+/** @param {Viewer} viewer @param {"undo" | "redo"} way */
+export function retrace(viewer, way) {
+  dismiss();
+  return viewer.run(async () => {
+    const { study, node } = viewer.state;
+    await viewer.source.view(study.place(node), {}); // Without a server, the result could not be shown.
+    const reached = study[way]();
+    if (reached) await viewer.show(reached);
   });
 }
 
@@ -44,7 +71,7 @@ function playTyped(viewer, input) {
     try {
       if (viewer.mode.name === "analyse") {
         const moves = await call("moves", { place: study.place(node), text });
-        await viewer.show(study.play(study.root, moves));
+        await viewer.show(study.play(node, moves.slice(node.depth)));
       } else {
         await viewer.show(node, { [sides[0]]: text });
         await viewer.mode.submit?.();
@@ -56,14 +83,16 @@ function playTyped(viewer, input) {
   });
 }
 
-/** @param {Viewer} viewer */
-export function treeTools(viewer) {
-  const { node } = viewer.state;
+/** @param {App} app */
+export function treeTools(app) {
+  const { viewer } = app;
+  const { study, rules, node } = viewer.state;
+  const { examples } = GAMES[rules.name];
   const typed = h("input", {
     ...NOTATION,
     class: "typed",
     "aria-label": "Type a move",
-    placeholder: "Type a move",
+    placeholder: `Type ${viewer.mode.name === "analyse" ? examples.turn : examples.move}`,
     enterkeyhint: "go",
     disabled: viewer.mode.name === "review",
     onkeydown: (event) => {
@@ -71,17 +100,20 @@ export function treeTools(viewer) {
       if (event.key === "Escape") event.target.blur();
     },
   });
+  const { done, undone } = study.history;
   return [
     typed,
-    button("Promote", () => promote(viewer), {
+    button("Promote", () => promote(app), {
       class: "small",
       disabled: !node.branch,
       title: "Make this the main line (P)",
     }),
-    button("Delete", () => remove(viewer), {
+    button("Delete", () => remove(app), {
       class: "small",
       disabled: !node.parent,
       title: "Delete this turn and what follows (Delete)",
     }),
+    iconButton("undo", "Undo", () => retrace(viewer, "undo"), { disabled: !done.length }),
+    iconButton("redo", "Redo", () => retrace(viewer, "redo"), { disabled: !undone.length }),
   ];
 }

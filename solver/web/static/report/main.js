@@ -6,7 +6,8 @@ import { button, h, patch } from "../common/dom.js";
 import { heading, openHelp } from "../common/page.js";
 import { ReviewMode } from "../common/review-mode.js";
 import { Study } from "../common/study.js";
-import { listenToKeys, Viewer } from "../common/viewer.js";
+import { listenToInput } from "../common/input.js";
+import { Viewer } from "../common/viewer.js";
 
 /**
  * @typedef {object} Game
@@ -39,13 +40,14 @@ const menu = h(
     hidden: games.length < 2,
     onchange: () => {
       writeAddress({ game: menu.value }, true);
+      menu.blur(); // The arrow keys are for the turns again.
       follow();
     },
   },
   games.map(({ number, label }) => h("option", { value: number }, label)),
 );
 const help = () => openHelp(viewer.state);
-const helpButton = button("?", help, { class: "square", "aria-label": "Marks and keys" });
+const helpButton = button("?", help, { class: "square", "aria-label": "Rules, marks and keys" });
 document.body.append(h("header", { class: "top" }, title, menu, helpButton), viewer.element);
 
 /** Shows what the address names. */
@@ -73,7 +75,7 @@ viewer.onRender = () => {
 };
 addEventListener("popstate", follow);
 addEventListener("pageshow", () => (menu.value = chosen.number));
-listenToKeys((key) => {
+listenToInput((key) => {
   if (key === "?") help();
   return key === "?" || viewer.onKey(key);
 });

@@ -12,13 +12,12 @@ from typing import Any, TextIO
 import click
 
 from solver.analysis.running import seed_or_drawn
-from solver.core.errors import BadInput, Failure, located, quoted
+from solver.core.errors import BadInput, Failure, quoted
 from solver.core.kinds import SEED
 from solver.core.options import Integer
 from solver.games.catchup.rules import Catchup
 from solver.games.registry import GAMES, GameSpec
 from solver.io.csv_tables import CsvWriter
-from solver.io.reading import read_text
 from solver.io.terminal import counted
 from solver.play.puzzles import DEFAULT_EMPTIES, MAX_EMPTIES, Puzzle, PuzzleFinder, missed_first
 from solver.records.pgn import write_pgn
@@ -81,7 +80,7 @@ def command(
     """
     if player is not None and not files:
         raise BadInput("--player needs a file of games")
-    sources = [_games_in(file, game, player) for file in files]
+    sources = [ChosenGames.from_file(file, game, Selection(), player) for file in files]
     if files:
         records = [record for games in sources for record in games.records()]
         found = missed_first(_in_records(records, empties, player))
@@ -95,12 +94,6 @@ def command(
         raise Failure(f"found only {counted(written, 'puzzle')}; widen --empties or the board")
     if not written:
         warn("these games hold no puzzle; --empties can widen the search")
-
-
-def _games_in(file: str, game: GameSpec, player: str | None) -> ChosenGames:
-    with located(file):
-        text = read_text(file)
-    return ChosenGames.read(text, file, game, Selection(), player)
 
 
 def _in_records(records: Sequence[Record], empties: range, player: str | None) -> Iterator[Puzzle]:

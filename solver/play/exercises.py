@@ -119,8 +119,9 @@ def _ending(end: Position, winner: Side) -> str:
     assert isinstance(end, CatchupPosition)
     own, other = end.groups(winner), end.groups(winner.other)
     count = next(n for n in range(1, len(own) + 1) if own[:n] != other[:n])
+    what = "groups" if count > 1 else "a group"
     sizes = (" and ".join(map(str, [*groups, 0][:count])) for groups in (own, other))
-    return "{} ends with {} against {}.".format(winner.label, *sizes)
+    return "{} ends with {} of {}, against {}.".format(winner.label, what, *sizes)
 
 
 def _judge_lesson(lesson: Exercise, position: Position, move: Move) -> Response:

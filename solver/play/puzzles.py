@@ -24,6 +24,7 @@ _FIRST_GLANCE = 2  # The level that plays what looks good, without any search.
 _HIGH_AND_LOW, _AHEAD = ("net:nodes=20", sparring_spec(4)), 0.6
 _PROOF_LIMIT = Limit(nodes=50_000_000)
 _PLAY_LIMIT = Limit(nodes=200_000)
+_TWO_OF_THREE_KEPT = 0.2
 _GAMES_IN_VAIN = 500  # After so many games in a row without a new puzzle, there are no more.
 
 
@@ -124,7 +125,10 @@ class PuzzleFinder:
             in_vain += 1
             positions = self._close_game(random.getrandbits(48), random.choice(empties))
             found = (self.at(each) for each in positions if each.empty.bit_count() in empties)
-            if (puzzle := next(filter(None, found), None)) and shape(puzzle.position) not in seen:
+            puzzle = next(filter(None, found), None)
+            if not puzzle or (_is_two_of_three(puzzle) and random.random() > _TWO_OF_THREE_KEPT):
+                continue
+            if shape(puzzle.position) not in seen:
                 seen.add(shape(puzzle.position))
                 in_vain = 0
                 yield puzzle
@@ -145,6 +149,14 @@ class PuzzleFinder:
                     break
             assert found.best is not None
             position = position.after({side: found.best})
+
+
+def _is_two_of_three(puzzle: Puzzle) -> bool:
+    """Whether the solutions take any two of three cells. Nearly half of all puzzles do."""
+    turns = [set(move.split(",")) for move in puzzle.solutions]
+    shared = set.intersection(*turns)
+    varying = [turn - shared for turn in turns]
+    return list(map(len, varying)) == [2, 2, 2] and len(set.union(*varying)) == 3
 
 
 def missed_first(puzzles: Iterable[Puzzle]) -> Iterator[Puzzle]:

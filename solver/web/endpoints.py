@@ -7,9 +7,9 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer, Stopped
 from solver.core.board_data import Draft
@@ -22,6 +22,7 @@ from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, read_game
 from solver.io.reading import MAX_FILE_BYTES
 from solver.io.studies_file import Study
+from solver.play.next_level import next_level
 from solver.records.reading import read_games
 from solver.records.record import Record
 from solver.records.studies import record_of, study_of
@@ -32,8 +33,10 @@ from .jobs import Job
 from .library import Library, position_as_texts, study_as_pgn
 from .live_analysis import watch
 from .opponent import SealedMoves
+from .own_games import own_progress
 from .reviews import judgement_json, review_json
 from .store import Save, Store
+from .training import Trainer
 from .views import Json, rules_json, view_json
 
 Level = Annotated[float, Meta(ge=1, le=8)]
@@ -138,6 +141,17 @@ class Reveal(Struct):
     answers: dict[Side, str]
 
 
+class TryRequest(Struct):
+    key: Annotated[str, Meta(max_length=2000)]
+    showing: Annotated[int, Meta(ge=0, le=10**6)]
+    moves: list[str]
+    move: str | None
+
+
+class ProgressRequest(Struct):
+    by: Literal["month", "game"]
+
+
 class Endpoints:
     """Each method takes a request's checked body. Jobs also take the `Job` that they run in."""
 
@@ -145,7 +159,7 @@ class Endpoints:
         self._chooser, self._engines, self._store = chooser, engines, store
         self._sealed, library = SealedMoves(), Library(store)
         self._uploads: dict[str, GameChooser] = {}
-        self._lock = Lock()
+        self._lock, trainer = Lock(), Trainer(store)
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
             "is_stored": (IdRequest, lambda asked: store.has(asked.id)),
             "about": (EmptyRequest, self._about),
@@ -167,6 +181,11 @@ class Endpoints:
             "export": (SearchRequest, lambda asked: library.export(asked.search)),
             "delete": (IdRequest, lambda asked: store.delete(asked.id)),
             "leave": (IdRequest, lambda asked: engines.release(asked.id)),
+            "next_level": (Study, _next_level),
+            "train_next": (EmptyRequest, lambda _: trainer.next()),
+            "train_restock": (EmptyRequest, lambda _: trainer.restock()),
+            "train_try": (TryRequest, lambda asked: trainer.respond(*structs.astuple(asked))),
+            "progress": (ProgressRequest, lambda asked: own_progress(store, asked.by)),
         }
         self.jobs: dict[str, tuple[type[Any], Callable[[Any, Job], object]]] = {
             "watch": (WatchRequest, self._watch),
@@ -246,6 +265,12 @@ class Endpoints:
             move = running.result().best
         if move and not job.cancelled.is_set():
             job.tell({"ticket": self._sealed.seal(position, asked.side, move)})
+
+
+def _next_level(study: Study) -> float:
+    if study.play is None:
+        raise BadInput("that is not a game against a level")
+    return next_level(record_of(study), study.play.side, study.play.level)
 
 
 def _set_up(asked: SetupRequest) -> Json:

@@ -26,6 +26,12 @@ _SCHEMA = (
         id TEXT PRIMARY KEY, writer TEXT, count INTEGER, saved REAL,
         summary BLOB, study BLOB, review BLOB, history BLOB
     )""",
+    """CREATE TABLE IF NOT EXISTS exercises (
+        key TEXT PRIMARY KEY, kind TEXT, level REAL, exercise BLOB, card TEXT, due REAL
+    )""",
+    """CREATE TABLE IF NOT EXISTS attempts (
+        key TEXT, showing INTEGER, time REAL, solved INTEGER, level REAL, UNIQUE (key, showing)
+    )""",
 )
 _UPSERT = """INSERT INTO studies VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
     writer = excluded.writer, count = excluded.count, saved = excluded.saved,

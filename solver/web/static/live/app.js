@@ -16,6 +16,7 @@ import { PlayMode } from "./play-mode.js";
 import { PracticeMode } from "./practice-mode.js";
 import { ReviewingMode } from "./reviewing-mode.js";
 import { call, Refusal, source } from "./server.js";
+import { TrainMode } from "./train-mode.js";
 
 /** @typedef {Record<string, string>} Address */
 /** @typedef {{study: StudyData, moves: string[], notes: string[]}} Opened */
@@ -49,6 +50,8 @@ export class App {
       const begin = (/** @type {StudyData} */ game) => this.create(game, { mode: "play" });
       return new PlayMode(viewer, study, begin, () => this.#reviewOwnGame());
     }
+    if (address.mode === "train")
+      return new TrainMode(viewer, (study) => this.open({ study, moves: [], notes: [] }));
     if (address.mode === "review") return new ReviewingMode(viewer, (name) => this.switchTo(name));
     if (address.mode !== "practice" || !study.review?.lessons.length)
       return new AnalysisMode(viewer);
@@ -63,6 +66,9 @@ export class App {
     const { viewer } = this;
     return viewer.run(async () => {
       if (viewer.mode.name === name) return;
+      // Training has put its own position on the board.
+      if (this.saver && this.saver.study !== viewer.state.study)
+        await this.#show(this.saver, { ...readAddress(), mode: "" });
       const { study, node, draft } = viewer.state;
       if (name === "play" && study.isInPlay) await viewer.show(study.root.end);
       else if (Object.keys(draft).length && viewer.mode.name !== "review") await viewer.show(node);

@@ -5,7 +5,10 @@ import { h } from "../common/dom.js";
 
 const DOWNLOAD_MS = 60_000; // How long a browser may take to fetch a file from the page.
 
-export const LEVELS = [..."12345678"].map((level) => [level, `Level ${level}`]);
+export const LEVELS = Array.from({ length: 29 }, (_, quarters) => 1 + quarters / 4).map((level) => [
+  String(level),
+  `Level ${level}`,
+]);
 
 /** Attributes for a field whose text is notation, which a browser must not correct. */
 export const NOTATION = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };

@@ -55,7 +55,7 @@ viewer.onError = complain;
 viewer.onRender = () => {
   const { mode, state } = viewer;
   const isBusy = mode instanceof ReviewingMode && mode.isBusy;
-  const tabs = ["analyse", "review", "play"].map((name) =>
+  const tabs = ["analyse", "review", "play", "train"].map((name) =>
     button(capital(name), () => app.switchTo(name), {
       "aria-pressed": name === (mode.name === "practice" ? "review" : mode.name),
       disabled: isBusy && name !== "review",

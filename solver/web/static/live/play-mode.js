@@ -24,6 +24,8 @@ export class PlayMode {
 
   /** Whether the form for another game is shown while this one is in play. */
   #wantsAnother = false;
+  /** After the game, the level for an even one. @type {number | "asked" | null} */
+  #suggested = null;
 
   /**
    * @param {Viewer} viewer
@@ -49,6 +51,8 @@ export class PlayMode {
   }
 
   update() {
+    if (this.study.data.play && this.study.isFinished) this.#suggest();
+    else this.#suggested = null;
     const { node, view } = this.viewer.state;
     if (this.#asked?.node === node) return;
     this.leave();
@@ -62,6 +66,16 @@ export class PlayMode {
     this.#stop.abort();
     this.#asked = null;
     this.#hasCommitted = false;
+  }
+
+  async #suggest() {
+    if (this.#suggested) return;
+    this.#suggested = "asked";
+    const level = await call("next_level", this.study.line(this.study.root)).catch(complain);
+    if (!level || this.#suggested !== "asked") return;
+    this.#suggested = level;
+    if (this.next.level === this.level) this.next.level = level;
+    this.viewer.redraw();
   }
 
   async #commit() {
@@ -195,6 +209,8 @@ export class PlayMode {
     const start = study.data.play ? opening : study.root;
     const sides = SIDES.map((side) => [side, capital(side)]);
     const chooseSide = (/** @type {string} */ side) => (next.side = /** @type {Side} */ (side));
+    const isAdvised = typeof this.#suggested === "number";
+    const advice = isAdvised && ` For an even game, try level ${this.#suggested}.`;
     const isElsewhere = node !== start && !view.winner;
     const fromStart = button(isOver ? "Play again" : "Start the game", () => this.#begin(start), {
       class: isOver || !isElsewhere ? "primary" : null,
@@ -202,11 +218,11 @@ export class PlayMode {
     });
     return [
       isOver
-        ? h("p", { class: "headline", role: "status" }, this.#outcome())
+        ? h("p", { class: "headline", role: "status" }, this.#outcome(), advice)
         : h("p", {}, "Play the engine, with its analysis hidden. A beginner can beat level 1."),
       h(
         "div",
-        { class: "row", "data-key": "opponent" },
+        { class: "row", "data-key": `opponent ${isAdvised}` },
         menu("Your side", sides, next.side, chooseSide),
         menu("Level", LEVELS, String(next.level), (level) => (next.level = Number(level))),
       ),

@@ -3,14 +3,16 @@ BIN := .venv/bin
 C_FILES := $(shell find csrc tests -name '*.[ch]')
 C_SOURCES := $(filter csrc/%.c,$(C_FILES))
 CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
-STRICT_CC = $(CC) -std=c11 -Wall -Wextra -Werror -Icsrc
+STRICT := -std=c11 -Wall -Wextra -Werror -Icsrc
+CLANG := $(if $(SOLVER_REQUIRE_CLANG),clang,$(shell command -v clang))
 AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
 AVX512 := $(AVX2) -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
-INSTALL := $(BIN)/pip install --quiet --no-build-isolation --editable
+TEST_JOBS ?= 3
+INSTALL := $(BIN)/pip install --quiet --no-compile --no-build-isolation --editable
 # TRAIN=1 adds PyTorch, and with it the tests of the fit on a GPU.
 DEV_INSTALLED := .venv/dev-installed $(if $(filter 1,$(TRAIN)),.venv/train-installed)
 
-.PHONY: demo results test fuzz lint linters lint-pages warnings format build wheel clean
+.PHONY: demo results test pytest fuzz lint linters lint-pages warnings format build wheel clean
 
 demo: build
 	$(BIN)/solver analyze position e5 c4,g4 d6,f3
@@ -22,9 +24,12 @@ demo: build
 results: build .venv/results-installed
 	$(BIN)/python -m findings $(ARGS)
 
-test: build
-	@$(MAKE) --no-print-directory --jobs 2 lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# Many tests wait for processes and pages, so the lint runs beside them.
+test: build $(DEV_INSTALLED)
+	@$(MAKE) --no-print-directory --jobs 2 pytest lint
+
+pytest: build $(DEV_INSTALLED)
+	$(BIN)/pytest --numprocesses $(TEST_JOBS) --dist worksteal
 
 lint: linters warnings lint-pages
 
@@ -46,13 +51,15 @@ node_modules/installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-# Every build is parsed. The warnings that need the optimiser are slow, so one build gets those.
+# Every build is parsed, by clang too if it is there. The warnings that need the optimiser are slow,
+# so one build gets those.
 warnings:
-	@for isa in "" $(if $(AVX2),"$(AVX2)" "$(AVX512)"); do for words in 1 2; do \
-	    $(STRICT_CC) $$isa -DWORDS=$$words -fsyntax-only $(C_SOURCES) || exit 1; \
+	@for cc in "$(CC)" $(CLANG); do for isa in "" $(if $(AVX2),"$(AVX2)" "$(AVX512)"); do \
+	    $$cc $(STRICT) $$isa -DWORDS=1 -fsyntax-only $(C_SOURCES) || exit 1; \
+	    $$cc $(STRICT) $$isa -DWORDS=2 -fsyntax-only $(filter csrc/catchup/%,$(C_SOURCES)) || exit 1; \
 	done; done
 	@for file in $(C_SOURCES); do \
-	    $(STRICT_CC) $(AVX2) -DWORDS=1 -O2 -S -o /dev/null $$file || exit 1; \
+	    $(CC) $(STRICT) $(AVX2) -DWORDS=1 -O2 -S -o /dev/null $$file || exit 1; \
 	done
 
 # Every reader of outside input under atheris, with the C built for gcc's sanitizers.

@@ -10,6 +10,9 @@ from solver.core.isa import available_isas
 # The tests start the command hundreds of times, and compiling it anew would double their time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# Tests run side by side, where NumPy's and PyTorch's own threads would only spin for a core.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 # A background job starts with SIGINT ignored, which the commands under test would inherit.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)

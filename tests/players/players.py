@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 
 def first(request):
@@ -31,6 +32,15 @@ def slow(request):
         print(os.getpid(), file=log)
     for _ in range(20):
         time.sleep(request.seconds / 20)
+    return first(request)
+
+
+def held(request):
+    """Its first move waits until the file that $GATE names says so."""
+    if not (gate := Path(os.environ["GATE"])).exists():
+        gate.write_text("held")
+        while gate.read_text() != "open":
+            time.sleep(0.01)
     return first(request)
 
 

@@ -5,7 +5,6 @@ import io
 import json
 import shlex
 import signal
-import time
 from statistics import fmean
 
 import pytest
@@ -156,7 +155,6 @@ def test_ctrl_c_writes_the_finished_reviews(tmp_path):
     command = [*SOLVER, "analyze", "game", games, "--time", "100", "-o", tmp_path / "out.json"]
     with Terminal(command, {"TQDM_MININTERVAL": "0"}) as terminal:
         terminal.read_until("game 2/2")  # The progress bar.
-        time.sleep(0.5)  # Into the second one, which takes minutes.
         terminal.process.send_signal(signal.SIGINT)
         terminal.read_until("interrupted after 1 of 2")
         assert terminal.process.wait(60) == 130

@@ -20,26 +20,30 @@ def test_a_stopwatch_skips_long_gaps_and_counts_short_ones(monkeypatch):
 
 @pytest.mark.parametrize(
     ("engine", "everything"),
-    [("mcts", False), *product([fake("slow"), python("slow")], [False, True])],
+    [("mcts", False), *product([fake("held"), python("held")], [False, True])],
     ids=["ours", "ugi ctrl-z", "ugi sleep", "python ctrl-z", "python sleep"],
 )
 def test_a_pause_in_the_middle_of_a_move(tmp_path, engine, everything):
-    """Ctrl-Z stops the process group, which outside engines have left. Sleep stops them too."""
-    game = "complexity:turns=6" if engine == "mcts" else "catchup:size=2"
-    log, out = tmp_path / "log", tmp_path / "out"
-    arguments = (engine, "random", "--game", game, "--time", 0.35, "--margin", 0.65, "--games", 2)
-    arguments += ("--openings", "random:4", "--seed", 1, "--jobs", 1, "--log", log, "--out", out)
-    with running(*arguments, env=os.environ | {"PLAYER_LOG": str(log)}) as process:
+    """Ctrl-Z stops the process group, which outside engines have left. Sleep stops them too.
+
+    Those engines hold their first move until the pause is over, and then need no time at all.
+    """
+    game = "complexity:turns=5" if engine == "mcts" else "catchup:size=2"
+    out, gate = tmp_path / "out", tmp_path / "gate"
+    arguments = (engine, "random", "--game", game, "--time", 0.3, "--margin", 1.7, "--games", 2)
+    arguments += ("--openings", "random:4", "--seed", 1, "--jobs", 1, "--out", out)
+    with running(*arguments, env=os.environ | {"GATE": str(gate)}) as process:
         if engine == "mcts":
             wait_for_text(process, out / "games.csv", b"\n", 2)
         else:
-            wait_for_text(process, log, b"> go" if engine.startswith("ugi") else b"\n", 1)
+            wait_for_text(process, gate, b"held", 1)
         outside = descendants(process.pid) if everything else []
         # The system would discard SIGTSTP, since no shell controls this session.
-        for number, seconds in ((signal.SIGSTOP, 1.2), (signal.SIGCONT, 0)):
+        for number, seconds in ((signal.SIGSTOP, 2.1), (signal.SIGCONT, 0)):
             os.killpg(process.pid, number)
             for pid in outside:
                 os.kill(pid, number)
             time.sleep(seconds)
+            gate.write_text("open")
         assert process.wait(120) == 0
     assert [row["reason"] for row in games(out)] == ["rules", "rules"]

@@ -6,6 +6,7 @@ It plays Catchup at size 2, on the first empty cell, or inserts `1U@1` in Comple
 import os
 import sys
 import time
+from pathlib import Path
 
 CELLS = ["a1", "a2", "b1", "b2", "b3", "c1", "c2"]
 behaviour = sys.argv[1] if len(sys.argv) > 1 else "good"
@@ -28,6 +29,10 @@ def think(move):
         time.sleep(600)
     if behaviour == "slow":
         time.sleep(0.3)
+    if behaviour == "held" and not (gate := Path(os.environ["GATE"])).exists():
+        gate.write_text("held")
+        while gate.read_text() != "open":
+            time.sleep(0.01)
     if behaviour == "working":
         for nodes in range(1, 16):
             time.sleep(0.1)

@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import sys
 import time
+import traceback
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
@@ -98,11 +100,10 @@ def place(moves="", game="catchup"):
     return {"game": game, "origin": None, "moves": moves.split()}
 
 
-def cpu_share(seconds=0.3):
-    """How much of a core this process uses."""
-    before = time.process_time()
-    time.sleep(seconds)
-    return (time.process_time() - before) / seconds
+def is_searching():
+    """Whether a thread of this process is inside an engine."""
+    stacks = map(traceback.extract_stack, sys._current_frames().values())
+    return any("engines" in Path(frame.filename).parent.parts for s in stacks for frame in s)
 
 
 def eventually(condition):

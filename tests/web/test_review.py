@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.driving import PHONE, cpu_share, eventually, serving
+from tests.web.driving import PHONE, eventually, is_searching, serving
 
 SMALL = "game: catchup:size=3\nc3 a1 b2,c2 e3 d2 a3 c4,d3 e1 b3,d4 c1"
 LOST_AT_ONCE = (
@@ -67,7 +67,7 @@ def test_a_review_shows_its_progress_and_can_be_cancelled(visit):
         board.shows(".panel h2", re.compile(r"Reviewing… [1-9]"))
         board.press("Cancel")
         expect(board.button("Review 7 turns")).to_be_visible()
-        eventually(lambda: cpu_share() < 0.05)
+        eventually(lambda: not is_searching())
         board.place("a2")
         board.shows(".turns", "Best finishes")
         board.page.close()

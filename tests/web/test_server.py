@@ -16,7 +16,16 @@ from solver.records.reading import read_games
 from solver.web.engines import EnginePool
 from solver.web.jobs import Job
 from tests.commands import SOLVER, refusal
-from tests.web.driving import RECORDS, TANKS, answer, cpu_share, eventually, place, request, serving
+from tests.web.driving import (
+    RECORDS,
+    TANKS,
+    answer,
+    eventually,
+    is_searching,
+    place,
+    request,
+    serving,
+)
 
 
 def status(*arguments, **options):
@@ -145,7 +154,7 @@ def test_engines_keep_their_trees_and_rest_when_nobody_reads():
             with watch("b", TANKS, "complexity") as other:
                 assert "@" in best(other, "black")["move"]
             assert best(stream, "white")["nodes"] > first["nodes"]
-        eventually(lambda: cpu_share() < 0.05)
+        eventually(lambda: not is_searching())
         with watch("a", first["move"]) as stream:
             assert best(stream, "black")["move"]
         with watch("a", "") as stream:

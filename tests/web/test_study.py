@@ -14,8 +14,8 @@ from tests.web.driving import (
     PHONE,
     RECORDS,
     chooser_of,
-    cpu_share,
     eventually,
+    is_searching,
     serving,
 )
 
@@ -161,12 +161,13 @@ def test_the_engine_rests_while_the_page_is_hidden_or_closed(visit):
     with serving(engine="auto:memory=32") as server:
         board = visit(server.url)
         board.shows(".work", "a second")
+        eventually(is_searching)
         set_hidden("true")
-        eventually(lambda: cpu_share() < 0.05)
+        eventually(lambda: not is_searching())
         set_hidden("false")
         board.shows(".work", "a second")
         board.page.close()
-        eventually(lambda: cpu_share() < 0.05)
+        eventually(lambda: not is_searching())
 
 
 @GAMES

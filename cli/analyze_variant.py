@@ -13,7 +13,7 @@ import click
 
 from solver.analysis.variant import data
 from solver.analysis.variant.page import as_html
-from solver.analysis.variant.plan import DEFAULT_GAMES, GAME_COUNT, OPTIONAL_PARTS
+from solver.analysis.variant.plan import DEFAULT_GAMES, GAME_COUNT, OPTIONAL_PARTS, SELF_PLAY
 from solver.analysis.variant.report import Report
 from solver.analysis.variant.run import ReportObserver, Request, Runner
 from solver.analysis.variant.store import read_plan
@@ -34,6 +34,7 @@ from .options import Read
 from .output import results_to, wants_colour
 from .tournament_progress import Progress
 
+_PLAYED = (SELF_PLAY, *OPTIONAL_PARTS)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _DEFAULT_NODES = " and ".join(f"{g.traits.nodes} in {g.name.title()}" for g in GAMES.values())
 
@@ -85,7 +86,7 @@ def command(
     out: Path | None, resume: Path | None, form: str, output: Path | None, **flags: Any
 ) -> None:
     """Say what kind of game each variant is, side by side: its balance, draws, length, lead
-    changes and openings, and how far skill goes in it.
+    changes and openings, its luck and chaos, and how far skill goes in it.
 
     \b
     solver analyze variant catchup catchup:rules=classic
@@ -158,5 +159,5 @@ class _Progress(Progress, ReportObserver):
         if self._bar is not None:
             self._bar.set_description(described)
         elif described != self._part:
-            print(f"Playing {described}", file=sys.stderr)
+            print(f"Playing {described}" if part in _PLAYED else described, file=sys.stderr)
         self._part = described

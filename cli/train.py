@@ -141,7 +141,7 @@ def _complexity_run(
 
     start = None
     if name := given.pop("start", None):
-        start = shipped_model() if name == "shipped" else read_model(name)
+        start = shipped_model(given["variants"][0]) if name == "shipped" else read_model(name)
     for name in sorted(given.keys() - set(Plan.__struct_fields__)):
         raise BadInput(f"--{name.replace('_', '-')} is only for training Catchup")
     if not resume:

@@ -102,6 +102,10 @@ class Certificate:
     horizon: int
     gap: float
     unfinished: float
+    score_error: float = 0.0
+    """The most by which the analysis's score can differ from that game's value."""
+    mix_losses: tuple[float, float] = (0.0, 0.0)
+    """The most by which White's strategy, and Black's, can fall short of that value."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from .game import Game, Move, Position, Side
+
+
+class Guesswork(NamedTuple):
+    """What the secret moves of one game came to."""
+
+    luck: float
+    """White's gain from how the moves met, beyond what each was worth against a sound mix."""
+    good_moves: float | None
+    """A side's mean number of moves that are nearly as good as its best, in a sample of turns."""
+
+
+Judge = Callable[[Sequence[Position], int], Guesswork]
+"""Takes a game's positions, first to last, and a seed."""
 
 
 @dataclass(frozen=True)
@@ -26,3 +40,7 @@ class Traits:
     """The number of legal moves, without listing them."""
     first_moves: Callable[[Game], Mapping[Move, Sequence[Move]]]
     """White's different first moves, each with its mirror images."""
+    chaos: Callable[[Position], float] | None = None
+    """The share of the moves that change what the turns so far have done, if any can."""
+    judge: Callable[[Game, Mapping[str, Any]], Judge] | None = None
+    """For a game with secret moves: makes their judge, given the keys of the engine's spec."""

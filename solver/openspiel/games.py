@@ -29,6 +29,8 @@ def first_node(name: str, parameters: Mapping[str, Any]) -> Node:
     if kind == name or kind not in NODES:
         raise BadInput(f"{name} is not {' or '.join(_PREFIX + each for each in NODES)}")
     texts = {key: str(value) for key, value in parameters.items()}
+    if texts.get("window") == "0":
+        texts["window"] = "all"
     position = texts.pop(_POSITION, "start")
     with located(name):
         spec = GameSpec(kind, read_options(GAMES[kind].options, texts))
@@ -39,6 +41,8 @@ def _game_type(kind: str) -> Any:
     terms = pyspiel.GameType
     simultaneous = len(GameSpec(kind).create().start().movers) > 1
     defaults = {option.name: option.default for option in GAMES[kind].options}
+    if "window" in defaults:  # A parameter has one type, so the number 0 stands for `all`.
+        defaults["window"] = 0
     return pyspiel.GameType(
         short_name=_PREFIX + kind,
         long_name=f"Python {kind.capitalize()}",

@@ -188,7 +188,7 @@ class ComplexityNode(Node):
         return self.position.turns_left
 
     def legal_actions(self, side: Side) -> list[int]:
-        return list(notation.distinct_slots(self.position.orders(side)))
+        return self.position.slots(side)
 
     def action_name(self, action: int) -> str:
         return notation.write_slot(action)

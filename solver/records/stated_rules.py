@@ -34,8 +34,8 @@ _PHRASES = re.compile(
             rf"{_NOT_NEGATED}\b(?P<rules>{_RULE_NAMES})[ -]rule(?:s|set)?\b(?! ?=)",
             rf"\brule(?:s|set)? ?[:=-]? ?(?P<rules_after>{_RULE_NAMES})\b",
             r'\b(?P<key>\w+) ?= ?(?:"(?P<quoted>[^"]*)"|(?P<value>[^\s,;()]*))',
-            r"\b(?P<switch>pivot|follow|mutual|headon|walls):? ?"
-            r"(?P<state>yes|no|draw|continue|both|neither|none|[a-d][1-4](?:\+[a-d][1-4])*)\b",
+            r"\b(?P<switch>pivot|follow|mutual|headon|walls|window):? ?"
+            r"(?P<state>yes|no|draw|continue|both|neither|none|all|[0-9]+|[a-d][1-4](?:\+[a-d][1-4])*)\b",
         )
     )
 )
@@ -45,7 +45,7 @@ _FILLERS = re.compile(
     r"|larger board(?= \( \))|normal|general|generic|none|from position|played)\b|[\W_]"
 )
 _RULE_HINT = re.compile(
-    rf"\b(?:{_SIZE}|rule|variant|handicap|komi|swap|(?:pie|{_RULE_NAMES}|pivot|walls?|headon)\b"
+    rf"\b(?:{_SIZE}|rule|variant|handicap|komi|swap|(?:pie|{_RULE_NAMES}|pivot|walls?|headon|window)\b"
     r"|(?:larg|bigg?|small)(?:er?)? board|[0-9]+ (?:cells|hexes)|(?:hex|catchup)\W{0,2}[2-7]\b"
     r"|(?:black|blue) (?:\w+ )?(?:first|start|beg[ai]n|to (?:move|play)))"
 )

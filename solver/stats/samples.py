@@ -7,12 +7,13 @@ is that of the distinct ones.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist, fmean
 
 from .match import Z_95, Estimate, score_of, share_estimate
 
+_MIN_EFFECTIVE_GAMES = 5
 _FIRST_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
 
 
@@ -80,14 +81,43 @@ def mean(values: Iterable[float], distinct: int | None = None) -> SampleEstimate
 
 def mean_per_turn(games: Iterable[Iterable[float]], distinct: int | None = None) -> SampleEstimate:
     """The mean over all turns. A game's turns are not independent, so the sample is of games."""
-    sums = [(sum(turns), len(turns)) for turns in map(list, games) if turns]
-    if not sums:
+    return _ratio([(sum(turns), len(turns)) for turns in map(list, games) if turns], distinct)
+
+
+def _ratio(pairs: Sequence[tuple[float, float]], distinct: int | None) -> SampleEstimate:
+    """The sum of the first numbers over that of the second, with the delta method's interval."""
+    if not pairs:
         return NO_DATA
-    n, turns_a_game = distinct or len(sums), fmean(count for _, count in sums)
-    value = fmean(total for total, _ in sums) / turns_a_game
-    spread = fmean(((total - value * count) / turns_a_game) ** 2 for total, count in sums)
+    n, scale = distinct or len(pairs), fmean(below for _, below in pairs)
+    value = fmean(above for above, _ in pairs) / scale
+    spread = fmean(((above - value * below) / scale) ** 2 for above, below in pairs)
     margin = _student_quantile(n - 1) * math.sqrt(spread / (n - 1)) if n > 1 else math.inf
     return SampleEstimate(value, value - margin, value + margin, n)
+
+
+def share_of_variance(
+    parts: Sequence[float], totals: Sequence[float], distinct: int | None = None
+) -> SampleEstimate:
+    """How much of the totals' variance comes from a part of each: their covariance over it.
+
+    An error in the parts that is unrelated to the totals widens the interval, but adds no bias.
+    """
+    if len(set(totals)) < 2:  # There is nothing to share out, so any share is possible.
+        return SampleEstimate(0.0, 0.0, 1.0, distinct or len(totals)) if totals else NO_DATA
+    mean_part, mean_total = fmean(parts), fmean(totals)
+    products = [
+        ((part - mean_part) * (total - mean_total), (total - mean_total) ** 2)
+        for part, total in zip(parts, totals, strict=True)
+    ]
+    found = _ratio(products, distinct)
+    # Among many draws, the few decisive games are all the evidence. This counts them (Kish).
+    squares = [square for _, square in products]
+    effective = min(int(sum(squares) ** 2 / sum(each**2 for each in squares)), found.n)
+    value, margin = min(max(found.value, 0.0), 1.0), math.inf
+    if effective >= _MIN_EFFECTIVE_GAMES:
+        widening = _student_quantile(effective - 1) / _student_quantile(found.n - 1)
+        margin = (found.high - found.value) * widening * math.sqrt(effective / (effective - 1))
+    return SampleEstimate(value, value - margin, value + margin, found.n).as_share()
 
 
 def share_of_turns(games: Iterable[Iterable[float]], distinct: int | None = None) -> SampleEstimate:

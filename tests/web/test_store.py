@@ -185,6 +185,7 @@ def random_rules(random):
     options = [
         *("walls=b2+c3", "start=b1U+c1L+d4D+a3R", "pivot=yes", "follow=no", "mutual=continue"),
         *("headon=neither", f"turns={random.choice([1, 3, 8, 100])}"),
+        f"window={random.choice([1, 2, 5])}",
     ]
     return f"complexity:{','.join(random.sample(options, random.randrange(4)))}"
 

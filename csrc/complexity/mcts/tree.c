@@ -108,7 +108,7 @@ void tree_reset(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t 
 }
 
 static bool is_last_turn(const Tree *tree, const Lists *lists) {
-    return lists->length + 1 == tree->rules.options.turns;
+    return turns_left(&tree->rules, lists) == 1;
 }
 
 /* White's score for each slot of `side` against the opponent's `reply`. */
@@ -208,7 +208,7 @@ static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *
     *chains[WHITE] = *chains[BLACK] = link;
     if (tree->evaluator.network) {
         Lists after;
-        play_turn(&after, lists, WHITE, samples[WHITE].slot, samples[BLACK].slot);
+        play_turn(&tree->rules, &after, lists, WHITE, samples[WHITE].slot, samples[BLACK].slot);
         edge->value = evaluate(&tree->evaluator, &after);
         node->surplus += edge->value - tree->payoffs[outcome];
         node->evaluated++;
@@ -222,7 +222,7 @@ static void descend(Tree *tree, Edge *edge, const Lists *lists) {
     if (!edge->child && (float)++edge->visits < tree->params.visits_to_expand)
         return;
     Lists after;
-    play_turn(&after, lists, WHITE, edge->slot[WHITE], edge->slot[BLACK]);
+    play_turn(&tree->rules, &after, lists, WHITE, edge->slot[WHITE], edge->slot[BLACK]);
     if (!edge->child) {
         if (!(edge->child = new_node(tree, &after)))
             return;

@@ -18,7 +18,7 @@ static inline __attribute__((always_inline)) void play_line(const Rules *rules, 
     const int length = lists->length, place = slot / ORDERS;
     const Lanes lane_order = load_lanes(LANE_ORDER), lane_place = load_lanes(LANE_PLACE);
     Batch batches[SLOT_ROOM / LANES];
-    batch_fill(&batches[0], &rules->start);
+    batch_fill(&batches[0], &lists->start);
 
     for (int step = 0; step <= length; step++) {
         int newest = step / PLACES;

@@ -123,7 +123,7 @@ void replay_matrix(const Rules *rules, const Lists *lists, Outcome *matrix) {
     for (half.leader = WHITE; half.leader <= BLACK; half.leader++) {
         Classes classes;
         classes.count = 0;
-        Tanks unchanged = rules->start;
+        Tanks unchanged = lists->start;
         for (int place = 0; place <= lists->length; place++) {
             play_place(&half, &classes, &unchanged, place);
             merge_equal_states(&classes, ORDERS * (place + 1), buckets);

@@ -13,6 +13,10 @@
 #define LANES 16
 #endif
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 /* A comparison gives -1 in the lanes where it holds, and 0 elsewhere. */
 typedef signed char Lanes __attribute__((vector_size(LANES)));
 
@@ -29,6 +33,8 @@ static inline void store_lanes(void *bytes, Lanes lanes) { memcpy(bytes, &lanes,
 static inline Lanes choose(Lanes mask, Lanes yes, Lanes no) {
 #ifdef __AVX2__
     return (Lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+#elif defined(__aarch64__)
+    return (Lanes)vbslq_u8((uint8x16_t)mask, (uint8x16_t)yes, (uint8x16_t)no);
 #else
     return (mask & yes) | (~mask & no);
 #endif
@@ -39,6 +45,9 @@ static inline Lanes look_up(const uint8_t table[16], Lanes index) {
 #if defined(__AVX2__)
     __m256i twice = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
     return (Lanes)_mm256_shuffle_epi8(twice, (__m256i)index);
+#elif defined(__aarch64__)
+    /* NEON gives 0 for any index past the table, so the sign bit is kept. */
+    return (Lanes)vqtbl1q_u8(vld1q_u8(table), vandq_u8((uint8x16_t)index, vdupq_n_u8(0x8F)));
 #else
     uint8_t places[LANES], found[LANES];
     store_lanes(places, index & 15);

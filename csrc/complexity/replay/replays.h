@@ -26,6 +26,10 @@ void replay_pause(const Rules *rules, const Lists *lists, int side, int place, c
 /* Every `Outcome` of the turn, at `slot_count` * White's slot + Black's. */
 void replay_matrix(const Rules *rules, const Lists *lists, Outcome *matrix);
 
+/* How many of `side`'s moves change which tanks outlive the present steps, against the opponent's
+ * present list. */
+int count_upsetting_moves(const Rules *rules, const Lists *lists, int side);
+
 /* Each move's label, summed over the opponent's moves. False if memory ran out. */
 bool replay_totals(const Rules *rules, const Lists *lists, const Labels *labels,
                    int32_t totals[2][SLOT_ROOM]);

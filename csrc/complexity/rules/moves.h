@@ -43,14 +43,25 @@ static inline void insert_order(Order *to, const Order *from, int length, Slot s
 }
 
 /* The lists after `side` plays `own` and the opponent plays `other`. */
-static inline void play_turn(Lists *after, const Lists *before, int side, Slot own, Slot other) {
+static inline void play_turn(const Rules *rules, Lists *after, const Lists *before, int side,
+                             Slot own, Slot other) {
     after->length = before->length + 1;
+    after->closed = before->closed;
+    after->start = before->start;
     insert_order(after->orders[side], before->orders[side], before->length, own);
     insert_order(after->orders[!side], before->orders[!side], before->length, other);
+    if (after->length >= rules->options.window)
+        close_steps(rules, after);
 }
 
+/* Closed steps count only by the tanks that they leave, so many pasts share a key. */
 static inline uint64_t lists_key(const Lists *lists, uint64_t salt) {
     uint64_t key = salt + (uint64_t)lists->length;
+    if (lists->closed) {
+        uint64_t tanks;
+        memcpy(&tanks, &lists->start, sizeof tanks);
+        key ^= fold_product(tanks ^ 0x2d358dccaa6c78a5, 0x8bb84b93962eacc9);
+    }
     for (int first = 0; first <= lists->length; first += 8) {
         uint64_t white, black;
         memcpy(&white, lists->orders[WHITE] + first, 8);

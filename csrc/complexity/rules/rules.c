@@ -86,6 +86,15 @@ StepEvents trace_step(const Rules *rules, Tanks *tanks, Order white, Order black
     return events;
 }
 
+void close_steps(const Rules *rules, Lists *lists) {
+    for (; lists->length >= rules->options.window; lists->length--, lists->closed++) {
+        play_step(rules, &lists->start, lists->orders[WHITE][0], lists->orders[BLACK][0]);
+        for (int side = WHITE; side <= BLACK; side++)
+            for (int index = 0; index < lists->length; index++)
+                lists->orders[side][index] = lists->orders[side][index + 1];
+    }
+}
+
 Outcome outcome_of(const Tanks *tanks) {
     const uint8_t *at = tanks->at;
     return 3 * ((at[0] != DESTROYED) + (at[1] != DESTROYED)) + (at[2] != DESTROYED) +
@@ -94,7 +103,7 @@ Outcome outcome_of(const Tanks *tanks) {
 
 /* Nobody can be hit once a side is out, so playing on to the end changes nothing. */
 Outcome replay(const Rules *rules, const Lists *lists) {
-    Tanks tanks = rules->start;
+    Tanks tanks = lists->start;
     for (int step = 0; step < lists->length; step++)
         play_step(rules, &tanks, lists->orders[WHITE][step], lists->orders[BLACK][step]);
     return outcome_of(&tanks);

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     bool pivot, follow, head_on_harms, mutual_draws;
     int turns;
+    int window; /* the last places that an order may take; above LONGEST_LIST for all of them */
 } Options;
 
 typedef struct {
@@ -32,10 +33,19 @@ typedef struct {
     Tanks start;
 } Rules;
 
+/* A position. Steps before the window can never change, so only the tanks after them are kept.
+ * Replays, slots and places all start from there. */
 typedef struct {
-    int length;
+    int length;                 /* of `orders` */
+    int closed;                 /* the steps before them */
+    Tanks start;                /* after those steps */
     Order orders[2][LIST_ROOM]; /* zero past the end */
 } Lists;
+
+/* The turns left in the game, the next one included. */
+static inline int turns_left(const Rules *rules, const Lists *lists) {
+    return rules->options.turns - lists->closed - lists->length;
+}
 
 /* How a replay ends: 3 * White's tanks + Black's. */
 typedef uint8_t Outcome;
@@ -65,6 +75,9 @@ typedef struct {
 
 /* `play_step`, for showing to a person. A side with a bit in `idle` gives no order. */
 StepEvents trace_step(const Rules *rules, Tanks *tanks, Order white, Order black, unsigned idle);
+
+/* Plays the first orders for good, until the rest and one more fit the window. */
+void close_steps(const Rules *rules, Lists *lists);
 
 Outcome outcome_of(const Tanks *tanks);
 

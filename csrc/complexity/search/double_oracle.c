@@ -26,7 +26,8 @@ static bool guess_entry(void *worker, void *context, int reply) {
     Entry *entry = &added->line->entries[reply];
     if (!entry->bounds.settled && is_lowest(&game->lists, !added->side, reply)) {
         Lists after;
-        play_turn(&after, &game->lists, added->side, added->line->slot, reply);
+        play_turn(&((Worker *)worker)->search->rules, &after, &game->lists, added->side,
+                  added->line->slot, reply);
         Hint hint = atomic_load_explicit(&added->line->hint, memory_order_relaxed);
         entry->guess =
             middle(solve_subgame(worker, &after, game->depth - 2, EXACT_VALUE, &hint), WHITE);

@@ -72,7 +72,8 @@ static void set_payoffs(Search *search, const Labels *payoffs) {
 
 int solver_prepare(Solver *solver, const Request *request, Budget *budget) {
     Search *search = &solver->search;
-    int horizon = request->horizon, slots = ORDERS * (request->lists.length + horizon);
+    int horizon = request->horizon;
+    int slots = ORDERS * lesser(request->lists.length + horizon, search->rules.options.window);
     size_t fitting = solver->bytes / 4 / (sizeof(Worker) + (size_t)horizon * game_bytes(slots));
     int threads = fitting < (size_t)solver->threads ? (int)fitting : solver->threads;
     threads = horizon == 1 || threads < 1 ? 1 : threads;

@@ -59,7 +59,7 @@ static double chance_open_after(Worker *worker, const RestrictedGame *game, Line
     if (game->depth == 1)
         return 1;
     Lists after;
-    play_turn(&after, &game->lists, WHITE, white->slot, black);
+    play_turn(&worker->search->rules, &after, &game->lists, WHITE, white->slot, black);
     Hint hint = {{0, 0}};
     Bounds bounds = solve_subgame(worker, &after, game->depth - 1, EXACT_VALUE, &hint);
     if (worker->stopped || !bounds.most[WHITE] || !bounds.most[BLACK])

@@ -57,7 +57,7 @@ void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slo
     if (meets_cutoff(entry->bounds, cutoff))
         return;
     Lists after;
-    play_turn(&after, &game->lists, side, slot, line->slot);
+    play_turn(&worker->search->rules, &after, &game->lists, side, slot, line->slot);
     Hint hint = atomic_load_explicit(&line->hint, memory_order_relaxed);
     Bounds found = solve_subgame(worker, &after, game->depth - 1, cutoff, &hint);
     entry->bounds = both_bounds(entry->bounds, found);

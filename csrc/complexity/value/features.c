@@ -54,7 +54,7 @@ static Slot try_insertions(const Rules *rules, const Lists *lists, int side, Sid
 
 static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *lists, Hint hint,
                               SideFeatures sides[2]) {
-    bool is_last = lists->length + 1 == rules->options.turns;
+    bool is_last = turns_left(rules, lists) == 1;
     Labels payoffs[2] = {{{0}}};
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         Outcome counted = is_last && !ends_game(rules, outcome) ? BOTH_OUT : outcome;
@@ -95,8 +95,23 @@ static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *l
     return bounds;
 }
 
+static bool has_narrow_window(const Rules *rules) { return rules->options.window <= NARROW_WINDOW; }
+
+/* Writes the cell and the cannon of each tank that is left into one phase of its features. */
+static void describe_tanks(const Rules *rules, const Tanks *tanks, int phase, Features *features) {
+    for (int tank = 0; tank < TANKS; tank++) {
+        if (tanks->at[tank] == DESTROYED)
+            continue;
+        int cell = tanks->at[tank] % CELLS;
+        features->tanks[tank].cells[phase][cell ^ CELL_FLIP[tank]] = 1;
+        for (int way = 0; tanks->aim[tank] != NOWHERE && way < WAYS; way++)
+            features->tanks[tank].ways[phase][WAY_SEEN[tank][way]] =
+                rules->next[way][cell] == tanks->aim[tank];
+    }
+}
+
 static void describe_replay(const Rules *rules, const Lists *lists, Features *features) {
-    Tanks tanks = rules->start;
+    Tanks tanks = lists->start;
     int lived[TANKS] = {0};
     for (int step = 0; step < lists->length; step++) {
         play_step(rules, &tanks, lists->orders[WHITE][step], lists->orders[BLACK][step]);
@@ -108,6 +123,12 @@ static void describe_replay(const Rules *rules, const Lists *lists, Features *fe
             features->tanks[tank].lost = 1;
             features->tanks[tank].lost_early = 3.0f / (float)(lived[tank] + 3);
         }
+    if (has_narrow_window(rules) && !features->shared.other_board) {
+        describe_tanks(rules, &lists->start, PHASES - 2, features);
+        describe_tanks(rules, &tanks, PHASES - 1, features);
+        for (int tank = 0; tank < TANKS; tank++)
+            features->tanks[tank].lost_early = lists->start.at[tank] == DESTROYED;
+    }
 }
 
 /* A bit for each cell that a side's tanks hold, and aim at, after each step. The steps are padded
@@ -117,35 +138,42 @@ typedef struct {
     uint16_t held[LIST_ROOM + 2 * MAX_SHIFT], aimed[LIST_ROOM];
 } Run;
 
-static unsigned bit_of(uint8_t cell) { return cell == NOWHERE ? 0 : 1u << cell % CELLS; }
+static unsigned bit_of(uint8_t cell) {
+    return (unsigned)(cell / CELLS == ON_BOARD / CELLS) << cell % CELLS;
+}
 
 static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run,
                       Features *features) {
-    static const int PHASE_END[PHASES] = {1, 2, 4, 7, 12, LONGEST_LIST};
+    static const int PHASE_ENDS[2][PHASES] = {{1, 2, 4, 7, 12, LONGEST_LIST},
+                                              {1, 2, 4, LONGEST_LIST}};
+    const int *phase_end = PHASE_ENDS[has_narrow_window(rules)];
     TankFeatures *tanks = features->tanks + 2 * side;
     uint8_t at[2], aim[2];
-    memcpy(at, rules->start.at + 2 * side, 2);
-    memcpy(aim, rules->start.aim + 2 * side, 2);
+    memcpy(at, lists->start.at + 2 * side, 2);
+    memcpy(aim, lists->start.aim + 2 * side, 2);
     int step = 0, length = lists->length, moved = 0;
     for (int pad = 0; pad < MAX_SHIFT; pad++)
         run->held[pad] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
     float known = 1 - features->shared.other_board;
     for (int phase = 0; phase < PHASES; phase++) {
-        int end = lesser(PHASE_END[phase], length);
+        int end = lesser(phase_end[phase], length);
         float share = known / (float)greater(end - step, 1);
         for (; step < end; step++) {
             int tank = lists->orders[side][step] / WAYS, way = lists->orders[side][step] % WAYS;
             uint8_t target = rules->next[way][at[tank] % CELLS];
-            bool moves = (target != NOWHERE) & (target != at[!tank]);
+            bool lives = at[tank] != DESTROYED;
+            bool moves = lives & (target != NOWHERE) & (target != at[!tank]);
             at[tank] = moves ? target : at[tank];
-            aim[tank] =
-                (moves | rules->options.pivot) ? rules->next[way][at[tank] % CELLS] : aim[tank];
+            aim[tank] = (moves | (lives & rules->options.pivot))
+                            ? rules->next[way][at[tank] % CELLS]
+                            : aim[tank];
             moved += moves;
             run->held[MAX_SHIFT + step] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
             run->aimed[step] = (uint16_t)(bit_of(aim[0]) | bit_of(aim[1]));
             tanks[tank].ways[phase][WAY_SEEN[2 * side + tank][way]] += share;
             for (int each = 0; each < 2; each++)
-                tanks[each].cells[phase][at[each] % CELLS ^ CELL_FLIP[2 * side + each]] += share;
+                tanks[each].cells[phase][at[each] % CELLS ^ CELL_FLIP[2 * side + each]] +=
+                    at[each] == DESTROYED ? 0 : share;
         }
     }
     for (int pad = 0; pad < MAX_SHIFT; pad++)
@@ -172,10 +200,11 @@ static void compare_runs(const Run *run, const Run *enemy, int length, SideFeatu
 Bounds find_features(LastTurn *turn, const Rules *rules, bool knows_board, const Lists *lists,
                      Features *features) {
     const Options *options = &rules->options;
+    int reach = has_narrow_window(rules) ? options->window : lists->length;
     memset(features, 0, sizeof *features);
     features->shared = (SharedFeatures){3.0f / (float)(lists->length + 3),
-                                        (float)lesser(lists->length, 40) / 20,
-                                        1.0f / (float)(options->turns - lists->length),
+                                        (float)lesser(reach, 40) / 20,
+                                        1.0f / (float)turns_left(rules, lists),
                                         options->pivot,
                                         !options->follow,
                                         !options->head_on_harms,

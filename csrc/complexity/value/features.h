@@ -6,11 +6,15 @@
 
 enum { PHASES = 6, SHIFTS = 5 };
 
+/* Up to this window a game is about where the tanks stand, and needs a model of its own. */
+enum { NARROW_WINDOW = 12 };
+
 /* Cells and ways are as seen from the tank's own corner, so the board's symmetries only exchange
  * whole tanks. They are left at zero on a board that the network has not learned. */
 typedef struct {
-    float lost, lost_early; /* in the present replay */
-    /* In each phase of its side's list, played on a board without enemies. */
+    float lost, lost_early; /* in the present replay; under a narrow window, early is for good */
+    /* In each phase of its side's list, played on a board without enemies. Under a narrow window,
+     * the last two phases are the tank before the open steps and after them. */
     float ways[PHASES][WAYS], cells[PHASES][CELLS];
 } TankFeatures;
 

@@ -95,7 +95,7 @@ float evaluate(Evaluator *evaluator, const Lists *lists) {
         find_features(&evaluator->turn, evaluator->rules, evaluator->knows_board, lists, &features);
     if (!next_turn.most[WHITE] || !next_turn.most[BLACK])
         return next_turn.most[WHITE] > 0;
-    if (lists->length + 1 == evaluator->rules->options.turns)
+    if (turns_left(evaluator->rules, lists) == 1)
         return (float)middle(next_turn, WHITE) / ONE;
     float value = 0.5f + white_lead(evaluator->network, &features);
     return value > 1 - DOUBT ? 1 - DOUBT : value > DOUBT ? value : DOUBT;

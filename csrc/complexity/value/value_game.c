@@ -6,6 +6,8 @@ enum { NODES_PER_REPORT = 16, ITERATIONS = 160, FINAL_ITERATIONS = 1000 };
 static const float TOLERATED_GAIN = 0.001f, SMALLEST_ODDS = 0.004f;
 /* Before any evaluation, a guess is taken to be off by about this much. */
 static const float PRIOR_ERROR = 0.1f;
+/* The mean correction starts as that of so many entries which needed none. */
+static const float PRIOR_CORRECTIONS = 2;
 /* Against random moves an open game is mostly won, so a draw throws much away. */
 static const float EDGE_OVER_RANDOM = 0.35f;
 
@@ -21,7 +23,7 @@ void report_nodes(ValueWorker *worker) {
 void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style style) {
     Cell kinds[OUTCOMES];
     float against_random[2][OUTCOMES];
-    bool is_last = lists->length + 1 == rules->options.turns;
+    bool is_last = turns_left(rules, lists) == 1;
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         bool is_final = is_last || ends_game(rules, outcome);
         bool is_drawn = is_final && !tanks_left(outcome, WHITE) == !tanks_left(outcome, BLACK);
@@ -35,6 +37,8 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
     game->style = style;
     game->errors = (Errors){0, 1};
     game->squared_errors = PRIOR_ERROR * PRIOR_ERROR;
+    game->corrections = (Errors){0, PRIOR_CORRECTIONS};
+    game->shift = 0;
     game->value = 0.5f;
     for (int side = WHITE; side <= BLACK; side++) {
         Moves *moves = &game->moves[side];
@@ -67,8 +71,8 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
     }
 }
 
-void game_after(const ValueGame *game, int white, int black, Lists *after) {
-    play_turn(after, &game->lists, WHITE, game->moves[WHITE].slots[white],
+void game_after(const ValueGame *game, const Rules *rules, int white, int black, Lists *after) {
+    play_turn(rules, after, &game->lists, WHITE, game->moves[WHITE].slots[white],
               game->moves[BLACK].slots[black]);
 }
 
@@ -83,16 +87,24 @@ static bool may_evaluate(ValueWorker *worker) {
     return !worker->stopped;
 }
 
+static float cached_value(ValueWorker *worker, const Lists *lists) {
+    uint64_t key = lists_key(lists, (uint64_t)(lists->closed + 1) << 8);
+    CachedValue *cached = &worker->cache[key >> (64 - VALUE_CACHE_BITS)];
+    if (cached->key != key)
+        *cached = (CachedValue){key, evaluate(&worker->evaluator, lists)};
+    return cached->value;
+}
+
 static void evaluate_cell(ValueWorker *worker, ValueGame *game, int side, int own, int other) {
     Cell *cell = cell_of(game, side, own, other);
     if (cell->depth != GUESSED || !may_evaluate(worker))
         return;
+    const Rules *rules = worker->evaluator.rules;
     Lists after;
-    game_after(game, side == WHITE ? own : other, side == WHITE ? other : own, &after);
-    float value = evaluate(&worker->evaluator, &after), error = value - cell->value;
+    game_after(game, rules, side == WHITE ? own : other, side == WHITE ? other : own, &after);
+    float value = cached_value(worker, &after), error = value - cell->value;
     worker->nodes++;
-    bool is_known =
-        value == 0 || value == 1 || after.length + 1 == worker->evaluator.rules->options.turns;
+    bool is_known = value == 0 || value == 1 || turns_left(rules, &after) == 1;
     *cell = (Cell){value, is_known ? FINAL : EVALUATED};
     note_error(&game->moves[side].errors[own], error);
     note_error(&game->moves[!side].errors[other], error);
@@ -104,13 +116,24 @@ static void evaluate_cell(ValueWorker *worker, ValueGame *game, int side, int ow
  */
 static float cell_value(const ValueGame *game, int side, int own, int other) {
     const Cell *cell = cell_of(game, side, own, other);
-    if (cell->depth != GUESSED)
+    if (cell->depth > EVALUATED)
         return cell->value;
+    if (cell->depth == EVALUATED)
+        return fminf(fmaxf(cell->value + game->shift, 0.004f), 0.996f);
     Errors row = game->moves[side].errors[own], column = game->moves[!side].errors[other];
     float mean = game->errors.sum / game->errors.count;
     float guess = cell->value + (row.sum + mean) / (row.count + 1) +
-                  (column.sum + mean) / (column.count + 1) - mean;
+                  (column.sum + mean) / (column.count + 1) - mean + game->shift;
     return guess > 0.98f ? 0.98f : guess > 0.02f ? guess : 0.02f;
+}
+
+void game_correct(ValueGame *game, int white, int black, float value, int depth) {
+    Cell *cell = cell_of(game, WHITE, white, black);
+    if (cell->depth == EVALUATED) {
+        note_error(&game->corrections, value - cell->value);
+        game->shift = game->corrections.sum / game->corrections.count;
+    }
+    *cell = (Cell){value, (uint8_t)depth};
 }
 
 void game_add(ValueGame *game, int side, int move, float forced) {
@@ -248,7 +271,8 @@ void game_solve(ValueWorker *worker, ValueGame *game) {
         for (int side = WHITE; side <= BLACK; side++)
             changed |= improve(worker, game, side);
     }
-    solve_members(game, FINAL_ITERATIONS);
+    if (!game->style.is_rough)
+        solve_members(game, FINAL_ITERATIONS);
 }
 
 float move_value(const ValueGame *game, int side, int move) {

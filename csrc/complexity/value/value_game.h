@@ -21,6 +21,7 @@ typedef struct {
         optimism;  /* standard errors by which a guess must fall short, for its move to be passed */
     float draw;    /* White's payoff */
     float lean[2]; /* the weight that a side gives to its rough score against a random move */
+    bool is_rough; /* whether only the value is wanted, and not the odds */
 } Style;
 
 /* How far evaluations have been from their guesses. */
@@ -47,11 +48,22 @@ typedef struct {
     Moves moves[2];
     MatrixSide restricted[2];
     Errors errors;
+    Errors corrections; /* how far searches have moved entries from their evaluations */
+    float shift;        /* what that suggests for the entries that have not been searched */
     float squared_errors, value;
     int room;          /* slots that the two arrays have room for */
     Outcome *outcomes; /* by slots */
     Cell *cells;       /* by moves */
 } ValueGame;
+
+enum { VALUE_CACHE_BITS = 14 };
+
+/* Two insertions in either order give the same lists. A hit still counts as a node, so the cache
+ * changes no result. */
+typedef struct {
+    uint64_t key;
+    float value;
+} CachedValue;
 
 /* One thread's. */
 typedef struct {
@@ -60,6 +72,7 @@ typedef struct {
     bool stopped;
     uint64_t nodes, nodes_allowed;  /* since the budget was last told */
     ValueGame games[MAX_DEPTH - 1]; /* by the depth that each is searched to, less one */
+    CachedValue cache[1 << VALUE_CACHE_BITS];
 } ValueWorker;
 
 static inline Cell *cell_of(const ValueGame *game, int side, int own, int other) {
@@ -78,6 +91,9 @@ void game_add(ValueGame *game, int side, int move, float forced);
 /* Double oracle: sets `odds` and `value`. Once the worker has stopped, it goes by the guesses. */
 void game_solve(ValueWorker *worker, ValueGame *game);
 
+/* Replaces an entry by the value of a search to `depth`. */
+void game_correct(ValueGame *game, int white, int black, float value, int depth);
+
 /* Evaluates a move's entries against the opponent's odds. */
 void evaluate_move(ValueWorker *worker, ValueGame *game, int side, int move);
 
@@ -85,6 +101,6 @@ void evaluate_move(ValueWorker *worker, ValueGame *game, int side, int move);
 float move_value(const ValueGame *game, int side, int move);
 
 /* The lists after a move of each side. */
-void game_after(const ValueGame *game, int white, int black, Lists *after);
+void game_after(const ValueGame *game, const Rules *rules, int white, int black, Lists *after);
 
 #endif

@@ -9,12 +9,13 @@ static const float SMALLEST_WEIGHT = 0.0005f;
 /* A listed move counts as played this often. */
 static const float LISTED_ODDS = 0.2f;
 /* Below the root only values count, and many rough ones are worth more than a few exact ones. */
-static const float INNER_OPTIMISM = 0.2f;
+static const float INNER_OPTIMISM = 0.25f, INNER_SPREAD = 0.02f;
 static const float ENDLESS_OPTIMISM = 1e6f;
 
 typedef struct {
     int white, black;
     float weight;
+    float value; /* once it is searched; negative until then */
 } Pending;
 
 struct ValueSearch {
@@ -46,7 +47,7 @@ static void free_game(ValueGame *game) {
 }
 
 ValueSearch *value_search_new(const Evaluator *evaluator, size_t bytes, int threads) {
-    /* A worker takes under a mebibyte before its games have any entries. */
+    /* A worker takes about a mebibyte before its games have any entries. */
     threads = (size_t)threads > bytes >> 21 ? 1 + (int)(bytes >> 21) : threads;
     ValueSearch *search = calloc(1, sizeof *search + (size_t)threads * sizeof(ValueWorker *));
     if (!search)
@@ -100,6 +101,8 @@ bool value_search_start(ValueSearch *search, const ValueRequest *request, Budget
     game_open(root, worker->evaluator.rules, &request->lists, request->style);
     search->inner_style = request->style;
     search->inner_style.optimism *= INNER_OPTIMISM;
+    search->inner_style.spread = INNER_SPREAD;
+    search->inner_style.is_rough = true;
     search->inner_style.draw = 0.5f;
     search->inner_style.lean[WHITE] = search->inner_style.lean[BLACK] = 0;
     search->pending_count = 0;
@@ -153,28 +156,30 @@ static int shallow_entries(const ValueGame *game, const bool listed[2][SLOT_ROOM
             int rank = count - 1;
             for (; rank && pending[rank - 1].weight < weight; rank--)
                 pending[rank] = pending[rank - 1];
-            pending[rank] = (Pending){white, black, weight};
+            pending[rank] = (Pending){white, black, weight, -1};
         }
     return count;
 }
 
-/* Sets an entry to the value of its own game, unless the worker stops first. */
-static void deepen(ValueWorker *worker, ValueGame *game, Pending entry, int depth, Style style) {
+/* The value of an entry's own game, or -1 if the worker stopped first. */
+static float search_entry(ValueWorker *worker, const ValueGame *game, Pending entry, int depth,
+                          Style style) {
     ValueGame *inner = &worker->games[depth - 2];
     Lists after;
-    game_after(game, entry.white, entry.black, &after);
+    game_after(game, worker->evaluator.rules, entry.white, entry.black, &after);
     game_open(inner, worker->evaluator.rules, &after, style);
     worker->nodes++;
     game_solve(worker, inner);
     Pending next;
     for (int level = 2; level < depth; level++)
         while (!worker->stopped && shallow_entries(inner, NULL, level, 1, &next)) {
-            deepen(worker, inner, next, level, style);
+            float value = search_entry(worker, inner, next, level, style);
+            if (value >= 0)
+                game_correct(inner, next.white, next.black, value, level);
             game_solve(worker, inner);
         }
     report_nodes(worker);
-    if (!worker->stopped)
-        *cell_of(game, WHITE, entry.white, entry.black) = (Cell){inner->value, (uint8_t)depth};
+    return worker->stopped ? -1 : inner->value;
 }
 
 int value_search_plan(ValueSearch *search, int depth, Budget *budget) {
@@ -203,10 +208,15 @@ void value_search_work(ValueSearch *search, int thread) {
     ValueWorker *worker = search->workers[thread];
     for (int item;
          !worker->stopped && (item = atomic_fetch_add(&search->next, 1)) < search->pending_count;)
-        deepen(worker, &search->root, search->pending[item], search->depth, search->inner_style);
+        search->pending[item].value = search_entry(worker, &search->root, search->pending[item],
+                                                   search->depth, search->inner_style);
 }
 
 void value_search_update(ValueSearch *search) {
+    for (const Pending *each = search->pending; each < search->pending + search->pending_count;
+         each++)
+        if (each->value >= 0)
+            game_correct(&search->root, each->white, each->black, each->value, search->depth);
     game_solve(search->workers[0], &search->root);
     report_nodes(search->workers[0]);
 }

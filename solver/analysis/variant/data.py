@@ -18,11 +18,15 @@ def _bounded(*names: str) -> tuple[str, ...]:
     return tuple(name + ending for name in names for ending in ("", "_low", "_high"))
 
 
+# Scripts may read columns by their place, so these come last.
+_LATE_KEYS = ("chaos", "luck", "good_moves")
+_EARLY_KEYS = [measure.key for measure in MEASURES if measure.key not in _LATE_KEYS]
 COLUMNS = {
     "summary": (
         *("game", "engine", "seed", "games", "distinct_games"),
-        *_bounded(*(measure.key for measure in MEASURES)),
+        *_bounded(*_EARLY_KEYS),
         *("edge", "forfeits"),
+        *_bounded(*_LATE_KEYS),
     ),
     "draws": ("game", "cause", *_bounded("share")),
     "openings": ("game", "opening", "same_as", "games", "distinct_games", *_bounded("white_score")),
@@ -66,8 +70,8 @@ def _rows(report: Report, figures: Figures, name: str) -> list[Row]:
 def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[object]]:
     if name == "summary":
         counts = (report.plan.seed, figures.games, figures.distinct_games)
-        estimates = (figures.estimates[measure.key] for measure in MEASURES)
-        return [(figures.engine, *counts, *estimates, report.edge(figures), figures.forfeits)]
+        early, late = (map(figures.estimates.get, keys) for keys in (_EARLY_KEYS, _LATE_KEYS))
+        return [(figures.engine, *counts, *early, report.edge(figures), figures.forfeits, *late)]
     if name == "draws":
         return figures.draws.items()
     if name == "openings":

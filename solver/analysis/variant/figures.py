@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from solver.core.errors import BadInput
 from solver.core.game import Game, Winner
+from solver.core.traits import Guesswork
 from solver.games.registry import GAMES
 from solver.records.games_csv import Reason
 from solver.stats import samples
+from solver.stats.match import match_figures
 from solver.stats.samples import NO_DATA, SampleEstimate
 from solver.tournament.games_csv import GameRow
 from solver.tournament.schedule import Schedule
@@ -22,6 +24,7 @@ from solver.tournament.tables import pairing_figures
 from solver.tournament.tally import Tallies
 
 from .game_stats import GameStats
+from .luck import read_guesswork
 from .plan import LADDER, OPENINGS, Match, Plan, Variant
 
 PROGRESS = tuple(tenths / 10 for tenths in range(1, 10))
@@ -42,6 +45,7 @@ class Rung(NamedTuple):
     games: int
     score: SampleEstimate
     gain: SampleEstimate
+    """In Elo, from the games that had a winner."""
     elo: SampleEstimate
     """Above the lowest rung."""
 
@@ -88,7 +92,9 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
         len(all_stats),
         _distinct(all_stats),
         forfeits,
-        _estimates(played, all_stats) | {"skill": ladder[-1].elo if ladder else NO_DATA},
+        _estimates(played, all_stats)
+        | _guesswork(variant.game, played, read_guesswork(self_play, folder))
+        | {"skill": ladder[-1].elo if ladder else NO_DATA},
         {
             cause: _over(all_stats, samples.share, partial(_drawn_by, cause))
             for cause in GAMES[variant.game.name].traits.draw_causes
@@ -153,6 +159,28 @@ def _estimates(
         "lead_changes": _over(all_stats, _count, lambda c: c.lead_changes),
         "comebacks": _over(all_stats, samples.share, lambda c: c.trailer_won(0.5)),
         "decided_at": _over(all_stats, samples.share, lambda c: c.decided_at),
+        "chaos": samples.share_of_turns((stats.chaos for stats in all_stats), distinct),
+    }
+
+
+def _guesswork(
+    game: Game, rows: Sequence[GameRow], judged: Mapping[int, Guesswork]
+) -> dict[str, SampleEstimate]:
+    if not GAMES[game.name].traits.judge:
+        return {"luck": SampleEstimate(0.0, 0.0, 0.0, len(rows)), "good_moves": NO_DATA}
+    rows = [row for row in rows if row.game_id in judged]
+    distinct = len({row.fingerprint for row in rows})
+    found = [judged[row.game_id] for row in rows]
+    results = [row.winner.score for row in rows]
+    # A game's count stands for all its turns, as in `branching`.
+    counts = (
+        [each.good_moves] * row.turns
+        for row, each in zip(rows, found, strict=True)
+        if each.good_moves
+    )
+    return {
+        "luck": samples.share_of_variance([each.luck for each in found], results, distinct),
+        "good_moves": _as_count(samples.mean_per_turn(counts, distinct)),
     }
 
 
@@ -208,5 +236,9 @@ def _rung(match: Match, rows: Sequence[GameRow], below: Rung | None) -> Rung:
     upper, lower = (entrant.name for entrant in match.settings.entrants)
     (tally,) = Tallies(rows).in_order()
     gain = SampleEstimate.of(pairing_figures(tally, upper, lower).elo, tally.distinct_games)
-    score = samples.score_estimate(gain, tally.meetings[upper, lower].score or 0.0)
+    results = tally.meetings[upper, lower]
+    score = samples.score_estimate(gain, results.score or 0.0)
+    if results.draws:  # They pull a score towards a half, so skill would rise whenever they fall.
+        decisive = [count * results.weight for count in (results.losses, 0, results.wins)]
+        gain = SampleEstimate.of(match_figures(decisive).elo, tally.distinct_games)
     return Rung(upper, lower, tally.games, score, gain, below.elo + gain if below else gain)

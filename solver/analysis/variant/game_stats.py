@@ -27,6 +27,8 @@ class GameStats:
     """After each turn: 1 if White leads on the board, -1 if Black does, and else 0."""
     scores: tuple[float | None, ...]
     """Before each turn, White's expected result as the movers saw it."""
+    chaos: tuple[float, ...] = ()
+    """In each turn, the share of the moves that upset the past, in a game that has such moves."""
 
     @staticmethod
     def of(row: GameRow) -> GameStats:
@@ -40,6 +42,7 @@ class GameStats:
             tuple(fmean(traits.move_count(p, side) for side in p.movers) for p in positions[:-1]),
             tuple((lead > 0) - (lead < 0) for lead in map(traits.lead, positions[1:])),
             tuple(scores) if len(scores) == row.turns else (None,) * row.turns,
+            tuple(map(traits.chaos, positions[:-1])) if traits.chaos else (),
         )
 
     @property

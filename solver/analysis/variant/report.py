@@ -42,7 +42,30 @@ MEASURES = (
         "share",
         f"How much of a won game is played until the winner's chance stays above {DECIDED:.0%}",
     ),
-    Measure("skill", "Skill, in Elo", "elo", "The rating of the ladder's top above random play"),
+    Measure(
+        "skill",
+        "Skill, in Elo",
+        "elo",
+        "The rating of the ladder's top above random play, from the games that had a winner",
+    ),
+    Measure(
+        "luck",
+        "Luck",
+        "share",
+        "The share of the results' variance that comes from how secret moves happened to meet",
+    ),
+    Measure(
+        "chaos",
+        "Chaos",
+        "share",
+        "The share of a side's moves that change which tanks outlive the steps already there",
+    ),
+    Measure(
+        "good_moves",
+        "Good moves",
+        "count",
+        "The mean number of moves within 2 points of the best, against a sound mix",
+    ),
 )
 
 

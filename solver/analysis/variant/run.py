@@ -19,6 +19,7 @@ from solver.tournament.run import Observer, pool_for, resume_tournament, run_tou
 from solver.tournament.schedule import Schedule
 
 from . import store
+from .luck import judge_games, unjudged_games
 from .plan import DEFAULT_GAMES, SELF_PLAY, Match, Plan, new_variant
 
 
@@ -89,10 +90,9 @@ class Runner:
         store.REPORT.refuse_if_taken(folder)
         matches = _matches(plan)
         with closing(self._pool(matches)) as pool:
-            for match in matches:  # Bad input should leave no folder behind.
-                if match.part == SELF_PLAY:
-                    Schedule(match.settings).check_openings()
-                    list(pool.map(CheckJob(match.settings, None), match.settings.entrants))
+            for match in _self_play(matches):  # Bad input should leave no folder behind.
+                Schedule(match.settings).check_openings()
+                list(pool.map(CheckJob(match.settings, None), match.settings.entrants))
             with store.REPORT.create(folder) as folder:
                 store.write_plan(folder, plan)
                 self._play(matches, folder, pool, done=0)
@@ -107,6 +107,9 @@ class Runner:
             if done < sum(match.total for match in matches):  # A finished report needs no engine.
                 with closing(self._pool(matches)) as pool:
                     self._play(matches, folder, pool, done)
+            elif any(unjudged_games(each, folder) for each in _self_play(matches)):
+                with closing(self._pool(matches)) as pool:
+                    self._judge(matches, folder, pool)
         return folder
 
     def _pool(self, matches: Sequence[Match]) -> Pool:
@@ -129,6 +132,17 @@ class Runner:
                 ) from None
             if outcome.interrupted:
                 raise KeyboardInterrupt
+        self._judge(matches, folder, pool)
+
+    def _judge(self, matches: Sequence[Match], folder: Path, pool: Pool) -> None:
+        for match in _self_play(matches):
+            if unjudged_games(match, folder):
+                self.observer.begin_part(match.settings.variants[0], "judging the luck")
+                judge_games(match, folder, pool)
+
+
+def _self_play(matches: Sequence[Match]) -> list[Match]:
+    return [match for match in matches if match.part == SELF_PLAY]
 
 
 def _matches(plan: Plan) -> list[Match]:

@@ -15,6 +15,7 @@ from .figures import Figures
 from .report import Difference, Report, Unit
 
 _WIDTH = 96
+_PLAIN_MEASURES = ("white_score", "draw_share", "turns", "branching", "lead_changes")
 
 
 class Table(NamedTuple):
@@ -112,7 +113,9 @@ def ladder(report: Report) -> Table:
     names = sorted(heights, key=heights.__getitem__)
     rows = [[printable(name), *(cell(each, name) for each in report.variants)] for name in names]
     header = ["Engine", *(report.label(each.game) for each in report.variants)]
-    return Table("The ladder: Elo above random play, from matches of neighbours", [header, *rows])
+    return Table(
+        "The ladder: Elo above random play, from the decisive games of neighbours", [header, *rows]
+    )
 
 
 def notes(report: Report) -> list[str]:
@@ -137,7 +140,7 @@ def as_text(report: Report, colour: bool = False) -> str:
         lines += [*wrapped(sentence), *(f"  {change}" for change in changes)]
     for each in (openings(report), ladder(report)):
         lines += lines_of(each) if len(each.rows) > 1 else []
-    explained = [m for m in report.measures if m.key in ("comebacks", "decided_at")]
+    explained = [m for m in report.measures if m.key not in _PLAIN_MEASURES]
     meanings = [f"{m.label}: {m.meaning[0].lower()}{m.meaning[1:]}." for m in explained]
     lines.append("")
     for note in (*notes(report), *meanings):

@@ -16,6 +16,7 @@ from solver.core.options import Option, Text
 
 from ..model_files import read_model_file, read_shipped_file
 from .native import native_module
+from .native.constants import NARROW_WINDOW
 from .rules import Complexity
 
 if TYPE_CHECKING:
@@ -29,14 +30,22 @@ MODEL: Option[str | None] = Option(
 )
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("default.net")
+SHIPPED_FOR_WINDOWS = SHIPPED.with_name("window.net")
 _MAGIC = b"SOLVRVAL"
 _HEADER = struct.Struct("<8sI32s")  # The magic, the format and the board.
 _CHECKSUM_BYTES = 32
 
 
+def has_narrow_window(game: Complexity) -> bool:
+    return game.open_places <= NARROW_WINDOW
+
+
 def board_of(game: Complexity) -> str:
-    """The options that are not inputs of the network."""
-    return f"start={game.tanks},walls={game.walls}"
+    """What a model must have learned, since the network has no inputs for it.
+
+    Under a narrow window the network sees where the tanks stand, so one model serves any board.
+    """
+    return "window" if has_narrow_window(game) else f"start={game.tanks},walls={game.walls}"
 
 
 def _board_id(game: Complexity) -> bytes:
@@ -60,7 +69,7 @@ class Model:
     def notes(self, game: Complexity) -> tuple[str, ...]:
         if self.knows_board(game):
             return ()
-        return ("The value was not learned with this start and these walls, so it is rougher.",)
+        return ("The value was not learned with this start, walls and window, so it is rougher.",)
 
     def network(self, game: Complexity) -> Network:
         numbers = array("f", self.parameters)
@@ -96,8 +105,10 @@ def read_model(path: str | Path) -> Model:
     return read_model_file(Model.of_bytes, path)
 
 
-def shipped_model() -> Model:
-    return read_shipped_file(Model.of_bytes, SHIPPED)
+def shipped_model(game: Complexity | None = None) -> Model:
+    """The package's model for these rules, by default the inventor's."""
+    is_narrow = game is not None and has_narrow_window(game)
+    return read_shipped_file(Model.of_bytes, SHIPPED_FOR_WINDOWS if is_narrow else SHIPPED)
 
 
 def tank_counting_model(game: Complexity) -> Model:
@@ -110,8 +121,8 @@ def tank_counting_model(game: Complexity) -> Model:
     return Model.of_board(game, struct.pack(f"<{len(parameters)}f", *parameters))
 
 
-def chosen_model(values: Mapping[str, Any]) -> Model | None:
+def chosen_model(game: Complexity, values: Mapping[str, Any]) -> Model | None:
     """The model that an engine's spec asks for."""
     if (path := MODEL.of(values)) is None:
-        return shipped_model()
+        return shipped_model(game)
     return None if path.strip().lower() == "none" else read_model(path)

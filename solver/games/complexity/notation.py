@@ -62,18 +62,27 @@ def write_lists(lists: Lists) -> str:
     return "/".join(",".join(ORDERS[order] for order in orders) or "-" for orders in lists)
 
 
-def read_slot(text: str, orders: bytes) -> Slot:
-    """The insertion into `orders` that `text` names, at the lowest place that gives its list."""
+def read_slot(text: str, orders: bytes, closed: int) -> Slot:
+    """The insertion into `orders` that `text` names, at the lowest open place that gives its list.
+
+    The first `closed` places are outside the window.
+    """
     match = re.fullmatch(r"([^@]*)@\s*(-?[0-9]{1,9})\s*", text)
     if not match:
         raise BadInput(f"{quoted(text)} is not a move; write an order and its place, like 1U@2")
     order, place = read_order(match[1]), int(match[2]) - 1
-    if not 0 <= place <= len(orders):
-        room = f"from 1 to {len(orders) + 1}" if orders else "1"
-        raise BadInput(f"the place in {quoted(text.strip())} is out of range; it must be {room}")
-    while place and orders[place - 1] == order:
+    in_list = 0 <= place <= len(orders)
+    if not in_list or any(each != order for each in orders[place:closed]):
+        cause = "closed by the window" if in_list else "out of range"
+        allowed = write_places(closed + 1, len(orders) + 1)
+        raise BadInput(f"the place in {quoted(text.strip())} is {cause}; it must be {allowed}")
+    while place > closed and orders[place - 1] == order:
         place -= 1
-    return len(ORDERS) * place + order
+    return len(ORDERS) * max(place, closed) + order
+
+
+def write_places(first: int, last: int) -> str:
+    return f"from {first} to {last}" if first < last else str(last)
 
 
 def write_slot(slot: Slot) -> Move:
@@ -81,10 +90,10 @@ def write_slot(slot: Slot) -> Move:
     return Move(f"{ORDERS[order]}@{place + 1}")
 
 
-def distinct_slots(orders: bytes) -> Iterator[Slot]:
-    for place in range(len(orders) + 1):
+def distinct_slots(orders: bytes, closed: int) -> Iterator[Slot]:
+    for place in range(closed, len(orders) + 1):
         for order in range(len(ORDERS)):
-            if not place or orders[place - 1] != order:
+            if place == closed or orders[place - 1] != order:
                 yield len(ORDERS) * place + order
 
 

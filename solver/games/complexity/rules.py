@@ -21,6 +21,22 @@ from .replay import trace
 if TYPE_CHECKING:
     from .native._native import Rules
 
+_MAX_TURNS = 100
+
+
+class _WindowType:
+    def read(self, text: str) -> int | str:
+        if text.strip().lower() == "all":
+            return "all"
+        try:
+            return Integer(1, _MAX_TURNS).read(text)
+        except BadInput:
+            raise BadInput(f"{quoted(text)} is not all, or 1 to {_MAX_TURNS}") from None
+
+    def __str__(self) -> str:
+        return f"all|1 to {_MAX_TURNS}"
+
+
 START = Option(
     "start", StartType(), "a1U+d1U+d4D+a4D", "Cell and cannon of White 1, White 2, Black 1, Black 2"
 )
@@ -29,14 +45,19 @@ PIVOT = Option("pivot", Choice(("no", "yes")), "no", "Whether a blocked tank tur
 FOLLOW = Option(
     "follow", Choice(("yes", "no")), "yes", "Whether a tank may enter a cell as an enemy leaves it"
 )
-TURNS = Option("turns", Integer(1, 100), 50, "A game still open after this many turns is drawn")
+TURNS = Option(
+    "turns", Integer(1, _MAX_TURNS), 50, "A game still open after this many turns is drawn"
+)
 MUTUAL = Option(
     "mutual", Choice(("draw", "continue")), "draw", "What follows when both sides are out of tanks"
 )
 HEADON = Option(
     "headon", Choice(("both", "neither")), "both", "Which of two facing tanks is destroyed"
 )
-OPTIONS: tuple[Option[Any], ...] = (START, WALLS, PIVOT, FOLLOW, TURNS, MUTUAL, HEADON)
+WINDOW = Option(
+    "window", _WindowType(), "all", "An order may take only one of the last so many places"
+)
+OPTIONS: tuple[Option[Any], ...] = (START, WALLS, PIVOT, FOLLOW, TURNS, MUTUAL, HEADON, WINDOW)
 
 _USUAL_TURNS_LEFT = 12  # A game can end in any turn, so this hardly falls as it goes on.
 
@@ -52,6 +73,7 @@ class Complexity(Game):
     turns: int = TURNS.default
     mutual: str = MUTUAL.default
     headon: str = HEADON.default
+    window: int | str = WINDOW.default
 
     def __post_init__(self) -> None:
         for name, tank in zip(TANK_NAMES, self.start_tanks, strict=True):
@@ -86,6 +108,11 @@ class Complexity(Game):
         return read_walls(self.walls)
 
     @property
+    def open_places(self) -> int:
+        """The window as a number. For `all`, it is more than any list has."""
+        return _MAX_TURNS + 1 if isinstance(self.window, str) else self.window
+
+    @property
     def native(self) -> Rules:
         return _native_rules(self, native_module())
 
@@ -105,6 +132,7 @@ def _native_rules(game: Complexity, module: Any) -> Rules:
         bytes(tank.code for tank in game.start_tanks),
         sum(1 << CELLS.index(cell) for cell in game.wall_cells),
         game.turns,
+        game.open_places,
         pivot=game.pivot == "yes",
         follow=game.follow == "yes",
         head_on_harms=game.headon == "both",
@@ -148,6 +176,15 @@ class ComplexityPosition(Position):
     def turns_left(self) -> int:
         return self.game.turns - self.turn
 
+    @property
+    def closed(self) -> int:
+        """How many places at the start of a list are outside the window."""
+        return max(self.turn + 1 - self.game.open_places, 0)
+
+    def slots(self, side: Side) -> list[Slot]:
+        """The side's distinct moves."""
+        return list(notation.distinct_slots(self.orders(side), self.closed))
+
     def orders(self, side: Side) -> bytes:
         return self.lists[side is Side.BLACK]
 
@@ -188,14 +225,14 @@ class ComplexityPosition(Position):
         return dict(zip(("white_tanks", "black_tanks"), self.tanks_left, strict=True))
 
     def iter_moves(self, side: Side) -> Iterator[Move]:
-        return map(notation.write_slot, notation.distinct_slots(self.orders(side)))
+        return map(notation.write_slot, self.slots(side))
 
     def draw_move(self, side: Side, random: Random) -> Move:
-        return notation.write_slot(random.choice(list(notation.distinct_slots(self.orders(side)))))
+        return notation.write_slot(random.choice(self.slots(side)))
 
     def slot(self, side: Side, text: str) -> Slot:
         with located(f"{side.label}'s move"):
-            return notation.read_slot(text, self.orders(side))
+            return notation.read_slot(text, self.orders(side), self.closed)
 
     def read_move(self, side: Side, text: str) -> Move:
         self._require_open(text)

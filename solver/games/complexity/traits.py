@@ -5,6 +5,7 @@ from __future__ import annotations
 from solver.core.game import Position, Side
 from solver.core.traits import Traits
 
+from .guesswork import SecretMoveJudge
 from .rules import complexity_position
 
 
@@ -14,8 +15,13 @@ def _lead(position: Position) -> int:
 
 
 def _move_count(position: Position, side: Side) -> int:
-    """Eight orders in each place, less one for each order that could go either side of its twin."""
-    return 7 * complexity_position(position).turn + 8
+    return len(complexity_position(position).slots(side))
+
+
+def _chaos(position: Position) -> float:
+    position = complexity_position(position)
+    upsetting = sum(position.game.native.upsetting_moves(position.lists, side) for side in (0, 1))
+    return upsetting / sum(_move_count(position, side) for side in Side)
 
 
 TRAITS = Traits(
@@ -27,4 +33,6 @@ TRAITS = Traits(
     lead_meaning="more tanks at the end of the replay",
     move_count=_move_count,
     first_moves=lambda game: dict.fromkeys(game.start().legal_moves(Side.WHITE), ()),
+    chaos=_chaos,
+    judge=SecretMoveJudge,
 )

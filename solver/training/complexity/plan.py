@@ -14,6 +14,7 @@ from solver.core.errors import BadInput
 from solver.core.kinds import SEED
 from solver.games.complexity.board import CELLS
 from solver.games.complexity.model import board_of
+from solver.games.complexity.native.constants import NARROW_WINDOW
 from solver.games.complexity.notation import WAYS
 from solver.games.complexity.rules import Complexity
 from solver.games.registry import read_game
@@ -37,7 +38,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
 
     def check(self) -> None:
         if len({board_of(_read(spec)) for spec in self.variants}) != 1:
-            raise BadInput("a model learns one board: give every variant the same start and walls")
+            raise BadInput(
+                "a model learns one board: give every variant the same start and walls, "
+                f"or give each a window of at most {NARROW_WINDOW}"
+            )
 
     @property
     def board(self) -> Complexity:

@@ -15,20 +15,21 @@ from solver.games.complexity.engines.payoffs import MATERIAL
 from solver.games.complexity.engines.strategies import SIDES, SearchContext, drawn
 from solver.games.complexity.engines.value_search import ValueSearch, ValueTask
 from solver.games.complexity.model import Model
-from solver.games.complexity.notation import Lists, Slot, distinct_slots
+from solver.games.complexity.notation import Lists, Slot
 from solver.games.complexity.rules import ComplexityPosition
 from solver.parallel.pool import Job
 
 from .plan import Plan
 
 _MEMORY = 64 << 20
+_SPREAD = 0.045  # Wider than in play, so that the games vary more.
 _OPTIMISM = 0.2  # More labels are worth more than exact ones.
 _LAMBDA = 0.8  # The share of a later position's correction that is passed back a turn.
 _RANDOM_MOVES = 0.1  # The share of turns in which one side plays at random.
 _GREEDY_GAMES, _GREEDY_MOVES = 0.3, 0.5  # In these games one side often goes for quick kills.
 _TEMPERATURE = 0.02
 _TRIES_TO_PLAY_ON = 12
-_LAST_TURN_PLAYED_ON, _LAST_TURN = 24, 34  # Longer lists are dear, and rare in play.
+_MAX_OPEN_PLAYED_ON, _MAX_OPEN = 24, 34  # Lists with more open orders are slow, and rare in play.
 
 
 class LabelledGame(Struct, array_like=True):
@@ -49,8 +50,8 @@ class SelfPlay(Job[int, tuple[int, LabelledGame]]):
         search, position = ValueSearch(game, self.model, _MEMORY, 1), game.start()
         greedy_side = random.randrange(2) if random.random() < _GREEDY_GAMES else None
         positions, turns = [], []
-        while position.movers and position.turn <= _LAST_TURN:
-            task = ValueTask(position.lists, optimism=_OPTIMISM)
+        while position.movers and position.turn - position.closed <= _MAX_OPEN:
+            task = ValueTask(position.lists, _SPREAD, _OPTIMISM)
             search.start(task, SearchContext(Control(), math.inf, self.plan.nodes))
             positions.append(position.lists)
             prior = search.network.value(position.lists)
@@ -90,11 +91,14 @@ def _play_turn(
     if greedy_side is not None and random.random() < _GREEDY_MOVES:
         explored = after(greedy_side, softly_best(greedy_side, 1))
     elif random.random() < _RANDOM_MOVES:
-        explored = after(side, dict.fromkeys(distinct_slots(position.lists[side]), 1))
+        explored = after(side, dict.fromkeys(position.slots(SIDES[side]), 1))
     if explored and explored.movers:
         return explored, False
     following = after()
-    if following.ending != "both sides out" or position.turn > _LAST_TURN_PLAYED_ON:
+    if (
+        following.ending != "both sides out"
+        or position.turn - position.closed > _MAX_OPEN_PLAYED_ON
+    ):
         return following, True
     # Good play soon trades all the tanks, which would leave nothing to learn long games from.
     for tries in range(_TRIES_TO_PLAY_ON):

@@ -28,6 +28,7 @@ class Rules:
     turns: str = "50"
     mutual: str = "draw"
     headon: str = "both"
+    window: str = "all"
 
     @staticmethod
     def of(spec):
@@ -100,10 +101,10 @@ def inserted(orders, move):
     return (*orders[: int(place) - 1], order, *orders[int(place) - 1 :])
 
 
-def moves(orders):
-    """Each distinct move, by its lowest place."""
-    by_list = {}
-    for place in range(1, len(orders) + 2):
+def moves(orders, window="all"):
+    """Each distinct move, by its lowest allowed place."""
+    by_list, places = {}, range(1, len(orders) + 2)
+    for place in places if window == "all" else places[-int(window) :]:
         for order in ORDERS:
             by_list.setdefault(inserted(orders, f"{order}@{place}"), f"{order}@{place}")
     return list(by_list.values())
@@ -131,7 +132,7 @@ def value(rules, lists, horizon):
     result = winner(rules, lists)
     if result or not horizon:
         return SCORES.get(result, 0.5)
-    whites, blacks = map(moves, lists)
+    whites, blacks = (moves(orders, rules.window) for orders in lists)
     return matrix_value([[after(rules, lists, w, b, horizon) for b in blacks] for w in whites])
 
 
@@ -148,5 +149,5 @@ def scores_against(rules, lists, side, strategy, horizon):
 
     return {
         own: sum(weight * entry(own, other) for other, weight in strategy.items())
-        for own in moves(lists[side == "black"])
+        for own in moves(lists[side == "black"], rules.window)
     }

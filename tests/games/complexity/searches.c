@@ -15,11 +15,11 @@ static Network network;
 static Evaluator evaluator = {.network = &network, .knows_board = true};
 
 static Lists open_lists(const Rules *rules, int length, Random *random) {
-    Lists lists = {0}, longer;
-    while (lists.length < length) {
+    Lists lists = {.start = rules->start}, longer;
+    while (lists.closed + lists.length < length) {
         Slot white = (Slot)random_below(random, (uint32_t)slot_count(&lists));
         Slot black = (Slot)random_below(random, (uint32_t)slot_count(&lists));
-        play_turn(&longer, &lists, WHITE, white, black);
+        play_turn(rules, &longer, &lists, WHITE, white, black);
         if (!ends_game(rules, replay(rules, &longer)))
             lists = longer;
     }
@@ -78,7 +78,7 @@ static void *help_estimate(void *search) {
 /* Returns the depth reached. */
 static int estimate(const Rules *rules, const Lists *lists) {
     static ValueRequest request;
-    request = (ValueRequest){.lists = *lists, .style = {0.001f, 1, 0.47f, {0.1f, 0}}};
+    request = (ValueRequest){.lists = *lists, .style = {0.001f, 1, 0.47f, {0.1f, 0}, false}};
     request.forced[BLACK][1] = lists->length % 2 ? 0.4f : 0;
     request.listed[WHITE][2] = true;
     SearchControl control = {0};
@@ -108,15 +108,17 @@ static int estimate(const Rules *rules, const Lists *lists) {
 }
 
 int main(void) {
-    static const int LENGTHS[] = {0, 1, 3, 4, 5, 7, 8, 12, 98, 99};
+    static const int LENGTHS[] = {0, 1, 3, 4, 5, 7, 8, 12, 98, 99, 6, 9, 7};
+    static const int WINDOWS[] = {101, 101, 101, 101, 101, 101, 101, 101, 101, 101, 1, 2, 5};
     static const uint8_t START[TANKS] = {0, 12, 61, 49};
     Random random = random_seeded(1, 0);
     int finished = 0, cut_short = 0, deepened = 0;
     for (int index = 0; index < NETWORK_PARAMETERS; index++)
         ((float *)&network)[index] = (float)(random_fraction(&random) - 0.5) / 4;
-    for (int round = 0; round < 10; round++) {
+    for (int round = 0; round < 13; round++) {
         Rules rules;
-        Options options = {round & 1, !(round & 2), round % 3 != 1, round % 5 != 2, LONGEST_LIST};
+        Options options = {round & 1,      !(round & 2), round % 3 != 1,
+                           round % 5 != 2, LONGEST_LIST, WINDOWS[round]};
         rules_init(&rules, options, START, round % 4 == 3 ? 0x0420 : 0);
         Lists lists = open_lists(&rules, LENGTHS[round], &random);
         int32_t totals[2][SLOT_ROOM];
@@ -125,7 +127,7 @@ int main(void) {
         assert(one_turn_strategy(&rules, &lists, &PAYOFFS, round & 1, odds));
         sample(&rules, &lists);
         deepened += estimate(&rules, &lists) > 1;
-        for (int horizon = 1; horizon <= 4 && lists.length + horizon <= LONGEST_LIST; horizon++)
+        for (int horizon = 1; horizon <= 4 && horizon <= turns_left(&rules, &lists); horizon++)
             ++*(solve(&rules, &lists, horizon, lists.length > 20 ? 20 : 2500) ? &finished
                                                                               : &cut_short);
     }

@@ -32,6 +32,9 @@ def test_the_gap_and_the_scores_are_those_of_the_strategies_shown(position, node
     upper, lower = max(scores[Side.WHITE].values()), min(scores[Side.BLACK].values())
     assert found.certificate.horizon == horizon
     assert upper - lower - 1e-9 <= found.certificate.gap <= upper - lower + 2e-4
+    losses = (found.score - lower, upper - found.score)
+    assert found.certificate.mix_losses == pytest.approx(losses, abs=3e-4)
+    assert found.certificate.score_error < 1e-4
     exact = analyse("regret", position, depth=horizon).score
     assert found.score == pytest.approx(exact, abs=1e-4)
     for side in Side:
@@ -73,11 +76,12 @@ def test_in_play_a_forced_win_is_never_mixed_with_anything_less():
     assert won
 
 
-def test_punish_counts_on_some_one_turn_moves():
-    plain, punishing = (
-        analyse(spec, position_of(MIXED), top=0, nodes=2000) for spec in ("auto:punish=0", "auto")
+def test_punish_counts_on_one_turn_moves_but_not_on_a_mere_suspicion():
+    specs = ("auto:punish=0", "auto", "auto:tune.doubt=0")
+    plain, unsure, punishing = (
+        analyse(spec, position_of(MIXED), top=0, nodes=2000) for spec in specs
     )
-    assert punishing.estimate > plain.estimate + 0.002
+    assert punishing.estimate > plain.estimate == unsure.estimate
 
 
 @pytest.mark.parametrize("engine", ["auto", "mcts"])
@@ -105,4 +109,4 @@ def test_the_text_keeps_the_estimate_apart_from_the_certificate():
 
 def test_a_board_that_was_not_learned_is_said_to_be_so():
     text = output("analyze", "position", "start", "--game", VARIANTS[1], "--nodes", 300)
-    assert "not learned with this start and these walls" in text
+    assert "not learned with this start, walls and window" in text

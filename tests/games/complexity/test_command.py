@@ -8,14 +8,15 @@ from tests.commands import analyze, output, refusal
 from tests.games.complexity.positions import MIXED
 
 FIELDS = "game position turn over winner replay horizon score gap strategies candidates"
+LATER_FIELDS = "unfinished nodes seconds estimate score_error mix_loss"
 BOTH_OUT = "1D,2R,1U,2L/1D,1D,1R,2D"
 
 
 def test_json_has_the_contract_fields():
     found = analyze(MIXED, "--engine", "regret:horizon=1", "--top", 1)
-    assert list(found) == [*FIELDS.split(), "unfinished", "nodes", "seconds", "estimate"]
+    assert list(found) == [*FIELDS.split(), *LATER_FIELDS.split()]
     assert (found["game"], found["turn"], found["horizon"]) == ("complexity", 6, 1)
-    assert found["score"] == pytest.approx(0.4, abs=found["gap"])
+    assert found["score"] == pytest.approx(0.4, abs=found["score_error"] + 1e-12)
     for side in ("white", "black"):
         assert sum(each["probability"] for each in found["strategies"][side]) == 1
         assert len(found["strategies"][side]) > len(found["candidates"][side]) == 1

@@ -47,7 +47,7 @@ def test_mean_scores_count_each_distinct_reply_once(isa):
     for index, side in enumerate(("white", "black")):
         uniform = dict.fromkeys(reference.moves(lists[1 - index]), 1 / 50)
         expected = reference.scores_against(reference.Rules(), lists, side, uniform, 1)
-        found = {write_slot(slot): mean for slot, mean in enumerate(means[index])}
+        found = {write_slot(slot): mean for slot, mean in means[index].items()}
         assert len(set(expected.values())) > 1
         assert {move: found[move] for move in expected} == pytest.approx(expected)
 

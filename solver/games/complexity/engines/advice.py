@@ -193,8 +193,7 @@ class Adviser:
                 for intervals in measured.move_intervals
             ]
         analysis = replace(
-            certified(position, self._side, measured, result.winner, self._context),
-            score=min(max(result.exact.score, measured.lower), measured.upper),
+            certified(position, self._side, measured, result.winner, self._context, result.exact),
             estimate=advice.estimate,
             notes=self._notes,
         )

@@ -31,6 +31,7 @@ CONTEMPT = Option(
     "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
 )
 LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
+DOUBT = parameter("doubt", 0.4, 0, 0.99, "It punishes once a weak opponent is this likely")
 _PUNISHED_MOVES, _MIN_PUNISHED = 16, 0.04
 _NEARLY_DECIDED = 0.9
 
@@ -75,6 +76,7 @@ class AutoEngine(SamplingEngine):
             position.lists, MATERIAL.table(position, 1), SIDES.index(side.other)
         )
         punish = min(kinds.one_turn, PUNISH.of(self._values) / 100)
+        punish *= kinds.weakness(DOUBT.of(self._values))
         task = replace(
             task,
             draw=side.share(0.5 - CONTEMPT.of(self._values) / 100),
@@ -160,7 +162,7 @@ class TankCountEngine(AutoEngine):
 
 
 def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, Any]) -> Engine:
-    if model := chosen_model(values):
+    if model := chosen_model(game, values):
         return AutoEngine(game, model, memory, threads, values)
     return TankCountEngine(game, memory, threads, values)
 
@@ -173,5 +175,5 @@ AUTO = EngineKind(
     ),
     options=(PUNISH, CONTEMPT, MODEL),
     node="matrix game",
-    tuning=(SPREAD, OPTIMISM, LEAN),
+    tuning=(SPREAD, OPTIMISM, LEAN, DOUBT),
 )

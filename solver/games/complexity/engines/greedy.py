@@ -6,7 +6,7 @@ from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.game import Position, Side
 from solver.core.kinds import EngineKind
 
-from ..notation import Slot, distinct_slots
+from ..notation import Slot
 from ..rules import ComplexityPosition, complexity_position
 from .payoffs import PLAIN, Payoffs
 from .strategies import SIDES, SamplingEngine, SearchContext, with_moves
@@ -18,7 +18,7 @@ def against_random(
     """For each side, its own score after one turn with each move, against a random reply."""
     means = position.game.native.mean_scores(position.lists, payoffs.table(position, 1, valued_by))
     return [
-        {slot: side.share(scores[slot]) for slot in distinct_slots(position.orders(side))}
+        {slot: side.share(score) for slot, score in scores.items()}
         for side, scores in zip(Side, means, strict=True)
     ]
 

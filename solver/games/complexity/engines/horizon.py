@@ -11,7 +11,7 @@ from solver.core.game import Side, Winner
 from solver.core.threads import run_workers
 
 from ..native import native_module
-from ..notation import Lists, Slot, distinct_slots
+from ..notation import Lists, Slot
 from ..rules import Complexity, ComplexityPosition
 from .strategies import SIDES, SearchContext, Strategy, likeliest
 
@@ -29,7 +29,7 @@ class Task:
     lists: Lists
     horizon: int = 1
     payoffs: bytes = b""
-    first: Sequence[Slot] = (0, 0)
+    first: Sequence[Slot] = ()
     """The moves to try first. They are kept unless something is better."""
     explained: bool = False
     """Whether to find the chance of an open game, and score the `top` and `listed` moves."""
@@ -69,7 +69,7 @@ class Equilibrium:
         """Moves that cannot be told from the value get the value, so that rounding ranks none."""
         intervals = self.move_intervals[SIDES.index(side)]
         scores = {}
-        for slot in distinct_slots(position.orders(side)):
+        for slot in position.slots(side):
             if slot in intervals:
                 lower, upper = intervals[slot]
                 as_good = lower <= self.upper and upper >= self.lower

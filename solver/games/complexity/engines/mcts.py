@@ -16,7 +16,7 @@ from solver.core.tuning import parameter, tuned
 
 from ..model import MODEL, Model, chosen_model
 from ..native import native_module
-from ..notation import Slot, distinct_slots, write_slot
+from ..notation import Slot, write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .payoffs import MATERIAL, ROUGH
 from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likeliest, named, with_moves
@@ -99,7 +99,7 @@ class MctsEngine(SamplingEngine):
         if focus == PLAY:
             return analysis
         scores = [
-            self._scores(position, each, other)
+            self._scores(each, other)
             for each, other in zip(Side, reversed(strategies), strict=True)
         ]
         estimates = scores if self._estimates else [{}, {}]
@@ -119,26 +119,27 @@ class MctsEngine(SamplingEngine):
 
     def _strategy(self, side: Side) -> dict[Slot, float]:
         of_trees = [tree.strategy(SIDES.index(side)) for tree in self._trees]
-        totals = list(map(sum, zip(*of_trees, strict=True)))
-        floor = _NOISE * max(totals)
-        kept = {slot: total for slot, total in enumerate(totals) if total >= floor}
+        totals = {slot: sum(each[slot] for each in of_trees) for slot in of_trees[0]}
+        floor = _NOISE * max(totals.values())
+        kept = {slot: total for slot, total in totals.items() if total >= floor}
         scale = sum(kept.values())
         return {slot: total / scale for slot, total in kept.items()}
 
-    def _scores(
-        self, position: ComplexityPosition, side: Side, replies: Strategy
-    ) -> dict[Slot, float]:
+    def _scores(self, side: Side, replies: Strategy) -> dict[Slot, float]:
         # One tree's estimates do: scoring in them all would overrun the time on many threads.
         scores = self._trees[0].scores(SIDES.index(side), dict(replies))
-        slots = distinct_slots(position.orders(side))
-        return {slot: min(max(scores[slot], 0.0), 1.0) for slot in slots}
+        return {slot: min(max(score, 0.0), 1.0) for slot, score in scores.items()}
 
 
 MCTS = EngineKind(
     "mcts",
     "Simultaneous-move Monte Carlo tree search, with regret matching at its nodes",
     lambda game, spec, threads: MctsEngine(
-        complexity_game(game), chosen_model(spec.values), spec.memory_bytes, threads, spec.values
+        complexity_game(game),
+        chosen_model(complexity_game(game), spec.values),
+        spec.memory_bytes,
+        threads,
+        spec.values,
     ),
     options=(MODEL,),
     node="simulation",

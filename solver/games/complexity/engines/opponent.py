@@ -22,6 +22,11 @@ class Kinds(NamedTuple):
     strong: float
     """It prefers the moves that do best in the whole game, against the mix that it faces."""
 
+    def weakness(self, doubt: float) -> float:
+        """How far to play as against a weak opponent: 0 until its chance passes `doubt`, and 1 once
+        it is certain. Leaning on a mere suspicion loses more to the strong than it gains."""
+        return max(1 - self.strong - doubt, 0) / (1 - doubt)
+
 
 _PRIOR = Kinds(random=0.1, one_turn=0.25, strong=0.65)
 _MIN_CHANCE = 0.005  # So that a change of style is noticed.

@@ -10,7 +10,7 @@ from solver.core.game import Position, Side, Winner
 from solver.core.kinds import EngineKind
 from solver.core.options import Integer, Option
 
-from ..notation import distinct_slots, write_slot
+from ..notation import write_slot
 from ..rules import Complexity, ComplexityPosition, complexity_game, complexity_position
 from .horizon import Equilibrium, Horizons, Task, horizons_up_to
 from .payoffs import NOT_LOSING, PLAIN
@@ -36,8 +36,8 @@ class RegretEngine(SamplingEngine):
         asked = min(filter(None, (self._horizon, limit.depth)), default=None)
         task = explained_task(position, focus)
         if focus == PLAY:  # The first moves win ties, so random ones make games differ.
-            slots = (list(distinct_slots(each)) for each in position.lists)
-            task = replace(task, first=list(map(self._random[side].choice, slots)))
+            first = [self._random[side].choice(position.slots(each)) for each in Side]
+            task = replace(task, first=first)
         for horizon in horizons_up_to(asked, position.turns_left):
             deeper, proven = solve_to(self._horizons, position, task, horizon, context)
             if deeper is None:
@@ -113,17 +113,25 @@ def certified(
     solved: Equilibrium,
     winner: Winner | None,
     context: SearchContext,
+    exact: Equilibrium | None = None,
 ) -> Analysis:
-    """The analysis of a solution. It names the likeliest move, and draws no random number."""
+    """The analysis of a solution. It names the likeliest move, and draws no random number.
+
+    If the strategies of `solved` are not the best ones, `exact` bounds the value more closely.
+    """
+    exact = exact or solved
+    lower, upper = max(solved.lower, exact.lower), min(solved.upper, exact.upper)
+    losses = (upper - solved.lower, solved.upper - lower)
+    gap, error = solved.upper - solved.lower, (upper - lower) / 2
     still_open = solved.open_at_horizon if solved.horizon < position.turns_left else 0.0
     return Analysis(
         position,
         write_slot(solved.likeliest_moves[SIDES.index(side)]),
-        solved.score,
+        (lower + upper) / 2,
         winner,
         context.nodes_used,
         context.elapsed,
-        certificate=Certificate(solved.horizon, solved.upper - solved.lower, still_open),
+        certificate=Certificate(solved.horizon, gap, still_open, error, losses),
         depth=solved.horizon,
     )
 

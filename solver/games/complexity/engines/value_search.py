@@ -19,7 +19,7 @@ from .strategies import SearchContext, Strategy
 if TYPE_CHECKING:
     from ..native._native import ValueSolver
 
-SPREAD = parameter("spread", 0.045, 0.001, 1, "What a side pays for being predictable")
+SPREAD = parameter("spread", 0.012, 0.001, 1, "What a side pays for being predictable")
 OPTIMISM = parameter("optimism", 1.2, 0, 10, "Standard errors that a guess may be too low by")
 
 

@@ -61,23 +61,24 @@ cdef class HorizonSolver:
         solver_free(self.solver)
 
     cdef read_side(self, task, int side):
-        cdef int slots = slot_count(&self.request.lists)
-        self.request.first.slot[side] = checked_index(task.first[side], slots)
+        cdef const Lists *lists = &self.request.lists
+        if task.first:
+            self.request.first.slot[side] = open_slot(lists, task.first[side])
         for slot in task.listed[side]:
-            self.request.listed[side][checked_index(slot, slots)] = True
+            self.request.listed[side][open_slot(lists, slot)] = True
         weights = [(slot, int(ONE * checked_share(p))) for slot, p in task.given[side].items()]
         cdef int rest = ONE - sum([weight for _, weight in weights])
         if len(weights) > MAX_MOVES or rest < 0:
             raise ValueError("too many given moves")
         for slot, weight in weights:
-            self.request.given[side][checked_index(slot, slots)] += weight + rest
+            self.request.given[side][open_slot(lists, slot)] += weight + rest
             rest = 0
 
     def prepare(self, task, Control control not None, double seconds, uint64_t nodes):
         self.threads, self.finished = 0, False
         memset(&self.request, 0, sizeof(Request))
         self.request.lists = self.rules.open_lists(task.lists)
-        if not 1 <= task.horizon <= self.rules.rules.options.turns - self.request.lists.length:
+        if not 1 <= task.horizon <= turns_left(&self.rules.rules, &self.request.lists):
             raise ValueError("the horizon is not within the game")
         if bool(task.given[0]) != bool(task.given[1]):
             raise ValueError("only one side has a strategy")
@@ -112,9 +113,14 @@ cdef class HorizonSolver:
     def strategy(self, int side):
         cdef int32_t *weights = self.answer.weights[checked_index(side, 2)]
         cdef int slot, slots = slot_count(&self.request.lists)
-        return {slot: weights[slot] / <double>ONE for slot in range(slots) if weights[slot]}
+        cdef int first = ORDERS * self.request.lists.closed
+        return {first + slot: weights[slot] / <double>ONE for slot in range(slots) if weights[slot]}
 
     def move_intervals(self, int side):
         cdef Bounds *scores = self.answer.scores[checked_index(side, 2)]
         cdef int slot, slots = slot_count(&self.request.lists)
-        return {slot: white_interval(scores[slot]) for slot in range(slots) if scores[slot].settled}
+        cdef int first = ORDERS * self.request.lists.closed
+        return {
+            first + slot: white_interval(scores[slot])
+            for slot in range(slots) if scores[slot].settled
+        }

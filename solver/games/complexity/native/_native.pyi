@@ -14,6 +14,7 @@ class Rules:
         start: bytes,
         walls: int,
         turns: int,
+        window: int,
         *,
         pivot: bool,
         follow: bool,
@@ -25,11 +26,13 @@ class Rules:
         """For each step played, the tanks before the shots (4 * cell + way, or None once
         destroyed), and each shooter and victim. The lists may differ in length."""
     def line(self, orders: Lists, side: int, slot: Slot) -> bytes:
-        """The outcome of one move against each slot of the opponent."""
+        """The outcome of one move against each open slot of the opponent."""
     def matrix(self, orders: Lists) -> bytearray:
-        """Every outcome of the turn, with a row for each of White's slots."""
-    def mean_scores(self, orders: Lists, payoffs: bytes) -> list[list[float]]:
-        """By side and slot, White's score for that move when the opponent plays at random."""
+        """Every outcome of the turn, with a row for each of White's open slots."""
+    def upsetting_moves(self, orders: Lists, side: int) -> int:
+        """How many moves change which tanks outlive the present steps."""
+    def mean_scores(self, orders: Lists, payoffs: bytes) -> list[dict[Slot, float]]:
+        """By side and move, White's score for that move when the opponent plays at random."""
     def one_turn_strategy(self, orders: Lists, payoffs: bytes, side: int) -> dict[Slot, float]:
         """The odds of a player who looks only one turn ahead."""
 
@@ -79,5 +82,5 @@ class Tree:
     def reset(self, orders: Lists, payoffs: bytes, seed: int) -> None: ...
     def search(self, control: Control, seconds: float, nodes: int) -> None: ...
     def value(self) -> float: ...
-    def strategy(self, side: int) -> list[float]: ...
-    def scores(self, side: int, replies: dict[Slot, float]) -> list[float]: ...
+    def strategy(self, side: int) -> dict[Slot, float]: ...
+    def scores(self, side: int, replies: dict[Slot, float]) -> dict[Slot, float]: ...

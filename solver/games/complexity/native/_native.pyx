@@ -21,14 +21,15 @@ cdef extern from "complexity/rules/rules.h" nogil:
 
     ctypedef struct Options:
         bint pivot, follow, head_on_harms, mutual_draws
-        int turns
+        int turns, window
 
     ctypedef struct CRules "Rules":
         Options options
         Tanks start
 
     ctypedef struct Lists:
-        int length
+        int length, closed
+        Tanks start
         uint8_t orders[2][LONGEST_LIST]
 
     ctypedef struct StepEvents:
@@ -40,6 +41,8 @@ cdef extern from "complexity/rules/rules.h" nogil:
     StepEvents trace_step(
         const CRules *rules, Tanks *tanks, uint8_t white, uint8_t black, unsigned idle
     )
+    void close_steps(const CRules *rules, Lists *lists)
+    int turns_left(const CRules *rules, const Lists *lists)
     uint8_t outcome_of(const Tanks *tanks)
     uint8_t replay(const CRules *rules, const Lists *lists)
 
@@ -59,11 +62,13 @@ cdef extern from "complexity/replay/replays.h" nogil:
 
     const Labels PLAIN_OUTCOMES
     int slot_count(const Lists *lists)
+    bint is_lowest(const Lists *lists, int side, int slot)
     void replay_line(
         const CRules *rules, const Lists *lists, int side, int slot, const Labels *labels,
         uint8_t *line,
     )
     void replay_matrix(const CRules *rules, const Lists *lists, uint8_t *matrix)
+    int count_upsetting_moves(const CRules *rules, const Lists *lists, int side)
     bint replay_totals(
         const CRules *rules, const Lists *lists, const Labels *labels, int32_t totals[2][SLOT_ROOM]
     )
@@ -95,13 +100,32 @@ cdef double checked_share(double share) except -1:
     return share
 
 
-cdef Lists checked_lists(tuple orders, int longest) except *:
+cdef int open_slot(const Lists *lists, int slot) except -1:
+    """Python counts places from the start of the list, and C from the first open one."""
+    return checked_index(slot - ORDERS * lists.closed, slot_count(lists))
+
+
+cdef dict by_move(const Lists *lists, int side, const double *values):
+    """The value of each distinct move, by Python's slot."""
+    cdef int slot, first = ORDERS * lists.closed
+    return {
+        first + slot: values[slot]
+        for slot in range(slot_count(lists)) if is_lowest(lists, side, slot)
+    }
+
+
+cdef dict played(dict odds):
+    return {slot: each for slot, each in odds.items() if each}
+
+
+cdef Lists checked_lists(const CRules *rules, tuple orders, int turns_to_play) except *:
+    cdef int longest = rules.options.turns - turns_to_play
     cdef bytes white = orders[0], black = orders[1]
     cdef Lists lists
     memset(&lists, 0, sizeof(lists))
     if not len(white) == len(black) <= longest or max(white + black, default=0) >= ORDERS:
         raise ValueError("not a pair of lists for this game")
-    lists.length = len(white)
+    lists.length, lists.start = len(white), rules.start
     memcpy(lists.orders[0], <const char *>white, lists.length)
     memcpy(lists.orders[1], <const char *>black, lists.length)
     return lists
@@ -112,24 +136,26 @@ cdef class Rules:
     cdef bytes start
 
     def __cinit__(
-        self, bytes start not None, unsigned walls, int turns, *,
+        self, bytes start not None, unsigned walls, int turns, int window, *,
         bint pivot, bint follow, bint head_on_harms, bint mutual_draws,
     ):
         if len(start) != TANKS or max(start) >= CELLS * WAYS or not 1 <= turns <= LONGEST_LIST:
             raise ValueError("no such rules")
+        if window < 1:
+            raise ValueError("no such window")
         self.start = start
-        cdef Options options = Options(pivot, follow, head_on_harms, mutual_draws, turns)
+        cdef Options options = Options(pivot, follow, head_on_harms, mutual_draws, turns, window)
         rules_init(&self.rules, options, start, walls)
 
     def tanks_left(self, tuple orders):
-        cdef Lists lists = checked_lists(orders, self.rules.options.turns)
+        cdef Lists lists = checked_lists(&self.rules, orders, 0)
         cdef uint8_t outcome = replay(&self.rules, &lists)
         return tanks_left(outcome, 0), tanks_left(outcome, 1)
 
     def trace(self, tuple orders):
         length = max(map(len, orders))
         padded = tuple(each.ljust(length, b"\0") for each in orders)
-        cdef Lists lists = checked_lists(padded, self.rules.options.turns)
+        cdef Lists lists = checked_lists(&self.rules, padded, 0)
         cdef Tanks tanks = self.rules.start
         cdef StepEvents events
         cdef int step, side, tank, order
@@ -156,12 +182,14 @@ cdef class Rules:
         return steps
 
     cdef Lists open_lists(self, tuple orders) except *:
-        return checked_lists(orders, self.rules.options.turns - 1)
+        cdef Lists lists = checked_lists(&self.rules, orders, 1)
+        close_steps(&self.rules, &lists)
+        return lists
 
     def line(self, tuple orders, int side, int slot):
         cdef Lists lists = self.open_lists(orders)
         cdef uint8_t line[SLOT_ROOM]
-        side, slot = checked_index(side, 2), checked_index(slot, slot_count(&lists))
+        side, slot = checked_index(side, 2), open_slot(&lists, slot)
         replay_line(&self.rules, &lists, side, slot, &PLAIN_OUTCOMES, line)
         return bytes(line[:slot_count(&lists)])
 
@@ -171,24 +199,33 @@ cdef class Rules:
         replay_matrix(&self.rules, &lists, matrix)
         return matrix
 
+    def upsetting_moves(self, tuple orders, int side):
+        cdef Lists lists = self.open_lists(orders)
+        return count_upsetting_moves(&self.rules, &lists, checked_index(side, 2))
+
     def mean_scores(self, tuple orders, bytes payoffs not None):
         cdef Lists lists = self.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
         cdef int32_t totals[2][SLOT_ROOM]
+        cdef double means[SLOT_ROOM]
         cdef int side, slot, slots = slot_count(&lists)
         cdef double scale = WIN * (slots - lists.length)
         if not replay_totals(&self.rules, &lists, &labels, totals):
             raise MemoryError
-        return [[totals[side][slot] / scale for slot in range(slots)] for side in range(2)]
+        both = []
+        for side in range(2):
+            for slot in range(slots):
+                means[slot] = totals[side][slot] / scale
+            both.append(by_move(&lists, side, means))
+        return both
 
     def one_turn_strategy(self, tuple orders, bytes payoffs not None, int side):
         cdef Lists lists = self.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
         cdef double odds[SLOT_ROOM]
-        cdef int slot
         if not one_turn_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
             raise MemoryError
-        return {slot: odds[slot] for slot in range(slot_count(&lists)) if odds[slot]}
+        return played(by_move(&lists, side, odds))
 
 
 include "_horizon.pxi"

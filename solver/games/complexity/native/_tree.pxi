@@ -21,7 +21,7 @@ cdef class Tree:
     cdef CTree *tree
     cdef Rules rules
     cdef Network network
-    cdef int slots
+    cdef Lists lists
 
     def __cinit__(self, Rules rules not None, TreeParams params, Network network, size_t memory):
         self.rules, self.network = rules, network
@@ -35,10 +35,9 @@ cdef class Tree:
         tree_free(self.tree)
 
     def reset(self, tuple orders, bytes payoffs not None, uint64_t seed):
-        cdef Lists lists = self.rules.open_lists(orders)
         cdef Labels labels = checked_payoffs(payoffs)
-        self.slots = slot_count(&lists)
-        tree_reset(self.tree, &lists, &labels, seed)
+        self.lists = self.rules.open_lists(orders)
+        tree_reset(self.tree, &self.lists, &labels, seed)
 
     def search(self, Control control not None, double seconds, uint64_t nodes):
         cdef Budget budget
@@ -51,17 +50,16 @@ cdef class Tree:
 
     def strategy(self, int side):
         cdef double probabilities[SLOT_ROOM]
-        cdef int slot
         tree_strategy(self.tree, checked_index(side, 2), probabilities)
-        return [probabilities[slot] for slot in range(self.slots)]
+        return by_move(&self.lists, side, probabilities)
 
     def scores(self, int side, dict replies not None):
         cdef double probabilities[SLOT_ROOM]
         cdef double scores[SLOT_ROOM]
-        cdef int slot
-        for slot in range(self.slots):
-            probabilities[slot] = replies.get(slot, 0.0)
+        memset(probabilities, 0, sizeof(probabilities))
+        for slot, odds in replies.items():
+            probabilities[open_slot(&self.lists, slot)] = odds
         checked_index(side, 2)
         with nogil:
             tree_scores(self.tree, side, probabilities, scores)
-        return [scores[slot] for slot in range(self.slots)]
+        return by_move(&self.lists, side, scores)

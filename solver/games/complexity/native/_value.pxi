@@ -34,7 +34,6 @@ cdef extern from "complexity/value/value_search.h" nogil:
     ctypedef struct CValueSearch "ValueSearch":
         pass
 
-    bint is_lowest(const Lists *lists, int side, int slot)
     Bounds find_features(
         LastTurn *turn, const CRules *rules, bint knows_board, const Lists *lists, Features *found
     )
@@ -102,7 +101,7 @@ cdef class ValueSolver:
         value_search_free(self.search)
 
     cdef int checked_move(self, int side, int slot) except -1:
-        checked_index(slot, slot_count(&self.request.lists))
+        slot = open_slot(&self.request.lists, slot)
         if not is_lowest(&self.request.lists, side, slot):
             raise ValueError("not a move's lowest slot")
         return slot
@@ -173,18 +172,12 @@ cdef class ValueSolver:
 
     def strategy(self, int side):
         cdef double odds[SLOT_ROOM]
-        cdef int slot
         self.check_started()
         value_search_strategy(self.search, checked_index(side, 2), odds)
-        return {slot: odds[slot] for slot in range(slot_count(&self.request.lists)) if odds[slot]}
+        return played(by_move(&self.request.lists, side, odds))
 
     def scores(self, int side):
         cdef double scores[SLOT_ROOM]
-        cdef int slot
         self.check_started()
         value_search_scores(self.search, checked_index(side, 2), scores)
-        return {
-            slot: scores[slot]
-            for slot in range(slot_count(&self.request.lists))
-            if is_lowest(&self.request.lists, side, slot)
-        }
+        return by_move(&self.request.lists, side, scores)

@@ -1,2 +1,3 @@
 MAX_DEPTH: int
+NARROW_WINDOW: int
 WIN: int

@@ -3,4 +3,5 @@
 cdef extern from "complexity/value/value_game.h":
     cpdef enum:
         MAX_DEPTH
+        NARROW_WINDOW
         WIN

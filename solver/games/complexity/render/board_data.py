@@ -10,6 +10,7 @@ from solver.core.game import Game, Move, Position, Side, Winner
 
 from ..board import FILES, RANKS, TANK_NAMES, Tanks
 from ..notation import ORDERS, Lists, inserted
+from ..presets import PRESETS
 from ..replay import Step, trace
 from ..rules import ComplexityPosition, complexity_game, complexity_position
 
@@ -21,11 +22,13 @@ class ComplexityBoardData:
             "rows": [[file + rank for file in FILES] for rank in reversed(RANKS)],
             "walls": game.wall_cells,
             "tanks": list(map(str, game.start_tanks)),
+            "presets": [preset._asdict() for preset in PRESETS],
         }
 
     def view(self, position: Position, draft: Draft) -> dict[str, Any]:
         """A side with no move in the draft keeps its present list."""
         position = complexity_position(position)
+        closed = position.closed
         if len(draft) == len(Side):
             position, draft = position.after(draft), {}
         white, black = (
@@ -36,6 +39,7 @@ class ComplexityBoardData:
         tanks = [position.game.start_tanks, *(step.tanks for step in steps)]
         return {
             "lists": {"white": _names(white), "black": _names(black)},
+            "closed": closed,
             "newest": {side: _place(move) for side, move in _newest(position, draft).items()},
             "steps": [
                 _step(step, tanks[index], _orders((white, black), index))

@@ -36,8 +36,9 @@ class ComplexityRenderer:
         return [*draw_replay(position, colour), "", *draw_lists(position, colour)]
 
     def task(self, position: Position, side: Side) -> str:
-        last = complexity_position(position).turn + 1
-        places = f"a place from 1 to {last}" if last > 1 else "place 1"
+        position = complexity_position(position)
+        first, last = position.closed + 1, position.turn + 1
+        places = f"a place from {first} to {last}" if last > first else f"place {last}"
         example = "1U" if side is Side.WHITE else "1D"
         return f"insert an order (tank 1 or 2; U, D, L or R) at {places}, like {example}@{last}"
 

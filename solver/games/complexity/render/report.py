@@ -40,6 +40,9 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "nodes": analysis.nodes or 0,
         "seconds": analysis.seconds,
         "estimate": analysis.estimate if position.movers else analysis.score,
+        "score_error": certificate and certificate.score_error,
+        "mix_loss": certificate
+        and dict(zip(("white", "black"), certificate.mix_losses, strict=True)),
     }
 
 
@@ -155,21 +158,35 @@ def _explanation(analysis: Analysis) -> list[str]:
     horizon, gap = certificate.horizon, certificate.gap
     if analysis.winner is not None:
         return [f"Horizon {horizon}: the result is forced, whatever lies past it."]
+    exactness = f"That is exact to within {_points(certificate.score_error)}."
+    lines = [exactness if certificate.score_error else "That is exact."]
     if horizon == complexity_position(analysis.position).turns_left:
-        lines = [f"Horizon {horizon}: that is the rest of the game. A draw counts as half a win."]
+        lines.append(f"Horizon {horizon} is the rest of the game. A draw counts as half a win.")
     else:
-        plan = "the solution" if analysis.estimate is None else "these odds"
-        lines = [
-            f"Horizon {horizon}: a draw, or a game still open by then, counts as half a win.",
-            f"If both follow {plan}, it is still open {certificate.unfinished:.1%} of the time.",
+        lines += [
+            f"At horizon {horizon}, a draw or a game that is still open counts as half a win.",
+            f"With the odds below, it is still open {certificate.unfinished:.1%} of the time.",
         ]
-    if gap:
-        shown = f"{math.ceil(gap * 1e6) / 1e6:.6f}".rstrip("0").rstrip(".")  # A bound rounds up.
-        lines.append(f"Gap {shown}: within the horizon, no other play gains a side more than that.")
-    else:
-        lines.append("Gap 0: within the horizon, neither side can gain by playing otherwise.")
+    lines += _risk_of_the_odds(analysis, certificate)
     if analysis.estimate is None and _moves_tie(analysis, gap):
         lines.append("Nothing is decided within the horizon: the best moves tie.")
+    return lines
+
+
+def _points(bound: float) -> str:
+    """A bound in percentage points, rounded up."""
+    decimals = 1 if bound > 0.001 else 2
+    return (
+        f"{math.ceil(bound * 10 ** (decimals + 2)) / 10**decimals:.{decimals}f} percentage points"
+    )
+
+
+def _risk_of_the_odds(analysis: Analysis, certificate: Certificate) -> list[str]:
+    if not (loss := max(certificate.mix_losses)):
+        return ["With these odds, each side gets that score whatever the other plays."]
+    lines = [f"Against the best replies, these odds lose a side at most {_points(loss)}."]
+    if _estimated_horizon(analysis):
+        lines.append("The odds are chosen for the whole game, so they may give up a little here.")
     return lines
 
 

@@ -63,7 +63,13 @@ def draw_lists(position: ComplexityPosition, colour: bool) -> list[str]:
         for side in Side:
             orders = position.orders(side)
             lines.append(side.label + "".join(f"{ORDERS[orders[place]]:>4}" for place in places))
+    if position.closed and position.movers:
+        lines.append(f"The window has closed {_first_places(position.closed)}.")
     return lines
+
+
+def _first_places(count: int) -> str:
+    return "place 1" if count == 1 else f"places 1 to {count}"
 
 
 def draw_replay(position: ComplexityPosition, colour: bool) -> list[str]:

@@ -97,7 +97,12 @@ export interface Analysis extends Figures, Overlays {
   nodes: number | null;
   seconds: number;
   candidates: Partial<Record<Side, Candidate[]>>;
-  certificate: { horizon: number; gap: number; unfinished: number } | null;
+  certificate: {
+    horizon: number;
+    unfinished: number;
+    score_error: number;
+    mix_losses: number[];
+  } | null;
   notes: string[];
 }
 

@@ -217,8 +217,15 @@ function certificate({ certificate, score, winner }) {
   if (!certificate || score === null) return "These odds are not certified.";
   const turns = counted(certificate.horizon, "turn");
   if (winner) return `The result is forced within ${turns}.`;
-  const gap = (Math.ceil(certificate.gap * 1e4) / 100).toFixed(2); // A bound rounds up.
+  const points = (/** @type {number} */ bound) => (Math.ceil(bound * 1e4) / 100).toFixed(2);
+  const loss = Math.max(...certificate.mix_losses);
   const open = certificate.unfinished ? ", an open game counting half" : "";
-  const value = `Certified over ${turns}${open}: White scores ${(100 * score).toFixed(1)}%.`;
-  return certificate.gap ? `${value} The mixes are within ${gap} points.` : value;
+  const value = `Certified over ${turns}${open}: White scores ${(100 * score).toFixed(1)}%`;
+  const error = certificate.score_error
+    ? `, to within ${points(certificate.score_error)} points`
+    : "";
+  const risk = loss
+    ? ` Against the best replies, these odds lose at most ${points(loss)} points.`
+    : "";
+  return `${value}${error}.${risk}`;
 }

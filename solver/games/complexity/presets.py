@@ -1,0 +1,16 @@
+"""Sets of rules that are offered by name. results/README.md has the evidence for them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Preset(NamedTuple):
+    name: str
+    spec: str
+    about: str
+
+
+PRESETS = (
+    Preset("Original", "complexity", "The inventor's rules: an order may go anywhere in the list."),
+)

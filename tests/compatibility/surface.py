@@ -99,7 +99,7 @@ def json_fields(value, path=""):
     )
 
 
-def results(tournaments):
+def results(tournaments, report):
     """The JSON fields and the CSV columns of each command. `tournaments` has each game's folder."""
     runs = {
         f"analyze position: {name}": ("analyze", "position", position, *_SEARCH)
@@ -109,10 +109,16 @@ def results(tournaments):
         review = ("analyze", "game", folder / "games.csv", "--select", 1, *_SEARCH)
         runs[f"analyze game: {game}"] = review
         runs |= {f"export {name}: {game}": ("export", folder, "--table", name) for name in TABLES}
+        runs[f"summary: {game}"] = (*review, "--summary")
+    runs["analyze variant"] = ("analyze", "variant", "--resume", report)
     fields, columns = {}, {}
     for name, arguments in runs.items():
         fields[name] = sorted(json_fields(json.loads(output(*arguments, "--format", "json"))))
         columns[name] = next(csv.reader(io.StringIO(output(*arguments, "--format", "csv"))))
+        # Whether a game has a guess, and which kinds of loss a summary has, depend on the engine.
+        fields[name] = [field for field in fields[name] if ".guess." not in field]
+        if "loss_endgame" in columns[name]:
+            del columns[name][columns[name].index("loss_endgame") + 1 :]
     return fields, columns
 
 
@@ -138,6 +144,20 @@ def public_names(module=solver):
         elif inspect.isclass(value) and not typing.get_origin(value):
             found |= _members(name, value)
     return found
+
+
+def documented(names, manual):
+    """Those of `public_names` that the manual shows, since only they are promised."""
+
+    def is_shown(name):
+        owner, dot, member = name.partition(".")
+        if name.endswith("()"):
+            return f"`{name[:-1]}" in manual
+        if member.startswith("__"):
+            return member == "__str__" or owner in ("Game", "Position")
+        return not dot or re.search(rf"(?i)(?:{owner}|\))\.{member}\b", manual)
+
+    return {name: each for name, each in names.items() if is_shown(name)}
 
 
 def _members(name, kind):

@@ -24,6 +24,6 @@ def test_the_signature_is_the_committed_one(figures):
 
 
 def test_the_fields_of_the_release_stay(figures):
-    pinned = json.loads((HERE / "release-0.1.0" / "surface.json").read_text())["bench_fields"]
+    pinned = json.loads((HERE / "release-2670143" / "surface.json").read_text())["bench_fields"]
     assert set(pinned) - figures.keys() == set()
     assert figures["catchup_playout_white_score"] == pytest.approx(0.4996, abs=0.003)

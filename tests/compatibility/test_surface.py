@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.compatibility import surface
 
-RELEASE = Path(__file__).with_name("release-0.1.0")
+RELEASE = Path(__file__).with_name("release-2670143")
 PINNED = json.loads((RELEASE / "surface.json").read_text())
 
 
@@ -45,8 +46,10 @@ def accepts_calls_of(old, new):
 
 
 @pytest.fixture(scope="module")
-def results():
-    return surface.results({g: RELEASE / f"tournament-{g}" for g in ("catchup", "complexity")})
+def results(tmp_path_factory):
+    report = shutil.copytree(RELEASE / "variant", tmp_path_factory.mktemp("report") / "variant")
+    games = ("catchup", "complexity")
+    return surface.results({game: RELEASE / f"tournament-{game}" for game in games}, report)
 
 
 def test_commands_and_flags_stay():

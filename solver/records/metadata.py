@@ -35,6 +35,7 @@ _PAIR = re.compile(
     + rf"(?=$|[,:;]| \(| -| {SCORE})",
     re.IGNORECASE,
 )
+_VERSUS = re.compile(r"\w (?:vs\.?|versus) \w", re.IGNORECASE)
 _CELL = re.compile(r"\b[a-m][0-9]{1,2}\b|\b[12][udlr]@", re.IGNORECASE)
 _SIDE = re.compile(rf"\b(?:{SIDE_WORDS})\b", re.IGNORECASE)
 _STARTS = re.compile(
@@ -170,6 +171,7 @@ class Metadata:
         is_placed = result is not None or bool(stated.options and not stated.rest)
         is_doubtful = (
             (result is None and hints_at_result(text))
+            or (not self.players and _VERSUS.search(text) is not None)
             or (bool(stated.rest or not stated.options) and hints_at_rules(text))
             or (not is_placed and bool(_CELL.search(text) or _SIDE.search(text)))
             or self._may_assign_colours(title.text, _STARTS)
@@ -179,7 +181,7 @@ class Metadata:
         elif is_doubtful:
             self.notes.append(
                 title.message(
-                    "is taken for a title; put moves, rules or a result on their own line"
+                    "is taken for a title; give names, rules, moves or a result their own line"
                 )
             )
         if not is_placed:

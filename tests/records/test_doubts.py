@@ -35,6 +35,7 @@ def test_the_side_that_is_named_is_not_always_the_subject(text, winner):
         (f"{NUMBERED}(size 6, classic rules)", "size 6"),
         (f"{NUMBERED}# classic rules", "classic rules"),
         ("1. e5\n# size: 6\n2. c4,g4", "size: 6"),
+        (f"Anna vs Jan van Dijk\n{NUMBERED}", "Jan van Dijk"),
         (f"not classic rules\n{NUMBERED}", "not classic rules"),
     ],
 )

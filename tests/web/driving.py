@@ -1,6 +1,7 @@
 """Serves the board, and uses its pages as a person would."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -30,6 +31,7 @@ TANKS = "1L@1/2U@1 2U@1/1D@1 1U@3/2R@2 1U@1/1L@1 1R@4/1L@4"
 """White's 2L@1 then wins against Black's present list, and against 2D@4 loses."""
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 320}}
+IS_FIREFOX = os.environ.get("SOLVER_BROWSER") == "firefox"
 _QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
@@ -44,6 +46,8 @@ expect.set_options(timeout=_PATIENCE_MS)
 
 
 def find_browser():
+    if IS_FIREFOX:
+        return shutil.which("firefox-esr") or shutil.which("firefox")
     return next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
@@ -52,7 +56,10 @@ def find_browser():
 @contextmanager
 def launch():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
+        if IS_FIREFOX:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=find_browser())
+        else:
+            yield playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
 
 
 def temporary(files):

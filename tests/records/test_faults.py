@@ -12,6 +12,7 @@ from solver.games.registry import GameSpec
 from solver.records.pgn import write_pgn
 from solver.records.reading import read_file, read_games
 from solver.records.selection import played_by
+from tests.commands import output
 from tests.commands import refusal as command_refusal
 from tests.records.reading import clean, names, record_of, records_in, refusal, spec, tree
 
@@ -40,6 +41,7 @@ def tags(record):
         ("white,black,moves,note\nLee, Anna,Ben,e5 c4,", "line 2: 'e5 c4' may be the rest"),
         (text_of("foreign-lines.txt"), "no record that solver reads"),
         (text_of("foreign-lines.txt") * 2, "no record that solver reads"),
+        ("rules: classic\nMove 1: (3,4)\nMove 2: (4,4)", "no record that solver reads"),
         ("(;GM[1]SZ[19];B[pd];W[dp])", "no record that solver reads"),
         ('<?xml version="1.0"?>\n<game name="catchup"/>', "no record that solver reads"),
     ],
@@ -117,6 +119,15 @@ def test_an_ending_is_written_as_the_standard_allows_and_read_back(ending):
     record = clean(f"e5 c4,g4\n{ending}")
     assert tags(record)["Termination"] in STANDARD_TERMINATIONS
     assert clean(write_pgn(record)).result == record.result
+
+
+def test_an_export_tells_a_crash_from_an_abandoned_game_and_keeps_the_opening(tmp_path):
+    (tmp_path / "games.csv").write_text(
+        "game_id,game,white,black,winner,reason,moves,opening_turns\n"
+        '1,catchup,a,b,black,crash,"e5 c4,g4 d6 a1",2\n'
+    )
+    record = clean(output("export", tmp_path / "games.csv", "--format", "pgn"))
+    assert (record.result, record.opening_turns) == ("Black won by forfeit", 2)
 
 
 def test_games_on_one_line_each_are_whole_records():

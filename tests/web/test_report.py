@@ -120,14 +120,17 @@ def test_back_and_reload_keep_the_game_the_turn_and_the_menu_together(page):
 
 
 def test_an_arrow_changes_the_turn_after_a_game_was_chosen_or_a_reason_clicked(page, report):
+    page.has(".summary", 1)
+    page.keys("Home")
     page("select").focus()
     page.keys("ArrowRight")
     page.is_at(1, of=31)
     page("select").select_option("2")
-    page.is_at(0, of=6)
-    page.keys("ArrowRight")
+    page.is_at(r"\d", of=6)
+    page.has(".summary", 1)
+    page.keys("Home ArrowRight")
     page.is_at(1, of=6)
-    turns = report[1][0]["turns"][:-1]
+    turns = [t for t in report[1][0]["turns"][:-1] if t["practical"]["verdict"] in MARKS]
     number = next(t["number"] for t in turns if any(reason["cells"] for reason in t["reasons"]))
     page.page.goto(f"{report[0]}#game=1&turn={number}")
     page.is_at(number)

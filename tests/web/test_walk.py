@@ -43,7 +43,7 @@ _SHOWN = """() => JSON.stringify([
         return [move.childNodes[1].data.trim(), nesting, move.ariaCurrent === "true"];
     }),
     document.querySelector(".title p")?.textContent.match(/^\\w+ won[^·]*/)?.[0].trim() ?? "",
-    document.querySelector(".saved")?.textContent,
+    document.querySelector(".counter") && document.querySelector(".saved").textContent,
 ])"""
 
 
@@ -289,6 +289,8 @@ class Walk:
                     break
                 route = (*route, index)
             self._go(route)
+            self.check()
+            self._switch("Analyse")  # A game against the engine is begun from the Play tab.
 
     def second_tab(self):
         """Both tabs make a move. The first to do so keeps the study, and this one gets a copy."""

@@ -223,7 +223,8 @@ class Block:
         moves.game = shown.name
         parsed = headers.parsed_game(moves, _last_comment(tokens))
         unread = (each.text for each in (*headers.titles, *headers.commentary, *headers.rules))
-        states_game = self.is_pgn or (any(h.key for h in headers.rules) and not parsed.notes)
+        has_only_headers = not (parsed.notes or headers.titles or tokens)
+        states_game = self.is_pgn or (has_only_headers and any(h.key for h in headers.rules))
         may_be_empty = origin or (states_game and not any(map(_TWO_TURNS.search, unread)))
         if not (listed or parsed.fault or may_be_empty):
             cause = "this is no record that solver reads: there are no moves in it"

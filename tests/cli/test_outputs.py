@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from solver.cli import main
+from solver.core.errors import BadInput
+from solver.io.writing import check_output
 from solver.web.store import Store
 from tests.commands import SOLVER
 
@@ -188,3 +190,13 @@ def test_only_stdout_s_reader_may_leave_without_a_failure(stream, code):
     command = [*SOLVER, "list" if stream == "stdout" else "no-such-command"]
     assert subprocess.run(command, **{stream: writer}).returncode == code
     os.close(writer)
+
+
+def test_all_that_a_release_stored_is_guarded_under_any_name(tmp_path):
+    """The standings are left out, since every run writes them anew from its games."""
+    folders = (each for each in RELEASE.parent.glob("release-*/*/") if each.name != "exports")
+    stored = [path for folder in folders for path in folder.rglob("*.*")]
+    assert len(stored) > 30
+    for path in (path for path in stored if path.name != "standings.csv"):
+        with pytest.raises(BadInput, match="write to another file"):
+            check_output(shutil.copy(path, tmp_path / "notes.txt"))

@@ -113,3 +113,16 @@ def test_the_engine_commits_first_and_keeps_its_move_to_itself(board):
     board.keys("Enter")
     board.lists(r"1L@1/2U@1 2U@1/\d\w@\d")
     assert calls.count("reveal") == 1
+
+
+def test_a_window_closes_the_early_places_and_a_named_variant_resets_the_options(board):
+    board.paste("window: 2\nposition: 1U,1L,1L/1U,1R,1R").press("1L, tank 1 left")
+    board.has(".column.closed", 2)
+    board.has(".columns .target.white", 2)
+    board.hit(board(".columns .target.white").first)
+    expect(board(".columns .new.white")).to_have_attribute("title", re.compile("1L@3$"))
+    board.shows(".columns .new.white small", "%")
+    expect(board.button("Earlier place").first).to_be_disabled()
+    board.press("New")
+    board.press("Original")
+    expect(board("dialog").get_by_label("Window")).to_have_value("all")

@@ -26,7 +26,11 @@ def test_the_best_finishes_and_the_rules_are_in_view(phone):
     phone.paste(GAME).place("g1")
     phone.shows(".turns thead", "Best finishes")
     phone.sees(".hexes", ".gives", ".chance", ".turns tbody tr", ".title p")
-    assert phone(".title p").evaluate("line => line.scrollWidth <= line.clientWidth")
+    phone.analysed()
+    is_whole = (
+        "all => all.every(e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight)"
+    )
+    assert phone(".title p, .panel, .line div").evaluate_all(is_whole)
     assert phone.page.evaluate(_SMALLEST_TEXT) >= 11
 
 

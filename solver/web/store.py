@@ -120,6 +120,8 @@ class Store:
         return "saved"
 
     def has(self, id: str) -> bool:
+        if not self.path.exists():
+            return False
         with self.reading() as db:
             return bool(db.execute("SELECT 1 FROM studies WHERE id = ?", (id,)).fetchone())
 

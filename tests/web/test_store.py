@@ -107,7 +107,9 @@ def test_another_program_s_reading_stops_nothing_and_its_writing_stops_no_readin
 
 
 def test_a_file_that_was_deleted_meanwhile_is_not_taken_for_saved(store):
+    keep(store, "one", "e5")
     store.path.unlink()
+    assert not store.has("one")
     with pytest.raises(Failure, match="cannot use the studies"):
         keep(store, "one", "e5")
 

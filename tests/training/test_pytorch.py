@@ -12,7 +12,8 @@ from tests.training.test_network import bits, fitted, game_of, samples_of
 
 torch = pytest.importorskip("torch", reason="it needs PyTorch")
 
-from solver.training.catchup.network import Batch, forward, gradient_on  # noqa: E402
+from solver.training.catchup.dense import encode  # noqa: E402
+from solver.training.catchup.network import forward, gradient_on  # noqa: E402
 
 torch.set_num_threads(1)
 
@@ -26,9 +27,11 @@ def trained(request):
 
 def test_the_search_gives_what_pytorch_gives(trained):
     shape, parameters, samples = trained
-    batch, model = Batch(samples.tobytes()), layout_of(shape).as_model(parameters)
-    outputs = forward(shape, torch.tensor(parameters), batch)
-    cells, ends, values = outputs.cells.exp(), outputs.end_turn.exp(), outputs.value.sigmoid()
+    layout, rows = layout_of(shape), encode(samples).rows
+    model = layout.as_model(parameters)
+    stored = torch.tensor(layout.taking(model))
+    outputs, _ = forward(layout, stored[None], rows[None], as_in_search=True)
+    by_row, values = outputs.log_priors[0].exp(), outputs.value[0].sigmoid()
     assert values.std() > 0.05
     nets = {game: model.net(game) for game in set(map(game_of, samples))}
     errors = []
@@ -40,12 +43,11 @@ def test_the_search_gives_what_pytorch_gives(trained):
             value, priors, end, margin = nets[game].evaluate(
                 state, sample["placed"], sample["grew"]
             )
-            wanted = cells[batch.owner[: len(cells)] == index].tolist()
+            wanted = by_row[index, : len(empty)].tolist()
             moved = sum(abs(priors[bit] - prior) for bit, prior in zip(empty, wanted, strict=True))
-            missed = abs(margin / game.size - outputs.final_margin[index])
-            errors.append((abs(value - values[index]), moved + abs(end - ends[index]), missed))
-    assert (np.mean(errors, axis=0) < [0.01, 0.04, 0.04]).all()  # The C rounds activations.
-    assert np.max(errors) < 0.2
+            missed = abs(margin / game.size - outputs.final_margin[0, index])
+            errors.append((abs(value - values[index]), moved + abs(end - by_row[index, -1]), missed))
+    assert np.max(errors) < 0.005  # The C's exponential is that rough.
 
 
 def test_the_fit_gives_the_gradient_that_pytorch_gives(trained):

@@ -1,21 +1,11 @@
 #include "catchup/fit/batch.h"
 
-static Bits cells_of(const uint64_t words[2]) { return from_words(words[0], words[1]); }
-
 bool sample_is_valid(const Atlases *atlases, const Sample *sample) {
     if (sample->size < 2 || sample->size > LARGEST_SIZE || sample->rules > RULES_LEAD)
         return false;
     Bits mine = cells_of(sample->stones[0]), theirs = cells_of(sample->stones[1]);
     return !(mine & theirs) &&
            (mine | theirs) < atlases->of[sample->size][sample->rules].board->full;
-}
-
-static void build_graph(Graph *graph, const Atlas *atlas, const Sample *sample) {
-    State state = state_at_turn_start(atlas->board, cells_of(sample->stones[0]),
-                                      cells_of(sample->stones[1]), sample->left);
-    state.placed = sample->placed;
-    state.grew = sample->grew;
-    graph_build(graph, atlas, &state);
 }
 
 static void write_features(float *restrict to, const uint8_t *restrict features) {
@@ -64,24 +54,21 @@ static void write_nodes(const Batch *batch, const Graph *graph, NodeKind kind, i
         int cell = graph->cell[node];
         write_features(&batch->features[(offset + node) * FEATURES], graph->features[node]);
         for (int side = 0; side < 2; side++)
-            batch->ends_largest[2 * (offset + node) + side] =
-                (float)(int)(sample->final_largest[side][cell / 64] >> cell % 64 & 1);
+            batch->ends_largest[2 * (offset + node) + side] = ends_in_largest(sample, side, cell);
     }
 }
 
-static void write_labels(const Batch *batch, int index, const Atlas *atlas, const Graph *graph,
-                         const Sample *sample) {
+Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
+                           float policy[]) {
     int end_turn = sample->placed ? sample->policy[SAMPLE_END_TURN] : 0, visits = end_turn;
     for (int node = 0; node < graph->first[MY_GROUP]; node++)
         visits += sample->policy[graph->cell[node]];
     float share = visits ? 1 / (float)visits : 0;
-    for (int node = 0; node < graph->first[MY_GROUP]; node++) {
-        batch->ring_shape[batch->first_node[index] + node] = graph->ring_shape[node];
-        batch->policy[batch->first_node[index] + node] = share * sample->policy[graph->cell[node]];
-    }
+    for (int node = 0; node < graph->first[MY_GROUP]; node++)
+        policy[node] = share * sample->policy[graph->cell[node]];
     int margin =
         count(cells_of(sample->final_largest[0])) - count(cells_of(sample->final_largest[1]));
-    batch->labels[index] = (Labelling){
+    return (Labelling){
         .value = sample->value,
         .final_margin =
             (sample->ease ? (float)sample->ease / EASE_ONE : (float)margin) / sample->size,
@@ -89,14 +76,25 @@ static void write_labels(const Batch *batch, int index, const Atlas *atlas, cons
         .policy_weight = visits ? sample->policy_weight : 0,
         .placed = sample->placed != 0,
         .large_board = (float)atlas->large_board};
+}
+
+static void write_labels(const Batch *batch, int index, const Atlas *atlas, const Graph *graph,
+                         const Sample *sample) {
+    int first = batch->first_node[index];
+    for (int node = 0; node < graph->first[MY_GROUP]; node++)
+        batch->ring_shape[first + node] = graph->ring_shape[node];
+    batch->labels[index] = labels_of_sample(atlas, graph, sample, &batch->policy[first]);
     write_features(&batch->overall[index * FEATURES], graph->overall);
 }
 
 void batch_write(Batch *batch, const Atlases *atlases, const Sample samples[], int length,
                  Graph graphs[]) {
     batch->length = length;
-    for (int i = 0; i < length; i++)
-        build_graph(&graphs[i], &atlases->of[samples[i].size][samples[i].rules], &samples[i]);
+    for (int i = 0; i < length; i++) {
+        const Atlas *atlas = &atlases->of[samples[i].size][samples[i].rules];
+        State state = state_of_sample(atlas->board, &samples[i]);
+        graph_build(&graphs[i], atlas, &state);
+    }
     int32_t *first = batch->first_node, *link = batch->links;
     first[0] = 0;
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)

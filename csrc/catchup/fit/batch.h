@@ -36,6 +36,10 @@ typedef struct {
 /* Whether the sample is a state of an open game. */
 bool sample_is_valid(const Atlases *atlases, const Sample *sample);
 
+/* Also writes each empty cell's share of the policy. */
+Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
+                           float policy[]);
+
 /* `graphs` is room for one graph a sample. The arrays need room for SLOTS nodes a sample. */
 void batch_write(Batch *batch, const Atlases *atlases, const Sample samples[], int length,
                  Graph graphs[]);

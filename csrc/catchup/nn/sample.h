@@ -22,6 +22,21 @@ static inline void note_cells(uint64_t words[2], Bits cells) {
     words[1] = high_word(cells);
 }
 
+static inline Bits cells_of(const uint64_t words[2]) { return from_words(words[0], words[1]); }
+
+static inline State state_of_sample(const Board *board, const Sample *sample) {
+    State state = state_at_turn_start(board, cells_of(sample->stones[0]),
+                                      cells_of(sample->stones[1]), sample->left);
+    state.placed = sample->placed;
+    state.grew = sample->grew;
+    return state;
+}
+
+/* `side` is 0 for the mover, and 1 for the opponent. */
+static inline bool ends_in_largest(const Sample *sample, int side, int cell) {
+    return cells_of(sample->final_largest[side]) >> cell & 1;
+}
+
 /* With no targets yet. */
 static inline Sample sample_of(const Board *board, const State *state) {
     Sample sample = {.size = (uint8_t)board->size,

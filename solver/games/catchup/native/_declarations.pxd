@@ -16,7 +16,8 @@ cdef extern from "catchup/rules/state.h" nogil:
         RULES_LEAD
 
     ctypedef struct CBoard "Board":
-        int cells
+        int size, cells
+        Rules rules
         Bits full
         uint8_t reading_order[SLOTS]
 
@@ -113,9 +114,6 @@ cdef extern from "catchup/nn/net.h" nogil:
         MAX_WIDTH
 
     ctypedef struct Atlas:
-        pass
-
-    ctypedef struct Graph:
         pass
 
     ctypedef struct NetShape:
@@ -231,6 +229,10 @@ cdef extern from "catchup/mcts/selfplay.h":
     pass
 
 
+cdef extern from "catchup/fit/dense.h":
+    pass
+
+
 cdef extern from "catchup/alphabeta/alphabeta.h" nogil:
     enum:
         C_WON "WON"
@@ -270,13 +272,11 @@ cdef extern from "catchup/alphabeta/estimate.h":
 cdef extern from "catchup/fit/learner.h" nogil:
     enum:
         MAX_SAMPLES
-        MAX_LINKS_PER_CELL
+        MAX_SIDE_SAMPLES
+        TARGETS_PER_ROW
 
     ctypedef struct Sample:
-        pass
-
-    ctypedef struct Labelling:
-        pass
+        uint8_t size, rules
 
     ctypedef struct Atlases:
         Atlas of[LARGEST_SIZE + 1][3]
@@ -299,22 +299,13 @@ cdef extern from "catchup/fit/learner.h" nogil:
         uint64_t full_simulations
         double full_share
 
-    ctypedef struct Batch:
-        float *overall
-        Labelling *labels
-        int32_t *first_node
-        float *features
-        int32_t *ring_shape
-        float *policy
-        float *ends_largest
-        int32_t *first_link
-        int32_t *links
+    ctypedef struct DenseRow:
+        pass
 
     int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
     bint sample_is_valid(const Atlases *atlases, const Sample *sample)
-    void batch_write(
-        Batch *batch, const Atlases *atlases, const Sample *samples, int length, Graph *graphs
-    )
+    int side_lines(const CNet *net, const Sample *start, Random *random, Sample *samples)
+    void dense_write(const Atlases *atlases, const Sample *sample, DenseRow *rows, void *targets)
     Losses learner_measure(CLearner *learner, FitInput fit_input)
     void learner_add_gradient(
         CLearner *learner, FitInput fit_input, Losses weights, float *gradient

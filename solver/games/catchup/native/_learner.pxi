@@ -1,9 +1,3 @@
-cdef void *allocate(dict arrays, str name, size_t words) except NULL:
-    cdef bytearray array = bytearray(4 * words)
-    arrays[name] = array
-    return <char *>array
-
-
 cdef class Learner:
     cdef list boards
     cdef c.Atlases *atlases
@@ -42,23 +36,33 @@ cdef class Learner:
         return fit_input
 
     def encode(self, bytes samples not None):
-        cdef int length = self.count_samples(samples)
-        cdef size_t nodes = length * c.SLOTS, graph_bytes = length * sizeof(c.Graph)
-        cdef c.Batch batch
-        arrays = {}
-        batch.overall = <float *>allocate(arrays, "overall", length * c.C_FEATURES)
-        batch.labels = <c.Labelling *>allocate(arrays, "labels", length * sizeof(c.Labelling) // 4)
-        batch.first_node = <int32_t *>allocate(arrays, "first_node", length * c.NODE_KINDS + 1)
-        batch.features = <float *>allocate(arrays, "features", nodes * c.C_FEATURES)
-        batch.ring_shape = <int32_t *>allocate(arrays, "ring_shape", nodes)
-        batch.policy = <float *>allocate(arrays, "policy", nodes)
-        batch.ends_largest = <float *>allocate(arrays, "ends_largest", 2 * nodes)
-        batch.first_link = <int32_t *>allocate(arrays, "first_link", nodes + 1)
-        batch.links = <int32_t *>allocate(arrays, "links", nodes * c.MAX_LINKS_PER_CELL)
-        cdef c.Graph *graphs = <c.Graph *>reserve(graph_bytes)
-        c.batch_write(&batch, self.atlases, <const c.Sample *><const char *>samples, length, graphs)
-        c.pages_release(graphs, graph_bytes)
-        return arrays
+        cdef int i, length = self.count_samples(samples)
+        cdef bytearray rows = bytearray(length * c.SLOTS * sizeof(c.DenseRow))
+        cdef bytearray targets = bytearray(length * c.SLOTS * c.TARGETS_PER_ROW * sizeof(float))
+        cdef const c.Sample *each = <const c.Sample *><const char *>samples
+        cdef c.DenseRow *row = <c.DenseRow *><char *>rows
+        cdef float *target = <float *><char *>targets
+        with nogil:
+            for i in range(length):
+                c.dense_write(
+                    self.atlases, each + i, row + i * c.SLOTS,
+                    <void *>(target + i * c.SLOTS * c.TARGETS_PER_ROW)
+                )
+        return c.SLOTS, rows, targets
+
+    def side_lines(self, Net net not None, bytes samples not None, uint64_t seed):
+        cdef int i, made = 0, length = self.count_samples(samples)
+        cdef const c.Sample *starts = <const c.Sample *><const char *>samples
+        for i in range(length):
+            if starts[i].size != net.board.board.size:
+                raise ValueError("a sample is of another board")
+        cdef bytearray found = bytearray(length * c.MAX_SIDE_SAMPLES * sizeof(c.Sample))
+        cdef c.Sample *first = <c.Sample *><char *>found
+        cdef c.Random random = c.random_seeded(seed, 0)
+        with nogil:
+            for i in range(length):
+                made += c.side_lines(net.net, starts + i, &random, first + made)
+        return bytes(found[:made * sizeof(c.Sample)])
 
     def measure(self, shape, float[::1] parameters not None, bytes samples not None):
         return c.learner_measure(self.learner, self.fit_input(shape, parameters, samples))

@@ -39,6 +39,8 @@ def isa_flags():
         prefix = ["-Xarch_x86_64"] if len(targets) > 1 else []
         for isa, flags in X86_FLAGS.items():
             known[isa] = [word for flag in flags for word in (*prefix, flag)]
+    if "aarch64" in targets:
+        known["neon"] = ["-march=armv8.2-a+dotprod"]
     wanted = os.environ.get("SOLVER_ISA", "").replace(",", " ").split() or list(known)
     if unknown := set(wanted) - set(known):
         raise SystemExit(f"SOLVER_ISA: this target has {', '.join(known)}, not {unknown.pop()}")
@@ -78,8 +80,9 @@ def extensions():
         yield constants
         if game == "catchup":
             builds = {f"{isa}_{n}": [*flags[isa], f"-DWORDS={n}"] for isa in wanted for n in (1, 2)}
-        else:  # Complexity has no kernels for AVX-512.
-            builds = {isa: flags[isa] for isa in (w.replace("avx512", "avx2") for w in wanted)}
+        else:  # Complexity has no kernels for AVX-512, and its NEON runs on every Arm CPU.
+            nearest = {"avx512": "avx2", "neon": "portable"}
+            builds = {isa: flags[isa] for isa in (nearest.get(each, each) for each in wanted)}
         for build, own in builds.items():
             yield Module(f"{name}._native_{build}", f"{wrapper}/_native.pyx", ["core", game], own)
 

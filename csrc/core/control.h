@@ -49,13 +49,35 @@ static inline uint64_t budget_nodes_left(Budget *budget) {
     return spent < budget->node_limit ? budget->node_limit - spent : 0;
 }
 
-/* Counts finished work and says whether to go on. It reads the clock, so call it in batches. */
-static inline bool budget_spend(Budget *budget, uint64_t nodes) {
-    uint64_t spent =
-        nodes + atomic_fetch_add_explicit(&budget->control->nodes, nodes, memory_order_relaxed);
-    return spent < budget->node_limit &&
+/* Counts up to `nodes` before they are searched, so that threads together keep to the limit, and
+ * returns how many. */
+static inline uint64_t budget_claim(Budget *budget, uint64_t nodes) {
+    uint64_t spent = control_nodes(budget->control), claimed;
+    do {
+        uint64_t left = spent < budget->node_limit ? budget->node_limit - spent : 0;
+        claimed = nodes < left ? nodes : left;
+    } while (claimed &&
+             !atomic_compare_exchange_weak(&budget->control->nodes, &spent, spent + claimed));
+    return claimed;
+}
+
+/* Gives back claimed nodes that were not searched. */
+static inline void budget_refund(Budget *budget, uint64_t nodes) {
+    if (nodes)
+        atomic_fetch_sub(&budget->control->nodes, nodes);
+}
+
+/* Says whether to go on. It reads the clock, so call it in batches. */
+static inline bool budget_allows_more(Budget *budget) {
+    return budget_nodes_left(budget) &&
            !atomic_load_explicit(&budget->ended, memory_order_relaxed) &&
            !control_stopped(budget->control) && clock_now() < budget->deadline;
+}
+
+/* Counts finished work and says whether to go on. It reads the clock, so call it in batches. */
+static inline bool budget_spend(Budget *budget, uint64_t nodes) {
+    atomic_fetch_add_explicit(&budget->control->nodes, nodes, memory_order_relaxed);
+    return budget_allows_more(budget);
 }
 
 #endif

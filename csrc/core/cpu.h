@@ -2,6 +2,9 @@
 #define CORE_CPU_H
 
 #include <stdbool.h>
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
 
 /* Whether this CPU has every extension that setup.py allows in the AVX2 build. */
 static inline bool cpu_runs_avx2_build(void) {
@@ -19,6 +22,15 @@ static inline bool cpu_runs_avx512_build(void) {
     return cpu_runs_avx2_build() && __builtin_cpu_supports("avx512bw") &&
            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
            __builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}
+
+/* And in the NEON build. A Mac needs none, since its portable build may use the same kernels. */
+static inline bool cpu_runs_neon_build(void) {
+#if defined(__aarch64__) && defined(__linux__)
+    return getauxval(AT_HWCAP) & HWCAP_ASIMDDP;
 #else
     return false;
 #endif

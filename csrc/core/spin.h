@@ -3,6 +3,8 @@
 #define CORE_SPIN_H
 
 #include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 
 enum { SPINS_BEFORE_YIELDING = 200 };
 
@@ -16,6 +18,16 @@ static inline void spin_pause(unsigned tries) {
 #elif defined(__aarch64__)
     __asm__ volatile("yield");
 #endif
+}
+
+static inline void spin_lock(atomic_bool *locked) {
+    for (unsigned tries = 0; atomic_exchange_explicit(locked, true, memory_order_acquire);)
+        while (atomic_load_explicit(locked, memory_order_relaxed))
+            spin_pause(tries++);
+}
+
+static inline void spin_unlock(atomic_bool *locked) {
+    atomic_store_explicit(locked, false, memory_order_release);
 }
 
 #endif

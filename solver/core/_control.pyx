@@ -3,14 +3,16 @@
 cdef extern from "core/cpu.h":
     bint cpu_runs_avx2_build()
     bint cpu_runs_avx512_build()
+    bint cpu_runs_neon_build()
 
 
-def cpu_has_avx2():
-    return cpu_runs_avx2_build()
-
-
-def cpu_has_avx512():
-    return cpu_runs_avx512_build()
+def cpu_runs():
+    return {
+        "portable": True,
+        "neon": cpu_runs_neon_build(),
+        "avx2": cpu_runs_avx2_build(),
+        "avx512": cpu_runs_avx512_build(),
+    }
 
 
 cdef class Control:

@@ -7,11 +7,10 @@ from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from ._control import cpu_has_avx2, cpu_has_avx512
+from ._control import cpu_runs
 from .errors import BadInput, Failure, located
 from .options import Choice
 
-_ISAS = ("portable", "avx2", "avx512")  # Each needs all that the one before does.
 _GAMES = Path(__file__).parent.parent / "games"
 
 
@@ -22,7 +21,7 @@ def is_built(game: str, module: str) -> bool:
 
 def available_isas() -> tuple[str, ...]:
     """The builds that were compiled and that this CPU can run, slowest first."""
-    runnable = _ISAS[: 1 + cpu_has_avx2() + cpu_has_avx512()]
+    runnable = (isa for isa, runs in cpu_runs().items() if runs)
     return tuple(
         isa for isa in runnable if all(is_built("catchup", f"_native_{isa}_{n}") for n in (1, 2))
     )
@@ -38,7 +37,7 @@ def _choose(wanted: str) -> str:
     if not (available := available_isas()):
         raise Failure("none of the compiled modules suits this CPU; install solver again")
     with located("SOLVER_ISA"):
-        isa = Choice(_ISAS).read(wanted or available[-1])
+        isa = Choice(tuple(cpu_runs())).read(wanted or available[-1])
         if isa not in available:
             raise BadInput(f"this CPU or this build lacks {isa}; it has {', '.join(available)}")
     return isa

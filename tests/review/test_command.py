@@ -62,7 +62,7 @@ def test_a_summary_adds_up_the_reviews_of_each_player(tmp_path):
     path = tmp_path / "games.csv"
     moves = ["a1 c3,b2 a2,e3 d2,c4", "c3 a1,a2 b2,d3,c2 e1,e2"] * 3
     rows = [
-        f'catchup:size=3,{"Anna,Bob" if n % 3 else "Cy,anna"},black,"{m}"'
+        f'catchup:size=4,{"Anna,Bob" if n % 3 else "Cy,anna"},black,"{m}"'
         for n, m in enumerate(moves)
     ]
     path.write_text("\n".join(["game,white,black,winner,moves", *rows]))

@@ -49,15 +49,11 @@ def test_a_batch_links_the_nodes_that_touch_on_the_board():
     mine, theirs = (names(sample[0], words) for words in sample[0]["stones"])
     around = reference.neighbours(5)
     empty = around.keys() - mine - theirs
-    batch = {
-        name: np.frombuffer(each, "i4") for name, each in learner().encode(sample.tobytes()).items()
-    }
+    slots, rows, _ = learner().encode(sample.tobytes())
+    rows = np.frombuffer(rows, np.uint8).reshape(slots, -1)
     groups = [reference.group_sizes(5, side) for side in (mine, theirs)]
-    assert np.diff(batch["first_node"]).tolist() == [len(empty), *map(len, groups)]
-    ends = batch["first_link"][: batch["first_node"][-1] + 1]
-    links = {
-        (a, b) for a in range(len(ends) - 1) for b in batch["links"][ends[a] : ends[a + 1]].tolist()
-    }
+    assert np.bincount(rows[:, 32])[:3].tolist() == [len(empty), *map(len, groups)]
+    links = set(map(tuple, np.argwhere(np.unpackbits(rows[:, 36:], 1, bitorder="little")).tolist()))
     assert links == {(b, a) for a, b in links}
     between_cells = sum(len(around[cell] & empty) for cell in empty)
     assert sum(max(link) < len(empty) for link in links) == between_cells

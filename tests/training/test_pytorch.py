@@ -46,7 +46,9 @@ def test_the_search_gives_what_pytorch_gives(trained):
             wanted = by_row[index, : len(empty)].tolist()
             moved = sum(abs(priors[bit] - prior) for bit, prior in zip(empty, wanted, strict=True))
             missed = abs(margin / game.size - outputs.final_margin[0, index])
-            errors.append((abs(value - values[index]), moved + abs(end - by_row[index, -1]), missed))
+            errors.append(
+                (abs(value - values[index]), moved + abs(end - by_row[index, -1]), missed)
+            )
     assert np.max(errors) < 0.005  # The C's exponential is that rough.
 
 

@@ -236,7 +236,8 @@ static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, cons
 
 static void start_search(Prover *prover, const State *state, Effort effort) {
     const Board *board = prover->endgame->board;
-    node_counter_start(&prover->counter, effort.budget, effort.nodes, effort.counted);
+    node_counter_start(&prover->counter, effort.budget, effort.nodes,
+                       prover->endgame->nodes_per_budget_node);
     prover->is_parallel = effort.is_parallel;
     prover->uses_symmetry =
         effort.nodes > NODES_BETWEEN_POLLS && meets_own_images(board, state->mine, state->theirs);
@@ -285,5 +286,5 @@ void prover_clear(Prover *prover) {
         memset(prover->endgame->spent, 0, sizeof prover->endgame->spent);
     }
     memset(prover->history, 0, sizeof prover->history);
-    prover->counter.nodes = prover->stored = 0;
+    prover->counter.nodes = prover->counter.reported = prover->stored = 0;
 }

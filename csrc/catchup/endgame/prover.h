@@ -20,6 +20,8 @@ typedef struct {
     const Board *board;
     const Rings *rings;
     const Net *guide; /* may be NULL */
+    uint64_t
+        nodes_per_budget_node; /* above 1 if the budget counts simulations, which take longer */
     TranspositionTable table;
     _Alignas(64) _Atomic uint64_t claims[1 << CLAIM_INDEX_BITS]; /* positions being searched */
     _Atomic uint64_t spent[1 << SPENT_INDEX_BITS];               /* see best_first.c */
@@ -42,7 +44,6 @@ typedef struct {
 typedef struct {
     Budget *budget;
     uint64_t nodes;   /* this thread gives up after so many */
-    bool counted;     /* whether they count as the budget's nodes */
     bool is_parallel; /* whether other threads are given the same question */
 } Effort;
 

@@ -54,31 +54,21 @@ void tt_grow(TranspositionTable *table, size_t proofs) {
         split_bucket(table);
 }
 
-static void lock(ProofBucket *bucket) {
-    for (unsigned tries = 0; atomic_exchange_explicit(&bucket->locked, true, memory_order_acquire);)
-        while (atomic_load_explicit(&bucket->locked, memory_order_relaxed))
-            spin_pause(tries++);
-}
-
-static void unlock(ProofBucket *bucket) {
-    atomic_store_explicit(&bucket->locked, false, memory_order_release);
-}
-
 Verdict tt_find(ProofBucket *bucket, Bits mine, Bits theirs, int stones) {
     Verdict verdict = {0};
-    lock(bucket);
+    spin_lock(&bucket->locked);
     for (int slot = 0; slot < ENTRIES_PER_BUCKET; slot++) {
         int proof = bucket->proof[slot];
         if (bucket->mine[slot] == mine && bucket->theirs[slot] == theirs && proof &&
             proof * (stones - bucket->stones[slot]) >= 0)
             verdict = (Verdict){bucket->zone[slot], (int8_t)proof, bucket->stones[slot]};
     }
-    unlock(bucket);
+    spin_unlock(&bucket->locked);
     return verdict;
 }
 
 void tt_store(ProofBucket *bucket, Bits mine, Bits theirs, Verdict verdict, uint64_t nodes) {
-    lock(bucket);
+    spin_lock(&bucket->locked);
     /* The newest proof is always kept, and beside it the costlier of the two that were there. */
     int slot = bucket->cost[1] < bucket->cost[0];
     bucket->mine[slot] = mine;
@@ -87,5 +77,5 @@ void tt_store(ProofBucket *bucket, Bits mine, Bits theirs, Verdict verdict, uint
     bucket->proof[slot] = verdict.proof;
     bucket->stones[slot] = verdict.stones;
     bucket->cost[slot] = (uint8_t)(64 - __builtin_clzll(nodes | 1));
-    unlock(bucket);
+    spin_unlock(&bucket->locked);
 }

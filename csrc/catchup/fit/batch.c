@@ -68,14 +68,14 @@ Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample 
         policy[node] = share * sample->policy[graph->cell[node]];
     int margin =
         count(cells_of(sample->final_largest[0])) - count(cells_of(sample->final_largest[1]));
-    return (Labelling){
-        .value = sample->value,
-        .final_margin =
-            (sample->ease ? (float)sample->ease / EASE_ONE : (float)margin) / sample->size,
-        .end_turn = share * (float)end_turn,
-        .policy_weight = visits ? sample->policy_weight : 0,
-        .placed = sample->placed != 0,
-        .large_board = (float)atlas->large_board};
+    return (Labelling){.value = sample->value,
+                       .final_margin =
+                           (sample->ease ? (float)sample->ease / EASE_ONE : (float)margin) /
+                           sample->size,
+                       .end_turn = share * (float)end_turn,
+                       .policy_weight = visits ? sample->policy_weight : 0,
+                       .placed = sample->placed != 0,
+                       .large_board = (float)atlas->large_board};
 }
 
 static void write_labels(const Batch *batch, int index, const Atlas *atlas, const Graph *graph,

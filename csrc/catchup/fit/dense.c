@@ -13,8 +13,8 @@ static void write_rows(const Atlas *atlas, const Graph *graph, DenseRow rows[SLO
         for (int node = graph->first[kind]; node < graph->first[kind + 1]; node++) {
             memcpy(rows[node].features, graph->features[node], FEATURES);
             rows[node].kind = (uint8_t)kind;
-            Bits cells =
-                kind == EMPTY_CELL ? atlas->board->around[graph->cell[node]] : graph->liberties[node];
+            Bits cells = kind == EMPTY_CELL ? atlas->board->around[graph->cell[node]]
+                                            : graph->liberties[node];
             while (cells) {
                 int other = graph->node_at[take_lowest(&cells)];
                 if (other != NO_NODE)

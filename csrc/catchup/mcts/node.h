@@ -3,6 +3,7 @@
 #define CATCHUP_MCTS_NODE_H
 
 #include "catchup/rules/state.h"
+#include "core/spin.h"
 
 typedef struct {
     State state;
@@ -12,7 +13,8 @@ typedef struct {
     int8_t proof;
     uint8_t winning_move; /* NO_MOVE unless a move of this node proves the win */
     uint8_t page;         /* above 0 if this only holds further moves of the state's node */
-    uint8_t pins;         /* the table keeps a node that has any */
+    uint8_t proof_attempts;
+    atomic_bool locked;
 } Node;
 
 enum { NO_MOVE = 255 };

@@ -4,33 +4,71 @@
 
 #include "core/pages.h"
 
-enum { MAX_NODES = 1 << NODE_INDEX_BITS, VICTIMS_COMPARED = 4 };
+enum {
+    MAX_NODES = 1 << NODE_INDEX_BITS,
+    VICTIMS_COMPARED = 4,
+    MIN_SWEEP = 64, /* nodes that one sweep frees, beyond the reserve */
+    MAX_SWEEP = 4096,
+    NODES_PER_SWEPT = 8, /* a sweep frees at most one node in so many */
+    UNUSED = 255,        /* the page of a node that is in no chain */
+};
 
 static size_t chain_bytes(const NodeTable *table) {
     return sizeof *table->chains << (64 - table->chain_shift);
 }
 
-bool node_table_init(NodeTable *table, size_t node_size, size_t fewest, size_t bytes) {
+bool node_table_init(NodeTable *table, size_t node_size, uint32_t reserve, size_t bytes) {
     size_t capacity = bytes / (node_size + 2 * sizeof *table->chains);
+    size_t fewest = NODES_PER_SWEPT * (reserve + MIN_SWEEP);
     capacity = capacity < fewest ? fewest : capacity;
     *table = (NodeTable){.capacity = capacity < MAX_NODES ? (uint32_t)capacity : MAX_NODES,
-                         .used = 1,
+                         .reserve = reserve,
                          .node_size = node_size};
     table->chain_shift = __builtin_clzll(table->capacity);
-    table->bytes = chain_bytes(table) + table->capacity * node_size;
+    size_t before_recycled = chain_bytes(table) + table->capacity * node_size;
+    table->bytes = before_recycled + (reserve + MAX_SWEEP) * sizeof *table->recycled;
     if (!(table->chains = pages_reserve(table->bytes)))
         return false;
     table->nodes = (char *)table->chains + chain_bytes(table);
+    table->recycled = (uint32_t *)((char *)table->chains + before_recycled);
+    node_table_clear(table);
     return true;
 }
 
-void node_table_free(NodeTable *table) { pages_release(table->chains, table->bytes); }
+void node_table_free(NodeTable *table) { pages_release((void *)table->chains, table->bytes); }
 
 void node_table_clear(NodeTable *table) {
-    if (table->used > 1)
-        memset(table->chains, 0, chain_bytes(table));
-    table->used = 1;
-    table->next_victim = 0;
+    if (table->taken || table->is_recycling)
+        memset((void *)table->chains, 0, chain_bytes(table));
+    table->taken = table->next_victim = 0;
+    table->available = table->capacity - 1;
+    table->is_recycling = false;
+}
+
+static uint32_t available_node(const NodeTable *table, uint32_t place) {
+    return table->is_recycling ? table->recycled[place] : 1 + place;
+}
+
+Node *node_table_take(NodeTable *table, const State *state, int page) {
+    uint32_t place = atomic_fetch_add_explicit(&table->taken, 1, memory_order_relaxed);
+    Node *node = node_at(table, available_node(table, place));
+    *node = (Node){.state = *state, .winning_move = NO_MOVE, .page = (uint8_t)page};
+    return node;
+}
+
+Node *node_table_add(NodeTable *table, Node *node) {
+    _Atomic uint32_t *chain = node_table_chain(table, &node->state);
+    uint32_t index = (uint32_t)((size_t)((char *)node - table->nodes) / table->node_size);
+    uint32_t first = atomic_load_explicit(chain, memory_order_acquire);
+    do {
+        Node *twin = find_in_chain(table, first, &node->state, node->page);
+        if (twin) {
+            node->page = UNUSED;
+            return twin;
+        }
+        node->next = first;
+    } while (!atomic_compare_exchange_weak(chain, &first, index));
+    return node;
 }
 
 static bool includes(Bits whole, Bits part) { return !(part & ~whole); }
@@ -40,8 +78,9 @@ static uint64_t worth(const NodeTable *table, const Node *node) {
     const State *anchor = &table->anchor, *state = &node->state;
     bool same_mover =
         includes(state->mine, anchor->mine) && includes(state->theirs, anchor->theirs);
-    if (!same_mover &&
-        !(includes(state->theirs, anchor->mine) && includes(state->mine, anchor->theirs)))
+    bool other_mover =
+        includes(state->theirs, anchor->mine) && includes(state->mine, anchor->theirs);
+    if (node->page == UNUSED || !(same_mover || other_mover))
         return 0;
     /* The anchor and the stones of its winning turn are the answer itself. */
     bool in_first_turn = same_mover && state->theirs == anchor->theirs;
@@ -50,39 +89,70 @@ static uint64_t worth(const NodeTable *table, const Node *node) {
     return 1 + node->simulations;
 }
 
-static bool on_path(const Node *node, Node *const path[], int length) {
-    for (int i = 0; i < length; i++)
-        if (path[i] == node)
-            return true;
-    return false;
+static void unlink_node(NodeTable *table, uint32_t index) {
+    Node *node = node_at(table, index);
+    if (node->page == UNUSED)
+        return;
+    _Atomic uint32_t *chain = node_table_chain(table, &node->state);
+    uint32_t first = atomic_load_explicit(chain, memory_order_relaxed), *link = &first;
+    while (*link != index)
+        link = &node_at(table, *link)->next;
+    *link = node->next;
+    atomic_store_explicit(chain, first, memory_order_relaxed);
+    node->page = UNUSED;
 }
 
-/* Goes round the table, and gives up the least of the next few nodes. */
-static uint32_t evict(NodeTable *table, Node *const path[], int length) {
+/* The node worth least among the next few, going round the table. */
+static uint32_t next_victim(NodeTable *table) {
+    enum { PREFETCHED = 4 * VICTIMS_COMPARED };
     uint32_t victim = 0;
     uint64_t least = UINT64_MAX;
-    for (uint32_t seen = 0; least && (seen < VICTIMS_COMPARED || !victim); seen++) {
+    for (int seen = 0; least && seen < VICTIMS_COMPARED; seen++) {
         table->next_victim = table->next_victim + 1 < table->capacity ? table->next_victim + 1 : 1;
-        const Node *node = node_at(table, table->next_victim);
-        uint64_t value = seen < table->capacity ? worth(table, node) : 0;
-        if (value < least && !node->pins && !on_path(node, path, length)) {
+        __builtin_prefetch(node_at(table, (table->next_victim + PREFETCHED) % table->capacity));
+        uint64_t value = worth(table, node_at(table, table->next_victim));
+        if (value < least || !victim) {
             least = value;
             victim = table->next_victim;
         }
     }
-    uint32_t *link = node_table_chain(table, &node_at(table, victim)->state);
-    while (*link != victim)
-        link = &node_at(table, *link)->next;
-    *link = node_at(table, victim)->next;
     return victim;
 }
 
-Node *node_table_add(NodeTable *table, const State *state, int page, Node *const path[],
-                     int length) {
-    uint32_t index = table->used < table->capacity ? table->used++ : evict(table, path, length);
-    uint32_t *chain = node_table_chain(table, state);
-    Node *node = node_at(table, index);
-    *node = (Node){.state = *state, .next = *chain, .winning_move = NO_MOVE, .page = (uint8_t)page};
-    *chain = index;
-    return node;
+/* A sweep passes no node twice. One that was free but not taken is simply found again later. */
+void node_table_make_room(NodeTable *table) {
+    if (node_table_has_room(table))
+        return;
+    for (uint32_t place = table->taken; place < table->available; place++)
+        node_at(table, available_node(table, place))->page = UNUSED;
+    uint32_t most = table->capacity / NODES_PER_SWEPT, wanted = table->reserve + MAX_SWEEP;
+    table->available = wanted < most ? wanted : most;
+    for (uint32_t place = 0; place < table->available; place++) {
+        table->recycled[place] = next_victim(table);
+        __builtin_prefetch(
+            (void *)node_table_chain(table, &node_at(table, table->recycled[place])->state));
+    }
+    for (uint32_t place = 0; place < table->available; place++)
+        unlink_node(table, table->recycled[place]);
+    table->taken = 0;
+    table->is_recycling = true;
 }
+
+void node_table_enter(NodeTable *table) {
+    for (unsigned tries = 0;;) {
+        while (table->is_sweeping)
+            spin_pause(tries++);
+        table->threads_inside++;
+        if (!table->is_sweeping && node_table_has_room(table))
+            return;
+        table->threads_inside--;
+        if (!atomic_exchange(&table->is_sweeping, true)) {
+            while (table->threads_inside)
+                spin_pause(tries++);
+            node_table_make_room(table);
+            table->is_sweeping = false;
+        }
+    }
+}
+
+void node_table_leave(NodeTable *table) { table->threads_inside--; }

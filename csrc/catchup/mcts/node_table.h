@@ -1,5 +1,8 @@
 /* The nodes of one tree, found by their state. So the orders of a turn's stones meet in one node,
- * the next search finds this one's work, and any node can be given up when memory is full. */
+ * the next search finds this one's work, and any node can be given up when memory is full.
+ *
+ * Threads find and add nodes at once, with no lock, between `node_table_enter` and
+ * `node_table_leave`. Nodes are given up only while no thread is in there. */
 #ifndef CATCHUP_MCTS_NODE_TABLE_H
 #define CATCHUP_MCTS_NODE_TABLE_H
 
@@ -11,28 +14,47 @@ enum { NODE_INDEX_BITS = 28 };
 
 typedef struct {
     char *nodes; /* node 0 is unused, so that 0 can end a chain */
-    uint32_t *chains;
-    uint32_t capacity, used, next_victim;
+    _Atomic uint32_t *chains;
+    uint32_t *recycled; /* once all nodes have been used: those that have been given up */
+    uint32_t capacity, reserve, available, next_victim;
+    bool is_recycling;
     int chain_shift;
     size_t bytes, node_size;
     State anchor; /* the game's position; nodes that cannot follow it are given up first */
+    _Alignas(64) _Atomic uint32_t taken; /* of the `available` nodes */
+    _Alignas(64) atomic_int threads_inside;
+    atomic_bool is_sweeping;
 } NodeTable;
 
-/* Takes `bytes`, or what `fewest` nodes need. False if there is no memory. */
-bool node_table_init(NodeTable *table, size_t node_size, size_t fewest, size_t bytes);
+/* Takes `bytes`, or a little more if they are too few. `reserve` is how many nodes all threads
+ * together may add once they have seen that there is room. False if there is no memory. */
+bool node_table_init(NodeTable *table, size_t node_size, uint32_t reserve, size_t bytes);
 void node_table_free(NodeTable *table);
 void node_table_clear(NodeTable *table);
+
+static inline bool node_table_has_room(const NodeTable *table) {
+    uint32_t taken = atomic_load_explicit(&table->taken, memory_order_relaxed);
+    return taken + table->reserve <= table->available;
+}
+
+/* Gives up nodes unless there is room. No other thread may be inside. */
+void node_table_make_room(NodeTable *table);
+
+/* Returns once there is room. Until this thread leaves, every node stays where it is. */
+void node_table_enter(NodeTable *table);
+void node_table_leave(NodeTable *table);
 
 static inline Node *node_at(const NodeTable *table, uint32_t index) {
     return (Node *)(table->nodes + index * table->node_size);
 }
 
-static inline uint32_t *node_table_chain(const NodeTable *table, const State *state) {
+static inline _Atomic uint32_t *node_table_chain(const NodeTable *table, const State *state) {
     return &table->chains[hash_state(state) >> table->chain_shift];
 }
 
-static inline Node *node_table_find(const NodeTable *table, const State *state, int page) {
-    for (uint32_t index = *node_table_chain(table, state); index;) {
+static inline Node *find_in_chain(const NodeTable *table, uint32_t index, const State *state,
+                                  int page) {
+    while (index) {
         Node *node = node_at(table, index);
         if (same_state(&node->state, state) && node->page == page)
             return node;
@@ -41,16 +63,16 @@ static inline Node *node_table_find(const NodeTable *table, const State *state, 
     return NULL;
 }
 
-/* Brings the memory of the next new node into the cache, while there is other work to do. */
-static inline void node_table_prefetch_next(const NodeTable *table) {
-    uint32_t next = table->used < table->capacity ? table->used : table->next_victim;
-    for (size_t byte = 0; byte < table->node_size; byte += 64)
-        __builtin_prefetch((char *)node_at(table, next) + byte, 1);
+static inline Node *node_table_find(const NodeTable *table, const State *state, int page) {
+    uint32_t first = atomic_load_explicit(node_table_chain(table, state), memory_order_acquire);
+    return find_in_chain(table, first, state, page);
 }
 
-/* A node for a state and page that have none, with only its `Node` set up, and no move open. Pinned
- * nodes and those on the `path` stay where they are. */
-Node *node_table_add(NodeTable *table, const State *state, int page, Node *const path[],
-                     int length);
+/* A node with only its `Node` set up, and no move open. Nobody can find it yet. */
+Node *node_table_take(NodeTable *table, const State *state, int page);
+
+/* Lets others find a node that was taken. If another thread has added its twin in the meantime,
+ * that is returned in its place. */
+Node *node_table_add(NodeTable *table, Node *node);
 
 #endif

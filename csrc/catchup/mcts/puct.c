@@ -47,26 +47,23 @@ static void fill_page(PuctNode *page, const Evaluation *evaluation, Bits open) {
     }
 }
 
-static PuctNode *add_node(Tree *tree, const State *state, Evaluation *evaluation) {
-    merge_mirror_images(tree->board, state, evaluation);
-    PuctNode *node = (PuctNode *)node_table_add(&tree->table, state, 0, NULL, 0);
-    for (int index = 0; index < evaluation->moves; index++)
-        node->base.open |= bit(move_of_ranked(evaluation->ranked[index]));
-    node->evaluation = (Outlook){evaluation->value, evaluation->margin};
-    node->own_weight = weight_of(tree, evaluation->error);
-    node->weight = node->tried = 0;
-    node->moves = (uint8_t)evaluation->moves;
-    node->pages = 1;
-    node->next_edge = 0;
-    recount(&tree->table, node, &tree->params);
-    fill_page(node, evaluation, node->base.open);
-    return node;
-}
-
-Node *puct_add_root(Tree *tree, const State *state) {
+Node *puct_add_node(Tree *tree, const State *state) {
+    PuctNode *node = (PuctNode *)node_table_take(&tree->table, state, 0);
+    prefetch_node(node);
     Evaluation evaluation;
     net_evaluate(tree->net, state, tree->params.policy_sharpness, &evaluation);
-    return &add_node(tree, state, &evaluation)->base;
+    merge_mirror_images(tree->board, state, &evaluation);
+    for (int index = 0; index < evaluation.moves; index++)
+        node->base.open |= bit(move_of_ranked(evaluation.ranked[index]));
+    node->evaluation = (Outlook){evaluation.value, evaluation.margin};
+    node->own_weight = weight_of(tree, evaluation.error);
+    node->weight = node->tried = 0;
+    node->moves = (uint8_t)evaluation.moves;
+    node->pages = 1;
+    node->walkers = 0;
+    recount(&tree->table, node, &tree->params);
+    fill_page(node, &evaluation, node->base.open);
+    return node_table_add(&tree->table, &node->base);
 }
 
 /* The priors are worked out again, which costs less than keeping them in every node. */
@@ -77,7 +74,8 @@ static PuctNode *make_page(Tree *tree, const PuctNode *node, int index) {
     merge_mirror_images(tree->board, state, &evaluation);
     PuctNode *page = find_page(&tree->table, state, index); /* from a node that was given up */
     if (!page)
-        page = (PuctNode *)node_table_add(&tree->table, state, index, NULL, 0);
+        page =
+            (PuctNode *)node_table_add(&tree->table, node_table_take(&tree->table, state, index));
     fill_page(page, &evaluation, node->base.open);
     return page;
 }
@@ -90,7 +88,7 @@ static bool is_used_up(const PuctNode *page) {
 void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_PAGES]) {
     int loaded = 0;
     for (PuctNode *page = node;;) {
-        (pages[loaded++] = page)->base.pins++;
+        pages[loaded++] = page;
         bool is_new = loaded == node->pages;
         if (is_new && (loaded * EDGES >= node->moves || !(all || is_used_up(page))))
             break;
@@ -98,72 +96,24 @@ void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_P
         page = is_new ? NULL : find_page(&tree->table, &node->base.state, loaded);
         page = page ? page : make_page(tree, node, loaded);
     }
-    while (loaded)
-        pages[--loaded]->base.pins--;
 }
 
-/* Where a simulation ends. */
+/* What some simulations from one state came to, for its mover. */
 typedef struct {
-    State state;
+    uint32_t simulations;
+    float weight; /* a simulation counts for more if the network is sure of its leaf */
     Outlook outlook;
     Proof proof;
-    float weight; /* 0 while the state waits to be evaluated */
-} Leaf;
+} Result;
 
-static Leaf leaf_at_the_end(const Tree *tree, State state) {
-    bool won = outranks(tree->board, state.mine, state.theirs);
+static Result result_at_the_end(const Tree *tree, const State *state, uint32_t simulations) {
+    bool won = outranks(tree->board, state->mine, state->theirs);
     Proof proof = tree->proofless ? PROOF_UNKNOWN : won ? PROOF_WIN : PROOF_LOSS;
-    Outlook outlook = {won, (float)(state.my_score - state.their_score)};
-    return (Leaf){state, outlook, proof, weight_of(tree, 0)};
-}
-
-static Leaf leaf_at(const Tree *tree, const PuctNode *node) {
-    float weight = node->base.proof ? weight_of(tree, 0) : node->own_weight;
-    return (Leaf){node->base.state, node_outlook(node), (Proof)node->base.proof, weight};
-}
-
-/* Pins the nodes on its way, until `back_up`. */
-static Leaf descend(Tree *tree, PuctNode *node, PuctPath *path, Budget *budget) {
-    NodeTable *table = &tree->table;
-    path->length = 0;
-    for (bool in_first_turn = true;;) {
-        PuctNode *page = node;
-        int edge = node->next_edge;
-        if (node->base.pins++ || in_first_turn || edge == NO_EDGE) {
-            PuctNode *pages[MAX_PAGES];
-            puct_load_pages(tree, node, false, pages);
-            bool broadly = tree->broad && in_first_turn;
-            int choice = move_of_ranked(select_edge(node, pages, &tree->params, broadly));
-            page = pages[choice / EDGES];
-            edge = choice % EDGES;
-        }
-        page->base.pins += page != node;
-        page->pending[edge]++;
-        path->step[path->length].node = node;
-        path->step[path->length].page = page;
-        path->step[path->length++].edge = edge;
-
-        if (!(node = linked_child(table, page, edge))) {
-            State state = play(tree->board, page->base.state, page->move[edge]);
-            if (!empty_cells(tree->board, &state))
-                return leaf_at_the_end(tree, state);
-            /* Every simulation finishes the first turn in the tree, to count for a whole turn. */
-            node = in_first_turn && state.placed ? (PuctNode *)tree_node(tree, &state)
-                                                 : find_page(table, &state, 0);
-            if (!node) {
-                node_table_prefetch_next(table);
-                return (Leaf){.state = state};
-            }
-            link_child(table, page, edge, node);
-        }
-        for (size_t byte = 64; byte < sizeof *node; byte += 64)
-            __builtin_prefetch((const char *)node + byte);
-        in_first_turn &= node->base.state.placed;
-        if (!node->base.state.placed)
-            tree_try_to_prove(tree, &node->base, budget);
-        if (node->base.proof)
-            return leaf_at(tree, node);
-    }
+    simulations = proof ? 1 : simulations;
+    return (Result){simulations,
+                    (float)simulations * weight_of(tree, 0),
+                    {won, (float)(state->my_score - state->their_score)},
+                    proof};
 }
 
 static void halve_visits(const NodeTable *table, PuctNode *node) {
@@ -174,80 +124,101 @@ static void halve_visits(const NodeTable *table, PuctNode *node) {
     node->weight *= 0.5f;
 }
 
-static void back_up(Tree *tree, const PuctPath *path, Leaf leaf) {
-    bool same_mover = leaf.state.placed;
-    for (int depth = path->length - 1; depth >= 0; depth--) {
-        PuctNode *node = path->step[depth].node, *page = path->step[depth].page;
-        int edge = path->step[depth].edge;
-        Outlook outlook = same_mover ? leaf.outlook : reversed(leaf.outlook);
-        Proof proof = same_mover ? leaf.proof : -leaf.proof;
-        if (page->visits[edge] == 0 && page->prior[edge] > 0)
-            node->tried += page->prior[edge];
-        page->pending[edge]--;
-        update_edge(node, page, edge, leaf.weight, outlook, &tree->params);
-        page->simulations[edge] += page->simulations[edge] < UINT32_MAX;
-        page->base.simulations += page != node;
-        page->base.pins -= page != node;
-        node->base.simulations++;
-        node->base.pins--;
-        node->weight += leaf.weight;
-        if (proof)
-            node_prove_move(&node->base, page->move[edge], proof);
-        if (proof == PROOF_LOSS)
-            page->prior[edge] = CLOSED;
-        if (proof == PROOF_WIN) {
-            node->mean = outlook;
-        } else if (!node->base.proof && (proof || node->base.simulations % BETWEEN_RECOUNTS == 0)) {
-            if (node->weight > HEAVIEST)
-                halve_visits(&tree->table, node);
-            recount(&tree->table, node, &tree->params);
+/* Takes in what an edge's simulations came to, for the node's mover. */
+static void back_up(const Tree *tree, PuctNode *node, PuctNode *page, int edge, Result result) {
+    if (page->visits[edge] == 0 && page->prior[edge] > 0)
+        node->tried += page->prior[edge];
+    update_edge(node, page, edge, result.weight, result.outlook, &tree->params);
+    if (page->simulations[edge] <= UINT32_MAX - result.simulations)
+        page->simulations[edge] += result.simulations;
+    page->base.simulations += page != node ? result.simulations : 0;
+    node->base.simulations += result.simulations;
+    node->weight += result.weight;
+    if (result.proof)
+        node_prove_move(&node->base, page->move[edge], result.proof);
+    if (result.proof == PROOF_LOSS)
+        page->prior[edge] = CLOSED;
+    bool is_due = node->base.simulations % BETWEEN_RECOUNTS < result.simulations;
+    if (result.proof == PROOF_WIN) {
+        node->mean = result.outlook;
+    } else if (!node->base.proof && (result.proof || is_due)) {
+        if (node->weight > HEAVIEST)
+            halve_visits(&tree->table, node);
+        recount(&tree->table, node, &tree->params);
+    }
+}
+
+static Result visit(const Walker *walker, PuctNode *node, uint32_t simulations, bool in_first_turn);
+
+/* Chooses a move of the locked node, and gives it some of the `simulations`. The node is unlocked
+ * while they run. */
+static Result visit_child(const Walker *walker, PuctNode *node, uint32_t simulations,
+                          bool in_first_turn) {
+    Tree *tree = walker->tree;
+    PuctNode *pages[MAX_PAGES];
+    puct_load_pages(tree, node, false, pages);
+    int choice = select_edge(node, pages, &tree->params, tree->broad && in_first_turn);
+    PuctNode *page = pages[choice / EDGES];
+    int edge = choice % EDGES, move = page->move[edge];
+    float batch = 1 + tree->params.batch_share * (float)page->simulations[edge];
+    simulations = batch < (float)simulations ? (uint32_t)batch : simulations;
+    PuctNode *child = linked_child(&tree->table, page, edge);
+    page->pending[edge]++;
+    node->walkers++;
+    unlock_node(&node->base);
+
+    State state = child ? child->base.state : play(tree->board, node->base.state, move);
+    Result result;
+    if (!empty_cells(tree->board, &state)) {
+        result = result_at_the_end(tree, &state, simulations);
+    } else {
+        in_first_turn &= state.placed;
+        if (!child && !(child = find_page(&tree->table, &state, 0))) {
+            child = (PuctNode *)puct_add_node(tree, &state);
+            /* Every simulation finishes the first turn in the tree, to count for a whole turn. */
+            simulations = in_first_turn;
         }
-        leaf.outlook = node_outlook(node);
-        leaf.proof = (Proof)node->base.proof;
-        same_mover = node->base.state.placed;
+        result = visit(walker, child, simulations, in_first_turn);
     }
-    /* On the way down each choice waits for the one before it. Made here, they all overlap. */
-    for (int depth = 0; depth < path->length; depth++) {
-        PuctNode *node = path->step[depth].node;
-        node->next_edge = NO_EDGE;
-        if (node->pages == 1 && !node->base.pins && !node->base.proof && !is_used_up(node))
-            node->next_edge =
-                (uint8_t)move_of_ranked(select_edge(node, &node, &tree->params, false));
+    if (!state.placed) {
+        result.outlook = reversed(result.outlook);
+        result.proof = -result.proof;
     }
+
+    lock_node(tree, &node->base);
+    node->walkers--;
+    page->pending[edge]--;
+    if (child)
+        link_child(&tree->table, page, edge, child);
+    if (result.simulations)
+        back_up(tree, node, page, edge, result);
+    return result;
 }
 
-static uint64_t requests_out(Tree *tree) {
-    return atomic_load_explicit(&tree->queue.posted, memory_order_relaxed) - tree->collected;
-}
-
-static void finish_request(Tree *tree, Budget *budget) {
-    const PuctPath *path = &tree->paths[tree->collected % MAX_REQUESTS];
-    EvalRequest *request = eval_queue_collect(&tree->queue, tree->collected++, tree->net);
-    PuctNode *node = find_page(&tree->table, &request->state, 0);
-    if (!node) {
-        node = add_node(tree, &request->state, &request->evaluation);
-        if (!request->state.placed)
-            tree_try_to_prove(tree, &node->base, budget);
+/* With no `simulations`, the node is a new leaf, and its evaluation counts as one. */
+static Result visit(const Walker *walker, PuctNode *node, uint32_t simulations,
+                    bool in_first_turn) {
+    const Tree *tree = walker->tree;
+    Result total = {0};
+    lock_node(tree, &node->base);
+    if (!node->base.state.placed && !in_first_turn)
+        tree_try_to_prove(walker, &node->base);
+    if (node->base.proof || !simulations)
+        total = (Result){1, .weight = node->base.proof ? weight_of(tree, 0) : node->own_weight};
+    while (total.simulations < simulations && !node->base.proof &&
+           node_table_has_room(&tree->table)) {
+        Result part = visit_child(walker, node, simulations - total.simulations, in_first_turn);
+        total.simulations += part.simulations;
+        total.weight += part.weight;
     }
-    int last = path->length - 1;
-    link_child(&tree->table, path->step[last].page, path->step[last].edge, node);
-    back_up(tree, path, leaf_at(tree, node));
+    total.outlook = node_outlook(node);
+    total.proof = (Proof)node->base.proof;
+    unlock_node(&node->base);
+    return total;
 }
 
-void puct_simulate(Tree *tree, Node *root, unsigned at_once, Budget *budget) {
-    PuctPath *path = &tree->paths[(tree->collected + requests_out(tree)) % MAX_REQUESTS];
-    Leaf leaf = descend(tree, (PuctNode *)root, path, budget);
-    if (leaf.weight > 0)
-        back_up(tree, path, leaf);
-    else
-        eval_queue_post(&tree->queue, leaf.state, tree->params.policy_sharpness);
-    if (requests_out(tree) >= at_once)
-        finish_request(tree, budget);
-}
-
-void puct_finish(Tree *tree, Budget *budget) {
-    while (requests_out(tree))
-        finish_request(tree, budget);
+uint32_t puct_simulate(const Walker *walker, Node *root, uint32_t simulations) {
+    return simulations ? visit(walker, (PuctNode *)root, simulations, true).simulations : 0;
 }
 
 static Tally tally_of(double visits, Outlook outlook, Proof proof) {

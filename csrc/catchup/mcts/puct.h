@@ -1,21 +1,23 @@
 /* The search that the network guides. Each simulation adds one node, and chooses its moves by their
- * values and their priors (PUCT). */
+ * values and their priors (PUCT).
+ *
+ * One more visit hardly changes a move that has many, so such a move gets a batch of simulations
+ * at a time. That spares the top of the tree most of its work, and keeps threads out of each
+ * other's way there. */
 #ifndef CATCHUP_MCTS_PUCT_H
 #define CATCHUP_MCTS_PUCT_H
 
 #include "catchup/mcts/puct_node.h"
 #include "catchup/mcts/tree.h"
 
-Node *puct_add_root(Tree *tree, const State *state);
+/* Evaluates a state that had no node, and returns its node. */
+Node *puct_add_node(Tree *tree, const State *state);
 
 /* Writes the node's pages, making those that are missing. With `all`, it has every move then. */
 void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_PAGES]);
 
-/* Starts a simulation, and finishes the oldest one if that makes `at_once` under way. */
-void puct_simulate(Tree *tree, Node *root, unsigned at_once, Budget *budget);
-
-/* Finishes all that are under way. */
-void puct_finish(Tree *tree, Budget *budget);
+/* Runs up to `simulations`, and returns how many. It stops early at a proof or a full table. */
+uint32_t puct_simulate(const Walker *walker, Node *root, uint32_t simulations);
 
 Tally puct_tally(const Node *node);
 

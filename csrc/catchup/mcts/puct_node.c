@@ -4,8 +4,9 @@
 
 #include "catchup/rules/ranked_move.h"
 
-static const float UNTRIED_WEIGHT = 0.001f; /* of the guess for an untried move, in visits */
-static const float ABOVE_ZERO = 8;          /* keeps every open move's selection score positive */
+static const float UNTRIED_WEIGHT = 0.001f;   /* of the guess for an untried move, in visits */
+static const float ABOVE_ZERO = 8;            /* keeps every open move's selection score positive */
+static const float DECIDED_DEVIATION = 0.28f; /* that of a value of 2% or 98% */
 static const float NO_VISITS[EDGES];
 
 /* A link is a node's index and its `turn_phase`. With the stones, that tells its state for sure. */
@@ -19,6 +20,7 @@ PuctNode *linked_child(const NodeTable *table, const PuctNode *page, int edge) {
     if (!link)
         return NULL;
     PuctNode *child = (PuctNode *)table->nodes + (link & ((1u << NODE_INDEX_BITS) - 1));
+    prefetch_node(child);
     const State *from = &page->base.state, *to = &child->base.state;
     Bits mover = from->mine | (bit(page->move[edge]) & ~bit(END_TURN));
     bool same_stones = (to->placed ? to->mine : to->theirs) == mover &&
@@ -27,34 +29,44 @@ PuctNode *linked_child(const NodeTable *table, const PuctNode *page, int edge) {
     return same ? child : NULL;
 }
 
+/* The standard deviation of the result, from 1 in an even game to 0 in a decided one. */
+static float deviation_of(const PuctNode *node) {
+    return 2 * sqrtf(fabsf(node->mean.value * (1 - node->mean.value)));
+}
+
 /* Values differ less where the game is nearly decided, so less is needed to outweigh them. */
 static float spread_of(const PuctNode *node, const SearchParams *params) {
-    float value = node->mean.value, deviation = 2 * sqrtf(fabsf(value * (1 - value)));
-    return 1 + params->variance_scaling * (deviation - 1);
+    return 1 + params->variance_scaling * (deviation_of(node) - 1);
+}
+
+/* Where the game is as good as decided, both sides play for the margin. */
+static float margin_weight(const PuctNode *node, const SearchParams *params) {
+    float decided = 1 - deviation_of(node) * (1 / DECIDED_DEVIATION);
+    return params->margin_weight + (decided > 0 ? decided * params->decided_margin_weight : 0);
 }
 
 float exploration_weight(const PuctNode *node, const SearchParams *params, bool broadly) {
-    float root = sqrtf(node->weight + (float)(node->base.pins + !node->base.pins));
+    float root = sqrtf(node->weight + (float)(1 + node->walkers));
     float weight = params->exploration * (1 + params->exploration_growth * sqrtf(root));
     weight *= node->base.state.placed ? params->mid_turn_exploration : 1;
     return weight * root * (broadly ? params->broad_exploration : spread_of(node, params));
 }
 
-int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
-                    bool broadly) {
+int select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
+                bool broadly) {
     float exploration = exploration_weight(node, params, broadly);
-    float extra_prior = broadly ? params->broad_prior : 0, by_margin = params->margin_weight;
+    float extra_prior = broadly ? params->broad_prior : 0, by_margin = margin_weight(node, params);
     float reduction = params->fpu_reduction + params->fpu_by_tried * sqrtf(node->tried);
     float untried = UNTRIED_WEIGHT * (node->mean.value + by_margin * node->mean.margin -
                                       reduction * spread_of(node, params));
-    bool in_company = node->base.pins > 1; /* other simulations under way count as losses */
+    bool has_pending = node->walkers; /* each other thread below a move counts as a loss there */
     int32_t best = INT32_MIN;
     for (int index = 0; index < node->pages; index++) {
         const PuctNode *page = pages[index];
         float pending[EDGES];
-        for (int edge = 0; in_company && edge < EDGES; edge++)
+        for (int edge = 0; has_pending && edge < EDGES; edge++)
             pending[edge] = page->pending[edge];
-        const float *extra = in_company ? pending : NO_VISITS;
+        const float *extra = has_pending ? pending : NO_VISITS;
 #pragma GCC unroll 1
         for (int edge = 0; edge < EDGES; edge++) {
             float visits = page->visits[edge] + extra[edge];
@@ -65,7 +77,7 @@ int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchP
             best = ranked > best ? ranked : best;
         }
     }
-    return best;
+    return move_of_ranked(best);
 }
 
 /* A plain mean would count moves that were tried only to be found wanting. So the most visited ones

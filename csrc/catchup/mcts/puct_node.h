@@ -8,7 +8,7 @@
 #include "catchup/mcts/node_table.h"
 #include "catchup/mcts/params.h"
 
-enum { EDGES = 16, MAX_PAGES = SLOTS / EDGES, NO_EDGE = 255 };
+enum { EDGES = 16, MAX_PAGES = SLOTS / EDGES };
 
 /* For the mover. */
 typedef struct {
@@ -26,15 +26,21 @@ typedef struct PuctNode {
         float weight, value, margin;
     } sums; /* that make the mean */
     uint8_t moves, pages;
-    uint8_t next_edge; /* what `select_edge` would give a lone simulation, or NO_EDGE */
+    uint16_t walkers; /* the threads that are below it */
 
-    uint8_t move[EDGES], pending[EDGES];
+    uint8_t move[EDGES];
+    uint8_t pending[EDGES]; /* the threads that are below each move */
     _Alignas(32) float prior[EDGES];
     float visits[EDGES]; /* a simulation counts for more if the network is sure of its leaf */
     float value[EDGES], margin[EDGES];
     uint32_t simulations[EDGES];
     uint32_t link[EDGES]; /* where the move's node was last seen; see `linked_child` */
 } PuctNode;
+
+static inline void prefetch_node(const PuctNode *node) {
+    for (size_t byte = 0; byte < sizeof *node; byte += 64)
+        __builtin_prefetch((const char *)node + byte, 1);
+}
 
 static inline PuctNode *find_page(const NodeTable *table, const State *state, int page) {
     return (PuctNode *)node_table_find(table, state, page);
@@ -71,10 +77,9 @@ PuctNode *linked_child(const NodeTable *table, const PuctNode *page, int edge);
 /* The weight of the priors against the values, in choosing a move. */
 float exploration_weight(const PuctNode *node, const SearchParams *params, bool broadly);
 
-/* The open move to try next, as `ranked_move` gives it; its move is the page's place in `pages`
- * times EDGES, plus the edge. */
-int32_t select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
-                    bool broadly);
+/* The open move to try next: its page's place in `pages` times EDGES, plus its edge. */
+int select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
+                bool broadly);
 
 /* Adds `visits` to an edge of one of the node's pages, and takes what it now looks like into the
  * node's mean. */

@@ -160,7 +160,8 @@ static void pool_nodes(RaveNode *const nodes[], int count) {
 static RaveNode *expand(Tree *tree, const State *state, const Path *path) {
     float priors[SLOTS];
     tree->playouts->rate_moves(tree->playouts, state, priors);
-    RaveNode *node = (RaveNode *)node_table_add(&tree->table, state, 0, path->node, path->length);
+    RaveNode *node =
+        (RaveNode *)node_table_add(&tree->table, node_table_take(&tree->table, state, 0));
     node->base.open = legal_moves(tree->board, state);
     node->awaits_sharing = false;
     node->repeats = 0;
@@ -183,8 +184,8 @@ Node *rave_add_root(Tree *tree, const State *state) {
 }
 
 /* Walks down to a leaf, leaves its position in `position`, and returns what is proven there. */
-static Proof descend(Tree *tree, RaveNode *node, LabelledState *position, Path *path,
-                     Budget *budget) {
+static Proof descend(const Walker *walker, RaveNode *node, LabelledState *position, Path *path) {
+    Tree *tree = walker->tree;
     const Board *board = tree->board;
     path->length = path->mover[0] = 0;
     for (bool in_first_turn = true;;) {
@@ -202,10 +203,12 @@ static Proof descend(Tree *tree, RaveNode *node, LabelledState *position, Path *
         if (!in_first_turn && node->visits[move] < VISITS_TO_EXPAND)
             return PROOF_UNKNOWN;
         node = (RaveNode *)node_table_find(&tree->table, state, 0);
+        if (!node && !in_first_turn && !node_table_has_room(&tree->table))
+            return PROOF_UNKNOWN;
         if (!node)
             node = expand(tree, state, path);
         if (!state->placed)
-            tree_try_to_prove(tree, &node->base, budget);
+            tree_try_to_prove(walker, &node->base);
         if (node->base.proof)
             return (Proof)node->base.proof;
     }
@@ -228,10 +231,11 @@ static Outcome proven_outcome(const LabelledState *position, Proof proof) {
     return outcome;
 }
 
-void rave_simulate(Tree *tree, Node *root, const LabelledState *start, Budget *budget) {
+static void simulate(const Walker *walker, Node *root, const LabelledState *start) {
+    Tree *tree = walker->tree;
     LabelledState position = *start;
     Path path;
-    Proof proof = descend(tree, (RaveNode *)root, &position, &path, budget);
+    Proof proof = descend(walker, (RaveNode *)root, &position, &path);
     back_up_proof(&path, proof);
     Outcome leaf = proof ? proven_outcome(&position, proof)
                          : tree->playouts->play_out(tree->playouts, &position, &tree->random);
@@ -246,6 +250,14 @@ void rave_simulate(Tree *tree, Node *root, const LabelledState *start, Budget *b
             tree->busy[tree->busy_count++] = &node->base;
         }
     }
+}
+
+uint32_t rave_simulate(const Walker *walker, Node *root, uint32_t simulations) {
+    LabelledState start = labelled(walker->tree->board, root->state);
+    uint32_t done = 0;
+    for (; done < simulations && !root->proof && node_table_has_room(&walker->tree->table); done++)
+        simulate(walker, root, &start);
+    return done;
 }
 
 /* Turns a number of `visits` into simulations. */
@@ -273,7 +285,7 @@ void trees_pool(Tree trees[], int count) {
         for (int i = 0; i < tree->busy_count; i++) {
             if (!((RaveNode *)tree->busy[i])->awaits_sharing)
                 continue;
-            RaveNode *twins[MAX_TREES];
+            RaveNode *twins[MAX_THREADS];
             int found = 0;
             for (int other = 0; other < count; other++)
                 if ((twins[found] = (RaveNode *)node_table_find(&trees[other].table,

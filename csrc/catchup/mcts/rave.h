@@ -20,7 +20,9 @@ typedef struct {
 } RaveNode;
 
 Node *rave_add_root(Tree *tree, const State *state);
-void rave_simulate(Tree *tree, Node *root, const LabelledState *start, Budget *budget);
+
+/* Runs up to `simulations`, and returns how many. It stops early at a proof or a full table. */
+uint32_t rave_simulate(const Walker *walker, Node *root, uint32_t simulations);
 
 Tally rave_tally(const Node *node);
 

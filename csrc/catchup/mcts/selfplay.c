@@ -8,14 +8,14 @@
 
 enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 24, NODES_FOR_A_LABEL = 8000, DECIDED_CHEAPER = 5 };
 
-static const float LATER_WEIGHT = 0.88f; /* of what the next state turned out to be worth */
-static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn by their visits */
-static const double WEAK_GAMES = 0.3;    /* the share that begins with weak play */
-static const double WEAK_SHARE = 0.6;    /* of the board that weak play fills, at most */
-static const float DECIDED = 0.47f;      /* a value's distance from even */
-static const float LEAST_ERROR = 0.005f; /* so that a tiny miss is no surprise */
-static const double DECIDED_KEPT = 0.2;  /* the share of such states that become samples */
-static const double SLIPS = 0.04;        /* the share of undecided stones that get no thought */
+static const float LATER_WEIGHT = 0.88f;   /* of what the next state turned out to be worth */
+static const double SAMPLED_SHARE = 0.3;   /* of the board, while moves are drawn by their visits */
+static const double WEAK_GAMES = 0.3;      /* the share that begins with weak play */
+static const double WEAK_SHARE = 0.6;      /* of the board that weak play fills, at most */
+static const float DECIDED = 0.47f;        /* a value's distance from even */
+static const float LEAST_ERROR = 0.005f;   /* so that a tiny miss is no surprise */
+static const double DECIDED_KEPT = 0.2;    /* the share of such states that become samples */
+static const double SLIPS = 0.04;          /* the share of undecided stones that get no thought */
 static const float TRIED_SHARPNESS = 0.5f; /* priors to this power are like what a search tries */
 
 /* A state of the game, and what labelling it needs. */
@@ -77,11 +77,16 @@ static Budget *budget_of(Budget *budget, SearchControl *control, uint64_t nodes)
     return budget;
 }
 
+static Node *root_node(Tree *tree, const State *state) {
+    node_table_make_room(&tree->table);
+    return tree_node(tree, state);
+}
+
 static Node *search(Tree *tree, const State *state, uint64_t wanted) {
-    uint64_t done = tree_node(tree, state)->simulations;
+    uint64_t done = root_node(tree, state)->simulations;
     SearchControl control = {0};
-    tree_search(tree, *state, 0,
-                budget_of(&(Budget){0}, &control, done < wanted ? wanted - done : 1));
+    Budget *budget = budget_of(&(Budget){0}, &control, done < wanted ? wanted - done : 1);
+    tree_search(&(Walker){tree, NULL, budget}, *state);
     return tree_node(tree, state);
 }
 
@@ -89,7 +94,7 @@ static Node *search(Tree *tree, const State *state, uint64_t wanted) {
 static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sample) {
     const State *state = &ply->state;
     tree->table.anchor = *state;
-    Node *root = tree_node(tree, state);
+    Node *root = root_node(tree, state);
     Tally known = read_tally(tree, 1, *state);
     bool decided = known.visits && fabs(known.wins / known.visits - 0.5) > DECIDED;
     ply->kept = !decided || random_fraction(&tree->random) < DECIDED_KEPT;
@@ -157,7 +162,7 @@ static void label(Prover *prover, const Ply plies[], Sample samples[], int lengt
         if (provable && !sample->exact && !state->placed &&
             count(empty_cells(board, state)) <= EXACT_FROM) {
             SearchControl control = {0};
-            Effort effort = {.budget = budget_of(&(Budget){0}, &control, 1),
+            Effort effort = {.budget = budget_of(&(Budget){0}, &control, UINT64_MAX),
                              .nodes = NODES_FOR_A_LABEL};
             Proof proof = prover_decide(prover, *state, effort);
             sample->exact = proof != PROOF_UNKNOWN;

@@ -3,65 +3,66 @@
  *
  * With playouts, each thread grows a tree of its own, since a simulation is too short to pay for
  * passing nodes between cores. Between steps of the search, the trees pool what their busy nodes
- * have learned. Guided trees would all grow alike, so there one thread grows the tree, and the
- * others help to evaluate its leaves. */
+ * have learned. A guided search has one tree, and all threads walk it. */
 #ifndef CATCHUP_MCTS_TREE_H
 #define CATCHUP_MCTS_TREE_H
 
 #include "catchup/endgame/prover.h"
-#include "catchup/mcts/eval_queue.h"
 #include "catchup/mcts/evaluator.h"
 #include "catchup/mcts/node_table.h"
 #include "catchup/mcts/params.h"
 #include "core/control.h"
 
-enum { MAX_TREES = 256, MAX_BUSY_NODES = 2048, MAX_HELPERS = 7, LONGEST_PATH = 2 * SLOTS };
-
-/* A guided simulation's way down from the root. */
-typedef struct {
-    int length;
-    struct {
-        struct PuctNode *node, *page;
-        int edge;
-    } step[LONGEST_PATH];
-} PuctPath;
+enum { MAX_THREADS = 256, MAX_BUSY_NODES = 2048, LONGEST_PATH = 2 * SLOTS };
 
 typedef struct {
-    _Alignas(64) const Board *board;
+    NodeTable table;
+    const Board *board;
     const Evaluator *playouts; /* the tree has either these or a net */
     const Net *net;
     SearchParams params;
-    Prover *prover; /* tries to settle nodes as they gather simulations; may be NULL */
+    bool is_shared; /* whether several threads may walk it */
     bool broad;     /* whether a guided search doubts the priors of the root's turn */
     bool proofless; /* whether it ignores proofs, so as to find the margin of a decided game */
-    NodeTable table;
     Random random;
     int busy_count;
     Node *busy[MAX_BUSY_NODES];
-    uint64_t collected;
-    PuctPath paths[MAX_REQUESTS];
-    EvalQueue queue;
 } Tree;
 
-/* `tree` must be all zeros. `net` may be NULL. False if there is no memory. */
+/* One thread in one step of a search. */
+typedef struct {
+    Tree *tree;
+    Prover *prover; /* tries to settle nodes as they gather simulations; may be NULL */
+    Budget *budget;
+} Walker;
+
+/* `tree` must be all zeros. `net` may be NULL, and `threads` is then 1. False if there is no
+ * memory. */
 bool tree_init(Tree *tree, const Board *board, const Evaluator *playouts, const Net *net,
-               SearchParams params, size_t bytes);
+               SearchParams params, int threads, size_t bytes);
 void tree_free(Tree *tree);
 
 /* Forgets everything. */
 void tree_reset(Tree *tree, Random random);
 
-/* The state's node, which is made if there is none. The game must not be over. */
+/* The state's node, which is made if there is none. The game must not be over, and the table must
+ * have room. */
 Node *tree_node(Tree *tree, const State *state);
 
-/* For a node that starts a turn, on each visit: hands it to the exact search when that is due. */
-void tree_try_to_prove(Tree *tree, Node *node, Budget *budget);
+/* A node's lock guards all that changes in it, and in its further pages. */
+static inline void lock_node(const Tree *tree, Node *node) {
+    if (tree->is_shared)
+        spin_lock(&node->locked);
+}
 
-/* Simulates from `root` until the budget is spent or the root is proven.
- * A proof ends the budget for the other trees too. Runs at least once if there is no proof. */
-Proof tree_search(Tree *tree, State root, int helpers, Budget *budget);
+static inline void unlock_node(Node *node) { spin_unlock(&node->locked); }
 
-/* For each of a guided search's `helpers`, on its own thread. Returns when the search has. */
-void tree_help(Tree *tree, Budget *budget);
+/* For a locked node that starts a turn, on each visit: hands it to the exact search when that is
+ * due, and unlocks it for that long. */
+void tree_try_to_prove(const Walker *walker, Node *node);
+
+/* Simulates from `root` until the budget is spent or the root is proven. A proof ends the budget
+ * for the other threads too. */
+Proof tree_search(const Walker *walker, State root);
 
 #endif

@@ -11,6 +11,13 @@ enum { ROWS_AT_ONCE = 4, SUM_BYTES = 64 };
 enum { ROWS_AT_ONCE = 2, SUM_BYTES = VECTOR_BYTES };
 #endif
 
+/* `weigh` takes this off every input. A layer's biases make up for it. */
+#ifdef NEON_KERNELS
+enum { INPUT_OFFSET = 128 };
+#else
+enum { INPUT_OFFSET = 0 };
+#endif
+
 enum { ONE_BITS = 6, ROW_PARTS = BLOCK / VECTOR_BYTES, SUM_PARTS = 2 * BLOCK / SUM_BYTES };
 
 typedef union {
@@ -28,7 +35,7 @@ typedef union {
 /* A block of outputs has its weights together, BLOCK for each input. In each build:
  *
  * - `weight_place` is where the weight from an input to an output is among them.
- * - `weigh` gives the weighted sums of ROWS_AT_ONCE rows of `inputs` bytes, a multiple of 4. A
+ * - `weigh` gives the weighted sums of ROWS_AT_ONCE rows of `inputs` bytes, a multiple of 16. A
  * row's bytes are `stride` after the last one's, and its weights `weight_stride` after.
  * - `activate` scales sums back to activations, from 0 to MAX_ACTIVATION. */
 
@@ -108,6 +115,52 @@ VECTOR_KERNEL void activate(Row *row, const Sums *sums) {
                                        _mm256_srai_epi16((__m256i)sums->part[1], ONE_BITS));
     bytes = _mm256_max_epi8(bytes, _mm256_setzero_si256());
     row->part[0] = (Octets)_mm256_permute4x64_epi64(bytes, 0xd8);
+}
+
+#elif defined(NEON_KERNELS)
+
+typedef int8_t Weight;
+
+static inline int weight_place(int input, int output) {
+    return input / 4 * 4 * BLOCK + output * 4 + input % 4;
+}
+
+/* Adds four inputs, which are one `lane` of `bytes`, times their weights. */
+#define ADD_PRODUCTS(totals, weights, bytes, lane)                                                 \
+    _Pragma("GCC unroll 8") for (int i = 0; i < BLOCK / 4; i++) totals[i] =                        \
+        vdotq_laneq_s32(totals[i], vld1q_s8(weights + lane * 4 * BLOCK + 16 * i), bytes, lane)
+
+/* A dot product takes two signed bytes, so the inputs are shifted down by INPUT_OFFSET. */
+VECTOR_KERNEL void weigh(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride, int inputs,
+                         const Weight *weights, int weight_stride) {
+    int32x4_t totals[ROWS_AT_ONCE][BLOCK / 4] = {0};
+#pragma GCC unroll 4
+    for (int input = 0; input < inputs; input += 16) {
+        int8x16_t bytes[ROWS_AT_ONCE];
+        for (int row = 0; row < ROWS_AT_ONCE; row++)
+            bytes[row] = (int8x16_t)(vld1q_u8(from + row * stride + input) ^ INPUT_OFFSET);
+        const Weight *part = weights + input * BLOCK;
+#define ADD_LANE(lane)                                                                             \
+    for (int row = 0; row < ROWS_AT_ONCE; row++)                                                   \
+        ADD_PRODUCTS(totals[row], part + row * weight_stride, bytes[row], lane);                   \
+    __asm__ volatile("" ::: "memory") /* or weights are loaded early, and outgrow the registers */
+        ADD_LANE(0);
+        ADD_LANE(1);
+        ADD_LANE(2);
+        ADD_LANE(3);
+    }
+    for (int row = 0; row < ROWS_AT_ONCE; row++)
+        for (int i = 0; i < SUM_PARTS; i++)
+            sums[row].part[i] =
+                vuzp1q_u16((uint16x8_t)totals[row][2 * i], (uint16x8_t)totals[row][2 * i + 1]);
+}
+
+VECTOR_KERNEL void activate(Row *row, const Sums *sums) {
+    for (int i = 0; i < ROW_PARTS; i++) {
+        int8x8_t low = vqshrn_n_s16((int16x8_t)sums->part[2 * i], ONE_BITS);
+        int8x16_t bytes = vqshrn_high_n_s16(low, (int16x8_t)sums->part[2 * i + 1], ONE_BITS);
+        row->part[i] = (Octets)vmaxq_s8(bytes, vdupq_n_s8(0));
+    }
 }
 
 #else

@@ -17,10 +17,16 @@ typedef union {
 
 /* All ones for each of the `cells` in the planes' vector of that index. */
 VECTOR_KERNEL Octets marks_of(Bits cells, int vector) {
-    uint32_t part = (uint32_t)(cells >> VECTOR_BYTES * vector);
 #if defined(__AVX512BW__)
-    return (Octets)_mm256_movm_epi8(part);
+    return (Octets)_mm256_movm_epi8((uint32_t)(cells >> VECTOR_BYTES * vector));
+#elif defined(NEON_KERNELS)
+    /* All vectors of a word spread it from one register, which the compiler loads once. */
+    uint64_t word = (uint64_t)(cells >> 64 * (vector / 4));
+    uint8x16_t byte_of_cell = vcombine_u8(vdup_n_u8(vector % 4 * 2), vdup_n_u8(vector % 4 * 2 + 1));
+    return vtstq_u8(vqtbl1q_u8(vreinterpretq_u8_u64(vdupq_n_u64(word)), byte_of_cell),
+                    vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
 #else
+    uint32_t part = (uint32_t)(cells >> VECTOR_BYTES * vector);
     typedef uint64_t Eights __attribute__((vector_size(VECTOR_BYTES)));
     const uint64_t each_byte = 0x0101010101010101;
 #ifdef __AVX2__
@@ -38,6 +44,8 @@ VECTOR_KERNEL Octets marks_of(Bits cells, int vector) {
 VECTOR_KERNEL Octets larger_octets(Octets a, Octets b) {
 #ifdef __AVX2__
     return (Octets)_mm256_max_epu8((__m256i)a, (__m256i)b);
+#elif defined(NEON_KERNELS)
+    return vmaxq_u8(a, b);
 #else
     return a ^ ((a ^ b) & (Octets)(b > a));
 #endif
@@ -47,6 +55,8 @@ VECTOR_KERNEL Octets larger_octets(Octets a, Octets b) {
 VECTOR_KERNEL Octets capped_sum(Octets a, Octets b) {
 #ifdef __AVX2__
     return (Octets)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+#elif defined(NEON_KERNELS)
+    return vqaddq_u8(a, b);
 #else
     return (a + b) | (Octets)(a + b < a);
 #endif
@@ -87,6 +97,25 @@ VECTOR_KERNEL void planes_to_rows(const Plane planes[FEATURES], const uint8_t ro
         for (int i = 0; i < 16; i++)
             _mm256_storeu_si256((__m256i *)rows[row_of[first + i]], lines[0][i]);
     }
+#elif defined(NEON_KERNELS)
+    /* Four perfect shuffles transpose a square of 16 bytes a side. */
+    for (int first = 0; first < SLOTS; first += 16)
+        for (int half = 0; half < FEATURES; half += 16) {
+            uint8x16_t lines[2][16];
+#pragma GCC unroll 16
+            for (int i = 0; i < 16; i++)
+                lines[0][i] = planes[half + i].vector[first / 16];
+#pragma GCC unroll 32
+            for (int step = 0; step < 32; step++) {
+                int pass = step / 8, i = step % 8;
+                uint8x16_t a = lines[pass & 1][i], b = lines[pass & 1][8 + i];
+                lines[~pass & 1][2 * i] = vzip1q_u8(a, b);
+                lines[~pass & 1][2 * i + 1] = vzip2q_u8(a, b);
+            }
+#pragma GCC unroll 16
+            for (int i = 0; i < 16; i++)
+                vst1q_u8(&rows[row_of[first + i]][half], lines[0][i]);
+        }
 #else
     for (int cell = 0; cell < SLOTS; cell++)
         for (int feature = 0; feature < FEATURES && row_of[cell] != NO_CELL; feature++)

@@ -1,17 +1,20 @@
 /* Lays a model's parameters out as the kernels read them. */
 #include "catchup/nn/net.h"
 
-static void read_layer(Network *network, const Layer *layer, const int16_t *parameters) {
+/* `biases` is the first of those that its sums start from. */
+static void read_layer(Network *network, const Layer *layer, int biases,
+                       const int16_t *parameters) {
     const int16_t *next = parameters + layer->weights;
     for (int input = 0; input < layer->inputs; input++)
         for (int output = 0; output < layer->outputs; output++) {
             int most = input < layer->activations ? MAX_ACTIVATION_WEIGHT : MAX_OTHER_WEIGHT;
             int weight = (*next++ + ONE / 2) >> ONE_BITS;
+            weight = weight < -most ? -most : weight > most ? most : weight;
+            int16_t *bias = &network->numbers[biases + output];
+            *bias = (int16_t)(*bias + INPUT_OFFSET * weight);
             Weight *block =
                 &network->weights[layer->weights + output / BLOCK * BLOCK * layer->inputs];
-            block[weight_place(input, output % BLOCK)] = (Weight)(weight < -most  ? -most
-                                                                  : weight > most ? most
-                                                                                  : weight);
+            block[weight_place(input, output % BLOCK)] = (Weight)weight;
         }
     for (int output = 0; layer->bias && output < layer->outputs; output++) {
         int16_t *bias = &network->numbers[layer->bias + output];
@@ -24,12 +27,13 @@ static void read_network(Network *network, NetShape shape, const int16_t *parame
     network->layout = layout_of(shape);
     memcpy(network->numbers + layout->matrices, parameters + layout->matrices,
            (size_t)(layout->parameters - layout->matrices) * sizeof *parameters);
-    read_layer(network, &layout->first_context, parameters);
+    read_layer(network, &layout->first_context, layout->first_context.bias, parameters);
     for (const Stage *stage = layout->stages; stage <= &layout->stages[shape.rounds]; stage++) {
-        read_layer(network, &stage->to_starts, parameters);
+        read_layer(network, &stage->to_starts, stage->to_starts.bias, parameters);
         for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
-            read_layer(network, &stage->to_node[kind], parameters);
-        read_layer(network, &stage->to_context, parameters);
+            read_layer(network, &stage->to_node[kind],
+                       stage->to_starts.bias + (int)kind * shape.width, parameters);
+        read_layer(network, &stage->to_context, stage->to_context.bias, parameters);
     }
 }
 

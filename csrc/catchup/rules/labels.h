@@ -12,6 +12,11 @@ enum { VECTOR_BYTES = 32 };
 #else
 enum { VECTOR_BYTES = 16 };
 #endif
+/* The NEON kernels need its dot products, which every Mac has, and other Arm CPUs since 2018. */
+#ifdef __ARM_FEATURE_DOTPROD
+#define NEON_KERNELS
+#include <arm_neon.h>
+#endif
 
 typedef int8_t Bytes __attribute__((vector_size(VECTOR_BYTES)));
 enum { VECTORS = SLOTS / VECTOR_BYTES };

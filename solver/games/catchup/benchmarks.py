@@ -11,9 +11,7 @@ from solver.core.game import Position, Winner
 from solver.core.kinds import MEMORY, Measurement
 
 from .engines.alphabeta import AlphaBetaEngine
-from .engines.auto import AutoEngine
-from .engines.mcts import TreeEngine
-from .engines.net import NetEngine
+from .engines.scheduler import TreeEngine
 from .model import Model, shipped_model
 from .rules import Catchup
 
@@ -51,7 +49,7 @@ def benchmarks() -> Iterator[Measurement]:
     yield _proofs(
         "auto_endgames",
         "endgame suite by auto",
-        AutoEngine(game, 1, _MEMORY, shipped_model()),
+        TreeEngine(game, 1, _MEMORY, shipped_model(), proves=True),
         suite,
     )
     empty = [(small.start(), Winner.BLACK)]
@@ -80,7 +78,7 @@ def _simulations(
     informed: bool = True,
     model: Model | None = None,
 ) -> Measurement:
-    engine = NetEngine(game, 1, _MEMORY, model) if model else TreeEngine(game, 1, _MEMORY, informed)
+    engine = TreeEngine(game, 1, _MEMORY, model, informed=informed)
     analysis = _search(engine, game.start(), nodes)
     ((best,),) = analysis.candidates.values()
     return Measurement(

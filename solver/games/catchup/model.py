@@ -65,7 +65,7 @@ class Model:
         power = self.calibration * length**_CONFIDENCE_GROWTH
         won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
-        return round(float(_MIN_CHANCE + (1 - 2 * _MIN_CHANCE) * won / (won + lost)), 6)
+        return round(min(max(float(won / (won + lost)), _MIN_CHANCE), 1 - _MIN_CHANCE), 6)
 
     def numbers(self) -> array[int]:
         numbers = array("h", self.parameters)

@@ -78,7 +78,9 @@ class SideLines:
         variants, lines = 8 * starts["size"] + starts["rules"], [starts.tobytes()]
         for variant in np.unique(variants).tolist():
             game, chosen = Catchup(variant // 8, RULE_NAMES[variant % 8]), variants == variant
-            lines += [encoder(game.size).side_lines(self._net(game), starts[chosen].tobytes(), seed)]
+            lines += [
+                encoder(game.size).side_lines(self._net(game), starts[chosen].tobytes(), seed)
+            ]
         found = np.frombuffer(b"".join(lines), SAMPLE)
         parts = [part if len(part) else found for part in by_phase(found, len(self._starts))]
         places = [np.resize(random.permutation(len(part)), self._length) for part in parts]
@@ -119,7 +121,9 @@ def distil(
                 labelled = Batch(rows, teacher.judge(rows).as_targets())
                 if board not in buffers:
                     capacity = _BATCHES_REMEMBERED * length >> 2 * board
-                    buffers[board] = [ReplayBuffer(capacity, labelled, device) for _ in range(phases)]
+                    buffers[board] = [
+                        ReplayBuffer(capacity, labelled, device) for _ in range(phases)
+                    ]
                 for phase, buffer in enumerate(buffers[board]):
                     buffer.add(Batch(*(each.chunk(phases)[phase] for each in labelled)))
             steps_on[board] += 1

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from solver.core.engine import Limit
 from solver.core.game import Side, Winner
 from solver.core.seeds import derive_seed
-from solver.games.catchup.engines.net import NetEngine
 from solver.games.catchup.engines.params import search_params
+from solver.games.catchup.engines.scheduler import TreeEngine
 from solver.games.catchup.model import Model, shipped_guide
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
@@ -85,7 +85,7 @@ class Gate(_Job[Pair]):
         game = self.variant(seed)
         if game not in self._players:
             self._players[game] = [
-                Player(NetEngine(game, 1, _TREE_BYTES, model), Limit(nodes=self.nodes))
+                Player(TreeEngine(game, 1, _TREE_BYTES, model), Limit(nodes=self.nodes))
                 for model in (self.challenger, self.holder)
             ]
         challenger, holder = self._players[game]

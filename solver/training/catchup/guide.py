@@ -73,7 +73,7 @@ class Proofs(Job[int, tuple[int, bytes]]):
         endgame, model = self._searches[game]
         endgame.clear()
         endgame.grow(self.nodes // 16, self.nodes)
-        step = native.Step(Control(), math.inf, 1)
+        step = native.Step(Control(), math.inf, self.nodes)
         return seed, endgame.guide_samples(
             Random(seed).choice(states), model, step, self.nodes, seed
         )

@@ -26,7 +26,7 @@ def _parts(layout: Layout, parameters: Tensor) -> dict[int, Tensor]:
     """Each layer's weights and biases, by their first index. One split has one cheap gradient."""
     starts = layout.part_starts
     lengths = [end - start for start, end in pairwise([*starts, layout.length])]
-    return dict(zip(starts, parameters.split(lengths, dim=1), strict=True))
+    return dict(zip(starts, parameters.split_with_sizes(lengths, dim=1), strict=True))
 
 
 def forward(

@@ -49,13 +49,13 @@ class Student:
         """Learns from a batch for each phase, and gives their mean losses before that. As `rounded`
         goes from 0 to 1, ever more weights are held to 8 bits, and the others make up for it."""
         rows, targets = (
-            torch.cat(each).unflatten(0, (len(batches) * PARTS, -1))
+            torch.unflatten(torch.cat(each), 0, (len(batches) * PARTS, -1))
             for each in zip(*batches, strict=True)
         )
         leaf = self.parameters.repeat_interleave(PARTS, dim=0).requires_grad_()
         sums, penalty = self._judged(leaf, rows, targets)
         (slopes,) = torch.autograd.grad(_LOSS_SCALE * (sums @ self._loss_weights + penalty), leaf)
-        self._optimiser.step(slopes.unflatten(0, (-1, PARTS)).sum(1) / _LOSS_SCALE, pace)
+        self._optimiser.step(torch.unflatten(slopes, 0, (-1, PARTS)).sum(1) / _LOSS_SCALE, pace)
         self.parameters.clamp_(-self._limits, self._limits)
         if rounded > 0:
             matrices = self.parameters[:, : self._layout.matrices_end]

@@ -88,7 +88,7 @@ class Teacher:
         self._heads, self._losses = compiled_for(device, _heads), compiled_for(device, losses)
 
     def _parts(self, flat: Tensor) -> list[Tensor]:
-        parts = flat.split([rows * columns for rows, columns in self._shapes])
+        parts = flat.split_with_sizes([rows * columns for rows, columns in self._shapes])
         return [part.view(shape) for part, shape in zip(parts, self._shapes, strict=True)]
 
     def _forward(self, parameters: Tensor, rows: Tensor) -> Outputs:

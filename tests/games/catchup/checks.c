@@ -3,6 +3,7 @@
 
 #include "catchup/alphabeta/alphabeta.h"
 #include "catchup/endgame/guide_samples.h"
+#include "catchup/fit/dense.h"
 #include "catchup/fit/learner.h"
 #include "catchup/mcts/ownership.h"
 #include "catchup/mcts/readout.h"
@@ -139,11 +140,11 @@ static void check_prover(State state) {
     }
 }
 
-static void check_tree(State state, Tree *tree, uint64_t simulations) {
+static void check_tree(State state, Tree *tree, Prover *prover, uint64_t simulations) {
     bool wins = mover_wins(state);
     tree->table.anchor = state;
     start_budget(simulations);
-    Proof proof = tree_search(tree, state, 0, &budget);
+    Proof proof = tree_search(&(Walker){tree, prover, &budget}, state);
     assert(!proof || (proof == PROOF_WIN) == wins);
     TurnList list;
     assert(read_turns(tree, 1, state, &list));
@@ -172,6 +173,15 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
     atlases.of[board.size][board.rules] = net->atlas;
     for (const Sample *sample = samples; sample < samples + length; sample++)
         assert(sample_is_valid(&atlases, sample) && sample->value >= 0 && sample->value <= 1);
+    for (int i = 0; i < length && i < 3; i++) {
+        static DenseRow rows[SLOTS];
+        static float targets[SLOTS][TARGETS_PER_ROW];
+        Sample lines[MAX_SIDE_SAMPLES];
+        for (int made = side_lines(net, &samples[length - 1 - i], &dice, lines); made--;) {
+            assert(sample_is_valid(&atlases, &lines[made]));
+            dense_write(&atlases, &lines[made], rows, targets);
+        }
+    }
     for (int i = 0; i < net->networks->layout.parameters; i++)
         parameters[i] = (float)random_fraction(&dice) / 5 - 0.1f;
     FitInput fit_input = {net->networks->layout.shape, parameters, &atlases, samples,
@@ -210,16 +220,15 @@ static void check_guided_proofs(const Net *guide) {
 static void check_guided(void) {
     static Tree tree;
     static Sample samples[MAX_SAMPLES];
-    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 0));
-    tree.prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
+    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 1, 0));
+    Prover *prover = board.rules == RULES_CLASSIC ? &provers[1] : NULL;
     for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties += 2)
-        check_tree(random_state(empties), &tree, 300);
+        check_tree(random_state(empties), &tree, prover, 300);
     /* Far more nodes than the table holds, so that nodes and their pages are given up. */
     State start = tree.table.anchor = state_at_turn_start(&board, 0, 0, 1);
     start_budget(board.rules == RULES_STANDARD ? 3 * tree.table.capacity : 50);
-    tree_search(&tree, start, 0, &budget);
-    for (uint32_t index = 1; index < tree.table.used; index++)
-        assert(!node_at(&tree.table, index)->pins);
+    tree_search(&(Walker){&tree, prover, &budget}, start);
+    assert(board.size < 4 || board.rules != RULES_STANDARD || tree.table.is_recycling);
     float ownership[SLOTS];
     read_ownership(&tree, start, ownership);
     for (int cell = 0; cell < board.cells; cell++)
@@ -234,15 +243,15 @@ static void check_alone(void) {
     static Tree tree;
     static AlphaBeta search;
     Playouts playouts = playouts_create(&board, board.rules == RULES_LEAD ? NULL : &rings);
-    assert(tree_init(&tree, &board, &playouts.evaluator, NULL, PARAMS, 0));
-    tree.prover = board.size % 2 ? &provers[1] : NULL;
+    assert(tree_init(&tree, &board, &playouts.evaluator, NULL, PARAMS, 1, 0));
+    Prover *prover = board.size % 2 ? &provers[1] : NULL;
     assert(alphabeta_init(&search, &board, &rings, 10000));
     for (int round = 0; round < ROUNDS; round++) {
         check_groups();
         for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties++) {
             State state = random_state(empties);
             check_prover(state);
-            check_tree(state, &tree, 3000);
+            check_tree(state, &tree, prover, 3000);
             check_alphabeta(state, &search);
             tt_grow(&endgame.table, 500);
         }
@@ -251,7 +260,7 @@ static void check_alone(void) {
     State start = state_at_turn_start(&board, 0, 0, 1);
     start_budget(5000);
     tree.table.anchor = start;
-    tree_search(&tree, start, 0, &budget);
+    tree_search(&(Walker){&tree, prover, &budget}, start);
     tree_free(&tree);
     alphabeta_free(&search);
 }

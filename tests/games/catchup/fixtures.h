@@ -26,6 +26,8 @@ static const SearchParams PARAMS = {
     .concentration = 1,
     .uncertainty_weighting = 0.9f,
     .margin_weight = 0.02f,
+    .batch_share = 0.2f,
+    .decided_margin_weight = 0.02f,
     .confidence = 1,
     .proof_empties = 10,
 };
@@ -33,7 +35,7 @@ static const SearchParams PARAMS = {
 static Board board;
 static Rings rings;
 static Random dice;
-static Endgame endgame = {.board = &board, .rings = &rings};
+static Endgame endgame = {.board = &board, .rings = &rings, .nodes_per_budget_node = 1};
 static Prover provers[THREADS];
 static SearchControl control;
 static Budget budget;
@@ -61,8 +63,8 @@ static State random_state(int empties) {
     }
 }
 
-static Effort effort_of(uint64_t nodes, bool is_parallel) {
-    return (Effort){&budget, nodes, true, is_parallel};
+static inline Effort effort_of(uint64_t nodes, bool is_parallel) {
+    return (Effort){&budget, nodes, is_parallel};
 }
 
 static void start_budget(uint64_t nodes) { budget_start(&budget, &control, 1e9, nodes); }
@@ -81,7 +83,7 @@ static const Net *wild_net(void) {
     return &net;
 }
 
-static void on_every_board(void (*check)(void)) {
+static inline void on_every_board(void (*check)(void)) {
     assert(tt_init(&endgame.table, 1 << 20));
     int boards = 0;
     for (int size = WORDS == 1 ? 2 : 6; size <= LARGEST_SIZE; size++)

@@ -1,12 +1,10 @@
-"""How a list of candidates reads: mirror images, marks and rough scores."""
+"""How a list of candidates reads: mirror images, marks and their order."""
 
 import pytest
 
-from solver.core.engine import Candidate
-from solver.core.game import Side, Winner
-from solver.games.catchup.render.figures import rough_margins, rough_scores
+from solver.core.game import Side
 from solver.games.registry import GAMES
-from tests.games.catchup.searching import candidates, position_of, search
+from tests.games.catchup.searching import candidates, known_endgames, position_of, search
 from tests.games.catchup.test_model import images
 
 
@@ -51,10 +49,26 @@ def test_a_position_without_symmetry_has_no_images():
     assert not any(each.same_as for each in listed)
 
 
-def test_a_score_above_one_that_ranks_higher_is_marked_rough():
-    scores = {"a1": 0.602, "a2": 0.593, "a3": 0.592, "a4": 0.137, "a5": 0.616}
-    listed = [Candidate(move, score, visits=100) for move, score in scores.items()]
-    assert rough_scores(listed, Side.WHITE) == {"a5"}
+def figures(analysis):
+    """What the table shows of each turn, for the mover."""
+    (side,) = analysis.position.movers
+    sign = 1 if side is Side.WHITE else -1
+    return [(side.share(each.score), sign * (each.margin or 0)) for each in candidates(analysis)]
+
+
+@pytest.mark.parametrize("engine", ["auto", "mcts", "net:threads=2"])
+@pytest.mark.parametrize("moves", ["start", "e5 c4,g4 d6,f3", "d4 c5,f4 e7,g3 c3,f6"])
+@pytest.mark.parametrize("nodes", [2500, 7000])
+def test_every_turn_that_is_shown_is_searched_and_in_order(engine, moves, nodes):
+    analysis = search(position_of(moves), engine, nodes, top=5)
+    assert figures(analysis) == sorted(figures(analysis), reverse=True)
+    assert min(each.visits for each in candidates(analysis)) >= 0.03 * nodes
+
+
+def test_proven_turns_are_in_the_order_of_their_margins():
+    for known in known_endgames()[::6]:
+        analysis = search(position_of(known["position"], known["game"]), top=5)
+        assert figures(analysis) == sorted(figures(analysis), reverse=True)
 
 
 @pytest.mark.parametrize("level", [7, 8])
@@ -69,13 +83,5 @@ def test_a_bad_turn_does_not_become_the_best_by_being_asked_about(nodes):
     assert search(position, "net", nodes, top=5, asked=["a1"]).best != "a1"
 
 
-def test_unsearched_first_moves_are_in_the_models_order():
-    listed = candidates(search(position_of("start"), "net", 20, top=9))
-    assert not listed[-1].visits
-    assert "a1" in (listed[-1].move, *listed[-1].same_as)  # The corner is the worst.
-
-
-def test_a_proven_turns_margin_above_one_that_ranks_higher_is_marked_rough():
-    rows = [("a1", Winner.BLACK, -3), ("a2", Winner.BLACK, -5), ("a3", Winner.WHITE, 1)]
-    listed = [Candidate(move, won.score, won, margin=margin) for move, won, margin in rows]
-    assert rough_margins(listed, Side.BLACK) == {"a2"}
+def test_a_short_search_still_looks_at_every_first_move():
+    assert all(each.visits for each in candidates(search(position_of("start"), "net", 100, top=9)))

@@ -16,7 +16,7 @@ from solver.games.catchup.model import SHIPPED, Model, Shape, read_model, shippe
 from solver.games.catchup.native import native_module
 from tests.commands import analyze, refusal
 from tests.games.catchup import reference
-from tests.games.catchup.searching import RULES, candidates, engine_for, position_of, search
+from tests.games.catchup.searching import RULES, engine_for, position_of, search
 
 FORMAT_1 = Path(__file__).parents[2] / "compatibility" / "release-0.1.0" / "model.net"
 MIDDLE_GAME = "e5 d6,f5 e6,f4 d4,e3,e7 c4,d5 f7,g3,g4"
@@ -119,9 +119,13 @@ def test_the_chances_that_it_reports_come_true():
     assert abs(sum(surprises) / len(surprises)) < 0.07
 
 
-def test_threads_that_help_to_judge_do_not_make_the_search_depend_on_timing():
-    first, second = (search(position_of(MIDDLE_GAME), "net:threads=3", 8000, top=3) for _ in "12")
-    assert candidates(first) == candidates(second)
+def test_any_number_of_threads_share_one_tree():
+    position = position_of("e5 c4,g4 d6,f3")
+    engine = engine_for(position, "auto:threads=24")
+    alone, together = (search(position, each, 12_000) for each in ("auto", engine))
+    assert engine.tree.forest.threads == 24
+    assert together.nodes == 12_000
+    assert together.score == pytest.approx(alone.score, abs=0.1)
 
 
 def test_a_model_of_the_first_format_still_gives_its_answers():

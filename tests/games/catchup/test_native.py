@@ -36,9 +36,9 @@ def test_a_state_that_breaks_the_rules_never_reaches_the_c(state):
     board, step = native.Board(3, 0), native.Step(Control(), 1, 1)
     calls = [
         lambda: board.stones_after(state, 2),
-        lambda: native.Forest(board, 1, 0, True, None, search_params()).search(0, 1, state, step),
+        lambda: native.Forest(board, 1, 0, True, None, search_params()).search(0, state, step),
         lambda: shipped_model().net(Catchup(size=3)).evaluate(state),
-        lambda: native.Endgame(board, 1, 0).solve(0, state, 0, step, 1, True, False),
+        lambda: native.Endgame(board, 1, 0).solve(0, state, 0, step, 1, False),
         lambda: native.AlphaBeta(board, 1, 0).value(state, 2, 1, step),
     ]
     for call in calls:

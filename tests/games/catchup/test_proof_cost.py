@@ -32,8 +32,8 @@ def prove(position, nodes):
     native = native_module(game.size)
     search = native.Endgame(game.board, 1, 256 << 20, shipped_guide().net(game))
     search.grow(nodes // 20, nodes)
-    step = native.Step(Control(), math.inf, 1)
-    return bool(search.solve(0, position.state, 0, step, nodes, False, False)[0]), search.nodes
+    step = native.Step(Control(), math.inf, 10**9)
+    return bool(search.solve(0, position.state, 0, step, nodes, False)[0]), search.nodes
 
 
 def test_a_proof_that_fits_one_leaf_is_counted_exactly():
@@ -63,12 +63,13 @@ def test_progress_never_says_that_an_open_proof_is_over():
 
 
 def test_a_long_proof_shows_its_progress(monkeypatch):
-    monkeypatch.setattr("solver.games.catchup.engines.auto._FORECAST_FROM", 5000)
-    monkeypatch.setattr("solver.games.catchup.engines.auto._FORECAST_SHARE", 1000)
-    monkeypatch.setattr("solver.games.catchup.engines.auto._MIN_PROOF_SHARE", 0.2)
+    monkeypatch.setattr("solver.games.catchup.engines.proof_cost._FORECAST_FROM", 5000)
+    monkeypatch.setattr("solver.games.catchup.engines.proof_cost._FORECAST_SHARE", 100)
     shown = []
     control = Control(lambda make, _: shown.append(make().activity))
-    search(position_of("start", "catchup:size=4"), "auto", 30_000, control=control)
+    search(
+        position_of("start", "catchup:size=4"), "auto:tune.min_proof_share=5", 3000, control=control
+    )
     assert any(" done" in text for text in shown)
 
 
@@ -79,8 +80,8 @@ def test_the_guide_makes_proofs_cheaper():
         for index, guide in enumerate((None, shipped_guide().net(game))):
             endgame = native.Endgame(game.board, 1, 16 << 20, guide)
             endgame.grow(50_000, 50_000)
-            step = native.Step(Control(), math.inf, 1)
-            endgame.solve(0, position.state, 0, step, 500_000, False, False)
+            step = native.Step(Control(), math.inf, 10**9)
+            endgame.solve(0, position.state, 0, step, 500_000, False)
             logs[index] += math.log(endgame.nodes) / 12
     assert logs[1] < logs[0] - math.log(1.2)
 

@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <pthread.h>
 
+#include "catchup/mcts/puct.h"
 #include "catchup/mcts/rave.h"
 #include "fixtures.h"
 
@@ -20,15 +21,15 @@ static void *prove(void *argument) {
 
 static void *simulate(void *argument) {
     Task *task = argument;
-    task->proof = tree_search(task->tree, task->state, 0, &budget);
+    task->proof = tree_search(&(Walker){task->tree, task->prover, &budget}, task->state);
     return NULL;
 }
 
-static Proof run_threads(void *(*work)(void *), State state, Tree trees[THREADS]) {
+static Proof run_threads(void *(*work)(void *), State state, Tree *trees, int tree_count) {
     pthread_t threads[THREADS];
     Task tasks[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        tasks[i] = (Task){state, &trees[i], &provers[i], PROOF_UNKNOWN};
+        tasks[i] = (Task){state, &trees[i % tree_count], &provers[i], PROOF_UNKNOWN};
         assert(!pthread_create(&threads[i], NULL, work, &tasks[i]));
     }
     Proof proof = PROOF_UNKNOWN;
@@ -44,10 +45,8 @@ static Proof run_threads(void *(*work)(void *), State state, Tree trees[THREADS]
 static void check_in_company(void) {
     static Tree trees[THREADS];
     Playouts playouts = playouts_create(&board, &rings);
-    for (int i = 0; i < THREADS; i++) {
-        assert(tree_init(&trees[i], &board, &playouts.evaluator, NULL, PARAMS, 1 << 20));
-        trees[i].prover = &provers[i];
-    }
+    for (int i = 0; i < THREADS; i++)
+        assert(tree_init(&trees[i], &board, &playouts.evaluator, NULL, PARAMS, 1, 1 << 20));
     for (int round = 0; round < 4 && board.size > 2; round++) {
         State state = random_state(16);
         start_budget(UINT64_MAX);
@@ -55,22 +54,17 @@ static void check_in_company(void) {
         tt_clear(&endgame.table);
         prover_clear(provers);
         endgame.guide = round % 2 ? wild_net() : NULL;
-        assert(run_threads(prove, state, trees) == truth);
+        assert(run_threads(prove, state, trees, THREADS) == truth);
         endgame.guide = NULL;
         tt_clear(&endgame.table);
         for (int step = 0; step < 2; step++) {
             start_budget(1000);
-            assert(run_threads(simulate, state, trees) != -truth);
+            assert(run_threads(simulate, state, trees, THREADS) != -truth);
             trees_pool(trees, THREADS);
         }
     }
     for (int i = 0; i < THREADS; i++)
         tree_free(&trees[i]);
-}
-
-static void *help(void *tree) {
-    tree_help(tree, &budget);
-    return NULL;
 }
 
 static void *find_start(void *bucket) {
@@ -97,26 +91,30 @@ static void check_waiting_for_a_lock(void) {
     assert(!pthread_join(waiter, NULL));
 }
 
-static void check_helpers(void) {
+/* The table is as small as can be, so the threads must often stop for nodes to be given up. */
+static void check_shared_tree(void) {
     static Tree tree;
-    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, 2 << 20));
-    State state = random_state(board.size > 2 ? 16 : 6);
+    assert(tree_init(&tree, &board, NULL, wild_net(), PARAMS, THREADS, 0));
+    State state = tree.table.anchor = random_state(board.size > 2 ? 16 : 6);
     start_budget(UINT64_MAX);
     Proof truth = prover_decide(provers, state, effort_of(UINT64_MAX, false));
     start_budget(300);
-    pthread_t helpers[THREADS - 1];
-    for (int i = 0; i < THREADS - 1; i++)
-        assert(!pthread_create(&helpers[i], NULL, help, &tree));
-    assert(tree_search(&tree, state, THREADS - 1, &budget) != -truth);
-    for (int i = 0; i < THREADS - 1; i++)
-        assert(!pthread_join(helpers[i], NULL));
-    assert(!node_table_find(&tree.table, &state, 0)->pins);
+    assert(run_threads(simulate, state, &tree, 1) != -truth);
+    if (board.size == 4) {
+        State start = tree.table.anchor = state_at_turn_start(&board, 0, 0, 1);
+        tree.proofless = true;
+        start_budget(tree.table.capacity + 200);
+        run_threads(simulate, start, &tree, 1);
+        const PuctNode *root = find_page(&tree.table, &start, 0);
+        assert(tree.table.is_recycling && !root->walkers && !root->base.locked);
+        assert(root->base.simulations == tree.table.capacity + 200);
+    }
     tree_free(&tree);
 }
 
 static void check_board(void) {
     check_in_company();
-    check_helpers();
+    check_shared_tree();
     check_waiting_for_a_lock();
 }
 

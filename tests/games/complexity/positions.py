@@ -7,7 +7,7 @@ from solver.core.game import Side
 from solver.core.isa import available_isas
 from solver.games.registry import create_engine, read_engine, read_game
 
-ISAS = [isa for isa in available_isas() if isa != "avx512"]  # Only Catchup has that build.
+ISAS = [isa for isa in available_isas() if isa in ("portable", "avx2")]  # Catchup has more.
 VARIANTS = [
     "complexity",
     "complexity:walls=b2+c3,pivot=yes",

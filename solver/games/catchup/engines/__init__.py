@@ -14,11 +14,9 @@ from solver.games.variety import VariedEngine
 from ..model import read_model, shipped_model
 from ..rules import Catchup
 from .alphabeta import AlphaBetaEngine
-from .auto import AutoEngine
 from .greedy import GreedyEngine
-from .mcts import TreeEngine
-from .net import NetEngine
-from .params import GUIDED, RAVE, search_params
+from .params import GUIDED, PROOF_SHARE, RAVE, search_params
+from .scheduler import TreeEngine
 
 PLAYOUTS = Option(
     "playouts",
@@ -37,49 +35,40 @@ VARY = Option(
     "vary", Choice(("no", "yes")), "no", "Whether its first moves are drawn from several good ones"
 )
 
-_BYTES_A_THREAD = 16 << 20
-_THREADS_IN_ANY_MEMORY = 8
 
-
-def _resources(spec: EngineSpec, threads: int) -> tuple[int, int]:
-    """Threads and bytes. Each thread has caches of its own, so the memory caps their number."""
-    most = max(spec.memory_bytes // _BYTES_A_THREAD, _THREADS_IN_ANY_MEMORY)
-    return min(threads, most), spec.memory_bytes
-
-
-def _learned(kind: type[NetEngine], game: Game, spec: EngineSpec, threads: int) -> Engine:
+def _learned(proves: bool, game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    path = MODEL.of(spec.values)
+    path, params = MODEL.of(spec.values), search_params(spec.values)
     model = read_model(path) if path else shipped_model()
-    engine = kind(game, *_resources(spec, threads), model, search_params(spec.values))
+    engine = TreeEngine(game, threads, spec.memory_bytes, model, params, proves)
     return VariedEngine(engine, widely=True) if VARY.of(spec.values) == "yes" else engine
 
 
 def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    informed = PLAYOUTS.of(spec.values) == "informed"
-    return TreeEngine(game, *_resources(spec, threads), informed, params=search_params(spec.values))
+    informed, params = PLAYOUTS.of(spec.values) == "informed", search_params(spec.values)
+    return TreeEngine(game, threads, spec.memory_bytes, params=params, informed=informed)
 
 
 def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
-    return AlphaBetaEngine(game, *_resources(spec, threads), DEPTH.of(spec.values))
+    return AlphaBetaEngine(game, threads, spec.memory_bytes, DEPTH.of(spec.values))
 
 
 ENGINES = (
     EngineKind(
         "auto",
         "The strongest: net, and exact when it can be",
-        partial(_learned, AutoEngine),
+        partial(_learned, True),
         (MODEL, VARY),
         "simulation",
-        GUIDED,
+        GUIDED + PROOF_SHARE,
     ),
     EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation", RAVE),
     EngineKind(
         "net",
         "Tree search, guided by a learned model",
-        partial(_learned, NetEngine),
+        partial(_learned, False),
         (MODEL, VARY),
         "simulation",
         GUIDED,

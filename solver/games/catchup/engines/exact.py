@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver.core.engine import Control
 from solver.core.threads import run_workers
 
 from ..native import native_module
 from ..rules import Catchup
-from .context import UNKNOWN, SearchContext
+from ..states import UNKNOWN, State, count_turns
+from .budget import Budget
+from .root import Proofs, Root
 
 if TYPE_CHECKING:
-    from ..native._native import Endgame, Net, State
+    from ..native._native import Endgame, Net
 
-FIRST_EFFORT = 1000
+POSITIONS_PER_SIMULATION = 16  # What the exact search gets through in the time of one.
+# These are in its own positions.
+_FIRST_EFFORT, _LONG_EFFORT = 1000, 4_000_000
 _WORTH_THREADS = 20_000
-_LONG_EFFORT = 4_000_000  # A second or so.
-_NODES_PER_STORED_PROOF = 10
+_POSITIONS_PER_STORED_PROOF = 10
 _GROWTH_BETWEEN_CHECKS = 20_000
 _EFFORT_FOR_A_LINE = 300
+# Each thread has caches of its own, so the memory caps their number.
+_BYTES_PER_THREAD, _THREADS_IN_ANY_MEMORY = 5 << 20, 4
 
 
 class Solution(NamedTuple):
@@ -31,87 +35,92 @@ class Solution(NamedTuple):
     turns_refuted: int = 0
 
 
-def typical_proof_nodes(empties: int) -> float:
-    """The rough cost of proving a balanced position."""
-    return 8000 * 1.85 ** (empties - 20)
-
-
-def next_effort(spent: int) -> int:
-    """Nodes for the next piece. A piece first finds its way back to where the last one stopped, so
-    they must keep growing; but they stay short enough to report progress between them."""
-    return max(FIRST_EFFORT, min(spent // 2, max(_LONG_EFFORT, spent // 32)))
-
-
 class ExactSearch:
-    def __init__(
-        self, game: Catchup, threads: int, memory: int, counted: bool, guide: Net | None = None
-    ) -> None:
-        """`counted` says whether its positions are the engine's nodes."""
-        self._native = native_module(game.size)
-        self._counted = counted
-        self.endgame: Endgame = self._native.Endgame(game.board, threads, memory, guide)
+    """Its efforts are in the budget's nodes, each of which is `per_node` of its positions."""
 
-    def solve(self, context: SearchContext, state: State, effort: int, hint: int = 0) -> Solution:
+    def __init__(
+        self, game: Catchup, threads: int, memory: int, per_node: int = 1, guide: Net | None = None
+    ) -> None:
+        self._game, self.per_node = game, per_node
+        threads = min(threads, max(memory // (2 * _BYTES_PER_THREAD), _THREADS_IN_ANY_MEMORY))
+        self.endgame: Endgame = native_module(game.size).Endgame(
+            game.board, threads, memory, guide, per_node
+        )
+
+    def next_effort(self, spent: int) -> int:
+        """For the next piece of a proof. A piece first finds its way back to where the last one
+        stopped, so they must keep growing; but they stay short enough to report between them."""
+        longest = max(_LONG_EFFORT // self.per_node, spent // 32)
+        return max(_FIRST_EFFORT // self.per_node, min(spent // 2, longest))
+
+    def solve(self, budget: Budget, state: State, effort: int, hint: int = 0) -> Solution:
         if not state[2]:
-            return Solution(context.decided(state))
-        self.make_room(context, effort)
-        threads = self.endgame.threads if effort >= _WORTH_THREADS else 1
-        step, solutions = context.step(), [Solution()] * threads
+            return Solution(self._game.board.decided(state))
+        positions = effort * self.per_node
+        self.make_room(budget, positions)
+        threads = self.endgame.threads if positions >= _WORTH_THREADS else 1
+        step, solutions = budget.step(), [Solution()] * threads
 
         def work(thread: int) -> None:
-            arguments = (hint, step, effort // threads, self._counted, threads > 1)
-            solutions[thread] = Solution(*self.endgame.solve(thread, state, *arguments))
+            found = self.endgame.solve(thread, state, hint, step, positions // threads, threads > 1)
+            solutions[thread] = Solution(*found)
 
-        run_workers(threads, work, context.stop)
+        run_workers(threads, work, budget.control.stop)
         return max(solutions, key=lambda found: (found.proof != UNKNOWN, found.turns_refuted))
 
-    def make_room(self, context: SearchContext, effort: int) -> None:
-        expected = effort // _NODES_PER_STORED_PROOF
-        while context.going and self.endgame.grow(expected, _GROWTH_BETWEEN_CHECKS):
+    def prove(self, budget: Budget, state: State, effort: int) -> int:
+        return self.solve(budget, state, effort).proof
+
+    def make_room(self, budget: Budget, positions: int = 0) -> None:
+        expected = positions // _POSITIONS_PER_STORED_PROOF
+        while budget.going and self.endgame.grow(expected, _GROWTH_BETWEEN_CHECKS):
             pass
 
-    def prove_root(self, context: SearchContext, effort: int, hint: int) -> str:
-        """Returns a description of the progress."""
-        proof, winning_turn, refuted = self.solve(context, context.root, effort, hint)
-        context.prove_root(proof, winning_turn)
-        return f"proving: {refuted:,} refutations found"
-
-    def prove_turns(self, context: SearchContext, turns: Sequence[int], nodes: float) -> None:
-        """Proves the turns, the cheapest first, until about `nodes` are spent."""
-        last_node, spent_on_each = self.endgame.nodes + nodes, 0
-        while turns := [turn for turn in turns if not context.proof_of(turn)]:
-            effort = next_effort(2 * spent_on_each)
-            spent_on_each += effort
-            for turn in turns:
-                if not context.going or self.endgame.nodes >= last_node:
-                    return
-                context.report(f"proving: {len(turns):,} turns to go")
-                context.prove_turn(turn, -self.solve(context, context.after(turn), effort).proof)
-
-    def hardest_to_answer(self, context: SearchContext, turns: Iterable[int], nodes: int) -> int:
+    def hardest_to_answer(
+        self, budget: Budget, root: Root, turns: Iterable[int], nodes: int
+    ) -> int:
         """Of the lost `turns` that `nodes` suffice for, the first with the least share of winning
         replies. No stones if they suffice for none."""
-        last_node = self.endgame.nodes + nodes
+        last_position = self.endgame.nodes + nodes * self.per_node
         hardest, least_share = 0, Fraction(1)
         for turn in turns:
-            if not context.going or self.endgame.nodes >= last_node:
+            if not budget.going or (left := last_position - self.endgame.nodes) <= 0:
                 break
-            self.make_room(context, 0)
-            state = context.after(turn)
-            replies = context.count_turns(state)
+            self.make_room(budget)
+            state = root.after(turn)
+            replies = count_turns(self._game, state)
             too_many = math.ceil(least_share * replies)
-            nodes = last_node - self.endgame.nodes
-            wins = self.endgame.count_winning_turns(state, too_many, context.step(), nodes)
+            wins = self.endgame.count_winning_turns(state, too_many, budget.step(), left)
             if wins is None:
                 break
             if wins < too_many:
                 hardest, least_share = turn, Fraction(wins, replies)
         return hardest
 
-    def line_turn(self, context: SearchContext, state: State, guess: int) -> int:
-        """For a proven position's line: a winning turn if a glance finds one, else `guess`."""
-        if not context.proof or context.is_interim:  # The glance would change the table.
-            return guess
-        step = self._native.Step(Control(), math.inf, 1)
-        _, turn, _ = self.endgame.solve(0, state, guess, step, _EFFORT_FOR_A_LINE, False, False)
-        return turn or guess
+    def winning_turn_or(self, budget: Budget, state: State, guess: int) -> int:
+        """For a proven position's line: a winning turn if a glance finds one, or else `guess`."""
+        effort = _EFFORT_FOR_A_LINE // self.per_node
+        return (budget.going and self.solve(budget, state, effort, guess).winning_turn) or guess
+
+
+def prove_turns(
+    prove: Callable[[Budget, State, int], int],
+    budget: Budget,
+    root: Root,
+    proofs: Proofs,
+    turns: Sequence[int],
+    first_effort: int,
+    report: Callable[[str], object],
+    nodes: float = math.inf,
+) -> None:
+    """Proves the turns, the cheapest first, until about so many `nodes` are spent."""
+    last_node, effort = budget.nodes + nodes, first_effort
+    while turns := [turn for turn in turns if not proofs.of(turn)]:
+        for turn in turns:
+            if not budget.going or budget.nodes >= last_node:
+                return
+            report(f"proving: {len(turns):,} turns to go")
+            if not proofs.of(turn):
+                allowed = int(min(effort, last_node - budget.nodes + 1))
+                proofs.add_turn(turn, -prove(budget, root.after(turn), allowed))
+        effort *= 2

@@ -1,4 +1,4 @@
-"""The constants of the tree search, as in params.h. The defaults were tuned in matches."""
+"""The constants of the searches. Those of params.h were tuned in matches."""
 
 from __future__ import annotations
 
@@ -7,13 +7,33 @@ from typing import Any
 
 from solver.core.tuning import parameter, tuned
 
+_LINES = (
+    parameter("line_share", 0.08, 0, 0.15, "The share of the visits for each line that is shown"),
+    parameter("best_line_share", 0.2, 0, 0.3, "And for the best of them"),
+    parameter("nodes_after_proof", 3000, 1, 1e6, "For margins, and again for other turns' proofs"),
+    parameter("nodes_after_proof_in_play", 300, 1, 1e6, "The same where only a move is wanted"),
+    parameter("share_after_proof", 0.1, 0, 10, "Those proofs get this share of the root's too"),
+)
+PROOF_SHARE = (
+    parameter("proof_cost_at_20", 8000, 1, 1e9, "A typical proof's positions, at 20 empty cells"),
+    parameter("proof_cost_growth", 1.85, 1, 4, "Its factor for each further empty cell"),
+    parameter("proof_eagerness", 30, 0, 1e6, "The proof's share once the tree has had that much"),
+    parameter("min_proof_share", 0.02, 0, 100, "The least work for a proof, in that of the tree"),
+    parameter("max_proof_share", 15, 0, 1000, "And the most"),
+    parameter("doubt_delays_proof", 300, 0, 1e4, "How much nearer a doubtful proof must be"),
+    parameter("doubt_slows_proof", 30, 0, 1e4, "How much smaller its share stays"),
+    parameter("hopeless_empties", 40, 0, 128, "With this many empty cells no proof is tried"),
+    parameter("hopeless_doubt", 0.035, 0, 1, "Unless the underdog's mean is below this"),
+)
 RAVE = (
+    *_LINES,
     parameter("rave_exploration", 0.1, 0, 10, "The weight of the priors"),
     parameter("rave_equivalence", 250, 1, 1e6, "Visits at which they weigh as much as RAVE"),
     parameter("rave_guess_weight", 12, 1, 1e4, "Of a new node's first guess, in RAVE visits"),
     parameter("end_turn_guess", 0.2, 0, 1, "The first guess for ending a turn early"),
 )
 GUIDED = (
+    *_LINES,
     parameter("exploration", 0.48, 0.01, 10, "The weight of the priors"),
     parameter("exploration_growth", 0.02, 0, 1, "It grows by this times the visits' 4th root"),
     parameter("mid_turn_exploration", 0.8, 0.1, 10, "A factor on it for a turn's later stones"),
@@ -28,6 +48,8 @@ GUIDED = (
     parameter("concentration", 0.1, 0, 100, "How much more a much-visited move weighs in a mean"),
     parameter("uncertainty_weighting", 0.44, 0, 0.9, "How much less an unsure evaluation counts"),
     parameter("margin_weight", 0.001, 0, 0.02, "What a point of margin is worth, in wins"),
+    parameter("decided_margin_weight", 0.02, 0, 0.05, "And this much more in a decided game"),
+    parameter("batch_share", 0.06, 0, 1, "A move gets this share of its visits again at a time"),
     parameter("confidence", 0.6, 0.01, 10, "How far a turn with few visits is held back"),
     parameter("proof_empties", 3, 0, 30, "A new node is tried exactly with this many, plus 4"),
 )
@@ -35,4 +57,4 @@ GUIDED = (
 
 def search_params(values: Mapping[str, Any] | None = None) -> dict[str, float]:
     """The defaults, under the values of a spec."""
-    return tuned(RAVE + GUIDED, values or {})
+    return tuned(RAVE + GUIDED + PROOF_SHARE, values or {})

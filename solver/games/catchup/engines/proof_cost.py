@@ -9,22 +9,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from solver.core.engine import Control
 from solver.core.seeds import derive_seed
 
 from ..model import Model, shipped_guide
-from ..native import native_module
 from ..rules import Catchup
+from ..states import State, after, count_empty, empty_cells
+from .budget import Budget
+from .exact import POSITIONS_PER_SIMULATION, ExactSearch
 from .params import search_params
+from .tree import TreeSearch
 
-if TYPE_CHECKING:
-    from ..native._native import State, Step, Tally
-
-NODES_PER_SIMULATION = 17  # What the exact search gets through in the time of one.
 _BYTES = 2 << 20
 _LEAF_NODES = 20_000
 _SIMULATIONS = 1000
@@ -35,6 +34,8 @@ _DRAW_EXPONENT = 0.6  # The power of the guide's cost by which a turn is drawn.
 # them, as fitted to finished proofs, and the factor by which that fit may be off.
 SHARING_FACTOR, SHARING_ERROR = 2.0, 9.0
 _MIN_SHOWN_SHARE, _MAX_SHOWN_SHARE = 0.001, 0.9
+_FORECAST_FROM = 10_000_000  # Nodes of a proof.
+_FORECAST_SHARE, _MIN_PATHS = 0.04, 5
 
 
 class Path(NamedTuple):
@@ -80,11 +81,13 @@ class ProofCost(NamedTuple):
 class ProofSampler:
     """Its searches are its own, so it disturbs no proof, and a path depends on its seed alone."""
 
-    def __init__(self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES) -> None:
-        self._native, self._game, self._leaf_nodes = native_module(game.size), game, leaf_nodes
-        self._guide, net = shipped_guide().net(game), model.net(game)
-        self._endgame = self._native.Endgame(game.board, 1, _BYTES, self._guide)
-        self._tree = self._native.Forest(game.board, 1, _BYTES, True, net, search_params())
+    def __init__(
+        self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES, guide: Model | None = None
+    ) -> None:
+        self._game, self._leaf_nodes = game, leaf_nodes
+        self.guide = (guide or shipped_guide()).net(game)
+        self._exact = ExactSearch(game, 1, _BYTES, guide=self.guide)
+        self._tree = TreeSearch(game, 1, _BYTES, search_params(), model, model.net(game))
         self._tree.ignore_proofs()
         self.nodes = 0
         """What the paths have taken so far, with all work counted as nodes."""
@@ -96,65 +99,76 @@ class ProofSampler:
         while going():
             if nodes := self._proof_nodes(state):
                 return Path(weight * nodes, draws)
-            if not (turn := self._winners_turn(state)):
-                turn, inverse_chance = self._losers_turn(state, random)
+            if not (turn := self.winners_turn(state)):
+                turn, inverse_chance = self.losers_turn(state, random)
                 weight, draws = weight * inverse_chance / SHARING_FACTOR, draws + 1
-            state = self._after(state, turn)
+            state = after(self._game, state, turn)
         return None
 
-    def _step(self, nodes: int) -> Step:
-        step: Step = self._native.Step(Control(), math.inf, nodes)
-        return step
-
-    def _after(self, state: State, turn: int) -> State:
-        return state[1], state[0] | turn, self._game.board.stones_after(state, turn)
-
-    def _empty(self, state: State) -> list[int]:
-        return [bit for bit in self._game.cells.bit.values() if not bit & (state[0] | state[1])]
-
-    def _cost_if_won(self, state: State, by_mover: bool) -> float:
-        empties = (self._game.cells.full ^ state[0] ^ state[1]).bit_count()
-        ease = self._guide.evaluate(state)[3] if empties else 0
+    def cost_if_won(self, state: State, by_mover: bool) -> float:
+        """The guide's estimate of the nodes that prove a win for that side."""
+        empties = count_empty(self._game, state)
+        ease = self.guide.evaluate(state)[3] if empties else 0
         return float(2 ** min(max(empties - (ease if by_mover else -ease), 0), empties))
+
+    def cost(self, state: State) -> float:
+        return min(self.cost_if_won(state, by_mover) for by_mover in (True, False))
 
     def _proof_nodes(self, state: State) -> int:
         """The nodes that proving the state takes, or 0 if that is more than a leaf may."""
         if not state[2]:
             return 1
-        if min(self._cost_if_won(state, each) for each in (True, False)) > 3000 * self._leaf_nodes:
+        if self.cost(state) > 3000 * self._leaf_nodes:
             return 0
-        self._endgame.clear()
-        self._endgame.grow(self._leaf_nodes // 8, self._leaf_nodes)
-        proof, _, _ = self._endgame.solve(
-            0, state, 0, self._step(1), self._leaf_nodes, False, False
-        )
-        self.nodes += self._endgame.nodes
-        return max(int(self._endgame.nodes), 1) if proof else 0
+        self._exact.endgame.clear()
+        budget = Budget(self._game)
+        proof = self._exact.prove(budget, state, self._leaf_nodes)
+        self.nodes += budget.nodes
+        return max(budget.nodes, 1) if proof else 0
 
-    def _winners_turn(self, state: State) -> int:
+    def winners_turn(self, state: State) -> int:
         """The good turn that is cheapest to prove, or 0 if the mover seems to lose."""
-        self._tree.reset(0)
-        self._tree.anchor(state)
-        self._tree.search(0, 1, state, self._step(_SIMULATIONS))
-        self.nodes += _SIMULATIONS * NODES_PER_SIMULATION
-        tallies: dict[int, Tally] = self._tree.turns(state, _TURNS_COMPARED)[0]
+        self._tree.forest.reset(0)
+        self._tree.forest.anchor(state)
+        self._tree.simulate(Budget(self._game), state, _SIMULATIONS)
+        self.nodes += _SIMULATIONS * POSITIONS_PER_SIMULATION
+        tallies = self._tree.forest.turns(state, _TURNS_COMPARED)[0]
         chances = {turn: wins / visits for turn, (visits, wins, _, _) in tallies.items() if visits}
         if (best := next(iter(chances.values()), 0)) < 0.5:
             return 0
         good = (turn for turn, chance in chances.items() if chance >= best - _NEARLY_BEST)
-        return min(good, key=lambda turn: self._cost_if_won(self._after(state, turn), False))
+        return min(good, key=lambda turn: self.cost_if_won(after(self._game, state, turn), False))
 
-    def _losers_turn(self, state: State, random: Random) -> tuple[int, float]:
+    def losers_turn(self, state: State, random: Random) -> tuple[int, float]:
         """A turn drawn at random, and the number of turns that it stands for."""
-        empty, sizes = self._empty(state), range(1, state[2] + 1)
+        empty, sizes = empty_cells(self._game, state), range(1, state[2] + 1)
         counts = [math.comb(len(empty), size) for size in sizes]
         turns = [
             sum(random.sample(empty, n)) for n in random.choices(sizes, counts, k=_TURNS_DRAWN)
         ]
         self.nodes += _TURNS_DRAWN * _NODES_PER_TURN_DRAWN
-        odds = [
-            self._cost_if_won(self._after(state, turn), True) ** _DRAW_EXPONENT for turn in turns
-        ]
+        costs = [self.cost_if_won(after(self._game, state, turn), True) for turn in turns]
+        odds = [cost**_DRAW_EXPONENT for cost in costs]
         (drawn,) = random.choices(range(_TURNS_DRAWN), odds)
         images = 1 + len(self._game.board.symmetries(state))  # The table meets them as one.
         return turns[drawn], sum(counts) * fmean(odds) / odds[drawn] / images
+
+
+class Forecast:
+    """Of one long proof, for someone who watches it. It takes a small share of the proof's time."""
+
+    def __init__(self, game: Catchup, model: Model, state: State) -> None:
+        self._make_sampler, self._state = partial(ProofSampler, game, model), state
+        self._sampler: ProofSampler | None = None
+        self._paths: list[Path] = []
+
+    def progress(self, nodes: int, threads: int, budget: Budget) -> list[str]:
+        """How much is done after so many nodes, or nothing while it is too early to tell."""
+        if nodes < _FORECAST_FROM:
+            return []
+        sampler = self._sampler = self._sampler or self._make_sampler()
+        while sampler.nodes < _FORECAST_SHARE * nodes / threads and (
+            path := sampler.path(self._state, len(self._paths), lambda: budget.going)
+        ):
+            self._paths.append(path)
+        return [ProofCost.of(self._paths).progress(nodes)] if len(self._paths) >= _MIN_PATHS else []

@@ -4,7 +4,7 @@ cdef class AlphaBeta:
     cdef readonly int threads
 
     def __cinit__(self, Board board not None, int threads, size_t size):
-        check_range(threads, 1, c.MAX_TREES)
+        check_range(threads, 1, c.MAX_THREADS)
         self.board, self.threads = board, threads
         self.searches = <c.CAlphaBeta *>reserve(threads * sizeof(c.CAlphaBeta))
         for thread in range(threads):

@@ -77,6 +77,7 @@ cdef extern from "catchup/endgame/winning_turns.h" nogil:
         const CBoard *board
         const Rings *rings
         const void *guide
+        uint64_t nodes_per_budget_node
         TranspositionTable table
 
     ctypedef struct Prover:
@@ -88,7 +89,6 @@ cdef extern from "catchup/endgame/winning_turns.h" nogil:
     ctypedef struct Effort:
         Budget *budget
         uint64_t nodes
-        bint counted
         bint is_parallel
 
     ctypedef struct Solution:
@@ -160,8 +160,7 @@ cdef extern from "catchup/nn/net.h" nogil:
 
 cdef extern from "catchup/mcts/readout.h" nogil:
     enum:
-        MAX_TREES
-        MAX_HELPERS
+        MAX_THREADS
 
     ctypedef struct NodeTable:
         State anchor
@@ -170,14 +169,18 @@ cdef extern from "catchup/mcts/readout.h" nogil:
         float rave_exploration, rave_equivalence, rave_guess_weight, end_turn_guess
         float exploration, exploration_growth, mid_turn_exploration, variance_scaling
         float fpu_reduction, fpu_by_tried, policy_sharpness, broad_exploration, broad_prior
-        float concentration, uncertainty_weighting
-        float margin_weight, confidence, proof_empties
+        float concentration, uncertainty_weighting, batch_share
+        float margin_weight, decided_margin_weight, confidence, proof_empties
 
     ctypedef struct Tree:
         NodeTable table
-        Prover *prover
         bint broad
         bint proofless
+
+    ctypedef struct Walker:
+        Tree *tree
+        Prover *prover
+        Budget *budget
 
     ctypedef struct Tally:
         double visits
@@ -197,12 +200,11 @@ cdef extern from "catchup/mcts/readout.h" nogil:
 
     bint tree_init(
         Tree *tree, const CBoard *board, const Evaluator *playouts, const CNet *net,
-        SearchParams params, size_t size
+        SearchParams params, int threads, size_t size
     )
     void tree_free(Tree *tree)
     void tree_reset(Tree *tree, Random random)
-    int tree_search(Tree *tree, State root, int helpers, Budget *budget)
-    void tree_help(Tree *tree, Budget *budget)
+    int tree_search(const Walker *walker, State root)
     bint read_turns(const Tree *trees, int count, State root, TurnList *turns)
     Tally read_tally(const Tree *trees, int count, State state)
     Bits read_likely_turn(const Tree *trees, int count, State state)

@@ -8,12 +8,16 @@ cdef class Endgame:
     cdef Net guide
     cdef readonly int threads
 
-    def __cinit__(self, Board board not None, int threads, size_t size, Net guide=None):
-        check_range(threads, 1, c.MAX_TREES)
+    def __cinit__(
+        self, Board board not None, int threads, size_t size, Net guide=None, int per_node=1
+    ):
+        check_range(per_node, 1, 1000)
+        check_range(threads, 1, c.MAX_THREADS)
         self.board, self.threads = board, threads
         self.shared = <c.CEndgame *>reserve(sizeof(c.CEndgame))
         self.provers = <c.Prover *>reserve(threads * sizeof(c.Prover))
         self.shared.board, self.shared.rings = &board.board, board.rings()
+        self.shared.nodes_per_budget_node = per_node
         if guide is not None:
             check_board(guide.board, board)
             self.guide, self.shared.guide = guide, guide.net
@@ -50,12 +54,12 @@ cdef class Endgame:
 
     def solve(
         self, int thread, tuple state not None, hint, Step step not None,
-        uint64_t nodes, bint counted, bint is_parallel
+        uint64_t nodes, bint is_parallel
     ):
         check_range(thread, 0, self.threads - 1)
         cdef State root = self.board.state(state)
         cdef Bits first = self.board.turn(&root, hint) if hint else 0
-        cdef c.Effort effort = c.Effort(&step.budget, nodes, counted, is_parallel)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, is_parallel)
         cdef c.Solution solution
         with nogil:
             solution = c.prover_solve(&self.provers[thread], root, first, effort)
@@ -68,7 +72,7 @@ cdef class Endgame:
             raise ValueError("only a guided search gives samples")
         check_board(model.board, self.board)
         cdef State root = self.board.state(state)
-        cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, False)
         cdef bytearray samples = bytearray(MAX_GUIDE_SAMPLES * sizeof(c.Sample))
         cdef c.GuideSampler sampler
         sampler.guide, sampler.model = self.guide.net, model.net
@@ -83,7 +87,7 @@ cdef class Endgame:
 
     def count_winning_turns(self, tuple state not None, int enough, Step step not None, nodes):
         cdef State root = self.board.state(state, 0)
-        cdef c.Effort effort = c.Effort(&step.budget, nodes, False, False)
+        cdef c.Effort effort = c.Effort(&step.budget, nodes, False)
         with nogil:
             enough = c.count_winning_turns(self.provers, root, enough, effort)
         return None if enough < 0 else enough

@@ -13,9 +13,10 @@ cdef class Forest:
 
     def __cinit__(
         self, Board board not None, int threads, size_t size, bint informed, Net net,
-        c.SearchParams params
+        dict values
     ):
-        check_range(threads, 1, c.MAX_TREES)
+        cdef c.SearchParams params = values
+        check_range(threads, 1, c.MAX_THREADS)
         self.board, self.net = board, net
         self.playouts = c.playouts_create(&board.board, board.rings() if informed else NULL)
         cdef c.Evaluator *playouts = &self.playouts.evaluator
@@ -24,11 +25,14 @@ cdef class Forest:
         if net is not None:
             check_board(net.board, board)
             guide = net.net
-            self.threads, self.count = min(threads, 1 + c.MAX_HELPERS), 1
+            self.count = 1
         self.trees = <c.Tree *>reserve(self.count * sizeof(c.Tree))
         size //= self.count
         for index in range(self.count):
-            if not c.tree_init(&self.trees[index], &board.board, playouts, guide, params, size):
+            if not c.tree_init(
+                &self.trees[index], &board.board, playouts, guide, params, threads // self.count,
+                size
+            ):
                 raise MemoryError
 
     def __dealloc__(self):
@@ -43,10 +47,7 @@ cdef class Forest:
     def prove_with(self, Endgame endgame):
         if endgame is not None:
             check_board(endgame.board, self.board)
-            check_range(self.count, 1, endgame.threads)
         self.endgame = endgame
-        for index in range(self.count):
-            self.trees[index].prover = NULL if endgame is None else &endgame.provers[index]
 
     def ignore_proofs(self):
         for index in range(self.count):
@@ -58,16 +59,15 @@ cdef class Forest:
             self.trees[index].table.anchor = anchor
             self.trees[index].broad = broad
 
-    def search(self, int thread, int threads, tuple state not None, Step step not None):
-        check_range(threads, 1, self.threads)
-        check_range(thread, 0, threads - 1)
+    def search(self, int thread, tuple state not None, Step step not None):
+        check_range(thread, 0, self.threads - 1)
         cdef State root = self.board.state(state)
-        cdef int proof = 0, helpers = max(threads - self.count, 0)
+        cdef c.Walker walker = c.Walker(&self.trees[thread % self.count], NULL, &step.budget)
+        if self.endgame is not None and thread < self.endgame.threads:
+            walker.prover = &self.endgame.provers[thread]
+        cdef int proof
         with nogil:
-            if thread < self.count:
-                proof = c.tree_search(&self.trees[thread], root, helpers, &step.budget)
-            else:
-                c.tree_help(self.trees, &step.budget)
+            proof = c.tree_search(&walker, root)
         return proof
 
     def self_play(self, Endgame endgame not None, uint64_t cheap, uint64_t full, double share):

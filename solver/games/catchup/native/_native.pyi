@@ -45,7 +45,10 @@ class Board:
 class Endgame:
     threads: int
     nodes: int
-    def __init__(self, board: Board, threads: int, size: int, guide: Net | None = None) -> None: ...
+    def __init__(
+        self, board: Board, threads: int, size: int, guide: Net | None = None, per_node: int = 1
+    ) -> None:
+        """`per_node` of its positions count as one node of a step."""
     def clear(self) -> None: ...
     def grow(self, expected: int, at_most: int) -> bool:
         """Makes room for `expected` more proofs, a part at a time. True while parts remain."""
@@ -56,7 +59,6 @@ class Endgame:
         hint: int,
         step: Step,
         nodes: int,
-        counted: bool,
         is_parallel: bool,
     ) -> tuple[int, int, int]:
         """The proof, a winning turn if there is one, and the number of turns refuted."""
@@ -110,8 +112,7 @@ class Forest:
     def ignore_proofs(self) -> None:
         """Lets a guided tree search a decided game for its margin."""
     def anchor(self, state: State, broad: bool = False) -> None: ...
-    def search(self, thread: int, threads: int, state: State, step: Step) -> int:
-        """Each of the first `threads` threads must call this with the same step."""
+    def search(self, thread: int, state: State, step: Step) -> int: ...
     def self_play(self, endgame: Endgame, cheap: int, full: int, share: float) -> bytes:
         """A game's samples. A `share` of its searches get `full` simulations."""
     def pool(self) -> None: ...

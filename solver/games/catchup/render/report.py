@@ -11,8 +11,7 @@ from solver.core.game import Side
 from solver.io.terminal import Style, counted, paint, signed, table
 
 from ..rules import CatchupPosition
-from .figures import describe_margin, rough_margins, rough_scores
-from .text import draw_board, draw_ownership
+from .text import describe_margin, draw_board, draw_ownership
 
 _TURNS_SHOWN_OF_A_LINE = 5
 _OWNERSHIP = "Ownership: the chance (%) of ending in White's largest group (+) or Black's (-)"
@@ -137,15 +136,12 @@ def _percent(chance: float) -> str:
 
 def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
     position, candidates = _position(analysis), _candidates(analysis)
-    rough, loose = rough_scores(candidates, side), rough_margins(candidates, side)
     sign = 1 if side is Side.WHITE else -1
     columns: dict[tuple[str, str], Callable[[Candidate], str]] = {
         ("Turn", "<"): lambda each: each.move + " *" * each.asked,
-        (f"{side.label}'s chance", ">"): lambda each: (
-            "~" * (each.move in rough) + _chance(each, side)
-        ),
+        (f"{side.label}'s chance", ">"): lambda each: _chance(each, side),
         (f"{side.label}'s margin", ">"): lambda each: (
-            "" if each.margin is None else "~" * (each.move in loose) + signed(sign * each.margin)
+            "" if each.margin is None else signed(sign * each.margin)
         ),
         ("Visits", ">"): lambda each: f"{each.visits:,}",
         ("Gives three", "<"): lambda each: "yes" if position.gives_three(each.move) else "no",
@@ -159,8 +155,6 @@ def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
     lines = table(rows, ">" + "".join(align for _, align in cells))
     if any(each.asked for each in candidates):
         lines.append("* The turn that was played or asked about.")
-    if rough or loose:
-        lines.append("~ A rough figure: the turn had few visits, and ranks lower for that.")
     return lines
 
 

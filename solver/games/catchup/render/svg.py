@@ -14,7 +14,7 @@ from solver.io.svg import element
 
 from ..cells import Cells
 from ..rules import CatchupPosition
-from .figures import describe_margin, rough_scores
+from .text import describe_margin
 
 _PITCH = 48
 _ROW, _CORNER = 42, 28  # Nearly regular hexagons, whose corners meet on whole numbers.
@@ -164,21 +164,16 @@ def _candidate_rows(analysis: Analysis) -> list[str]:
     (side,) = analysis.position.movers
     listed = analysis.candidates.get(side) or (Candidate(analysis.best, analysis.score),)
     rows = [svg.text(f"Best turns, with {side.label}'s chance", 0, 0, 14, fill=svg.FAINT_INK)]
-    rough = rough_scores(listed, side)
     for rank, candidate in enumerate(listed[: svg.MAX_ROWS]):
         share = side.share(candidate.score) if candidate.score is not None else None
         if candidate.winner:
             label = "proven win" if candidate.winner is Winner.of(side) else "proven loss"
         else:
             label = "not searched" if share is None else percent(share)
-        name, label = (
-            candidate.move + " *" * candidate.asked,
-            "~" * (candidate.move in rough) + label,
-        )
+        name = candidate.move + " *" * candidate.asked
         rows.append(svg.bar_row(name, share or 0, label, is_bold=not rank))
     key = ["Dashed rings: the best turn."] + ["Green: a cell's share of the search."] * bool(
         analysis.heat
     )
     key += ["* Played or asked about."] * any(each.asked for each in listed)
-    key += ["~ A rough figure, from few visits."] * bool(rough)
     return [*rows, *(svg.text(line, 0, 8, 12, fill=svg.FAINT_INK) for line in key)]

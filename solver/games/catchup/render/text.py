@@ -60,3 +60,9 @@ def _hexagon(position: CatchupPosition, draw_cell: Callable[[str], str], width: 
         indent = " " * ((len(rows) - len(row)) * width // 2)
         lines.append(f"{row[0][0]}  {indent}{''.join(map(draw_cell, row))}".rstrip())
     return lines
+
+
+def describe_margin(margin: float) -> str:
+    if abs(margin) < 0.05:
+        return "the largest groups are level"
+    return f"{'White' if margin > 0 else 'Black'}'s largest group leads by {abs(margin):.1f}"

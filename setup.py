@@ -71,6 +71,7 @@ class Module(Extension):
 def extensions():
     flags, wanted = isa_flags()
     yield Module("solver.core._control", "solver/core/_control.pyx", ["core"])
+    yield Module("solver.proofs._checker", "solver/proofs/_checker.pyx", ["catchup/verify"])
     for game in ("catchup", "complexity"):
         name, wrapper = f"solver.games.{game}.native", f"solver/games/{game}/native"
         constants = Module(

@@ -12,6 +12,7 @@ from solver.core.errors import located
 from solver.core.kinds import NODE_COUNT, SEED, THREAD_COUNT
 from solver.core.options import Duration
 from solver.games.registry import DEFAULT_ENGINE, GAMES, GameSpec
+from solver.parallel.pool import JOB_COUNT
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -79,6 +80,24 @@ output_option = click.option(
     is_eager=True,  # --format looks at it.
     help="Write to this file, whole or not at all.",
 )
+
+
+def long_job_options(name: str) -> Callable[[F], F]:
+    """`--out`, `--resume`, `--jobs` and `--scheduler`, for a job with a folder of that name."""
+    folder = click.Path(file_okay=False, path_type=Path)
+    flags = (
+        click.option("--out", type=folder, help=f"Default: results/{name}-DATE-TIME."),
+        click.option("--resume", type=folder, help=f"Go on with the {name} in this folder."),
+        click.option("--jobs", type=Read("n", JOB_COUNT.read), help="Default: all usable cores."),
+        click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
+    )
+
+    def decorate(command: F) -> F:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
 
 
 def time_option(help: str, allow_infinite: bool = False) -> Callable[[F], F]:

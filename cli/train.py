@@ -17,12 +17,12 @@ from solver.core.errors import BadInput
 from solver.core.threads import usable_cores
 from solver.games.catchup.model import read_model, shipped_model
 from solver.games.registry import read_game
-from solver.parallel.pool import JOB_COUNT, Pool, open_pool
+from solver.parallel.pool import Pool, open_pool
 from solver.stats.match import share_estimate
 from solver.training.catchup.plan import COUNTS, Plan
 from solver.training.complexity.plan import holds_complexity_run
 
-from .options import F, Read
+from .options import F, Read, long_job_options
 from .output import warn
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     _Run = tuple[TrainingFolder[Any, Any], Iterator[str]]
     """A locked folder, and a line for each generation, which is trained as the line is read."""
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 _FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
 _FIXED |= {"rounds": "--rounds", "width": "--width", "phases": "--phases"}
 
@@ -44,8 +43,7 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 
 
 @click.command("train")
-@click.option("--out", type=_FOLDER, help="Default: results/training-DATE-TIME.")
-@click.option("--resume", type=_FOLDER, help="Go on with the run in this folder.")
+@long_job_options("training")
 @_count_option("generations", "Stop when the run has this many.")
 @_count_option("games", "Self-play games in a generation.")
 @_count_option("nodes", "Simulations in a full search.")
@@ -66,8 +64,6 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
     help="Train only on this variant; repeatable. Default: every size and rule of Catchup.",
 )
 @_count_option("seed", "By default it is drawn and recorded.")
-@click.option("--jobs", type=Read("n", JOB_COUNT.read), help="Default: all usable cores.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
 def command(
     out: Path | None, resume: Path | None, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:

@@ -16,6 +16,9 @@ _TEXT_KINDS = (
     ("a run's own record", re.compile(r'[{,]\s*"format"\s*:\s*[0-9]+\s*[,}]')),
     ("a training run's own record", re.compile(r"\A\W*generation\W+games\W")),
     ("a tournament's log of faults", re.compile(r"\Agame [0-9]+, turn [0-9]+: .* forfeits as ")),
+    ("a proof's ledger", re.compile(r"\A[0-9a-f]+ [0-9a-f]+ [1-3] (win|loss|open) ")),
+    ("a proof", re.compile(r"(?i)\A\W*position\W+turn\W+leaf\b")),
+    ("an opening book", re.compile(r"(?i)\A\W*format\W+game\W+position\b")),
     # A spreadsheet may have moved the columns, or put a title above them.
     (GAMES_TABLE, re.compile(r"(?im)^(?=.*\bgame.id\b)(?=.*\breason\b)[^{\n]*$")),
 )

@@ -262,7 +262,8 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
         store_in_table(prover, &frame, frame.verdict, UINT64_MAX);
     if (effort.is_parallel)
         budget_end(effort.budget); /* with or without a proof, so that no core waits */
-    return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.refuted};
+    return (Solution){proof, proof == PROOF_WIN ? frame.last_turn : 0, frame.refuted,
+                      frame.verdict.zone};
 }
 
 Proof prover_decide(Prover *prover, State state, Effort effort) {

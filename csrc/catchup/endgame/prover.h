@@ -51,6 +51,7 @@ typedef struct {
     Proof proof;       /* unknown if the effort did not suffice; that is never stored */
     Bits winning_turn; /* with a win */
     int turns_refuted;
+    Bits zone; /* that turn also wins with any other stones of the loser outside these cells */
 } Solution;
 
 /* Forgets all that this thread has learned, so that the next search is repeatable. */

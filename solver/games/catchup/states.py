@@ -16,11 +16,16 @@ State: TypeAlias = tuple[int, int, int]
 
 WIN, UNKNOWN, LOSS = 1, 0, -1
 """What is proven, for the mover."""
-IDENTITY, SYMMETRIES = 0, 12
+IDENTITY = 0
 
 
 def after(game: Catchup, state: State, turn: int) -> State:
     return state[1], state[0] | turn, game.board.stones_after(state, turn)
+
+
+def canonical(game: Catchup, state: State) -> State:
+    """The one image that stands for a state and its rotations and flips."""
+    return game.board.canonical(state)[0]
 
 
 def count_empty(game: Catchup, state: State) -> int:

@@ -74,7 +74,7 @@ class _Search:
             due = ahead * proof_share(params, root.empties, ahead, chance=1)
             effort = exact.next_effort(proof_nodes)
             if last_depth is None and self._depth and proof_nodes + effort <= due:
-                proof, winning_turn, refuted = exact.solve(budget, root.state, effort)
+                proof, winning_turn, refuted, _ = exact.solve(budget, root.state, effort)
                 proofs.add_root(proof, winning_turn)
                 proof_nodes = budget.nodes - guessed
                 self._report(f"proving: {refuted:,} refutations found")

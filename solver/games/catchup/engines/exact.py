@@ -33,6 +33,7 @@ class Solution(NamedTuple):
     proof: int = UNKNOWN
     winning_turn: int = 0
     turns_refuted: int = 0
+    zone: int = 0
 
 
 class ExactSearch:

@@ -136,7 +136,7 @@ class _Search:
     def _prove_root(self, exact: ExactSearch, effort: int) -> None:
         budget, root, before = self._budget, self._root, self._budget.nodes
         hint = self._engine.tree.forest.likely_turn(root.state)
-        proof, winning_turn, refuted = exact.solve(budget, root.state, effort, hint)
+        proof, winning_turn, refuted, _ = exact.solve(budget, root.state, effort, hint)
         self._proofs.add_root(proof, winning_turn)
         self._proof_nodes += budget.nodes - before
         progress = [f"proving: {refuted:,} refutations found"]

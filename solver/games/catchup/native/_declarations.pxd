@@ -95,6 +95,7 @@ cdef extern from "catchup/endgame/winning_turns.h" nogil:
         int proof
         Bits winning_turn
         int turns_refuted
+        Bits zone
 
     bint tt_init(TranspositionTable *table, size_t size)
     void tt_free(TranspositionTable *table)
@@ -224,6 +225,12 @@ cdef extern from "catchup/rules/symmetry.h" nogil:
         SYMMETRIES
 
     unsigned symmetries_of(const CBoard *board, Bits mine, Bits theirs)
+    ctypedef struct Canonical:
+        Bits mine, theirs
+        int symmetry
+
+    Canonical canonical(const CBoard *board, Bits mine, Bits theirs)
+    int inverse_symmetry(int symmetry)
     Bits mirrored(const CBoard *board, int symmetry, Bits cells)
 
 

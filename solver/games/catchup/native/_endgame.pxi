@@ -63,7 +63,8 @@ cdef class Endgame:
         cdef c.Solution solution
         with nogil:
             solution = c.prover_solve(&self.provers[thread], root, first, effort)
-        return solution.proof, to_int(solution.winning_turn), solution.turns_refuted
+        turn, zone = to_int(solution.winning_turn), to_int(solution.zone)
+        return solution.proof, turn, solution.turns_refuted, zone
 
     def guide_samples(
         self, tuple state not None, Net model not None, Step step not None, nodes, seed

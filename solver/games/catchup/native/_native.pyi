@@ -37,6 +37,8 @@ class Board:
     def stones_after(self, state: State, stones: int) -> int: ...
     def symmetries(self, state: State) -> list[int]:
         """The symmetries that leave the stones as they are, other than the identity."""
+    def canonical(self, state: State) -> tuple[State, int]:
+        """The one image that stands for all, and the symmetry that leads back from it."""
     def mirrored(self, symmetry: int, cells: int) -> int: ...
     def decided(self, state: State) -> int:
         """The proof if one side wins whoever gets the empty cells."""
@@ -60,8 +62,8 @@ class Endgame:
         step: Step,
         nodes: int,
         is_parallel: bool,
-    ) -> tuple[int, int, int]:
-        """The proof, a winning turn if there is one, and the number of turns refuted."""
+    ) -> tuple[int, int, int, int]:
+        """The proof, a winning turn if there is one, the number of turns refuted, and the zone."""
     def guide_samples(self, state: State, model: Net, step: Step, nodes: int, seed: int) -> bytes:
         """Tries a proof, and gives samples for the guide. `model` is the tree search's model."""
     def count_winning_turns(self, state: State, enough: int, step: Step, nodes: int) -> int | None:

@@ -103,6 +103,11 @@ cdef class Board:
         cdef unsigned kept = c.symmetries_of(&self.board, mine, theirs)
         return [symmetry for symmetry in range(1, c.SYMMETRIES) if kept >> symmetry & 1]
 
+    def canonical(self, tuple state not None):
+        cdef c.Canonical least = c.canonical(&self.board, self.cells(state[0]), self.cells(state[1]))
+        image = to_int(least.mine), to_int(least.theirs), state[2]
+        return image, c.inverse_symmetry(least.symmetry)
+
     def mirrored(self, int symmetry, cells):
         check_range(symmetry, 0, c.SYMMETRIES - 1)
         return to_int(c.mirrored(&self.board, symmetry, self.cells(cells)))

@@ -1,0 +1,101 @@
+"""`solver verify`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import click
+from tqdm import tqdm
+
+from solver.core.engine import Control, Engine, Limit
+from solver.core.errors import Failure
+from solver.core.options import Integer
+from solver.games.catchup.rules import Catchup
+from solver.games.registry import create_engine, read_engine
+from solver.io.terminal import counted
+from solver.proofs.folder import STRATEGY, read_question, read_strategy
+from solver.proofs.verify import Adviser, Checked, FaultyProof, Verifier
+
+from . import options
+from .output import results_to
+
+_SIDES = {"W": "white", "B": "black"}
+_NODES_FOR_A_REPLY = 5000
+
+
+def _read_leaves(text: str) -> int | None:
+    return None if text.lower() == "all" else Integer(0, 10**9).read(text)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--leaves",
+    type=options.Read("n|all", _read_leaves),
+    default="100",
+    show_default=True,
+    help="How many leaves to solve again, drawn at random.",
+)
+@options.seed_option
+@options.format_option("text", "json")
+@options.output_option
+def command(
+    folder: Path, leaves: int | None, seed: int | None, form: str, output: Path | None
+) -> None:
+    """Check the proof in DIR, with rules and a solver that share no code with the prover."""
+    stored, position = read_question(folder)
+    rows, game, random, fault = read_strategy(folder), position.game, Random(seed), None
+    verifier = Verifier(game.size, game.rules, str(position))
+    with results_to(output, str(folder / STRATEGY)) as stream:
+        try:
+            verifier.check_rows(rows)
+            drawn = verifier.draw_leaves(leaves, random)
+            with tqdm(drawn, unit=" leaves", leave=False, disable=not sys.stderr.isatty()) as bar:
+                verifier.check_leaves(bar, _adviser(game, stored.leaf_nodes), random)
+        except FaultyProof as error:
+            fault = str(error)
+        if form == "json":
+            winner = None if fault else _SIDES[verifier.checked.winner or ""]
+            found = asdict(verifier.checked) | {"winner": winner, "fault": fault}
+            print(json.dumps({"valid": not fault} | found), file=stream)
+        elif not fault:
+            print("\n".join(_described(verifier.checked)), file=stream)
+    if fault:
+        raise Failure(f"the proof is faulty at {fault}")
+
+
+def _adviser(game: Catchup, leaf_nodes: int) -> Adviser:
+    @cache
+    def engine() -> Engine:
+        return create_engine(read_engine("auto", game), game)
+
+    def advise(text: str, should_win: bool) -> tuple[str, str | None]:
+        position = game.read_position(text)
+        limit = Limit(nodes=max(leaf_nodes if should_win else 0, _NODES_FOR_A_REPLY))
+        analysis = engine().search(position, position.movers[0], limit, Control())
+        return analysis.best or "", analysis.winner.value[0].upper() if analysis.winner else None
+
+    return advise
+
+
+def _described(checked: Checked) -> list[str]:
+    winner = _SIDES[checked.winner or ""].capitalize()
+    trusted = checked.leaves - checked.leaves_checked - checked.leaves_probed
+    is_whole = checked.leaves_checked == checked.leaves
+    lines = [
+        f"Verified: {winner} wins." if is_whole else f"No fault found in {winner}'s win.",
+        f"Rows held to the rules: all {checked.rows:,}.",
+        f"Replies found covered: all {checked.replies:,}.",
+        f"Leaves solved again: {checked.leaves_checked:,} of {checked.leaves:,}.",
+    ]
+    if checked.leaves_probed:
+        followed = f"the ends of {counted(checked.lines_solved, 'line')} from them were solved"
+        lines.append(f"Leaves too large for that: {checked.leaves_probed:,}; {followed}.")
+    if trusted:
+        lines.append(f"Leaves taken on trust: {trusted:,}; --leaves all checks them too.")
+    return lines

@@ -1,0 +1,128 @@
+"""The job of a proof's workers: to solve one position, or else say how to split it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+
+from solver.core.engine import Control
+from solver.games.catchup.engines.budget import Budget
+from solver.games.catchup.engines.exact import POSITIONS_PER_SIMULATION, ExactSearch
+from solver.games.catchup.engines.params import search_params
+from solver.games.catchup.engines.proof_cost import ProofSampler
+from solver.games.catchup.engines.tree import TreeSearch
+from solver.games.catchup.model import shipped_model
+from solver.games.catchup.rules import Catchup
+from solver.games.catchup.states import UNKNOWN, State, after
+from solver.parallel.pool import Job
+
+_TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20
+# Shares of a leaf's nodes: for a first try, for the tree search, and for estimating the cost.
+_FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 100, 1 / 50, 1 / 100
+_SIMULATIONS = (300, 200_000)
+_PATHS = (2, 30)
+_HOPELESS = 100  # Leaves' worth of estimated cost, from which a position is split untried.
+_TURNS_COMPARED, _NEARLY_BEST = 8, 0.1
+
+
+class Task(NamedTuple):
+    state: State
+    hint: int = 0
+    """A turn that won in a position like it."""
+
+
+class Candidate(NamedTuple):
+    turn: int
+    chance: float
+    cost: float
+
+
+class Attempt(NamedTuple):
+    """What came of a task. Proofs and chances are the mover's, and costs are in nodes."""
+
+    state: State
+    proof: int
+    nodes: int
+    turn: int = 0
+    zone: int = 0
+    """A winning turn also wins with any other stones of the loser outside these cells."""
+    chance: float = 0.5
+    cost: float = 0
+    """This and the next are estimates for a position that is still open."""
+    candidates: tuple[Candidate, ...] = ()
+
+
+@dataclass
+class Prover(Job[Task, Attempt]):
+    """A worker keeps its table from task to task, since neighbouring positions share much."""
+
+    game: Catchup
+    leaf_nodes: int
+    _control: Control | None = field(default=None, init=False)
+
+    @cached_property
+    def _sampler(self) -> ProofSampler:
+        return ProofSampler(self.game, shipped_model(), min(self.leaf_nodes, 20_000))
+
+    @cached_property
+    def _exact(self) -> ExactSearch:
+        return ExactSearch(self.game, 1, _TABLE_BYTES, guide=self._sampler.guide)
+
+    @cached_property
+    def _tree(self) -> TreeSearch:
+        model = shipped_model()
+        tree = TreeSearch(self.game, 1, _TREE_BYTES, search_params(), model, model.net(self.game))
+        return tree.ignore_proofs()
+
+    def __call__(self, task: Task) -> Attempt:
+        state, self._control = task.state, Control()
+        budget = Budget(self.game, self._control, nodes=self.leaf_nodes)
+        found = self._exact.solve(budget, state, int(_FIRST_SHARE * self.leaf_nodes), task.hint)
+        if found.proof:
+            return Attempt(state, found.proof, budget.nodes, found.winning_turn, found.zone)
+        outlook = self._outlook(state)
+        hint = outlook.candidates[0].turn if outlook.candidates else task.hint
+        while budget.going and outlook.cost < _HOPELESS * self.leaf_nodes:
+            # The table grows between the pieces, and so stays as small as the proofs allow.
+            found = self._exact.solve(budget, state, 3 * budget.nodes + 1000, hint)
+            if found.proof:
+                nodes = outlook.nodes + budget.nodes
+                return Attempt(state, found.proof, nodes, found.winning_turn, found.zone)
+        cost = max(outlook.cost, 2.0 * self.leaf_nodes)
+        scaled = (each._replace(cost=each.cost * cost) for each in outlook.candidates)
+        nodes = outlook.nodes + budget.nodes
+        return outlook._replace(nodes=nodes, cost=cost, candidates=tuple(scaled))
+
+    def abort(self) -> None:
+        if self._control:
+            self._control.stop()
+
+    def _outlook(self, state: State) -> Attempt:
+        """Estimates only. The candidates come cheapest first, with costs relative to that one's."""
+        tree, sampler = self._tree, self._sampler
+        wanted = int(_TREE_SHARE * self.leaf_nodes / POSITIONS_PER_SIMULATION)
+        simulations = min(max(wanted, _SIMULATIONS[0]), _SIMULATIONS[1])
+        tree.forest.anchor(state)
+        tree.simulate(Budget(self.game), state, simulations)
+        tallies = tree.forest.turns(state, _TURNS_COMPARED)[0]
+        chances = {turn: wins / visits for turn, (visits, wins, _, _) in tallies.items() if visits}
+        chance = next(iter(chances.values()), 0)
+        costs = {
+            turn: sampler.cost_if_won(after(self.game, state, turn), by_mover=False)
+            # A turn that may well lose is likely to be proven dearly, if at all.
+            / (each - 0.5) ** 2
+            for turn, each in chances.items()
+            if each > max(chance - _NEARLY_BEST, 0.5)
+        }
+        order = sorted(costs, key=costs.__getitem__)
+        candidates = (Candidate(t, chances[t], costs[t] / costs[order[0]]) for t in order)
+        sampler.nodes, paths = 0, list[float]()
+        while len(paths) < _PATHS[0] or (
+            len(paths) < _PATHS[1] and sampler.nodes < _SAMPLING_SHARE * self.leaf_nodes
+        ):
+            path = sampler.path(state, len(paths))
+            paths += [path.nodes] if path else []
+        nodes = sampler.nodes + simulations * POSITIONS_PER_SIMULATION
+        return Attempt(state, UNKNOWN, nodes, 0, 0, chance, fmean(paths), tuple(candidates))

@@ -55,6 +55,8 @@ class LazyGroup(click.Group):
         "puzzles": ("puzzles", "Find proven Catchup puzzles, in your games or in new ones."),
         "tournament": ("tournament", "Play engines against each other, and rate them."),
         "export": ("export", "Write a tournament's games or tables as CSV, JSON or PGN."),
+        "prove": ("prove", "Prove who wins a Catchup position, on many cores or machines."),
+        "verify": ("verify", "Check such a proof independently."),
         "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),
         "train": ("train", "Train Catchup's learned evaluator by self-play."),
         "bench": ("bench", "Measure speed and memory on this machine."),
@@ -77,6 +79,14 @@ def solver() -> None:
 )
 def analyze() -> None:
     """Analyse a position, a game, or a variant of the rules."""
+
+
+@solver.group(
+    cls=LazyGroup,
+    modules={"build": ("book_build", "Grow an opening book by deep searches.")},
+)
+def book() -> None:
+    """Look into Catchup's opening book, or build one."""
 
 
 def main() -> NoReturn:

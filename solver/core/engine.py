@@ -143,6 +143,8 @@ class Analysis:
     """What a running search is busy with, if that is worth saying."""
     mixes: Mapping[Side, tuple[Candidate, ...]] = field(default_factory=dict)
     """The moves of `strategies` with their scores, where the engine has scored them."""
+    book: bool = False
+    """Whether the candidates come from an opening book."""
 
     @property
     def horizon(self) -> int | None:

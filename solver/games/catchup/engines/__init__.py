@@ -5,15 +5,18 @@ from __future__ import annotations
 from functools import partial
 
 from solver.core.engine import Engine
+from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.core.kinds import EngineKind, EngineSpec
 from solver.core.options import Choice, Integer, Option, Text
 from solver.core.random_engine import RANDOM
 from solver.games.variety import VariedEngine
 
+from ..book import Book, read_book, shipped_book
 from ..model import read_model, shipped_model
 from ..rules import Catchup
 from .alphabeta import AlphaBetaEngine
+from .booked import BookedEngine
 from .greedy import GreedyEngine
 from .params import GUIDED, PROOF_SHARE, RAVE, search_params
 from .scheduler import TreeEngine
@@ -31,6 +34,12 @@ MODEL: Option[str | None] = Option(
     "model", Text("file"), None, "A model from `solver train` (default: the one in the package)"
 )
 
+BOOK: Option[str | None] = Option(
+    "book",
+    Text("file|none"),
+    None,
+    "An opening book (default: the one in the package, unless model= or vary= is set)",
+)
 VARY = Option(
     "vary", Choice(("no", "yes")), "no", "Whether its first moves are drawn from several good ones"
 )
@@ -41,7 +50,19 @@ def _learned(proves: bool, game: Game, spec: EngineSpec, threads: int) -> Engine
     path, params = MODEL.of(spec.values), search_params(spec.values)
     model = read_model(path) if path else shipped_model()
     engine = TreeEngine(game, threads, spec.memory_bytes, model, params, proves)
-    return VariedEngine(engine, widely=True) if VARY.of(spec.values) == "yes" else engine
+    if VARY.of(spec.values) == "yes":
+        return VariedEngine(engine, widely=True)
+    return BookedEngine(engine, book) if proves and (book := _book(game, spec)) else engine
+
+
+def _book(game: Catchup, spec: EngineSpec) -> Book | None:
+    name = BOOK.of(spec.values)
+    if name is None:  # With another model, the shipped book would hide what that one plays.
+        return None if MODEL.of(spec.values) else shipped_book(game)
+    book = None if name.lower() == "none" else read_book(name)
+    if book and book.game != game:
+        raise BadInput(f"the book {name} is for {book.game.spec}, not for {game.spec}")
+    return book
 
 
 def _mcts(game: Game, spec: EngineSpec, threads: int) -> Engine:
@@ -60,7 +81,7 @@ ENGINES = (
         "auto",
         "The strongest: net, and exact when it can be",
         partial(_learned, True),
-        (MODEL, VARY),
+        (MODEL, VARY, BOOK),
         "simulation",
         GUIDED + PROOF_SHARE,
     ),

@@ -49,6 +49,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "seconds": analysis.seconds,
         "margin": margin,
         "ownership": dict(ownership) or None,
+        "book": analysis.book,
     }
 
 
@@ -103,6 +104,7 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     if analysis.ownership:
         lines += [_OWNERSHIP, *draw_ownership(position, analysis.ownership, colour), ""]
     work = counted(analysis.nodes or 0, "node")
+    lines += ["These turns are from the opening book, whose searches went deeper."] * analysis.book
     lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
     return "\n".join(lines)
 

@@ -1,0 +1,143 @@
+"""Builds a book in a folder: each position is searched on a pool, and the file is kept whole."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from solver.core.engine import Candidate, Control, Engine, Focus, Limit
+from solver.core.errors import BadInput
+from solver.core.game import Game, Side
+from solver.core.options import Integer
+from solver.games.catchup.book import Book, Page, Turn, read_book
+from solver.games.catchup.rules import Catchup, CatchupPosition
+from solver.games.catchup.states import State, canonical
+from solver.games.registry import create_engine, read_engine, read_game
+from solver.io.csv_tables import CsvWriter
+from solver.io.run_folder import RunKind
+from solver.io.writing import replacing
+from solver.parallel.pool import Job, Pool
+
+from .growth import cheapest_missing
+
+FILE = "book.csv"
+BOOK = RunKind("book", "book", 1, (FILE,))
+POSITIONS, NODES = Integer(1, 100_000), Integer(100, 10**15)
+_BEST_TURNS, _FIRST_TURNS = 5, 20
+# A short search by playouts stands in for people: like them, it likes turns that look natural.
+_PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3
+_SHARE_FOR_A_PERSONS_TURN = 0.05
+_SAVE_SECONDS = 2
+
+
+class Plan(Struct):
+    game: str
+    positions: int = 1000
+    nodes: int = 1_000_000
+
+
+def read_plan(folder: Path) -> Plan:
+    with BOOK.reading(folder, Plan) as plan:
+        catchup(read_game(plan.game))
+        POSITIONS.read(str(plan.positions))
+        NODES.read(str(plan.nodes))
+        return plan
+
+
+def catchup(game: Game) -> Catchup:
+    if not isinstance(game, Catchup):
+        raise BadInput("only Catchup has opening books")
+    return game
+
+
+@dataclass
+class Searcher(Job[CatchupPosition, Page]):
+    """A page depends on its position alone."""
+
+    game: Catchup
+    nodes: int
+
+    @cached_property
+    def _engines(self) -> tuple[Engine, ...]:
+        specs = "auto:book=none,memory=1024", _PERSON
+        return tuple(create_engine(read_engine(spec, self.game), self.game) for spec in specs)
+
+    def __call__(self, position: CatchupPosition) -> Page:
+        engine, person = self._engines
+        for each in self._engines:
+            each.new_game(0)
+        liked = _candidates(person, position, _PERSONS_NODES, _PERSONS_TURNS)
+        top = _BEST_TURNS if position.history else _FIRST_TURNS
+        found = {each.move: each for each in _candidates(engine, position, self.nodes, top)}
+        popularity, total = {}, sum(each.visits for each in liked) or 1
+        for each in liked:
+            move = next((image for image in each.same_as if image in found), each.move)
+            popularity[move] = each.visits / total
+            if move not in found and (later := position.after({position.layout.side: move})).movers:
+                nodes = max(int(_SHARE_FOR_A_PERSONS_TURN * self.nodes), 1)
+                (reply,) = _candidates(engine, later, nodes, 1)
+                found[move] = Candidate(move, reply.score, visits=nodes, margin=reply.margin)
+        side = position.layout.side
+        turns = (
+            Turn(
+                self.game.cells.of_move(move),
+                # A book holds estimates only, since its file cannot vouch for a proof.
+                round(min(max(side.share(each.score), 0.001), 0.999), 4),
+                round((each.margin or 0) * (1 if side is Side.WHITE else -1), 2),
+                each.visits,
+                round(popularity.get(move, 0), 2),
+            )
+            for move, each in found.items()
+            if each.score is not None
+        )
+        return Page(position, tuple(turns))
+
+
+def _candidates(
+    engine: Engine, position: CatchupPosition, nodes: int, top: int
+) -> tuple[Candidate, ...]:
+    side = position.layout.side
+    return engine.search(position, side, Limit(nodes=nodes), Control(), Focus(top)).candidates[side]
+
+
+def grow(folder: Path, plan: Plan, pool: Pool) -> Iterator[Book]:
+    """Gives the book at first, and after each new position. The folder must be locked."""
+    game = catchup(read_game(plan.game))
+    book = read_book(folder / FILE) if (folder / FILE).exists() else Book(game)
+    if book.game != game:
+        raise BadInput(f"{folder / FILE} is a book of {book.game.spec}, not of {game.spec}")
+    BOOK.write_state(folder, plan)
+    searcher, in_hand, saved = Searcher(game, plan.nodes), set[State](), time.monotonic()
+
+    def tasks() -> Iterator[CatchupPosition]:
+        while len(book.pages) + len(in_hand) < plan.positions and (
+            position := cheapest_missing(book, in_hand)
+        ):
+            in_hand.add(canonical(game, position.state))
+            yield position
+
+    yield book
+    try:
+        while len(book.pages) < plan.positions and cheapest_missing(book, ()):
+            with closing(pool.map(searcher, tasks())) as pages:
+                for page in pages:
+                    in_hand.remove(canonical(game, page.position.state))
+                    book.add(page)
+                    if time.monotonic() > saved + _SAVE_SECONDS:
+                        _write(book, folder)
+                        saved = time.monotonic()
+                    yield book
+    finally:
+        _write(book, folder)
+
+
+def _write(book: Book, folder: Path) -> None:
+    if book.pages:
+        with replacing(folder / FILE) as stream:
+            CsvWriter(stream).write(book.rows())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -70,8 +70,8 @@ class Searcher(Job[CatchupPosition, Page]):
 
     def __call__(self, position: CatchupPosition) -> Page:
         engine, person = self._engines
-        for each in self._engines:
-            each.new_game(0)
+        engine.new_game(0)
+        person.new_game(0)
         liked = _candidates(person, position, _PERSONS_NODES, _PERSONS_TURNS)
         top = _BEST_TURNS if position.history else _FIRST_TURNS
         found = {each.move: each for each in _candidates(engine, position, self.nodes, top)}
@@ -106,7 +106,7 @@ def _candidates(
     return engine.search(position, side, Limit(nodes=nodes), Control(), Focus(top)).candidates[side]
 
 
-def grow(folder: Path, plan: Plan, pool: Pool) -> Iterator[Book]:
+def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
     """Gives the book at first, and after each new position. The folder must be locked."""
     game = catchup(read_game(plan.game))
     book = read_book(folder / FILE) if (folder / FILE).exists() else Book(game)

@@ -145,7 +145,7 @@ class ProofGraph:
             return _proven(WIN, spent)
         undecided = [(edge, below) for edge, below in outlooks if not below.proof]
         if promising := [each for each in undecided if self._chance(*each) > 0.5]:
-            edge, below = min(promising, key=lambda each: self._cost(*each, _LOYALTY))
+            edge, below = min(promising, key=lambda each: self._cost(each[0], each[1], _LOYALTY))
             has_work = self._is_waiting(edge.child) or below.next_child
             cost = self._cost(edge, below, 1)
             return Summary(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -43,7 +43,7 @@ class ProofRun:
         self._started = time.monotonic() - stored.seconds
         self.save()
 
-    def work(self, pool: Pool) -> Iterator[None]:
+    def work(self, pool: Pool) -> Generator[None, None, None]:
         """Pauses after each result, and ends once the root is proven. Close it to stop."""
         graph, prover = self._graph, Prover(self._position.game, self._stored.leaf_nodes)
         while not graph.summary.proof:

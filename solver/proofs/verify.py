@@ -58,7 +58,7 @@ class Verifier:
         self.checked = Checked()
 
     def check_rows(self, rows: Sequence[Row]) -> None:
-        rules, covered, branches = self._rules, set(), []
+        rules, covered, branches = self._rules, set(), list[tuple[Row, Board]]()
         self.checked.rows = len(rows)
         for number, row in enumerate(rows):
             try:

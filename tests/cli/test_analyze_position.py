@@ -38,6 +38,7 @@ def test_json_has_the_contracted_fields():
         "seconds": answer["seconds"],
         "margin": best["margin"],
         "ownership": answer["ownership"],
+        "book": answer["book"],
     }
     assert list(best) == [
         "move",

@@ -1,11 +1,10 @@
 """Trains the guide of the exact search: it guides proofs, and is then fitted to what they cost.
 
-python -m solver.training.catchup.guide guide.net --generations 10
+python -m solver.training.catchup.guide OUT [GENERATIONS] [START]
 """
 
 from __future__ import annotations
 
-import math
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -19,12 +18,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solver.core.engine import Control
 from solver.core.errors import BadInput
 from solver.core.seeds import derive_seed
-from solver.games.catchup.model import SHIPPED, Model, read_model, shipped_model
-from solver.games.catchup.native import native_module
-from solver.games.catchup.rules import RULE_NAMES, Catchup
+from solver.games.catchup.engines.budget import Budget
+from solver.games.catchup.engines.exact import ExactSearch
+from solver.games.catchup.engines.proof_cost import ProofSampler
+from solver.games.catchup.model import Model, read_model, shipped_guide, shipped_model
+from solver.games.catchup.rules import Catchup
+from solver.games.catchup.states import State, after, count_empty
 from solver.io.run_folder import write_bytes
 from solver.parallel.pool import Job, Pool, open_pool
 
@@ -37,46 +38,67 @@ from .samples import SAMPLE, Samples
 from .window import split
 
 if TYPE_CHECKING:
-    from solver.games.catchup.native._native import Endgame, Net
+    from solver.games.catchup.native._native import Net
 
 _LOSS_WEIGHTS = Losses(value=1, policy=1, ends_largest=0, final_margin=4, error=0)
-_EMPTIES = range(19, 29)
+_EMPTIES = range(19, 34)
+# Half of the proofs are from deep in that of size 4, below the positions that it is measured on.
+_SIZE_4, _SIZE_4_OPENING, _SIZE_4_EMPTIES = Catchup(size=4), "d4", 28
+_COST_SHARES = (0.005, 0.15)  # Of a proof's limit: what the guide may expect it to take.
+_PROOFS, _NODES, _GAME_NODES = 1200, 1_000_000, 30
 _PROOF_BYTES = 16 << 20
-_EPOCHS, _FIRST_LEARNING_RATE = 6, 0.5
+_EPOCHS, _FIRST_LEARNING_RATE = 5, 0.15
 
 
 @dataclass
 class Proofs(Job[int, tuple[int, bytes]]):
-    """Plays a quick game, and gives the samples from trying to prove one of its late positions."""
+    """Gives the samples from one proof. A large proof is mostly answers to bad turns, so this goes
+    down such a proof at random, to where the rest is cheap enough."""
 
     games: SelfPlay
     guide: Model
     nodes: int
-    _searches: dict[Catchup, tuple[Endgame, Net]] = field(default_factory=dict)
+    _searches: dict[Catchup, tuple[ProofSampler, ExactSearch, Net]] = field(default_factory=dict)
 
     def __call__(self, seed: int) -> tuple[int, bytes]:
-        assert self.games.model
+        random = Random(derive_seed(seed, "proof"))
+        if random.random() < 0.5:
+            game, most_empties = _SIZE_4, _SIZE_4_EMPTIES
+            state = game.start().play(_SIZE_4_OPENING).state
+        else:
+            (game, state), most_empties = self._from_a_game(seed), _EMPTIES.stop
+        sampler, exact, model = self._searches_for(game)
+        low, high = _COST_SHARES
+        cost = self.nodes * low * (high / low) ** random.random()
+        while state[2] and (count_empty(game, state) > most_empties or sampler.cost(state) > cost):
+            is_opening = state[0] == 0
+            turn = 0 if is_opening else sampler.winners_turn(state)
+            state = after(game, state, turn or sampler.losers_turn(state, random)[0])
+        if not state[2]:
+            return seed, b""
+        exact.endgame.clear()
+        exact.make_room(budget := Budget(game), int(cost))
+        return seed, exact.endgame.guide_samples(state, model, budget.step(), int(6 * cost), seed)
+
+    def _from_a_game(self, seed: int) -> tuple[Catchup, State]:
+        """One of its late positions, or its last if it has none."""
         played = np.frombuffer(self.games(seed)[1], dtype=SAMPLE)
-        game = Catchup(int(played["size"][0]), RULE_NAMES[played["rules"][0]])
+        game = self.games.variant(seed)
         states = [
-            (mine, theirs, int(sample["left"]))
+            (mine, theirs, min(int(sample["left"]), count_empty(game, (mine, theirs, 0))))
             for sample in played[played["placed"] == 0]
             for mine, theirs in [[int(low) | int(high) << 64 for low, high in sample["stones"]]]
-            if len(game.cells.bit) - (mine | theirs).bit_count() in _EMPTIES
         ]
-        if not states:
-            return seed, b""
-        native = native_module(game.size)
+        late = [state for state in states if count_empty(game, state) in _EMPTIES]
+        return game, Random(seed).choice(late or states[-1:] or [(0, game.cells.full, 0)])
+
+    def _searches_for(self, game: Catchup) -> tuple[ProofSampler, ExactSearch, Net]:
+        assert self.games.model
         if game not in self._searches:
-            endgame = native.Endgame(game.board, 1, _PROOF_BYTES, self.guide.net(game))
-            self._searches[game] = endgame, self.games.model.net(game)
-        endgame, model = self._searches[game]
-        endgame.clear()
-        endgame.grow(self.nodes // 16, self.nodes)
-        step = native.Step(Control(), math.inf, self.nodes)
-        return seed, endgame.guide_samples(
-            Random(seed).choice(states), model, step, self.nodes, seed
-        )
+            sampler = ProofSampler(game, self.games.model, guide=self.guide)
+            exact = ExactSearch(game, 1, _PROOF_BYTES, guide=sampler.guide)
+            self._searches[game] = sampler, exact, self.games.model.net(game)
+        return self._searches[game]
 
 
 def train_guide(
@@ -106,17 +128,13 @@ def train_guide(
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--start", default=SHIPPED, help="the guide or model to start from")
-    parser.add_argument("--generations", type=int, default=10)
-    parser.add_argument("--proofs", type=int, default=2000, help="in each generation")
-    parser.add_argument("--nodes", type=int, default=300_000, help="the limit of each proof")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--jobs", type=int)
+    parser.add_argument("generations", nargs="?", type=int, default=10)
+    parser.add_argument("start", nargs="?", help="a guide or model; by default the shipped guide")
     args = parser.parse_args()
-    games = SelfPlay(Plan(args.seed).mix(), 200, shipped_model())
-    with closing(open_pool(args.jobs, None, print)) as pool:
-        first = read_model(args.start)
-        generations = train_guide(first, games, args.proofs, args.nodes, args.seed, pool)
+    games = SelfPlay(Plan(seed=1).mix(), _GAME_NODES, shipped_model())
+    with closing(open_pool()) as pool:
+        first = read_model(args.start) if args.start else shipped_guide()
+        generations = train_guide(first, games, _PROOFS, _NODES, 1, pool)
         for guide, losses in islice(generations, args.generations):
             write_bytes(args.out, guide.as_bytes())
             print(

@@ -16,7 +16,7 @@ SECONDS_PER_NODE = 10  # So long that the real clock never stops the C.
 @pytest.mark.parametrize("moves", [WON, HARD])
 def test_the_exact_search_keeps_to_the_node_limit(moves, top):
     position = position_of(moves)
-    engine = engine_for(position, "auto")
+    engine = engine_for(position, "auto:book=none")
     analysis = search(position, engine, 2000, top=top)
     assert engine.exact.endgame.nodes / engine.exact.per_node <= analysis.nodes <= 2000
 

@@ -121,8 +121,8 @@ def test_the_chances_that_it_reports_come_true():
 
 def test_any_number_of_threads_share_one_tree():
     position = position_of("e5 c4,g4 d6,f3")
-    engine = engine_for(position, "auto:threads=24")
-    alone, together = (search(position, each, 12_000) for each in ("auto", engine))
+    engine = engine_for(position, "auto:threads=24,book=none")
+    alone, together = (search(position, each, 12_000) for each in ("net", engine))
     assert engine.tree.forest.threads == 24
     assert together.nodes == 12_000
     assert together.score == pytest.approx(alone.score, abs=0.1)

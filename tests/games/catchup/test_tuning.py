@@ -14,7 +14,7 @@ def test_more_exploration_spreads_the_visits(engine, name):
     position = position_of("e5 d6,f5")
     narrow, wide = (
         candidates(search(position, f"{engine}:tune.{name}={value}", 2000, top=1))[0]
-        for value in (0.03, 10)
+        for value in (0.2, 10)
     )
     assert narrow.visits > 1.5 * wide.visits
 

@@ -64,7 +64,7 @@ class Proofs(Job[int, tuple[int, bytes]]):
         random = Random(derive_seed(seed, "proof"))
         if random.random() < 0.5:
             game, most_empties = _SIZE_4, _SIZE_4_EMPTIES
-            state = game.start().play(_SIZE_4_OPENING).state
+            state = after(game, game.start().state, game.cells.bit[_SIZE_4_OPENING])
         else:
             (game, state), most_empties = self._from_a_game(seed), _EMPTIES.stop
         sampler, exact, model = self._searches_for(game)
@@ -95,8 +95,8 @@ class Proofs(Job[int, tuple[int, bytes]]):
     def _searches_for(self, game: Catchup) -> tuple[ProofSampler, ExactSearch, Net]:
         assert self.games.model
         if game not in self._searches:
-            sampler = ProofSampler(game, self.games.model, guide=self.guide)
-            exact = ExactSearch(game, 1, _PROOF_BYTES, guide=sampler.guide)
+            sampler = ProofSampler(game, self.games.model)
+            exact = ExactSearch(game, 1, _PROOF_BYTES, guide=self.guide.net(game))
             self._searches[game] = sampler, exact, self.games.model.net(game)
         return self._searches[game]
 

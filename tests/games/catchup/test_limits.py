@@ -22,7 +22,7 @@ def test_the_exact_search_keeps_to_the_node_limit(moves, top):
 
 
 @pytest.mark.parametrize("engine", ["auto", "net", "mcts", "alphabeta"])
-@pytest.mark.parametrize(("moves", "top"), [("e5", 0), ("e5", 5), (WON, None), (HARD, 5)])
+@pytest.mark.parametrize(("moves", "top"), [("a1 i5", 0), ("a1 i5", 5), (WON, None), (HARD, 5)])
 def test_a_search_begins_no_work_after_its_time(engine, moves, top, monkeypatch):
     """This clock moves only with the work, so the test does not depend on the machine."""
     control, position, readings = Control(), position_of(moves), []

@@ -81,11 +81,9 @@ class ProofCost(NamedTuple):
 class ProofSampler:
     """Its searches are its own, so it disturbs no proof, and a path depends on its seed alone."""
 
-    def __init__(
-        self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES, guide: Model | None = None
-    ) -> None:
+    def __init__(self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES) -> None:
         self._game, self._leaf_nodes = game, leaf_nodes
-        self.guide = (guide or shipped_guide()).net(game)
+        self.guide = shipped_guide().net(game)
         self._exact = ExactSearch(game, 1, _BYTES, guide=self.guide)
         self._tree = TreeSearch(game, 1, _BYTES, search_params(), model, model.net(game))
         self._tree.ignore_proofs()

@@ -70,7 +70,7 @@ def review(
 def summarize(
     reviews: Iterable[Review], by: Literal["month", "game"] | None = None
 ) -> list[dict[str, Any]]:
-    """A row for each player, or each player and period, as `--summary` prints them as JSON.
+    """A row for each player, or each player and period, as the summary of `analyze game` has them.
 
     Losses compare best between reviews that were given the same `level`.
     """

@@ -47,7 +47,7 @@ _SIZE_4, _SIZE_4_OPENING, _SIZE_4_EMPTIES = Catchup(size=4), "d4", 28
 _COST_SHARES = (0.005, 0.15)  # Of a proof's limit: what the guide may expect it to take.
 _PROOFS, _NODES, _GAME_NODES = 1200, 1_000_000, 30
 _PROOF_BYTES = 16 << 20
-_EPOCHS, _FIRST_LEARNING_RATE = 5, 0.15
+_EPOCHS, _FIRST_LEARNING_RATE = 6, 0.5
 
 
 @dataclass

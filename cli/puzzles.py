@@ -19,7 +19,14 @@ from solver.games.catchup.rules import Catchup
 from solver.games.registry import GAMES, GameSpec
 from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import counted
-from solver.play.puzzles import DEFAULT_EMPTIES, MAX_EMPTIES, Puzzle, PuzzleFinder, missed_first
+from solver.play.puzzles import (
+    EMPTIES_IN_NEW_GAMES,
+    EMPTIES_IN_RECORDS,
+    MAX_EMPTIES,
+    Puzzle,
+    PuzzleFinder,
+    missed_first,
+)
 from solver.records.pgn import write_pgn
 from solver.records.record import Node, Record
 from solver.records.selection import Selection, side_of
@@ -50,9 +57,7 @@ def _read_empties(text: str) -> range:
 @click.option(
     "--empties",
     type=options.Read("a-b", _read_empties),
-    default=f"{DEFAULT_EMPTIES[0]}-{DEFAULT_EMPTIES[-1]}",
-    show_default=True,
-    help=f"How many empty cells a puzzle has, up to {MAX_EMPTIES}.",
+    help=f"Empty cells, up to {MAX_EMPTIES}. Default: 7-15, or 5-20 in a file.",
 )
 @click.option("--player", metavar="NAME", help="Only this player's turns.")
 @options.game_option
@@ -62,7 +67,7 @@ def _read_empties(text: str) -> range:
 def command(
     files: tuple[str, ...],
     count: int,
-    empties: range,
+    empties: range | None,
     player: str | None,
     game: GameSpec,
     seed: int | None,
@@ -80,6 +85,7 @@ def command(
     """
     if player is not None and not files:
         raise BadInput("--player needs a file of games")
+    empties = empties or (EMPTIES_IN_RECORDS if files else EMPTIES_IN_NEW_GAMES)
     sources = [ChosenGames.from_file(file, game, Selection(), player) for file in files]
     if files:
         records = [record for games in sources for record in games.records()]

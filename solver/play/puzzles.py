@@ -17,7 +17,7 @@ from solver.games.registry import create_engine, read_engine
 from solver.games.sparring import sparring_spec
 from solver.records.record import Record
 
-DEFAULT_EMPTIES, MAX_EMPTIES = range(7, 16), 24
+EMPTIES_IN_NEW_GAMES, EMPTIES_IN_RECORDS, MAX_EMPTIES = range(7, 16), range(5, 21), 24
 _MAX_SOLUTIONS = 3
 _TURNS_PER_SOLUTION = 8  # With fewer, a guess would do.
 _FIRST_GLANCE = 2  # The level that plays what looks good, without any search.

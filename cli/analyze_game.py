@@ -30,7 +30,7 @@ from solver.io.csv_tables import CsvWriter
 from solver.records.pgn import write_pgn
 from solver.records.record import Record
 from solver.records.selection import Selection, side_of
-from solver.web.progress_page import write_progress_page
+from solver.web.progress import write_progress_page
 from solver.web.report import write_page
 
 from . import options

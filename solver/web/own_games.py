@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msgspec import DecodeError, Struct, json
 
-from solver.analysis.review.progress import progress_pictures
 from solver.analysis.review.summary import Performance, summary_as_json
 from solver.core.errors import BadInput
 from solver.core.game import Move, Side
@@ -19,6 +18,7 @@ from solver.io.studies_file import Study, decode_study
 from solver.play.exercises import Exercise
 from solver.records.selection import name_key
 
+from .progress import progress_pictures
 from .store import Store
 
 

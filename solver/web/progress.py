@@ -1,12 +1,13 @@
-"""A player's summary by period, as a picture: what a move gives away, results, and faults."""
+"""A summary by period, as a picture or a page: what a move gives away, results, and faults."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
 from itertools import groupby
-from typing import Any
+from typing import Any, TextIO
 
 from solver.io import svg
 from solver.records.record import shown_name
@@ -17,6 +18,27 @@ _WIDTH, _LEFT, _RIGHT = 400, 96, 16
 _PLOT_TOP, _PLOT_HEIGHT, _BAR_HEIGHT, _ROW_HEIGHT = 62, 130, 48, 24
 _MAX_PERIODS, _MAX_LABELS, _KINDS = 36, 4, 5
 _RESULTS = {"wins": svg.BETTER, "draws": svg.BOARD_LINE, "losses": svg.PLAYED}
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Progress</title>
+<style>
+body {{ font-family: system-ui, sans-serif; margin: 1rem; }}
+svg {{ width: min(100%, 36rem); height: auto; vertical-align: top; }}
+pre {{ overflow-x: auto; }}
+</style>
+<h1>Progress</h1>
+{pictures}
+<pre>{table}</pre>
+</html>
+"""
+
+
+def write_progress_page(summary: Iterable[Row], table: str, stream: TextIO) -> None:
+    stream.write(_PAGE.format(pictures="".join(progress_pictures(summary)), table=escape(table)))
 
 
 def progress_pictures(summary: Iterable[Row]) -> list[str]:

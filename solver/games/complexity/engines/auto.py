@@ -28,11 +28,12 @@ PUNISH = Option(
     "punish", Integer(0, 50), 45, "In play, the most percent chance it assumes of a one-turn player"
 )
 CONTEMPT = Option(
-    "contempt", Integer(0, 25), 3, "In play, how far below 50 percent it values a draw"
+    "contempt", Integer(0, 25), 3, "In play, about how far below 50 percent it values a draw"
 )
 LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
-DOUBT = parameter("doubt", 0.4, 0, 0.99, "It punishes once a weak opponent is this likely")
+DOUBT = parameter("doubt", 0.3, 0, 0.99, "It punishes once a weak opponent is this likely")
 _PUNISHED_MOVES, _MIN_PUNISHED = 16, 0.04
+_MIN_DRAW = 0.2
 _NEARLY_DECIDED = 0.9
 
 
@@ -77,9 +78,10 @@ class AutoEngine(SamplingEngine):
         )
         punish = min(kinds.one_turn, PUNISH.of(self._values) / 100)
         punish *= kinds.weakness(DOUBT.of(self._values))
+        contempt = CONTEMPT.of(self._values) / 100 * kinds.contempt_factor
         task = replace(
             task,
-            draw=side.share(0.5 - CONTEMPT.of(self._values) / 100),
+            draw=side.share(max(0.5 - contempt, _MIN_DRAW)),
             lean=only_for(side, LEAN.of(self._values) * min(2 * kinds.random, 1), 0.0),
             forced=only_for(side.other, self._assumed_replies(one_turn, punish, side), {}),
         )

@@ -27,6 +27,12 @@ class Kinds(NamedTuple):
         it is certain. Leaning on a mere suspicion loses more to the strong than it gains."""
         return max(1 - self.strong - doubt, 0) / (1 - doubt)
 
+    @property
+    def contempt_factor(self) -> float:
+        """Shunning draws gains much against a weak opponent, and is the chief thing that a strong
+        one can exploit. So this goes from 0.2, against a strong one, to 3.2."""
+        return 0.2 + 3 * (1 - self.strong)
+
 
 _PRIOR = Kinds(random=0.1, one_turn=0.25, strong=0.65)
 _MIN_CHANCE = 0.005  # So that a change of style is noticed.

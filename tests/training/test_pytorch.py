@@ -30,8 +30,8 @@ def test_the_search_gives_what_pytorch_gives(trained):
     layout, rows = layout_of(shape), encode(samples).rows
     model = layout.as_model(parameters)
     stored = torch.tensor(layout.taking(model))
-    outputs, _ = forward(layout, stored[None], rows[None], as_in_search=True)
-    by_row, values = outputs.log_priors[0].exp(), outputs.value[0].sigmoid()
+    outputs, _ = forward(layout, stored, rows, as_in_search=True)
+    by_row, values = outputs.log_priors.exp(), outputs.value.sigmoid()
     assert values.std() > 0.05
     nets = {game: model.net(game) for game in set(map(game_of, samples))}
     errors = []
@@ -45,7 +45,7 @@ def test_the_search_gives_what_pytorch_gives(trained):
             )
             wanted = by_row[index, : len(empty)].tolist()
             moved = sum(abs(priors[bit] - prior) for bit, prior in zip(empty, wanted, strict=True))
-            missed = abs(margin / game.size - outputs.final_margin[0, index])
+            missed = abs(margin / game.size - outputs.final_margin[index])
             errors.append(
                 (abs(value - values[index]), moved + abs(end - by_row[index, -1]), missed)
             )

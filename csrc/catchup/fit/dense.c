@@ -6,9 +6,8 @@ static void link_rows(DenseRow rows[], int from, int to) {
 }
 
 static void write_rows(const Atlas *atlas, const Graph *graph, DenseRow rows[SLOTS]) {
-    /* Rows without a ring get different shapes, as a GPU is slow to add many slopes to one. */
     for (int row = 0; row < SLOTS; row++)
-        rows[row] = (DenseRow){.kind = NODE_KINDS, .ring_shape = {(uint8_t)row}};
+        rows[row] = (DenseRow){.kind = NODE_KINDS};
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
         for (int node = graph->first[kind]; node < graph->first[kind + 1]; node++) {
             memcpy(rows[node].features, graph->features[node], FEATURES);

@@ -8,22 +8,19 @@
 
 enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 24, NODES_FOR_A_LABEL = 8000, DECIDED_CHEAPER = 5 };
 
-static const float LATER_WEIGHT = 0.88f;   /* of what the next state turned out to be worth */
-static const double SAMPLED_SHARE = 0.3;   /* of the board, while moves are drawn by their visits */
-static const double WEAK_GAMES = 0.3;      /* the share that begins with weak play */
-static const double WEAK_SHARE = 0.6;      /* of the board that weak play fills, at most */
-static const float DECIDED = 0.47f;        /* a value's distance from even */
-static const float LEAST_ERROR = 0.005f;   /* so that a tiny miss is no surprise */
-static const double DECIDED_KEPT = 0.2;    /* the share of such states that become samples */
-static const double SLIPS = 0.04;          /* the share of undecided stones that get no thought */
-static const float TRIED_SHARPNESS = 0.5f; /* priors to this power are like what a search tries */
+static const float LATER_WEIGHT = 0.88f; /* of what the next state turned out to be worth */
+static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn by their visits */
+static const double WEAK_GAMES = 0.3;    /* the share that begins with weak play */
+static const double WEAK_SHARE = 0.6;    /* of the board that weak play fills, at most */
+static const float DECIDED = 0.47f;      /* a value's distance from even */
+static const float LEAST_ERROR = 0.005f; /* so that a tiny miss is no surprise */
+static const double DECIDED_KEPT = 0.2;  /* the share of such states that become samples */
 
 /* A state of the game, and what labelling it needs. */
 typedef struct {
     State state;
     bool explored; /* whether the move played was not the search's best */
     float regret;  /* how much worse the search thought it */
-    bool slipped;  /* whether it was careless, so that the rest of the game tells nothing here */
     bool kept;
 } Ply;
 
@@ -36,18 +33,14 @@ static int drawn_move(const float weights[SLOTS], Random *random) {
     return drawn;
 }
 
-static void write_priors(const Net *net, const State *state, float sharpness, float priors[SLOTS]) {
-    Evaluation evaluation;
-    net_evaluate(net, state, sharpness, &evaluation);
-    for (int32_t *move = evaluation.ranked; move < evaluation.ranked + evaluation.moves; move++)
-        priors[move_of_ranked(*move)] = score_of_ranked(*move);
-}
-
 /* Draws from the priors raised to `sharpness`, with no search. At 0, any stone is as likely. */
 static int careless_move(Tree *tree, const State *state, float sharpness) {
     float weights[SLOTS] = {0};
     if (tree->net && sharpness > 0) {
-        write_priors(tree->net, state, sharpness, weights);
+        Evaluation evaluation;
+        net_evaluate(tree->net, state, sharpness, &evaluation);
+        for (int32_t *move = evaluation.ranked; move < evaluation.ranked + evaluation.moves; move++)
+            weights[move_of_ranked(*move)] = score_of_ranked(*move);
     } else {
         for (Bits moves = legal_moves(tree->board, state); moves;)
             weights[take_lowest(&moves)] = 1;
@@ -131,12 +124,6 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
         tallies[best].visits ? (float)(tallies[best].wins / tallies[best].visits) : 0.5f;
     sample->policy_weight = fminf((float)root->simulations / (float)effort.full_simulations, 1);
     write_policy_target(tree, state, visits, sample->policy);
-    /* A search meets many positions after a poor stone, and so do people. */
-    if (!decided && random_fraction(&tree->random) < SLIPS) {
-        int slip = careless_move(tree, state, TRIED_SHARPNESS);
-        ply->slipped = slip != best;
-        return slip;
-    }
     bool early = count(state->mine | state->theirs) < SAMPLED_SHARE * tree->board->cells;
     int move = early ? drawn_move(visits, &tree->random) : best;
     ply->explored = move != best;
@@ -169,7 +156,7 @@ static void label(Prover *prover, const Ply plies[], Sample samples[], int lengt
             provable = sample->exact;
             sample->value = proof ? proof == PROOF_WIN : sample->value;
         }
-        if (!sample->exact && !plies[i].slipped) {
+        if (!sample->exact) {
             float weight = plies[i].explored ? LATER_WEIGHT / 2 : LATER_WEIGHT;
             float value = sample->value + weight * (later + plies[i].regret - sample->value);
             sample->value = fminf(fmaxf(value, 0), 1);
@@ -212,25 +199,4 @@ int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[
         samples[kept++] = samples[i];
     }
     return kept;
-}
-
-int side_lines(const Net *net, const Sample *start, Random *random,
-               Sample samples[MAX_SIDE_SAMPLES]) {
-    const Board *board = net->atlas.board;
-    State state = state_of_sample(board, start);
-    int length = 0;
-    while (length + 2 <= MAX_SIDE_SAMPLES && count(empty_cells(board, &state)) > 1) {
-        float tried[SLOTS] = {0}, likely[SLOTS];
-        write_priors(net, &state, TRIED_SHARPNESS, tried);
-        for (int move = 0; move < SLOTS; move++)
-            likely[move] = tried[move] * tried[move];
-        int aside = drawn_move(tried, random), onward = drawn_move(likely, random);
-        if (aside != onward) {
-            State side = play(board, state, aside);
-            samples[length++] = sample_of(board, &side);
-        }
-        state = play(board, state, onward);
-        samples[length++] = sample_of(board, &state);
-    }
-    return length;
 }

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.core.errors import BadInput
 from solver.games.catchup.cells import SIZES
 from solver.games.catchup.model import Model, Shape
 from solver.games.catchup.native import constants as c
@@ -67,9 +66,6 @@ class Layout:
         for stage in self.stages:
             self.matrices += [stage.to_starts, *stage.to_node, stage.to_context]
         self.matrices_end = self.matrices[-1].weight_span.stop
-        layers = [*self.matrices, self.node_heads, self.context_heads]
-        firsts = {first for layer in layers for first in (layer.weights, layer.bias)}
-        self.part_starts = sorted({*firsts, self.by_ring_shape})
 
         self.limits = np.full(self.length, _LIMITS["rest"], dtype=np.float32)
         for layer in self.matrices:
@@ -108,14 +104,6 @@ class Layout:
             parameters[end : end + span.stop - span.start] = stored[span]
         parameters[self.by_ring_shape :] = stored[theirs.by_ring_shape :]
         return parameters
-
-    def by_phase(self, model: Model, phases: int) -> list[Floats]:
-        """For each of so many phases, the parameters of the model's nearest one."""
-        nearest = ((2 * phase + 1) * model.phases // (2 * phases) for phase in range(phases))
-        taken = [each for phase in nearest if (each := self.taking(model, phase)) is not None]
-        if not taken:
-            raise BadInput("a model of format 1 cannot be fitted further; train from it first")
-        return taken
 
     @property
     def biases(self) -> slice:

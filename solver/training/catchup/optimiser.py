@@ -7,9 +7,8 @@ import numpy as np
 from .layout import Floats, Layout
 
 _WARM_UP_STEPS = 20
-MATRIX_RATE, OTHER_RATE = 0.02, 0.004
-MOMENTUM, SQUARES_KEPT, _WEIGHT_DECAY = 0.9, 0.99, 0.01
-NEWTON_SCHULZ = 3.4445, -4.775, 2.0315  # The coefficients of its polynomial.
+_MATRIX_RATE, _OTHER_RATE = 0.02, 0.004
+_MOMENTUM, _SQUARES_KEPT, _WEIGHT_DECAY = 0.9, 0.99, 0.01
 
 
 class Optimiser:
@@ -42,15 +41,15 @@ class Optimiser:
         self._steps += 1
         steps, layout, split = float(self._steps[0]), self.layout, self.layout.matrices_end
         pace *= min(steps / _WARM_UP_STEPS, 1)
-        self._momentum += (1 - MOMENTUM) * (gradient - self._momentum)
-        ahead = gradient + MOMENTUM * (self._momentum - gradient)
+        self._momentum += (1 - _MOMENTUM) * (gradient - self._momentum)
+        ahead = gradient + _MOMENTUM * (self._momentum - gradient)
         change = _WEIGHT_DECAY * (self.parameters - layout.neutral)[:split]
         for places in self._stacks:
             change[places] += _orthogonal(ahead[places])
-        self.parameters[:split] -= MATRIX_RATE * pace * change
+        self.parameters[:split] -= _MATRIX_RATE * pace * change
 
-        self._squares += (1 - SQUARES_KEPT) * (gradient[split:] ** 2 + 1e-20 - self._squares)
-        rate = OTHER_RATE * pace * (1 - SQUARES_KEPT**steps) ** 0.5 / (1 - MOMENTUM**steps)
+        self._squares += (1 - _SQUARES_KEPT) * (gradient[split:] ** 2 + 1e-20 - self._squares)
+        rate = _OTHER_RATE * pace * (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - _MOMENTUM**steps)
         self.parameters[split:] -= rate * self._momentum[split:] / (np.sqrt(self._squares) + 1e-8)
         self.parameters.clip(-layout.limits, layout.limits, out=self.parameters)
         self._momentum[np.abs(self._momentum) < 1e-15] = 0  # Subnormal numbers are slow.
@@ -60,8 +59,7 @@ def _orthogonal(matrices: Floats) -> Floats:
     """Newton-Schulz iterations, which bring every singular value near 1."""
     matrices = matrices / (np.sqrt((matrices**2).sum(axis=(1, 2), keepdims=True)) + 1e-12)
     identity = np.eye(matrices.shape[1], dtype=np.float32)
-    first, second, third = NEWTON_SCHULZ
     for _ in range(5):
         square = matrices @ np.ascontiguousarray(matrices.swapaxes(1, 2))
-        matrices = (first * identity + second * square + third * (square @ square)) @ matrices
+        matrices = (3.4445 * identity - 4.775 * square + 2.0315 * (square @ square)) @ matrices
     return matrices

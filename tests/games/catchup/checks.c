@@ -176,11 +176,7 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
     for (int i = 0; i < length && i < 3; i++) {
         static DenseRow rows[SLOTS];
         static float targets[SLOTS][TARGETS_PER_ROW];
-        Sample lines[MAX_SIDE_SAMPLES];
-        for (int made = side_lines(net, &samples[length - 1 - i], &dice, lines); made--;) {
-            assert(sample_is_valid(&atlases, &lines[made]));
-            dense_write(&atlases, &lines[made], rows, targets);
-        }
+        dense_write(&atlases, &samples[i], rows, targets);
     }
     for (int i = 0; i < net->networks->layout.parameters; i++)
         parameters[i] = (float)random_fraction(&dice) / 5 - 0.1f;

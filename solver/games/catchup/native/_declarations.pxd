@@ -16,8 +16,7 @@ cdef extern from "catchup/rules/state.h" nogil:
         RULES_LEAD
 
     ctypedef struct CBoard "Board":
-        int size, cells
-        Rules rules
+        int cells
         Bits full
         uint8_t reading_order[SLOTS]
 
@@ -281,11 +280,10 @@ cdef extern from "catchup/alphabeta/estimate.h":
 cdef extern from "catchup/fit/learner.h" nogil:
     enum:
         MAX_SAMPLES
-        MAX_SIDE_SAMPLES
         TARGETS_PER_ROW
 
     ctypedef struct Sample:
-        uint8_t size, rules
+        pass
 
     ctypedef struct Atlases:
         Atlas of[LARGEST_SIZE + 1][3]
@@ -313,7 +311,6 @@ cdef extern from "catchup/fit/learner.h" nogil:
 
     int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
     bint sample_is_valid(const Atlases *atlases, const Sample *sample)
-    int side_lines(const CNet *net, const Sample *start, Random *random, Sample *samples)
     void dense_write(const Atlases *atlases, const Sample *sample, DenseRow *rows, void *targets)
     Losses learner_measure(CLearner *learner, FitInput fit_input)
     void learner_add_gradient(

@@ -50,20 +50,6 @@ cdef class Learner:
                 )
         return c.SLOTS, rows, targets
 
-    def side_lines(self, Net net not None, bytes samples not None, uint64_t seed):
-        cdef int i, made = 0, length = self.count_samples(samples)
-        cdef const c.Sample *starts = <const c.Sample *><const char *>samples
-        for i in range(length):
-            if starts[i].size != net.board.board.size:
-                raise ValueError("a sample is of another board")
-        cdef bytearray found = bytearray(length * c.MAX_SIDE_SAMPLES * sizeof(c.Sample))
-        cdef c.Sample *first = <c.Sample *><char *>found
-        cdef c.Random random = c.random_seeded(seed, 0)
-        with nogil:
-            for i in range(length):
-                made += c.side_lines(net.net, starts + i, &random, first + made)
-        return bytes(found[:made * sizeof(c.Sample)])
-
     def measure(self, shape, float[::1] parameters not None, bytes samples not None):
         return c.learner_measure(self.learner, self.fit_input(shape, parameters, samples))
 

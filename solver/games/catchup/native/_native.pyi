@@ -83,8 +83,6 @@ class Learner:
 
     def encode(self, samples: bytes) -> tuple[int, bytearray, bytearray]:
         """The number of rows that a sample has, then the rows and the targets of dense.h."""
-    def side_lines(self, net: Net, samples: bytes, seed: int) -> bytes:
-        """Positions that searches from the samples would meet, as samples with no targets."""
     def measure(
         self, shape: Shape, parameters: NDArray[np.float32], samples: bytes
     ) -> dict[str, float]: ...

@@ -22,7 +22,8 @@ from .verdicts import Skill, gain, score_of
 
 _FEWEST_MOVES = 4
 _WIDEST_INTERVAL = 6.0  # Levels. A wider one says nothing.
-_STYLE = 0.11  # How much players of one strength but of different styles differ, in log losses.
+_STYLE = 0.18  # How much players of one strength but of different styles differ, in log losses.
+_LEAST_SPREAD = 0.03  # The fit itself is no surer.
 _ROUT = 10  # With a larger margin, the game no longer asks for good moves.
 _GRID = [step / 20 for step in range(20 * LOWEST_LEVEL, 20 * TOP_LEVEL + 1)]
 
@@ -87,12 +88,13 @@ def estimate_skill(samples: Sequence[Sample]) -> Skill | None:
     # Somebody can be weaker than the lowest level, or stronger than the highest.
     found = min(max(found, expected[-1][0]), expected[0][0])
     gaps = {
-        level: (found - mean) / spread
+        level: (abs(found - mean), spread)
         for level, (mean, spread) in zip(_GRID, expected, strict=True)
     }
-    odds = {level: math.exp(-(gap**2) / 2) for level, gap in gaps.items()}
+    odds = {level: math.exp(-((gap / spread) ** 2) / 2) for level, (gap, spread) in gaps.items()}
     middle = sum(level * weight for level, weight in odds.items()) / sum(odds.values())
-    likely = [middle, *(level for level, gap in gaps.items() if abs(gap) <= Z_95)]
+    likely = [middle]
+    likely += (at for at, (gap, spread) in gaps.items() if gap <= Z_95 * math.hypot(spread, _STYLE))
     low, high = math.floor(10 * min(likely)) / 10, math.ceil(10 * max(likely)) / 10
     return Skill(round(middle, 1), low, high) if high - low <= _WIDEST_INTERVAL else None
 
@@ -107,7 +109,7 @@ def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float
         total += moves * factor * at_level(fit.means, level)
         variance += moves * (factor * at_level(fit.deviations, level)) ** 2
     total += counts.total() * offset
-    return math.log(total / counts.total()), math.hypot(math.sqrt(variance) / total, _STYLE)
+    return math.log(total / counts.total()), max(math.sqrt(variance) / total, _LEAST_SPREAD)
 
 
 def levels_by_game(records: Iterable[Record]) -> dict[str, int]:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import subprocess
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import solver
@@ -45,6 +48,13 @@ class Lab:
         return solver.analyze_variants(
             specs, engine, games=games, skip=skip, seed=SEED, jobs=self.jobs
         )
+
+    def train(self, spec: str, folder: Path, *flags: object) -> Path:
+        """Trains the shipped model further on one variant, and gives the new model's file."""
+        command = [sys.executable, "-m", "solver", "train", "--game", spec, "--start", "shipped"]
+        settings = ("--out", folder, "--seed", SEED, "--jobs", self.jobs, *flags)
+        subprocess.run([*command, *map(str, settings)], check=True, stdout=subprocess.DEVNULL)
+        return folder / "best.net"
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         if self.jobs == 1:

@@ -14,7 +14,7 @@ from pathlib import Path
 import solver
 
 from .catchup import balance, bonus, checks, leads, small, strength
-from .complexity import chaos, ladder, size, variants, width
+from .complexity import chaos, ladder, luck, size, variants, width
 from .figures import Figures, read_csv, write_csv
 from .lab import Lab
 from .prose import Section
@@ -55,6 +55,7 @@ class Study:
 STUDIES = (
     Study("complexity", "size", size.measure, size.section),
     Study("complexity", "chaos", chaos.measure, chaos.section),
+    Study("complexity", "luck", luck.measure, luck.section),
     Study("complexity", "ladder", ladder.measure, ladder.section),
     Study("complexity", "width", width.measure, width.section),
     Study("complexity", "variants", variants.measure, variants.section),

@@ -13,7 +13,7 @@ from ..plots import Plot, dots
 from ..prose import Section, by_sign, code, elo, percent, table
 from .games import GAME, strong_engine
 
-_LUCK = 0.75  # If the best player cannot score more against a random one, chance does rule.
+_CLEAR_WIN = 0.75
 
 
 def measure(lab: Lab) -> Figures:
@@ -51,7 +51,7 @@ def section(figures: Figures, plots: Path) -> Section:
     span = ratings[figures.engine].value - ratings["random"].value
     clear = sum(step.against(0.5) > 0 for step in steps.values())
     answer = (
-        f"**{by_sign(best.against(_LUCK), 'Contradicted', 'Holds', 'Unclear')}.** "
+        f"**{by_sign(best.against(_CLEAR_WIN), 'Yes', 'Hardly', 'Unclear')}.** "
         f"`auto` scores {best.value:.0%} against `random`, and is rated {span:,.0f} Elo above it. "
         f"`greedy`, which looks one turn ahead, scores {simple.value:.0%} against `auto`."
     )
@@ -59,7 +59,7 @@ def section(figures: Figures, plots: Path) -> Section:
     dots(plot.panels[0], ratings, "Elo rating")
     blocks = [
         f"The engines played a round robin of {best.n} games a pairing. Ratings average 0. "
-        f"Chance would rule if the best of them could not score {_LUCK:.0%} against `random`.",
+        f"Skill would hardly count if the best could not score {_CLEAR_WIN:.0%} against `random`.",
         table(
             ("Engine", "Rating", "Against the next down", "Against `random`", "Against `auto`"),
             (
@@ -80,4 +80,6 @@ def section(figures: Figures, plots: Path) -> Section:
         "sets no traps. The ladder shows what our engines can do on small budgets, not "
         "perfect play, nor what a person can work out at the table.",
     ]
-    return Section("How far does skill go?", "Chance rules, and it is unplayable", answer, blocks)
+    return Section(
+        "How far does skill go?", "Does skill count against a weaker player?", answer, blocks
+    )

@@ -17,6 +17,7 @@ from findings.complexity import ladder, variants
 from findings.figures import Figures, read_csv
 from findings.page import write_page
 from findings.studies import STUDIES
+from solver.games.complexity.presets import PRESETS
 from solver.stats.samples import SampleEstimate
 
 ROOT = Path(__file__).parents[2]
@@ -81,7 +82,7 @@ def estimate(value, margin):
 @pytest.mark.usefixtures("undrawn")
 @pytest.mark.parametrize(
     ("score", "edge", "chance"),
-    [(0.9, "White is ahead", "Contradicted"), (0.4, "Black is ahead", "Holds")],
+    [(0.9, "White is ahead", "**Yes"), (0.4, "Black is ahead", "**Hardly")],
 )
 def test_verdicts_follow_the_data(tmp_path, score, edge, chance):
     figures = Figures.read(PUBLISHED / "data/catchup-balance.csv")
@@ -92,16 +93,22 @@ def test_verdicts_follow_the_data(tmp_path, score, edge, chance):
     assert chance in ladder.section(figures, tmp_path).answer
 
 
-def test_the_recommendation_puts_few_draws_before_skill():
+def test_the_best_variant_has_the_least_luck_of_the_playable_and_skilful():
     figures = Figures()
-    for name, draws, reach in (
-        ("drawn", 0.4, 990),
-        ("shallow", 0.0, 500),
-        ("nearly", 0.01, 780),
-        ("best", 0.02, 800),
+    for name, draws, skill, luck in (
+        ("drawn", 0.9, 990, 0.1),
+        ("window=1", 0.0, 990, 0.1),
+        ("shallow", 0.0, 500, 0.2),
+        ("beaten", 0.0, 700, 0.9),
+        ("nearly", 0.01, 800, 0.52),
+        ("best", 0.02, 780, 0.5),
     ):
-        figures.add(variants.DRAWS, name, estimate(draws, 0.03))
-        figures.add(variants.REACH, name, estimate(reach, 50))
+        for stage in (variants.SEARCH, variants.CHECK):
+            figures.add(variants.DRAWS, name, estimate(draws, 0.03), stage)
+            figures.add(variants.SKILL, name, estimate(skill, 50), stage)
+            figures.add(variants.LUCK, name, estimate(luck, 0.03), stage)
+    assert variants.frontier(figures) == ["shallow", "best", "nearly"]
+    assert "beaten" not in variants.finalists(figures)
     assert variants.recommended(figures) == ["best", "nearly"]
 
 
@@ -112,6 +119,13 @@ def test_the_published_page_is_that_of_the_published_data(tmp_path):
     assert page == (PUBLISHED / "README.md").read_text()
     check_results(PUBLISHED)
     assert "quick mode" not in page
+
+
+def test_the_board_offers_the_best_variant_by_name():
+    best = variants.recommended(Figures.read(PUBLISHED / "data/complexity-variants.csv"))[0]
+    specs = [preset.spec for preset in PRESETS]
+    assert specs[1] == f"complexity:{best}"
+    assert [solver.Game(spec).spec for spec in specs] == specs
 
 
 def test_figures_come_back_from_their_csv(tmp_path):

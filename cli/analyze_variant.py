@@ -44,8 +44,8 @@ _DEFAULT_NODES = " and ".join(f"{g.traits.nodes} in {g.name.title()}" for g in G
 @click.option(
     "--games",
     type=Read("n", GAME_COUNT.read),
-    help="Self-play games for each variant. Its openings get as many, and each step of its ladder "
-    f"half as many. Default: {DEFAULT_GAMES}.",
+    help="Self-play games for each variant. A second budget and the openings get as many, and each "
+    f"step of the ladder half as many. Default: {DEFAULT_GAMES}.",
 )
 @options.nodes_option(f"Nodes per turn. Default: {_DEFAULT_NODES}.")
 @click.option(
@@ -56,10 +56,10 @@ _DEFAULT_NODES = " and ".join(f"{g.traits.nodes} in {g.name.title()}" for g in G
 )
 @click.option(
     "--openings",
-    metavar="FILE|random:N|none",
+    metavar="FILE|balanced|random:N|none",
     type=options.INPUT_FILE,
-    help="Start the games from these lines, or from N random turns. "
-    "Default: the engine varies its own first moves.",
+    help="Start the games from these lines, from level ones, or from N random turns. "
+    "Default in Catchup: lines that good players choose.",
 )
 @click.option(
     "--skip",

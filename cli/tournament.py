@@ -65,10 +65,10 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 )
 @click.option(
     "--openings",
-    metavar="FILE|random:N|none",
+    metavar="FILE|balanced|random:N|none",
     type=options.INPUT_FILE,
-    help="A file with a move list or a position on each line, or N random turns. Default: random:2 "
-    "in Catchup and none in Complexity, but self-play varies its first turns among good moves.",
+    help="A file with a move list or a position on each line, turns that a search finds level, or "
+    "N random turns. Default in Catchup: balanced, or in self-play lines that good players choose.",
 )
 @click.option("--gauntlet", is_flag=True, help="The first engine against each other one.")
 @click.option(

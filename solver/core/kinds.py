@@ -113,4 +113,5 @@ class GameKind:
     """Engine specs with their limits, from one that a beginner can beat to the strongest."""
     level_traits: LevelTraits
     default_opening_turns: int = 0
-    """Random turns that open a game between different engines, so that games do not repeat."""
+    """Random turns that open a game between different engines, so that games do not repeat.
+    A game that has any also has balanced and plausible openings, which tournaments prefer."""

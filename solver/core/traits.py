@@ -30,6 +30,10 @@ class Traits:
     """The lowest rungs of the ladder, from `random` up. They have no time limits."""
     min_nodes: int
     """The default engine's smallest budget that still makes a rung above those."""
+    search_nodes: int
+    """What the search of an opening gets for each game of the report."""
+    cheap_nodes: int
+    """The largest budget that is cheap enough to check White's score at, in a second self-play."""
     draw_causes: Sequence[str]
     """The values of `Position.ending` that can be draws."""
     lead: Callable[[Position], int]

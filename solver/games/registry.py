@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from solver.core import tuning
@@ -93,6 +93,15 @@ def read_engine(text: str, game: Game) -> EngineSpec:
     with located(name):
         values = read_options(options, texts)
     return EngineSpec(text.strip(), name, values, kinds[name].default_time)
+
+
+def without_book(spec: EngineSpec, game: Game) -> EngineSpec:
+    """The spec with its opening book turned off, unless it names one."""
+    kind = engine_kinds(game).get(spec.kind)
+    options = [option for option in kind.options if option.name == "book"] if kind else []
+    if not options:
+        return spec
+    return replace(spec, values={**read_options(options, {"book": "none"}), **spec.values})
 
 
 def create_engine(spec: EngineSpec, game: Game, default_threads: int = 1) -> Engine:

@@ -74,6 +74,24 @@ def share(outcomes: Iterable[float], distinct: int | None = None) -> SampleEstim
     return SampleEstimate.of(share_estimate(value, n * (widest + unseen) / (spread + unseen)), n)
 
 
+def share_of_groups(groups: Iterable[tuple[float, int]], distinct: int) -> SampleEstimate:
+    """Wilson's interval where results come in groups that go together, each a total and a count.
+
+    The group is the unit of evidence. A few large groups count as few, however alike they are.
+    """
+    totals = list(groups)
+    if not totals:
+        return NO_DATA.as_share()
+    count = sum(size for _, size in totals)
+    value = sum(total for total, _ in totals) / count
+    units = count**2 / sum(size**2 for _, size in totals)  # Kish's effective number of groups.
+    spread = sum((total - value * size) ** 2 for total, size in totals) / count**2
+    # One more group of the widest spread keeps the interval open when all groups are alike.
+    variance = spread * units / max(units - 1, 1) + 0.25 / units**2
+    evidence = min(max(value * (1 - value) / variance, units), distinct)
+    return SampleEstimate.of(share_estimate(value, evidence), distinct)
+
+
 def mean(values: Iterable[float], distinct: int | None = None) -> SampleEstimate:
     """Student's interval."""
     return mean_per_turn(([value] for value in values), distinct)

@@ -14,7 +14,7 @@ from solver.core.errors import Failure, located
 from solver.core.game import Game, Position, Side
 from solver.core.stopwatch import TickingStopwatch
 from solver.games.game_loop import Halt, Player, play_game
-from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine
+from solver.games.registry import DEFAULT_ENGINE, create_engine, read_engine, without_book
 from solver.games.variety import VariedEngine, good_opening
 from solver.ugi.client import UgiEngine
 
@@ -52,6 +52,8 @@ class _EngineJob:
     def _create(self, slot: _Slot) -> Player:
         entrant, control = slot.entrant, self._settings.control
         spec = entrant.read_spec(slot.game)
+        if not self._settings.uses_books:
+            spec = without_book(spec, slot.game)
         limit = control.limit(spec)
         engine = entrant.player(slot.game) if entrant.player else create_engine(spec, slot.game)
         if self._settings.varied and not isinstance(engine, SupervisedEngine):
@@ -154,9 +156,11 @@ class GameJob(_EngineJob):
         if (
             settings.varied
             and settings.openings == Openings()
+            and not self._schedule.is_searched(game)
             and isinstance(engine, SupervisedEngine)
         ):
-            with closing(create_engine(read_engine(_OPENING_ENGINE, game), game)) as ours:
+            spec = without_book(read_engine(_OPENING_ENGINE, game), game)
+            with closing(create_engine(spec, game)) as ours:
                 return good_opening(game.start(), ours, fixture.seed)
         return self._schedule.opening(fixture)
 

@@ -26,7 +26,7 @@ from .fingerprints import Fingerprint
 from .openings import Openings
 from .settings import DEFAULT_TIMEOUT, GAME_COUNT, Entrant, Settings, TimeControl
 
-TOURNAMENT = RunKind("tournament", "tournament", 1, ("games.csv", "standings.csv"))
+TOURNAMENT = RunKind("tournament", "tournament", 2, ("games.csv", "standings.csv"))
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ class _StoredSettings(msgspec.Struct):
     sprt: Sprt | None
     openings: Openings
     varied: bool = False  # A folder without this field did not vary its games.
+    searches_openings: bool = False
+    uses_books: bool = False
 
 
 class _Stored(msgspec.Struct):
@@ -94,6 +96,8 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
         "sprt": settings.sprt and asdict(settings.sprt),
         "openings": asdict(settings.openings),
         "varied": settings.varied,
+        "searches_openings": settings.searches_openings,
+        "uses_books": settings.uses_books,
     }
 
 
@@ -125,6 +129,8 @@ def _settings(stored: _StoredSettings, seed: int) -> Settings:
         stored.gauntlet,
         stored.sprt,
         stored.varied,
+        stored.searches_openings,
+        stored.uses_books,
     )
 
 

@@ -1,4 +1,4 @@
-"""Where a pair of games starts: a line of a file, some random turns, or the game's start."""
+"""Where a pair of games starts: a line of a file, a few turns, or the game's start."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ class Openings:
     """None leaves it to the game, unless there are `lines`."""
     lines: tuple[str, ...] = ()
     """Each is a move list, a position, or a position and then moves."""
+    balanced: bool = False
+    """Whether they were asked for. Between different engines, they are also Catchup's default."""
 
     def __post_init__(self) -> None:
         if self.random_turns is not None:
@@ -38,12 +40,14 @@ class Openings:
 
 
 def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
-    """The openings that `FILE`, `random:N` or `none` names, and the games that they are for."""
+    """The openings that `FILE`, `balanced`, `random:N` or `none` names, and their games."""
     kind, colon, count = (text or "").strip().lower().partition(":")
     if text is None:
         openings = Openings()
     elif kind == "none" and not colon:
         openings = Openings(0)
+    elif kind == "balanced" and not colon:
+        openings = Openings(balanced=True)
     elif kind == "random" and (colon or not os.path.exists(text)):
         with located("`openings` random:N"):
             openings = Openings(_RANDOM_TURNS.read(count))
@@ -85,7 +89,11 @@ def write_opening(position: Position) -> str:
 
 
 def listed_opening(game: Game, openings: Openings, round_index: int) -> Position:
-    return _play(game, *_split(openings.lines[round_index % len(openings.lines)]))
+    return opening_position(game, openings.lines[round_index % len(openings.lines)])
+
+
+def opening_position(game: Game, line: str) -> Position:
+    return _play(game, *_split(line))
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -120,6 +120,8 @@ def _balance(tally: Tally) -> list[str]:
             f"{_share(tally.white_score())}: {white.wins:,} won, {white.losses:,} lost",
         ),
     ]
+    if tally.lines:
+        rows.append(("Opening lines", f"{tally.lines:,}, each one unit of evidence for that score"))
     if tally.ratings:
         rows.append(("White's advantage", f"{_elo(tally.ratings.advantage)} Elo"))
     if tally.forfeits:

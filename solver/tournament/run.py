@@ -91,8 +91,14 @@ def resume_tournament(
     """Plays the games that `folder` lacks. `settings` are its own, but may have more games."""
     with TOURNAMENT.resume(folder):
         manifest = store.read_manifest(folder)
-        settings = replace(settings, varied=manifest.settings.varied)
-        _check_continues(manifest.settings, settings, folder)
+        stored = manifest.settings
+        settings = replace(
+            settings,
+            varied=stored.varied,
+            searches_openings=stored.searches_openings,
+            uses_books=stored.uses_books,
+        )
+        _check_continues(stored, settings, folder)
         run = _Run(settings, pool, log, observer or Observer())
         run.load(folder)
         fingerprints = run.check_engines()

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from solver.core.errors import BadInput, located
 from solver.core.game import Game, Position
 from solver.core.seeds import derive_seed
-from solver.games.openings import random_opening
+from solver.games.openings import balanced_opening, plausible_opening, random_opening
 from solver.games.registry import GAMES
 from solver.records.games_csv import START_COLUMN
 
 from .games_csv import COLUMNS
-from .openings import listed_opening
+from .openings import Openings, listed_opening
 from .settings import Entrant, Settings
 
 _GAME_SEEDS = 10**11  # A spreadsheet shows longer numbers rounded, and saves them as shown.
@@ -73,7 +73,18 @@ class Schedule:
         if self._settings.openings.lines:
             return listed_opening(fixture.game, self._settings.openings, fixture.round_index)
         seed = derive_seed(self._settings.seed, "opening", fixture.pair_id)
-        return random_opening(fixture.game, self._random_turns[fixture.game], seed)
+        if not self.is_searched(fixture.game):
+            return random_opening(fixture.game, self._random_turns[fixture.game], seed)
+        if self._settings.self_play and not self._settings.openings.balanced:
+            # Swapping the colours would change nothing, so each game has a line of its own.
+            return plausible_opening(fixture.game, derive_seed(seed, fixture.game_id))
+        return balanced_opening(fixture.game, seed)
+
+    def is_searched(self, game: Game) -> bool:
+        """Whether a search chooses this game's openings."""
+        openings = self._settings.openings
+        is_default = self._settings.searches_openings and openings == Openings()
+        return (is_default or openings.balanced) and GAMES[game.name].default_opening_turns > 0
 
     def check_openings(self) -> None:
         """Bad input now, not in the middle of the run, if the random openings are too long."""

@@ -96,10 +96,16 @@ class Settings:
     sprt: Sprt | None = None
     varied: bool = True
     """Whether early moves are drawn among good ones: in self-play, unless `openings` is none."""
+    searches_openings: bool = True
+    """Whether the default openings come from a search. Folders of format 1 drew them at random."""
+    uses_books: bool = True
+    """Whether engines use their books by default. A book would favour one variant or one line."""
 
     def __post_init__(self) -> None:
         if not self.self_play or self.openings.random_turns == 0:
             object.__setattr__(self, "varied", False)
+        if self.self_play or len(self.variants) > 1:
+            object.__setattr__(self, "uses_books", False)
         if not 1 <= len(self.entrants) <= MAX_ENGINES:
             raise BadInput(f"a tournament has 1 to {MAX_ENGINES} engines")
         if len({entrant.name for entrant in self.entrants}) < len(self.entrants):

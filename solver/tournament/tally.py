@@ -16,10 +16,19 @@ from solver.core.game import Game, Side, Winner
 from solver.records.games_csv import Reason
 from solver.stats.match import Estimate, share_estimate
 from solver.stats.ratings import Pair, Ratings, fit_ratings
+from solver.stats.samples import share_of_groups
 
 from .games_csv import GameRow, game_of_spec
 
 FORFEITED_DRAW = "double forfeit"
+
+
+def opening_line(record: GameRow, chosen_turns: int = 0) -> tuple[str, ...]:
+    """A game's given opening and `chosen_turns` more, or without one, a turn of each side."""
+    turns = (
+        record.opening_turns + chosen_turns if record.opening_turns or record.start_position else 2
+    )
+    return record.start_position, *record.moves.split()[:turns]
 
 
 def repeat_key(record: GameRow) -> int | None:
@@ -76,6 +85,8 @@ class Tally:
         self._whole_pairs: Counter[Pair] = Counter()
         self._half_pairs: dict[tuple[int, str, str], tuple[Pair, int | None]] = {}
         self._seen: set[int | None] = set()
+        self._lines: dict[tuple[str, ...], tuple[float, int]] = {}
+        """In self-play, White's points and the games in each opening line."""
         self._twins = 0  # Pairs of self-play whose two games are the same.
 
     def add(self, record: GameRow) -> None:
@@ -96,6 +107,14 @@ class Tally:
         self.lengths[record.turns] += 1
         self.first_id = min(self.first_id, record.game_id)
         self._add_to_pair(record, key)
+        if record.white == record.black and not self._is_mixed:
+            points, games = self._lines.get(line := opening_line(record), (0, 0))
+            self._lines[line] = points + score, games + 1
+
+    @cached_property
+    def _is_mixed(self) -> bool:
+        """Whether both sides move at once. Engines then mix their moves, and favour no line."""
+        return len(self.game.start().movers) > 1
 
     def _add_to_pair(self, record: GameRow, key: int | None) -> None:
         if record.game_id % 2:
@@ -148,8 +167,15 @@ class Tally:
                 row[round(2 * (as_white + 1 - as_black))] += count
         return dict(sorted(counts.items()))
 
+    @property
+    def lines(self) -> int:
+        """The opening lines that White's score rests on. It is 0 where it rests on pairs."""
+        return len(self._lines) if len(self.engines) == 1 else 0
+
     def white_score(self) -> Estimate:
-        """Wilson's interval, for as many plain wins and losses as would vary as these pairs do."""
+        """Wilson's interval, for as many plain results as would vary as these lines or pairs do."""
+        if self.lines:
+            return share_of_groups(self._lines.values(), self.distinct_games)
         mean = self.white.score
         assert mean is not None
         squares = 0.0

@@ -109,7 +109,9 @@ def test_a_report_on_variants_keeps_its_figures_and_takes_more_games(tmp_path):
     folder = shutil.copytree(LAST / "variant", tmp_path / "variant")
     pinned = json.loads((LAST / "exports" / "variant.json").read_text())
     for old, new in zip(pinned, solver.VariantReport(folder).as_json(), strict=True):
-        plain = {k: v for k, v in old.items() if not isinstance(v, list) and "skill" not in k}
+        # The interval of White's score counts opening lines, and skill only decisive games.
+        kept = (key for key in old if "skill" not in key and "white_score_" not in key)
+        plain = {key: old[key] for key in kept if not isinstance(old[key], list)}
         assert {key: new[key] for key in plain} == pytest.approx(plain)
         assert [rung["score"] for rung in new["ladder"]] == [r["score"] for r in old["ladder"]]
     more = ("--games", 6, "--force", "--jobs", 1, "--format", "json")

@@ -9,6 +9,7 @@ from typing import Any
 from solver.stats.samples import SampleEstimate
 
 from .figures import Figures
+from .opening_values import Value
 from .report import MEASURES, Report
 
 Row = dict[str, Any]
@@ -27,15 +28,26 @@ COLUMNS = {
         *_bounded(*_EARLY_KEYS),
         *("edge", "forfeits"),
         *_bounded(*_LATE_KEYS),
+        *("search_score", "proven_winner"),
     ),
     "draws": ("game", "cause", *_bounded("share")),
-    "openings": ("game", "opening", "same_as", "games", "distinct_games", *_bounded("white_score")),
+    "openings": (
+        "game",
+        "opening",
+        "same_as",
+        "games",
+        "distinct_games",
+        *_bounded("white_score"),
+        "search_score",
+        "proven_winner",
+    ),
     "ladder": (
         *("game", "engine", "opponent", "games", "distinct_games"),
         *_bounded("score", "gain", "elo"),
     ),
     "differences": ("game", "versus", "measure", *_bounded("change"), "measurable"),
     "curves": ("game", "curve", "at", "distinct_games", *_bounded("value")),
+    "budgets": ("game", "engine", "distinct_games", "lines", *_bounded("white_score")),
 }
 TABLES = tuple(COLUMNS)
 
@@ -71,12 +83,31 @@ def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[obj
     if name == "summary":
         counts = (report.plan.seed, figures.games, figures.distinct_games)
         early, late = (map(figures.estimates.get, keys) for keys in (_EARLY_KEYS, _LATE_KEYS))
-        return [(figures.engine, *counts, *early, report.edge(figures), figures.forfeits, *late)]
+        verdict, searched = (report.edge(figures), figures.forfeits), figures.search
+        return [
+            (
+                figures.engine,
+                *counts,
+                *early,
+                *verdict,
+                *late,
+                *_value(searched.start if searched else None),
+            )
+        ]
+    if name == "budgets":
+        return [(b.engine, b.white_score.n, b.lines, b.white_score) for b in figures.budgets]
     if name == "draws":
         return figures.draws.items()
     if name == "openings":
         return [
-            (o.moves, [*o.same_as], o.games, o.white_score.n, o.white_score)
+            (
+                o.moves,
+                [*o.same_as],
+                o.games,
+                o.white_score.n,
+                o.white_score,
+                *_value(figures.value_of(o.moves)),
+            )
             for o in figures.openings
         ]
     if name == "ladder":
@@ -92,6 +123,10 @@ def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[obj
         for curve, points in figures.curves.items()
         for at, point in points.items()
     ]
+
+
+def _value(value: Value | None) -> tuple[float | None, str | None]:
+    return (round(value.score, 6), value.winner and value.winner.value) if value else (None, None)
 
 
 def _flattened(cells: Iterable[object]) -> Iterable[object]:

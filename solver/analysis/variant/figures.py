@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from solver.core.errors import BadInput
@@ -21,11 +22,12 @@ from solver.stats.samples import NO_DATA, SampleEstimate
 from solver.tournament.games_csv import GameRow
 from solver.tournament.schedule import Schedule
 from solver.tournament.tables import pairing_figures
-from solver.tournament.tally import Tallies
+from solver.tournament.tally import Tallies, opening_line
 
 from .game_stats import GameStats
 from .luck import read_guesswork
-from .plan import LADDER, OPENINGS, Match, Plan, Variant
+from .opening_values import OpeningValues, Value, read_opening_values
+from .plan import LADDER, OPENINGS, SECOND_BUDGET, Match, Plan, Variant
 
 PROGRESS = tuple(tenths / 10 for tenths in range(1, 10))
 
@@ -34,6 +36,15 @@ class Opening(NamedTuple):
     moves: str
     same_as: Sequence[str]
     games: int
+    white_score: SampleEstimate
+
+
+class Budget(NamedTuple):
+    """White's score in the self-play at one budget, with the interval of those games alone."""
+
+    engine: str
+    lines: int | None
+    """How many opening lines it rests on, in a game in which those are the unit of evidence."""
     white_score: SampleEstimate
 
 
@@ -66,6 +77,15 @@ class Figures:
     curves: Mapping[str, Mapping[float, SampleEstimate]]
     openings: Sequence[Opening]
     ladder: Sequence[Rung]
+    budgets: Sequence[Budget]
+    """The engine's own budget comes first."""
+    search: OpeningValues | None
+
+    def value_of(self, opening: str) -> Value | None:
+        """What the search made of one of `openings`."""
+        return (
+            self.search.openings.get("" if opening == "start" else opening) if self.search else None
+        )
 
 
 def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
@@ -77,6 +97,7 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
     )
     played = _finished(played)
     all_stats = list(map(GameStats.of, played))
+    budgets = [_budget(self_play, played)]
     ladder: list[Rung] = []
     openings: list[Opening] = []
     if plan.openings.lines and OPENINGS not in plan.skip:
@@ -84,6 +105,8 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
     for match in others:
         if match.part == LADDER:
             ladder.append(_rung(match, rows[match.folder], ladder[-1] if ladder else None))
+        elif match.part == SECOND_BUDGET:
+            budgets.append(_budget(match, _finished(rows[match.folder])))
         else:
             openings = _first_moves(variant.game, _finished(rows[match.folder]))
     return Figures(
@@ -92,7 +115,8 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
         len(all_stats),
         _distinct(all_stats),
         forfeits,
-        _estimates(played, all_stats)
+        {"white_score": _across_budgets(budgets)}
+        | _estimates(all_stats)
         | _guesswork(variant.game, played, read_guesswork(self_play, folder))
         | {"skill": ladder[-1].elo if ladder else NO_DATA},
         {
@@ -102,7 +126,25 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
         _curves(all_stats),
         openings,
         ladder,
+        budgets,
+        read_opening_values(self_play, folder),
     )
+
+
+def _budget(match: Match, rows: Sequence[GameRow]) -> Budget:
+    engine = match.settings.entrants[0].spec
+    for tally in Tallies(rows).in_order():
+        score = SampleEstimate.of(tally.white_score(), tally.distinct_games)
+        return Budget(engine, tally.lines or None, score)
+    return Budget(engine, None, NO_DATA)
+
+
+def _across_budgets(budgets: Sequence[Budget]) -> SampleEstimate:
+    """The first budget's score. Its interval also holds with the mean of both as its centre."""
+    own = budgets[0].white_score
+    scores = [each.white_score.value for each in budgets if each.white_score.n]
+    shift = fmean(scores) - own.value if own.n else 0.0
+    return replace(own, low=own.low + min(shift, 0), high=own.high + max(shift, 0)).as_share()
 
 
 def _games_of(match: Match, folder: Path) -> list[GameRow]:
@@ -144,15 +186,10 @@ def _as_count(found: SampleEstimate) -> SampleEstimate:
     return replace(found, low=max(found.low, 0.0))
 
 
-def _estimates(
-    rows: Sequence[GameRow], all_stats: Sequence[GameStats]
-) -> dict[str, SampleEstimate]:
+def _estimates(all_stats: Sequence[GameStats]) -> dict[str, SampleEstimate]:
     distinct = _distinct(all_stats)
-    # The tournament's own interval allows for the opening that a pair of games shares.
-    scores = [SampleEstimate.of(t.white_score(), distinct) for t in Tallies(rows).in_order()]
     branching = samples.mean_per_turn((stats.choices for stats in all_stats), distinct)
     return {
-        "white_score": scores[0] if scores else NO_DATA,
         "draw_share": _over(all_stats, samples.share, lambda c: c.winner is Winner.DRAW),
         "turns": _over(all_stats, _count, lambda c: c.turns),
         "branching": _as_count(branching),
@@ -212,7 +249,12 @@ def _curves(all_stats: Sequence[GameStats]) -> dict[str, dict[float, SampleEstim
 
 def _opening(moves: str, same_as: Sequence[str], rows: Sequence[GameRow]) -> Opening:
     distinct = len({row.fingerprint for row in rows})
-    score = samples.share([row.winner.score for row in rows], distinct)
+    by_reply = defaultdict(list)
+    for row in rows:
+        by_reply[opening_line(row, chosen_turns=1)].append(row.winner.score)
+    score = samples.share_of_groups(
+        ((sum(each), len(each)) for each in by_reply.values()), distinct
+    )
     return Opening(moves, same_as, len(rows), score)
 
 

@@ -1,4 +1,4 @@
-"""Which tournaments a report needs: for each variant self-play, its openings, and a ladder."""
+"""A report's tournaments: for each variant self-play at two budgets, openings and a ladder."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ DEFAULT_GAMES = 200
 GAME_COUNT = Integer(1, 10**6)
 MAX_VARIANTS = 100
 SELF_PLAY, OPENINGS, LADDER = "self-play", "openings", "ladder"
+SECOND_BUDGET = "second-budget"
 OPTIONAL_PARTS = (OPENINGS, LADDER)
 _RUNG_FACTOR = 4
 _NODES_KEY = re.compile(r"(?<=[:,])\s*nodes\s*=[^,]*", re.IGNORECASE)
@@ -67,6 +68,8 @@ class Plan:
     seed: int
     openings: Openings
     skip: frozenset[str]
+    has_checks: bool = True
+    """Whether it has a second budget and a search of the openings. Format 1 had neither."""
 
     def __post_init__(self) -> None:
         games = [variant.game for variant in self.variants]
@@ -83,10 +86,12 @@ class Plan:
         def match(part: str, name: str, specs: Sequence[str], games: int, book: Openings) -> Match:
             entrants = tuple(Entrant(spec, spec) for spec in specs)
             seed = derive_seed(self.seed, game.spec, name)
-            settings = Settings(entrants, (game,), seed, games, openings=book)
+            settings = Settings(entrants, (game,), seed, games, openings=book, uses_books=False)
             return Match(part, f"variant-{place}/{name}", settings)
 
         found = [match(SELF_PLAY, SELF_PLAY, [variant.engine], self.games, self.openings)]
+        if self.has_checks and (other := _second_budget(variant)):
+            found.append(match(SECOND_BUDGET, SECOND_BUDGET, [other], self.games, self.openings))
         lines = () if self.openings.lines else first_turns(game, self.seed)
         if lines and OPENINGS not in self.skip:
             a_round = 2 * len(GAMES[game.name].traits.first_moves(game))  # A pair for each.
@@ -128,6 +133,15 @@ def new_variant(game: Game, engine: str, nodes: int | None) -> Variant:
     while budgets[0] // _RUNG_FACTOR >= fewest:
         budgets.insert(0, budgets[0] // _RUNG_FACTOR)
     return Variant(game, (*weak, *(_with_nodes(spec, budget) for budget in budgets)))
+
+
+def _second_budget(variant: Variant) -> str | None:
+    """The engine with four times its nodes if that is cheap, or else with a quarter of them."""
+    spec = read_engine(variant.engine, variant.game)
+    if (nodes := NODES.of(spec.values)) is None:
+        return None
+    is_cheap = nodes * _RUNG_FACTOR <= GAMES[variant.game.name].traits.cheap_nodes
+    return _with_nodes(spec, nodes * _RUNG_FACTOR if is_cheap else nodes // _RUNG_FACTOR)
 
 
 def _with_nodes(spec: EngineSpec, nodes: int) -> str:

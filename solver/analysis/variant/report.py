@@ -20,6 +20,7 @@ from .plan import Plan
 
 Unit = Literal["share", "count", "elo"]
 _LOPSIDED = 0.98
+_SEARCH_EDGE = 0.05  # A search that is nearer than this to 50% favours neither side.
 
 
 class Measure(NamedTuple):
@@ -118,9 +119,20 @@ class Report:
         ]
 
     def edge(self, figures: Figures) -> str | None:
-        """The side that is measurably ahead."""
-        sign = figures.estimates["white_score"].against(0.5, len(self.variants))
-        return {1: "white", -1: "black"}.get(sign)
+        """The side that is ahead, if the games at two budgets and a search all say so.
+
+        Beside a proof, it is enough that the games lean the same way.
+        """
+        if figures.search is None:
+            return None
+        value, scores = figures.search.start, [each.white_score for each in figures.budgets]
+        sign = (value.score > 0.5 + _SEARCH_EDGE) - (value.score < 0.5 - _SEARCH_EDGE)
+        if value.winner:
+            holds = all(sign * (score.value - 0.5) > 0 for score in scores)
+        else:
+            signs = [score.against(0.5, len(self.variants)) for score in scores]
+            holds = signs == [sign, sign]
+        return {1: "white", -1: "black"}.get(sign) if holds else None
 
     def notes(self, figures: Figures) -> Iterator[str]:
         played = [

@@ -20,6 +20,7 @@ from solver.tournament.schedule import Schedule
 
 from . import store
 from .luck import judge_games, unjudged_games
+from .opening_values import needs_search, search_openings
 from .plan import DEFAULT_GAMES, SELF_PLAY, Match, Plan, new_variant
 
 
@@ -63,7 +64,9 @@ class Request:
                 raise BadInput(f"the report in {folder} differs in {name}; leave that out")
         if self.games and self.games < plan.games:
             raise BadInput(f"`games` can only be raised; it was {plan.games}")
-        return replace(plan, games=self.games or plan.games)
+        # More games bring a report of format 1 the checks that it lacks.
+        is_raised = (self.games or 0) > plan.games
+        return replace(plan, games=self.games or 0, has_checks=True) if is_raised else plan
 
 
 class ReportObserver(Observer):
@@ -96,6 +99,7 @@ class Runner:
             with store.REPORT.create(folder) as folder:
                 store.write_plan(folder, plan)
                 self._play(matches, folder, pool, done=0)
+                self._judge(plan, folder, pool)
         return folder
 
     def resume(self, plan: Plan, folder: Path) -> Path:
@@ -107,9 +111,13 @@ class Runner:
             if done < sum(match.total for match in matches):  # A finished report needs no engine.
                 with closing(self._pool(matches)) as pool:
                     self._play(matches, folder, pool, done)
-            elif any(unjudged_games(each, folder) for each in _self_play(matches)):
+                    self._judge(plan, folder, pool)
+            elif any(
+                unjudged_games(each, folder) or (plan.has_checks and needs_search(each, folder))
+                for each in _self_play(matches)
+            ):
                 with closing(self._pool(matches)) as pool:
-                    self._judge(matches, folder, pool)
+                    self._judge(plan, folder, pool)
         return folder
 
     def _pool(self, matches: Sequence[Match]) -> Pool:
@@ -132,10 +140,12 @@ class Runner:
                 ) from None
             if outcome.interrupted:
                 raise KeyboardInterrupt
-        self._judge(matches, folder, pool)
 
-    def _judge(self, matches: Sequence[Match], folder: Path, pool: Pool) -> None:
-        for match in _self_play(matches):
+    def _judge(self, plan: Plan, folder: Path, pool: Pool) -> None:
+        for match in _self_play(_matches(plan)):
+            if plan.has_checks and needs_search(match, folder):
+                self.observer.begin_part(match.settings.variants[0], "searching the openings")
+                search_openings(match, folder, pool)
             if unjudged_games(match, folder):
                 self.observer.begin_part(match.settings.variants[0], "judging the luck")
                 judge_games(match, folder, pool)

@@ -15,7 +15,7 @@ from solver.tournament.openings import Openings
 
 from .plan import GAME_COUNT, Plan, Variant
 
-REPORT = RunKind("variant", "report on variants", 1, ("variant-*/*/*",))
+REPORT = RunKind("variant", "report on variants", 2, ("variant-*/*/*",))
 
 
 class _StoredVariant(msgspec.Struct):
@@ -31,6 +31,7 @@ class _Stored(msgspec.Struct):
     seed: int
     openings: Openings
     skip: frozenset[str]
+    has_checks: bool = False
 
 
 def write_plan(folder: Path, plan: Plan) -> None:
@@ -51,4 +52,5 @@ def read_plan(folder: Path) -> Plan:
             SEED.read(str(stored.seed)),
             stored.openings,
             stored.skip,
+            stored.has_checks,
         )

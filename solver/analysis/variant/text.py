@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from solver.core.game import Winner
 from solver.games.registry import GAMES
 from solver.io.terminal import Style, paint, printable, table
 from solver.stats.samples import SampleEstimate
@@ -71,15 +72,31 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
     for figures in report.variants:
         edge = report.edge(figures)
         sentence = f"{report.label(figures.game)}: "
-        sentence += (
-            f"{edge.capitalize()} is ahead." if edge else "neither side is measurably ahead."
-        )
+        sentence += f"{edge.capitalize()} is ahead." if edge else "cannot tell who is ahead."
+        sentence += f" {_evidence(figures)}"
         changes = [_change(each) for each in report.differences(figures) if each.measurable]
         if changes:
             sentence += f" It differs from {first} in:"
         elif figures is not report.variants[0]:
             sentence += f" No difference from {first} is measurable with these games."
         yield sentence, changes
+
+
+def _evidence(figures: Figures) -> str:
+    """What the verdict rests on."""
+    scores = " and ".join(
+        f"{shown(each.white_score, 'share')} with {printable(each.engine)}"
+        for each in figures.budgets
+    )
+    if figures.search is None:
+        return f"White scores {scores}; more games would bring a second budget and a search."
+    value = figures.search.start
+    if value.winner:
+        outcome = (
+            "a draw" if value.winner is Winner.DRAW else f"a win for {value.winner.capitalize()}"
+        )
+        return f"White scores {scores}. With perfect play it is {outcome}, which is proven."
+    return f"White scores {scores}, and {value.score:.0%} by a search of the opening."
 
 
 def _change(difference: Difference) -> str:
@@ -90,12 +107,17 @@ def _change(difference: Difference) -> str:
 def openings(report: Report) -> Table:
     def cell(figures: Figures, moves: str) -> str:
         found = next((each for each in figures.openings if each.moves == moves), None)
-        return f"{shown(found.white_score, 'share')}, {found.white_score.n:,}" if found else "-"
+        played = f"{shown(found.white_score, 'share')}, {found.white_score.n:,}" if found else "-"
+        if not (value := figures.value_of(moves)):
+            return played
+        return f"{played}; {value.score:.0%}{' proven' if value.winner else ''}"
 
     names = dict.fromkeys(each.moves for figures in report.variants for each in figures.openings)
     rows = [[moves, *(cell(each, moves) for each in report.variants)] for moves in names]
     header = ["Opening", *(report.label(each.game) for each in report.variants)]
-    return Table("White's score after each opening, and its distinct games", [header, *rows])
+    return Table(
+        "White's score after each opening, its distinct games; its value by search", [header, *rows]
+    )
 
 
 def ladder(report: Report) -> Table:

@@ -37,6 +37,8 @@ TRAITS = Traits(
     nodes=200,
     weak_engines=("random", *(f"mcts:nodes={nodes}" for nodes in (1, 10, 60, 300, 2000))),
     min_nodes=3,
+    search_nodes=1000,
+    cheap_nodes=2000,
     draw_causes=(),
     lead=_lead,
     lead_meaning="the larger largest group",

@@ -28,6 +28,8 @@ TRAITS = Traits(
     nodes=300,
     weak_engines=("random", "mcts:model=none,nodes=15", "greedy"),
     min_nodes=20,
+    search_nodes=50,
+    cheap_nodes=300,
     draw_causes=("both sides out", "turn limit"),
     lead=_lead,
     lead_meaning="more tanks at the end of the replay",

@@ -105,7 +105,7 @@ class ChosenGames:
     def write_list(self, stream: TextIO, form: str = "text") -> None:
         """A row for each game, or as PGN the games themselves."""
         if form == "pgn":
-            stream.writelines(map(write_pgn, self._legal()))
+            stream.writelines(map(write_pgn, self.legal()))
             return
         rows = [listing(e, self.given, partial(self._warn, e)) for e in self.games]
         for row in rows:
@@ -125,7 +125,7 @@ class ChosenGames:
         """The games that are legal. The others are named, and counted in `broken`."""
         if len(self.games) > MAX_WITHOUT_ASKING and not self.is_selected:
             self._ask("--select N, A-B, last or all")
-        return list(self._legal())
+        return list(self.legal())
 
     def positions(self, moves: str) -> list[Position]:
         """Where each line of a list of positions ends, after `moves`. All must be legal."""
@@ -136,7 +136,8 @@ class ChosenGames:
                 positions.append(play_moves(end, moves))
         return positions
 
-    def _legal(self) -> Iterator[Record]:
+    def legal(self) -> Iterator[Record]:
+        """As `records`, but one at a time, and however many there are."""
         for parsed in self.games:
             try:
                 yield self._record(parsed)

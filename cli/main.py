@@ -83,7 +83,10 @@ def analyze() -> None:
 
 @solver.group(
     cls=LazyGroup,
-    modules={"build": ("book_build", "Grow an opening book by deep searches.")},
+    modules={
+        "show": ("book_show", "Show the book's turns in a position, beside your own games."),
+        "build": ("book_build", "Grow an opening book by deep searches."),
+    },
 )
 def book() -> None:
     """Look into Catchup's opening book, or build one."""

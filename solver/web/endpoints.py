@@ -29,6 +29,7 @@ from solver.records.studies import record_of, study_of
 
 from .chooser import GameChooser
 from .engines import EnginePool
+from .explorer import Explorer
 from .jobs import Job
 from .library import Library, position_as_texts, study_as_pgn
 from .live_analysis import watch
@@ -104,6 +105,13 @@ class ViewRequest(Struct):
         return position, {side: position.read_move(side, text) for side, text in self.draft.items()}
 
 
+class ExploreRequest(Struct):
+    place: Place
+    file: Name | None = None
+    """The file whose games count, as in `ChoiceRequest`. Without one, the studies count."""
+    player: str = ""
+
+
 class MovesRequest(Struct):
     place: Place
     text: str
@@ -158,12 +166,14 @@ class Endpoints:
     def __init__(self, chooser: GameChooser, engines: EnginePool, store: Store) -> None:
         self._chooser, self._engines, self._store = chooser, engines, store
         self._sealed, library = SealedMoves(), Library(store)
+        self._explorer = Explorer(store)
         self._uploads: dict[str, GameChooser] = {}
         self._lock, trainer = Lock(), Trainer(store)
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
             "is_stored": (IdRequest, lambda asked: store.has(asked.id)),
             "about": (EmptyRequest, self._about),
             "choose": (ChoiceRequest, self._choose),
+            "explore": (ExploreRequest, self._explore),
             "setup": (SetupRequest, _set_up),
             "rules": (SetupRequest, lambda asked: rules_json(read_game(asked.game))),
             "view": (ViewRequest, lambda asked: view_json(*asked.read())),
@@ -206,12 +216,17 @@ class Endpoints:
                     del self._uploads[next(iter(self._uploads))]
         return chooser.choose() | {"file": id}
 
-    def _choose(self, asked: ChoiceRequest) -> Json:
-        if not (
-            chooser := self._chooser if asked.file == "given" else self._uploads.get(asked.file)
-        ):
+    def _file(self, id: str) -> GameChooser:
+        if not (chooser := self._chooser if id == "given" else self._uploads.get(id)):
             raise BadInput("that file is no longer open; choose it again")
-        return chooser.choose(asked.number, asked.search) | {"file": asked.file}
+        return chooser
+
+    def _choose(self, asked: ChoiceRequest) -> Json:
+        return self._file(asked.file).choose(asked.number, asked.search) | {"file": asked.file}
+
+    def _explore(self, asked: ExploreRequest) -> Json:
+        file = self._file(asked.file) if asked.file else None
+        return self._explorer.explore(asked.place.position(), file, asked.player)
 
     def _about(self, _: EmptyRequest) -> Json:
         return {

@@ -6,6 +6,8 @@ import { capital, counted, other, SIDES } from "../common/words.js";
 import { CellKeys } from "./cell-keys.js";
 import { HexBoard, owner } from "./hex-board.js";
 
+export const hasOpenings = true;
+
 export const legend = [
   "Joined stones are a group, and the number is its size.",
   "A ring marks each stone of the last turn, and a dashed ring each cell of the engine's turn.",

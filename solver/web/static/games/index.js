@@ -13,6 +13,7 @@ import * as complexity from "./complexity.js";
  * @typedef {object} Game
  * @property {new (rules: Rules, actions: StageActions) => Stage} Stage
  * @property {new (actions: EditorActions) => Editor} Editor
+ * @property {boolean} [hasOpenings] Whether the explorer knows its turns.
  * @property {string} goal How to win, in a line.
  * @property {(rules: Rules) => Child[]} howToPlay
  * @property {Record<"move" | "turn" | "moves" | "rules", string>} examples Of the notation.

@@ -10,6 +10,7 @@ import { Viewer } from "../common/viewer.js";
 import { capital, SIDES } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
 import { Autosave, newId } from "./autosave.js";
+import { BookMode } from "./book-mode.js";
 import { dismiss, notify } from "./notices.js";
 import { chooseGame } from "./open-dialog.js";
 import { PlayMode } from "./play-mode.js";
@@ -52,6 +53,7 @@ export class App {
     }
     if (address.mode === "train")
       return new TrainMode(viewer, (study) => this.open({ study, moves: [], notes: [] }));
+    if (address.mode === "book") return new BookMode(viewer, () => this.file);
     if (address.mode === "review") return new ReviewingMode(viewer, (name) => this.switchTo(name));
     if (address.mode !== "practice" || !study.review?.lessons.length)
       return new AnalysisMode(viewer);

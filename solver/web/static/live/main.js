@@ -1,5 +1,6 @@
 // The live board's page: its header, tabs and keys, and what it hears from the browser.
 
+import { GAMES } from "../games/index.js";
 import { button, h, patch } from "../common/dom.js";
 import { closeDialog, heading, openHelp } from "../common/page.js";
 import { listenToInput } from "../common/input.js";
@@ -55,7 +56,8 @@ viewer.onError = complain;
 viewer.onRender = () => {
   const { mode, state } = viewer;
   const isBusy = mode instanceof ReviewingMode && mode.isBusy;
-  const tabs = ["analyse", "review", "play", "train"].map((name) =>
+  const book = GAMES[state.rules.name].hasOpenings ? ["book"] : [];
+  const tabs = ["analyse", ...book, "review", "play", "train"].map((name) =>
     button(capital(name), () => app.switchTo(name), {
       "aria-pressed": name === (mode.name === "practice" ? "review" : mode.name),
       disabled: isBusy && name !== "review",

@@ -1,0 +1,66 @@
+"""The board's opening explorer: the book, beside the games in the studies or in an open file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Lock
+
+from solver.book.explorer import explorer_rows
+from solver.book.played import PlayedGame, played_turns
+from solver.core.errors import BadInput
+from solver.core.game import Position
+from solver.games.catchup.book import shipped_book
+from solver.io.studies_file import decode_study
+from solver.records.selection import search_key
+from solver.records.studies import record_of
+
+from .chooser import GameChooser
+from .store import Store
+from .views import Json
+
+
+class Explorer:
+    """Replaying games is slow, so it keeps those of the studies and of the last file."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock = store, Lock()
+        self._studies: dict[tuple[str, float], PlayedGame | None] = {}
+        self._file: tuple[GameChooser, list[PlayedGame]] | None = None
+
+    def explore(self, position: Position, file: GameChooser | None, player: str) -> Json:
+        """Without a file, the studies count. `player` is any part of either side's name."""
+        with self._lock:
+            games = self._in_file(file) if file else self._in_studies()
+        if wanted := search_key(player):
+            games = [g for g in games if any(wanted in search_key(n) for n in g.players.values())]
+        book = shipped_book(position.game)
+        analysis = book.analysis(position) if book else None
+        rows = explorer_rows(analysis, played_turns(position, games))
+        return {"rows": rows, "has_book": book is not None}
+
+    def _in_studies(self) -> Sequence[PlayedGame]:
+        known = self._studies
+        self._studies = {
+            (id, saved): known[id, saved] if (id, saved) in known else _played_game(data)
+            for id, saved, _, data in self._store.newest_first()
+        }
+        return list(filter(None, self._studies.values()))
+
+    def _in_file(self, file: GameChooser) -> Sequence[PlayedGame]:
+        if self._file is None or self._file[0] is not file:
+            games = []
+            for parsed in file.games:
+                with suppress(BadInput):  # The chooser names the broken ones.
+                    games.append(PlayedGame.of(parsed.replay(file.given)))
+            self._file = file, games
+        return self._file[1]
+
+
+def _played_game(data: bytes) -> PlayedGame | None:
+    """None for a study that has neither players nor a result, since nobody played it."""
+    with suppress(BadInput):
+        record = record_of(decode_study(data))
+        if record.winner or any(name != side.label for side, name in record.players.items()):
+            return PlayedGame.of(record)
+    return None

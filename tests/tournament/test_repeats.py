@@ -64,7 +64,7 @@ def test_one_game_played_twenty_times_is_one_game():
 
 
 def test_pairs_of_twins_count_as_half_as_many_games():
-    games = records(["random"], 200, SMALL)[::2]
+    games = [game._replace(opening_turns=9) for game in records(["random"], 200, SMALL)[::2]]
     twins = repeated([game for game in games for _ in range(2)], 1)
     score = Tallies(twins).in_order()[0].white_score()
     assert score.margin == pytest.approx(
@@ -109,7 +109,7 @@ def test_the_sprt_table(tmp_path):
 def test_self_play_varies_its_games(engine):
     games = records([engine], 8, "catchup")
     assert len({game.moves for game in games}) >= 7
-    assert all(bool(game.opening_turns) == engine.startswith("python") for game in games)
+    assert all(game.opening_turns == 4 for game in games)
     assert [game.moves for game in records([engine], 2, "catchup")] == [g.moves for g in games[:2]]
 
 
@@ -117,7 +117,7 @@ def test_a_folder_from_before_self_play_varied_goes_on_as_it_began(tmp_path):
     options = {"nodes": 20, "jobs": 1, "seed": 1, "out": tmp_path, "resume": True}
     solver.run_tournament(["net:memory=8"], SMALL, games=2, openings="none", **options)
     stored = json.loads((tmp_path / "tournament.json").read_text())
-    del stored["settings"]["varied"]
+    del stored["settings"]["varied"], stored["settings"]["searches_openings"]
     stored["settings"]["openings"]["random_turns"] = None
     (tmp_path / "tournament.json").write_text(json.dumps(stored))
     games = solver.run_tournament(["net:memory=8"], SMALL, games=8, **options).table()

@@ -92,7 +92,7 @@ def test_self_play_leads_with_the_balance(tmp_path):
 
 
 def test_repeated_games_get_a_warning(tmp_path):
-    done = play(tmp_path, fake(), *TINY, "--games", 4, "--jobs", 1)
+    done = play(tmp_path, fake(), *TINY, "--games", 4, "--jobs", 1, "--openings", "none")
     assert "3 of 4 games" in done.stderr
 
 
@@ -159,7 +159,7 @@ def test_an_opening_file_as_people_save_it(tmp_path):
     ("text", "message"),
     [
         ("a1\n\na1 a1", "line 3: turn 2: a1 is occupied"),
-        ("# nothing", "no opening"),
+        ("# nothing", "no game"),
         ("a1 a2 b1 b2 b3 c1 c2", "line 1: the game is over"),
         ("game: catchup:size=3\na1", "size=3"),
     ],

@@ -120,8 +120,8 @@ def test_an_engine_that_only_forfeits_gives_no_figures():
             SMALL[0], engine, games=2, nodes=1, skip=["openings"], jobs=1
         )
     (only,) = found.as_json()
-    assert (only["games"], only["white_score"], only["forfeits"]) == (0, None, 4)
-    assert "forfeited 4 games" in str(found)
+    assert (only["games"], only["white_score"], only["forfeits"]) == (0, None, 6)
+    assert "forfeited 6 games" in str(found)
     assert "nan" not in found.as_html()
 
 
@@ -203,7 +203,7 @@ def test_a_stored_report_is_never_changed(report, settings, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "not JSON"), ('{"format": 1}', "variants"), ('{"format": 2}', "later release")],
+    [("{", "not JSON"), ('{"format": 1}', "variants"), ('{"format": 99}', "later release")],
 )
 def test_a_damaged_plan_is_named(text, cause, tmp_path):
     (tmp_path / "variant.json").write_text(text)

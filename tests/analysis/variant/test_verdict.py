@@ -1,0 +1,53 @@
+"""A side is called ahead only on evidence that agrees."""
+
+from dataclasses import replace
+
+import pytest
+
+import solver
+from solver.analysis.variant import store
+from solver.analysis.variant.figures import Budget
+from solver.analysis.variant.opening_values import OpeningValues, Value
+from solver.analysis.variant.report import Report
+from solver.stats.samples import share
+
+PROVEN = {"standard": "black", "classic": "white", "lead": "black"}
+
+
+@pytest.fixture(scope="module")
+def small():
+    variants = [f"catchup:size=3,rules={rules}" for rules in PROVEN]
+    return solver.analyze_variants(variants, games=12, skip=["ladder"], seed=1, jobs=1)
+
+
+def test_size_3_comes_out_as_it_is_proven(small):
+    for found, winner in zip(small.as_json(), PROVEN.values(), strict=True):
+        assert (found["edge"], found["proven_winner"]) == (winner, winner)
+        assert [each["engine"] for each in found["budgets"]] == ["auto:nodes=200", "auto:nodes=800"]
+    winning = [row["opening"] for row in small.table("openings") if row["search_score"] == 1]
+    assert winning == ["c3", "a2"]
+
+
+@pytest.mark.parametrize(
+    ("wins", "searched", "edge"),
+    [
+        ((80, 75), Value(0.7), "white"),
+        ((20, 25), Value(0.3), "black"),
+        ((80, 25), Value(0.7), None),
+        ((80, 55), Value(0.7), None),
+        ((80, 75), Value(0.52), None),
+        ((80, 75), Value(0.3), None),
+        ((80,), Value(0.7), None),
+        ((55, 55), Value(1, "white"), "white"),
+        ((80, 75), Value(0, "black"), None),
+        ((80, 75), None, None),
+    ],
+)
+def test_both_budgets_and_the_search_must_agree(small, wins, searched, edge):
+    report = Report.read(store.read_plan(small.folder), small.folder)
+    figures = replace(
+        report.variants[0],
+        budgets=[Budget("", 100, share([1] * count + [0] * (100 - count))) for count in wins],
+        search=searched and OpeningValues(1, searched, {}),
+    )
+    assert report.edge(figures) == edge

@@ -1,0 +1,84 @@
+"""Openings that a search chooses, and the evidence that games from them give."""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import solver
+from solver.games.openings import balanced_opening, plausible_opening
+from solver.games.registry import read_engine, without_book
+from solver.stats.samples import share, share_of_groups
+from tests.commands import output
+
+RELEASE = Path(__file__).parents[1] / "compatibility" / "release-2670143"
+
+
+def test_balanced_openings_differ_and_another_search_finds_them_about_level():
+    openings = {balanced_opening(solver.Game("catchup:rules=classic"), seed) for seed in range(8)}
+    scores = [solver.analyze(each, "net", nodes=6000, seed=2).score for each in openings]
+    assert len(openings) == 8
+    assert sum(abs(score - 0.5) for score in scores) / 8 < 0.12
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_board_without_level_openings_still_gets_different_ones(size):
+    openings = [balanced_opening(solver.Game(f"catchup:size={size}"), seed) for seed in range(12)]
+    assert len(set(openings)) > 6
+    assert all(each.movers for each in openings)
+
+
+def test_plausible_lines_are_spread_and_shun_the_corner():
+    lines = [plausible_opening(solver.Game(), seed).history for seed in range(20)]
+    firsts = Counter(line[0] for line in lines)
+    assert (len(set(lines)) > 16, len(firsts) > 2) == (True, True)
+    assert not {"a1", "a5", "e1", "e9", "i1", "i5"} & firsts.keys()
+
+
+def test_a_match_is_balanced_by_default_and_a_pair_shares_its_opening():
+    options = {"games": 4, "seed": 1, "jobs": 1}
+    games = solver.run_tournament(["greedy", "random"], **options).table()
+    asked = solver.run_tournament(["greedy", "random"], openings="balanced", **options).table()
+    assert [row["moves"] for row in games] == [row["moves"] for row in asked]
+    openings = [tuple(row["moves"].split()[: row["opening_turns"]]) for row in games]
+    assert openings[0] == openings[1] != openings[2] == openings[3]
+    assert len(openings[0]) == 3
+
+
+def test_a_stored_tournament_resumes_with_the_openings_that_it_had(tmp_path):
+    folder = shutil.copytree(RELEASE / "tournament-catchup", tmp_path / "cup")
+    before = solver.Tournament(folder).table()
+    stored = json.loads((folder / "tournament.json").read_text())["settings"]
+    assert stored["openings"] == {"random_turns": None, "lines": []}
+    rows = (folder / "games.csv").read_text().splitlines(keepends=True)
+    (folder / "games.csv").write_text(rows[0])
+    output("tournament", "--resume", folder, "--force", "--jobs", 1)
+    for old, new in zip(before, solver.Tournament(folder).table(), strict=True):
+        assert (new["opening_turns"], new["moves"].split()[:2]) == (2, old["moves"].split()[:2])
+
+
+def test_a_book_is_turned_off_unless_the_spec_names_it():
+    game = solver.Game()
+    for text, book in (("auto", "none"), ("auto:book=mine.csv", "mine.csv"), ("greedy", None)):
+        assert without_book(read_engine(text, game), game).values.get("book") == book
+
+
+def test_games_in_a_few_lines_are_little_evidence():
+    """Each line has a winner of its own, so 100 games in four lines are about four coin tosses."""
+    random, by_line, by_game = Random(1), 0, 0
+    for _ in range(500):
+        chances = [random.choice([0.1, 0.9]) for _ in range(4)]
+        lines = [[random.random() < chance for _ in range(25)] for chance in chances]
+        found = share_of_groups([(sum(line), len(line)) for line in lines], 100)
+        plain = share(result for line in lines for result in line)
+        by_line += found.low <= 0.5 <= found.high
+        by_game += plain.low <= 0.5 <= plain.high
+    assert by_game < 250 < 450 < by_line
+
+
+def test_games_in_lines_of_their_own_count_fully():
+    found, plain = share_of_groups([(n % 2, 1) for n in range(100)], 100), share([0, 1] * 50)
+    assert (found.low, found.high) == pytest.approx((plain.low, plain.high), abs=0.003)

@@ -176,7 +176,7 @@ def test_a_changed_model_needs_force(path, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("{", "not JSON"), ("[]", "wrong type"), ('{"format": 2}', "later release")],
+    [("{", "not JSON"), ("[]", "wrong type"), ('{"format": 99}', "later release")],
 )
 def test_damaged_settings_are_named(copy, text, message):
     (copy / "tournament.json").write_text(text)

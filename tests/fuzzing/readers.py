@@ -281,7 +281,7 @@ def complexity_parameters(data, folder):
     '"openings": {"random_turns": null, "lines": ["c3"]}}'
 )
 def variant_json(data, folder):
-    (folder / variant_store.PLAN_FILE).write_bytes(data)
+    (folder / variant_store.REPORT.state_file).write_bytes(data)
     plan = variant_store.read_plan(folder)
     variant_store.write_plan(folder, plan)
     assert variant_store.read_plan(folder) == plan

@@ -11,12 +11,12 @@ import argparse
 from collections import defaultdict
 from itertools import cycle, islice, pairwise, permutations, product
 from pathlib import Path
+from random import Random
 from statistics import fmean
 
-from solver.analysis.review.alternating import Line
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.reviewer import Reviewer
-from solver.analysis.review.searcher import Searcher
+from solver.analysis.review.searcher import Searcher, outlook_of
 from solver.analysis.review.skill import Sample, estimate_skill, given_away, samples_of
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
@@ -27,7 +27,7 @@ from solver.stats.match import share_estimate
 from solver.training.levels.games import games_between, level_engine, match_score
 from tests.review.story_rules import ENDINGS, breaches, varied_game
 
-NODES = 300
+NODES, POSITIONS_A_GAME = 300, 3
 
 
 def opened(game: Game) -> RunningAnalysis:
@@ -55,16 +55,15 @@ def rules(folder: Path, game: Game, games: int = 300) -> None:
 
 
 def chances(folder: Path, game: Game, games: int = 1000) -> None:
-    """The graph of a review without second looks, against the results of self-play."""
+    """The chances in a few positions of each game, against the results of self-play."""
     for level in (4, 6):
         model, spec = Chances(game, level), level_engine(game, level)
-        tenths, errors = defaultdict(list), []
+        tenths, errors, random = defaultdict(list), [], Random(level)
         with opened(game) as running:
             for record in games_between(folder, game, spec, spec, games):
                 assert record.winner
-                line = Line(Searcher(running), model, record.positions)
-                _, outlooks = line.judge(0, lambda share: None)
-                for chance in map(model.of, outlooks[1:-1], record.positions[1:-1]):
+                for position in random.choices(record.positions[:-1], k=POSITIONS_A_GAME):
+                    chance = model.of(outlook_of(Searcher(running).search(position)), position)
                     errors.append(record.winner.score - chance)
                     tenths[int(10 * chance)].append(errors[-1])
         print(f"Level {level}, {games} games: Brier score {fmean(each**2 for each in errors):.4f}")

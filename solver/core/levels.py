@@ -22,8 +22,8 @@ class LevelTraits:
     level does not depend on how long the review searched."""
     quick_levels: int
     """How many of the first levels are quick and repeatable enough to be sampled in a review."""
-    empty_cells: Callable[[Position], int]
-    """The more there are, the more can still go wrong. 0 in a game that fills no board."""
+    empty_share: Callable[[Position], float]
+    """The share of the cells that are empty. 0 in a game that fills no board."""
     progress: Callable[[Position], float]
     """How far the game has come, from 0 to 1."""
     tells_skill: Callable[[Position], bool]

@@ -26,13 +26,14 @@ class Figures(Protocol):
 
 
 def inputs(figures: Figures, position: Position) -> tuple[float, float, float]:
-    """The log odds of the engine's win chance, its margin, and how empty the board is."""
+    """The log odds of the engine's win chance, its margin, and how empty the board is,
+    from -1 to 2."""
     assert figures.score is not None
     score = min(max(figures.score, 1 - _SUREST), _SUREST)
     odds = math.log(score / (1 - score))
-    empty = GAMES[position.game.name].level_traits.empty_cells(position)
+    empty = GAMES[position.game.name].level_traits.empty_share(position)
     margin = _STONES_PER_LOGIT * odds if figures.margin is None else figures.margin
-    return (odds, margin, math.log((empty + 3) / 23)) if empty else (odds, 0, 0)
+    return (odds, margin, 3 * empty - 1) if empty else (odds, 0, 0)
 
 
 class Chances:

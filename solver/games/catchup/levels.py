@@ -19,25 +19,20 @@ LEVELS = (
 )
 
 
-def _empty_cells(position: Position) -> int:
+def _empty_share(position: Position) -> float:
     assert isinstance(position, CatchupPosition)
-    return position.empty.bit_count()
-
-
-def _progress(position: Position) -> float:
-    assert isinstance(position, CatchupPosition)
-    return 1 - position.empty.bit_count() / len(position.game.cells.bit)
+    return position.empty.bit_count() / len(position.game.cells.bit)
 
 
 def _tells_skill(position: Position) -> bool:
     """In the last third of the board, most moves leave the margin as it is."""
-    return _progress(position) < 0.68
+    return _empty_share(position) > 0.32
 
 
 LEVEL_TRAITS = LevelTraits(
     judge="net:nodes=300",
     quick_levels=7,
-    empty_cells=_empty_cells,
-    progress=_progress,
+    empty_share=_empty_share,
+    progress=lambda position: 1 - _empty_share(position),
     tells_skill=_tells_skill,
 )

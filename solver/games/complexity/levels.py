@@ -28,7 +28,7 @@ def _progress(position: Position) -> float:
 LEVEL_TRAITS = LevelTraits(
     judge="auto:nodes=100",
     quick_levels=5,
-    empty_cells=lambda position: 0,
+    empty_share=lambda position: 0,
     progress=_progress,
     tells_skill=lambda position: complexity_position(position).turn >= 2,
 )

@@ -22,8 +22,8 @@ from .games import games_between, level_engine, variants
 
 _LEVELS = TOP_LEVEL - 1
 _GAMES, _GAMES_OF_A_VARIANT = 400, 24  # At each level.
-_POSITIONS_A_GAME = 4  # All share one result, so more would add little.
-_NODES = (200, 300, 500, 2000)  # A review may search for any time, so the fit sees several.
+_POSITIONS_A_GAME = 3  # All share one result, so more would add little.
+_NODES = (150, 300, 300, 1000)  # A review may search for any time, so the fit sees several.
 _SMOOTHNESS, _RIDGE, _VARIANT_RIDGE = 20.0, 0.3, 15.0
 _STEPS = 100
 

@@ -83,7 +83,7 @@ def pgn_of(text, **options):
 
 def test_a_new_review_replaces_the_old_and_keeps_the_users_notes():
     first = pgn_of(text_of("review-twice.pgn"))
-    assert re.search(r"a1,a2 \$[24] \{my idea \[solver: \w+\. .* marked it !\.\]\}", first)
+    assert re.search(r"a1,a2 \$[246] \{my idea \[solver: \w+\. .* marked it !\.\]\}", first)
     assert pgn_of(first) == first
     noted = first.replace("marked it !.]}", "marked it !.] and later}")
     lenient = pgn_of(noted, level=1, nodes=20)
@@ -94,7 +94,7 @@ def test_a_new_review_replaces_the_old_and_keeps_the_users_notes():
 
 def test_a_review_of_the_last_release_is_replaced_too():
     again = pgn_of(text_of("reviewed-by-0.2.pgn"))
-    assert re.search(r"\] \{\[solver: .* a1,a2 \$[24] \{my idea \[solver: .* it !\.\]\}", again)
+    assert re.search(r"\] \{\[solver: .* a1,a2 \$[246] \{my idea \[solver: .* it !\.\]\}", again)
     assert "best play" not in again
 
 

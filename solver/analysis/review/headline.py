@@ -28,7 +28,7 @@ def key_turn(review: GameReview) -> int:
     if point := review.turning_point:
         return point.number
     if review.loser and ends_behind(review, review.loser) and not review.guess:
-        costliest = _costliest(review, review.loser, _last_level_turn(review, review.loser) or 0)
+        costliest = _costliest(review, review.loser)
         return costliest.number if costliest else len(review.turns)
     return len(review.turns)
 
@@ -92,38 +92,36 @@ def _decided(review: GameReview, move: Judgement) -> str:
     )
 
 
-def _last_level_turn(review: GameReview, side: Side) -> int | None:
-    """The last turn after which `side` was not behind. 0 is the start."""
-    turns = range(len(review.chances) - 1)
-    return max((turn for turn in turns if side.share(review.chances[turn]) >= BEHIND), default=None)
+def _decline(review: GameReview, side: Side) -> tuple[int, int]:
+    """The turn after which `side` last stood level, and the one after which the game was gone."""
+    chances = [side.share(each) for each in review.chances]
+    first, last = min(review.record.opening_turns, len(review.turns)), len(review.turns)
+    start = max((turn for turn in range(first, last) if chances[turn] >= BEHIND), default=first)
+    end = next((turn for turn in range(start + 1, last) if max(chances[turn:]) < GONE), last)
+    while start > first and chances[start] < min(chances[start - 1], 0.5):
+        start -= 1
+    return start, end
 
 
-def _costliest(review: GameReview, side: Side, after_turn: int) -> Judgement | None:
-    faults = [each for each in review.chosen_by(side) if each.is_fault and each.number > after_turn]
-    return max(faults, key=lambda each: each.loss, default=None)
+def _costliest(review: GameReview, side: Side) -> Judgement | None:
+    start, end = _decline(review, side)
+    faults = [
+        move for move in review.chosen_by(side) if move.is_fault and start < move.number <= end
+    ]
+    return max(faults, key=lambda move: move.loss, default=None)
 
 
 def _slipped_away(review: GameReview, loser: Side) -> str:
-    chances, name = [loser.share(each) for each in review.chances], loser.label
-    first = review.record.opening_turns
-    start = _last_level_turn(review, loser)
-    if start is None or start < first:
-        first = min(first, len(review.turns))
-        when = "after the given opening" if first else "from the start"
-        chance = _chance(review, loser, first)
-        text = f"{name} was behind {when}, with a chance of {chance}, and never drew level."
-        start = first
-    else:
-        later = range(start + 1, len(chances))
-        end = next((turn for turn in later if max(chances[turn:]) < GONE), later[-1])
-        while start > first and chances[start - 1] > chances[start] and chances[start] < 0.5:
-            start -= 1
-        text = (
-            f"The game slipped away from {name}, whose chance went from "
-            f"{_chance(review, loser, start)} before turn {start + 1} "
-            f"to {_chance(review, loser, end)} after turn {end}."
-        )
-    if costliest := _costliest(review, loser, start):
+    start, end = _decline(review, loser)
+    before, after = _chance(review, loser, start), _chance(review, loser, end)
+    if loser.share(review.chances[start]) < BEHIND:
+        when = "after the given opening" if start else "from the start"
+        return f"{loser.label} was behind {when}, with a chance of {before}, and never drew level."
+    text = (
+        f"The game slipped away from {loser.label}, whose chance went from {before} "
+        f"before turn {start + 1} to {after} after turn {end}."
+    )
+    if costliest := _costliest(review, loser):
         verdict = VERDICTS[costliest.verdict]
         text += f" The largest fault on the way was {verdict}, in turn {costliest.number}."
     return text

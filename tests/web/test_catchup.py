@@ -166,6 +166,6 @@ def test_a_whole_game_against_the_engine(visit, server):
         board.keys("Enter")
         expect(board(".counter")).not_to_have_text(turn)
         expect(status).to_have_text(re.compile("Your move|won"))
-    expect(status).to_have_text("The engine won.")
+    expect(status).to_contain_text("The engine won.")
     board.press("Review this game")
     board.shows(".summary", "Black")

@@ -136,7 +136,7 @@ def story_rules(game, review):
         start = int(re.search(r"before turn (\d+)", headline)[1])
         for number, turn in moves.items():
             is_grave = turn["practical"]["loss"] >= 0.25 and proof(turn, "best_") != 0
-            is_final = max(chances[number:]) < min(0.4, chances[number - 1] - 0.05)
+            is_final = max(chances[number:]) < min(0.35, chances[number - 1] - 0.05)
             yield (
                 f"{number}: no blunder hides in a slip",
                 not (number >= start and is_grave and is_final),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from solver.core.game import Side, Winner
 
 from .story import BEHIND, GONE, ends_behind
-from .verdicts import GameReview, Judgement
+from .verdicts import GameReview, Judgement, gain
 from .wording import VERDICTS, guessed, share
 
 _LOST_BY = {"timeout": "lost on time", "resign": "resigned", "forfeit": "forfeited"}
@@ -81,10 +81,12 @@ def _decided(review: GameReview, move: Judgement) -> str:
     before, after = (_chance(review, side, turn) for turn in (number - 1, number))
     opening = f"The game was decided in turn {number}, when {side.label} played {move.move}"
     if len(move.position.movers) > 1:
+        fall = gain(side, review.chances[number - 1], review.chances[number])
+        luck = " Bad luck did most of that." if move.loss < fall / 2 else ""
         return (
-            f"{opening}. That was an error and no guess: {VERDICTS[move.verdict]}, where "
-            f"{move.advice} was better. It met {_reply(review, move)}, and {side.label}'s chance "
-            f"fell from {before} to {after}."
+            f"{opening}. That was an error, {VERDICTS[move.verdict]}: {move.advice} was better. "
+            f"Against {_reply(review, move)}, {side.label}'s chance fell from {before} to {after}."
+            f"{luck}"
         )
     better = "was a proven win" if move.gave_up_win else "was better"
     return (

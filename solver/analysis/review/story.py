@@ -12,7 +12,7 @@ BEHIND = 0.4
 """A side with a lower chance is behind. If neither side is, the game is level."""
 GONE = 0.15
 """A side with a lower chance is as good as lost."""
-_STILL_OPEN = 0.3
+_WELL_BEHIND, _STILL_OPEN = 0.35, 0.3
 _MAX_LESSONS = 5
 _WINNERS_FAULT = 0.75  # It is mostly the loser who asks what went wrong.
 
@@ -43,7 +43,7 @@ def turning_point(review: GameReview, loser: Side) -> Judgement | None:
     def is_for_good(move: Judgement) -> bool:
         later = max(chances[move.number :])
         # A small fault decides nothing, unless it leaves next to no chance.
-        bar = GONE if move.verdict is Verdict.INACCURACY else BEHIND
+        bar = GONE if move.verdict is Verdict.INACCURACY else _WELL_BEHIND
         is_behind = chances[move.number] < bar or move.gave_up_win
         return is_behind and later < min(chances[move.number - 1] - INACCURACY / 2, 0.5)
 

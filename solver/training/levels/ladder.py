@@ -21,7 +21,7 @@ _UP_TO_LEVEL_7 = (
 _UP_TO_LEVEL_8 = [
     (7.25, "auto:nodes=350,vary=yes"),
     (7.5, "auto:nodes=1500,vary=yes"),
-    (7.75, "auto:nodes=10000,vary=yes"),
+    (7.75, "auto:nodes=6000,vary=yes"),
 ]
 """Level 8 is too slow to measure with, so these are spaced by their nodes."""
 

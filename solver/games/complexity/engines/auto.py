@@ -28,7 +28,7 @@ PUNISH = Option(
     "punish", Integer(0, 50), 45, "In play, the most percent chance it assumes of a one-turn player"
 )
 CONTEMPT = Option(
-    "contempt", Integer(0, 25), 3, "In play, about how far below 50 percent it values a draw"
+    "contempt", Integer(0, 25), 2, "In play, about how far below 50 percent it values a draw"
 )
 LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
 DOUBT = parameter("doubt", 0.3, 0, 0.99, "It punishes once a weak opponent is this likely")

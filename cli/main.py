@@ -58,7 +58,7 @@ class LazyGroup(click.Group):
         "prove": ("prove", "Prove who wins a Catchup position, on many cores or machines."),
         "verify": ("verify", "Check such a proof independently."),
         "ugi": ("ugi", "Serve an engine over the Universal Game Interface."),
-        "train": ("train", "Train Catchup's learned evaluator by self-play."),
+        "train": ("train", "Train either game's model by self-play."),
         "bench": ("bench", "Measure speed and memory on this machine."),
         "list": ("listing", "Show the games, the engines and their options."),
     },

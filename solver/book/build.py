@@ -28,7 +28,7 @@ from .growth import cheapest_missing
 
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
-POSITIONS, NODES = Integer(1, 100_000), Integer(100, 10**15)
+POSITIONS, NODES = Integer(1, 100_000), Integer(10, 10**15)
 _BEST_TURNS, _FIRST_TURNS = 5, 20
 # A short search by playouts stands in for people: like them, it likes turns that look natural.
 _PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3

@@ -27,6 +27,7 @@ SMALL = {
     "--generations": "1",
     "--jobs": "1",
     "--nodes": "10",
+    "--positions": "2",
     "--time": "0.002",
 }
 

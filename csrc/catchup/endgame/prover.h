@@ -4,7 +4,10 @@
  * once. A guide, if there is one, chooses among the winner's turns where a proof is costly.
  *
  * Threads search the same tree. Once the first turns of a position have failed, they share out the
- * rest (work_sharing.c). A thread leaves a position as soon as another has solved it. */
+ * rest (work_sharing.c). A thread leaves a position as soon as another has solved it. *
+ * Tried, with no gain: dominance between cells (a stronger stone can hurt by giving the bonus),
+ * skipping interchangeable cells, bridges and virtual connections (two stones cut them), separate
+ * regions, sharing patterns between threads, and conceding idle cells to the loser. */
 #ifndef CATCHUP_ENDGAME_PROVER_H
 #define CATCHUP_ENDGAME_PROVER_H
 

@@ -3,7 +3,11 @@
  *
  * One more visit hardly changes a move that has many, so such a move gets a batch of simulations
  * at a time. That spares the top of the tree most of its work, and keeps threads out of each
- * other's way there. */
+ * other's way there.
+ *
+ * Tried, with no gain in a match: refreshing a turn's values from the other orders of its stones,
+ * more exploration at the root or where the model is unsure, correcting priors from the search's
+ * own results, a least prior, a final contest of the best turns, and counting on mistakes. */
 #ifndef CATCHUP_MCTS_PUCT_H
 #define CATCHUP_MCTS_PUCT_H
 

@@ -4,7 +4,9 @@
  * Every node has a row of activations, and so has the position as a whole, its context. The first
  * stage makes a node's row from its features. Each round after that makes it from the node's last
  * row and the sum of its neighbours'. A group is one node, so news crosses it in a single round.
- * After each stage, the context takes in the largest and the sum of each kind's rows. */
+ * After each stage, the context takes in the largest and the sum of each kind's rows.
+ *
+ * Rows of 64 gain less than their halved speed costs, and six rounds gain nothing over three. */
 #ifndef CATCHUP_NN_LAYOUT_H
 #define CATCHUP_NN_LAYOUT_H
 

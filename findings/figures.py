@@ -46,6 +46,7 @@ class Figures:
         for key, each in self._rows.items():
             numbers = (f"{number:.6g}" for number in (each.value, each.low, each.high))
             unit, status = ("case", "proven") if each.proven else ("games", "estimated")
+            unit = "search" if not each.n and each.low == each.high else unit
             rows.append((*key, *numbers, each.n, unit, status, self.engine))
         write_csv(path, COLUMNS, rows)
 

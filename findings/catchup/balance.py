@@ -1,99 +1,107 @@
-"""Is Catchup balanced, and what is each opening worth?"""
+"""Who is ahead on Catchup's usual board, and what are the main lines?"""
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 
 from matplotlib import colormaps
 from matplotlib.typing import ColorType
 
-from solver.stats.samples import mean
+import solver
+from solver.stats.samples import SampleEstimate
 
-from ..figures import Figures, from_row
-from ..lab import Lab
+from ..figures import Figures
+from ..lab import SEED, Lab
 from ..plots import Plot
-from ..prose import Section, by_sign, code, listed, percent, table
+from ..prose import Section, code, listed, table
 from . import board
-from .games import SIZE, records_of, report, self_play, spec_of, strong_engine
+from .games import SIZE, spec_of, whites_chance
 
-_FREE = "free choice"
-_JUDGED_AT = 12
-_WON, _JUDGED = "White wins", f"White's chance at turn {_JUDGED_AT}"
+_SEARCHED, _LINE = "White's chance", "White's chance on the main line"
+_BOOK = "book"
+_MAIN_LINES = 3
 
 
 def measure(lab: Lab) -> Figures:
-    figures = Figures(strong_engine(lab))
-    measured = report(lab, "standard")
-    figures.add(_WON, _FREE, from_row(measured.table()[0], "white_score"))
-    samples = {_FREE: self_play(lab, "standard")}
-    opened = records_of(measured.games(spec_of("standard"), "openings"))
-    for row in measured.table("openings"):
-        figures.add(_WON, row["opening"], from_row(row, "white_score"))
-        samples[row["opening"]] = [game for game in opened if game.turns[0].move == row["opening"]]
-    for name, games in samples.items():
-        # Each side's search flatters itself a little, so take one turn of each.
-        pairs = (game.turns[_JUDGED_AT - 2 : _JUDGED_AT] for game in games)
-        chances = (fmean(turn.score for turn in pair if turn.score is not None) for pair in pairs)
-        figures.add(_JUDGED, name, mean(chances).as_share())
+    figures, openings = Figures("auto"), list(board.alike(SIZE))
+    for nodes in lab.size((30_000, 300_000), (10, 20)):
+        for cell, chance in zip(openings, lab.map(partial(_searched, nodes), openings), strict=True):
+            figures.add(_SEARCHED, cell, _without_sample(chance), nodes)
+    from_book = solver.analyze(solver.Game(spec_of("standard")).start(), nodes=1, top=len(openings))
+    for place, each in enumerate(from_book.candidates["white"]):
+        assert from_book.book and each.score is not None
+        figures.add(_SEARCHED, each.move, _without_sample(each.score), _BOOK)
+        if place < _MAIN_LINES:
+            figures.add(_LINE, " ".join(each.line), _without_sample(each.score))
     return figures
 
 
+def _searched(nodes: int, cell: str) -> float:
+    position = solver.Position(cell, spec_of("standard"))
+    return whites_chance(solver.analyze(position, "auto:book=none", nodes=nodes, seed=SEED))
+
+
+def _without_sample(value: float) -> SampleEstimate:
+    return SampleEstimate(value, value, value, 0)
+
+
 def section(figures: Figures, plots: Path) -> Section:
-    white = figures.get(_WON, _FREE)
-    verdict = by_sign(
-        white.against(0.5), "White is ahead", "Black is ahead", "No edge is measurable"
-    )
-    answer = (
-        f"**{verdict}.** White wins {white.value:.0%} of strong games "
-        f"({white.low:.0%} to {white.high:.0%})."
-    )
     classes = board.alike(SIZE)
+    chances = {
+        cell: {at: each.value for at, each in figures.series(_SEARCHED, cell).items()}
+        for cell in classes
+    }
+    order = sorted(classes, key=lambda cell: -chances[cell][_BOOK])
+    best, searches = order[0], list(chances[order[0]])
+    for_white = [cell for cell in order if min(chances[cell].values()) > 0.5]
+    disputed = [cell for cell in order if max(chances[cell].values()) >= 0.5]
+    verdict = (
+        "White is ahead, in every search"
+        if for_white
+        else f"The searches disagree after {listed(map(code, disputed))}; otherwise Black is ahead"
+        if disputed
+        else "Black is ahead after every first move, in every search"
+    )
+    low, high = min(chances[best].values()), max(chances[best].values())
+    answer = (
+        f"**{verdict}.** After the book's first move, {code(best)}, they give White from "
+        f"{low:.0%} to {high:.0%}. That is an estimate, not a proof."
+    )
     blocks = [
-        f"These are self-play games of {code(figures.engine)}, at size {SIZE} under the standard "
-        "rules. So that they differ, the first turns are drawn among the engine's good ones. "
-        "With a free choice of "
-        f"opening, White wins {percent(white)}.",
-        f"Symmetry leaves {len(classes)} distinct openings, and each was played in further games. "
-        f"The engine's estimate at turn {_JUDGED_AT} varies less than the result does, but its "
-        "interval covers only the luck of the sample, not the engine's misjudgement. On the "
-        "boards, blue favours White and red Black.",
-        _plot(figures, plots),
+        "Self-play cannot answer this, since an engine's games follow its favourite lines, which "
+        "change with its budget. So each of the 9 distinct first moves at size 5, under the "
+        "standard rules, was searched at two budgets, and looked up in the "
+        "[opening book](../docs/book.md), which goes deepest. The figures are White's chance. They "
+        "have no interval, but how far they differ shows how far they can be off.",
         table(
-            ("Opening", "Cells like it", "Games", _WON, _JUDGED),
+            ("First move", "Cells like it", *map(_heading, searches)),
             (
-                (
-                    code(cell),
-                    len(members),
-                    figures.get(_WON, cell).n,
-                    *(percent(figures.get(name, cell), sized=False) for name in (_WON, _JUDGED)),
-                )
-                for cell, members in classes.items()
+                (code(cell), len(classes[cell]), *(f"{chances[cell][at]:.0%}" for at in searches))
+                for cell in order
             ),
         ),
-        f"By results, {_ranking(figures, _WON)} By the estimate, {_ranking(figures, _JUDGED)}",
-        "Read that ranking loosely. The best of several samples is flattered by luck, and the "
-        "games of one opening follow a few favourite lines, which another budget would change.",
+        "The book's main lines:",
+        "\n".join(f"- {code(line)}" for line in figures.subjects(_LINE)),
+        _plot(chances, figures.subjects(_LINE)[0], plots),
     ]
     return Section("Is Catchup balanced?", "Is it balanced?", answer, blocks)
 
 
-def _ranking(figures: Figures, name: str) -> str:
-    values = {cell: figures.get(name, cell) for cell in board.alike(SIZE)}
-    best = max(values, key=lambda cell: values[cell].value)
-    worse = [code(cell) for cell, each in values.items() if each.against(values[best]) < 0]
-    if not worse:
-        return f"{code(best)} does best, but no opening is measurably behind it."
-    return f"{code(best)} does best, and is measurably ahead of {listed(worse)}."
+def _heading(search: str) -> str:
+    return "The book" if search == _BOOK else f"{int(search):,} nodes"
 
 
-def _plot(figures: Figures, plots: Path) -> str:
-    plot = Plot(2, height=4.6)
-    for panel, name in zip(plot.panels, (_WON, _JUDGED), strict=True):
-        faces: dict[str, tuple[ColorType, str]] = {}
-        for opening, members in board.alike(SIZE).items():
-            value = figures.get(name, opening).value
-            colour = colormaps["RdBu"](min(max(value, 0.2), 0.8))
-            faces |= {cell: (colour, f"{cell}\n{value:.0%}") for cell in members}
-        board.draw(panel, SIZE, faces, name)
-    return plot.save(plots / "catchup-openings.png", "The value of each opening, on the board")
+def _plot(chances: dict[str, dict[str, float]], line: str, plots: Path) -> str:
+    plot, faces = Plot(2, height=4.6), dict[str, tuple[ColorType, str]]()
+    for opening, members in board.alike(SIZE).items():
+        value = chances[opening][_BOOK]
+        colour = colormaps["RdBu"](min(max(value, 0.2), 0.8))
+        faces |= {cell: (colour, f"{cell}\n{value:.0%}") for cell in members}
+    board.draw(plot.panels[0], SIZE, faces, "White's chance after each first move")
+    faces = dict.fromkeys(faces, ("wheat", ""))
+    for number, turn in enumerate(line.split(), start=1):
+        stone = "white" if number % 2 else "darkgrey"
+        faces |= dict.fromkeys(turn.split(","), (stone, str(number)))
+    board.draw(plot.panels[1], SIZE, faces, "The main line, by turn")
+    return plot.save(plots / "catchup-openings.png", "The first moves, and the main line")

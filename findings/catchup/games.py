@@ -76,12 +76,8 @@ def spec_of(rules: str) -> str:
 
 @cache
 def report(lab: Lab, rules: str) -> solver.VariantReport:
-    """Only the standard rules get their openings measured."""
-    if rules == "standard":
-        return lab.variants([spec_of(rules)], strong_engine(lab), lab.size(400, 2), "ladder")
-    return lab.variants(
-        [spec_of(rules)], strong_engine(lab), lab.size(200, 2), "ladder", "openings"
-    )
+    games = lab.size(400 if rules == "standard" else 200, 2)
+    return lab.variants([spec_of(rules)], strong_engine(lab), games, "ladder", "openings")
 
 
 @cache

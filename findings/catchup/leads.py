@@ -52,7 +52,7 @@ def _declines(games: Sequence[Record], least: float = 0, most: float = 100) -> S
     )
 
 
-_REPORTED = {"White wins": "white_score", "Turns": "turns", _CHANGES: "lead_changes"}
+_REPORTED = {"Turns": "turns", _CHANGES: "lead_changes"}
 _COUNTED: dict[str, Callable[[Sequence[Record]], SampleEstimate]] = {
     _FIRST_LEAD: lambda games: mean(map(first_lead, games)),
     _LAST_LEAD: lambda games: mean(map(lasting_lead, games)),
@@ -108,8 +108,8 @@ def section(figures: Figures, plots: Path) -> Section:
     plot.panels[0].axhline(0.5, color="grey", linewidth=0.7)
     blocks = [
         "A side *leads* when its largest group is the larger. At half-time, the "
-        f"leader goes on to win {percent(halfway)} under the standard rules. The games are played "
-        f"as above, by {code(figures.engine)}.",
+        f"leader goes on to win {percent(halfway)} under the standard rules. These are self-play "
+        f"games of {code(figures.engine)}, from varied openings.",
         plot.save(plots / "catchup-leads.png", "What a lead is worth, and declining to grow"),
         table(
             ("", *map(code, RULES)),
@@ -119,7 +119,6 @@ def section(figures: Figures, plots: Path) -> Section:
         "the turn did not. The last two rows count only turns at which the engine put White's "
         f"chance between {IN_DOUBT:.0%} and {1 - IN_DOUBT:.0%}.",
         "\n".join(_differences(figures, rules) for rules in RULES[1:]),
-        _edges(figures),
     ]
     return Section("Does the lead last?", "Does the trailing player catch up?", answer, blocks)
 
@@ -130,18 +129,6 @@ def _label(name: str) -> str:
 
 def _cell(figures: Figures, name: str, rules: str) -> str:
     return (number if name in _COUNTS else percent)(figures.get(name, rules))
-
-
-def _edges(figures: Figures) -> str:
-    signs = {rules: figures.get("White wins", rules).against(0.5) for rules in RULES}
-    white, black = (
-        listed((code(rules) for rules in RULES if signs[rules] == sign), "no rule")
-        for sign in (1, -1)
-    )
-    return (
-        f"White is measurably ahead under {white}, and Black under {black}. That holds for this "
-        "budget alone: another has other favourite lines, and may well show another balance."
-    )
 
 
 def _differences(figures: Figures, rules: str) -> str:

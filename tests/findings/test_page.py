@@ -86,7 +86,9 @@ def estimate(value, margin):
 )
 def test_verdicts_follow_the_data(tmp_path, score, edge, chance):
     figures = Figures.read(PUBLISHED / "data/catchup-balance.csv")
-    figures.add("White wins", "free choice", estimate(score, 0.05))
+    for cell in figures.subjects("White's chance"):
+        for search in figures.series("White's chance", cell):
+            figures.add("White's chance", cell, estimate(score, 0), search)
     assert edge in balance.section(figures, tmp_path).answer
     figures = Figures.read(PUBLISHED / "data/complexity-ladder.csv")
     figures.add("score against", figures.engine, estimate(score, 0.05), "random")

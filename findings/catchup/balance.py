@@ -26,11 +26,13 @@ _MAIN_LINES = 3
 def measure(lab: Lab) -> Figures:
     figures, openings = Figures("auto"), list(board.alike(SIZE))
     for nodes in lab.size((30_000, 300_000), (10, 20)):
-        for cell, chance in zip(openings, lab.map(partial(_searched, nodes), openings), strict=True):
+        for cell, chance in zip(
+            openings, lab.map(partial(_searched, nodes), openings), strict=True
+        ):
             figures.add(_SEARCHED, cell, _without_sample(chance), nodes)
     from_book = solver.analyze(solver.Game(spec_of("standard")).start(), nodes=1, top=len(openings))
     for place, each in enumerate(from_book.candidates["white"]):
-        assert from_book.book and each.score is not None
+        assert each.score is not None
         figures.add(_SEARCHED, each.move, _without_sample(each.score), _BOOK)
         if place < _MAIN_LINES:
             figures.add(_LINE, " ".join(each.line), _without_sample(each.score))

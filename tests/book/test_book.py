@@ -121,6 +121,16 @@ def test_a_damaged_book_is_refused_with_the_line(column, text, cause, file, tmp_
         read_book(tmp_path / "book.csv")
 
 
+def test_a_book_that_a_spreadsheet_has_saved_reads_the_same(file, tmp_path):
+    rows = rows_of(file)
+    rows[1]["position"] = "START"
+    with (tmp_path / "book.csv").open("w", encoding="utf-8-sig") as stream:
+        writer = csv.writer(stream, delimiter=";")
+        writer.writerows([["My book"], rows[0]])
+        writer.writerows([cell.replace(".", ",") for cell in row.values()] for row in rows)
+    assert list(read_book(tmp_path / "book.csv").rows()) == list(read_book(file).rows())
+
+
 def test_a_book_serves_only_its_own_game_and_is_never_overwritten(file):
     assert "not for catchup:size=5" in refusal(
         "analyze", "position", "--engine", f"auto:book={file}"

@@ -19,12 +19,17 @@ import msgspec
 from solver.analysis.variant import store as variant_store
 from solver.core.engine import Control, EngineFault, Focus, Limit
 from solver.core.errors import BadInput
+from solver.games.catchup import book
 from solver.games.catchup.model import SHIPPED, Model, Shape
 from solver.games.catchup.native import native_module
+from solver.games.catchup.rules import Catchup
 from solver.games.complexity import model as complexity_model
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, create_engine, read_engine, read_game
 from solver.io.reading import decode
+from solver.proofs import folder as proofs
+from solver.proofs.run import ProofRun
+from solver.proofs.verify import FaultyProof, Verifier
 from solver.records.pgn import write_pgn
 from solver.records.reading import read_games
 from solver.records.studies import study_of
@@ -354,3 +359,26 @@ def ugi_answers(data, folder):
             raise BadInput(str(fault)) from None
     assert analysis.best in start.legal_moves(start.movers[0])
     assert analysis.score is None or 0 <= analysis.score <= 1
+
+
+@reader(b"".join(book.SHIPPED.read_bytes().splitlines(keepends=True)[:14]))
+def opening_book(data, folder):
+    (folder / "book.csv").write_bytes(data)
+    known = book.read_book(folder / "book.csv")
+    for page in known.pages.values():
+        known.analysis(page.position)
+    list(known.rows())
+
+
+@reader(b"0 0 1 open 90 0 0.4000 5e+03 1 0.6000 2e+03\n0 1 2 win 7 6 7f\n0 2 2 loss 3\n")
+def proof_ledger(data, folder):
+    (folder / proofs.LEDGER).write_bytes(data)
+    start = Catchup(size=2).start()
+    ProofRun(folder, proofs.Stored(start.game.spec, str(start), 100), start).finish()
+
+
+@reader(b'position,turn,leaf\n../.../.. w 1,b2,no\nB./.W./.. w 2,"a1,a2",yes\n')
+def proof_table(data, folder):
+    (folder / proofs.STRATEGY).write_bytes(data)
+    with suppress(FaultyProof):
+        Verifier(2, "standard", "../.../.. w 1").check_rows(proofs.read_strategy(folder))

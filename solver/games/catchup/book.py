@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -155,24 +155,33 @@ def read_book(path: str | Path) -> Book:
     with located(f"book {path}"):
         lines = read_text(str(Path(path).expanduser()), _MAX_BYTES).splitlines()
         game: Catchup | None = None
-        spec, turns = "", dict[str, list[Turn]]()
-        positions: dict[str, CatchupPosition] = {}
+        spec, turns = "", dict[State, dict[int, Turn]]()
+        positions: dict[State, CatchupPosition] = {}
         for number, row in read_csv(lines, _COLUMNS):
             with located(f"line {number}"):
-                form, given, moves, move = (row[name] or "" for name in _COLUMNS[:4])
+                form, given, moves, move = ((row[name] or "").lower() for name in _COLUMNS[:4])
                 if form != str(FORMAT):
                     raise BadInput(f"its format is {quoted(form)}, and this release reads {FORMAT}")
                 game, spec = game or _read_game(given), spec or given
                 if given != spec:
                     raise BadInput("a book holds one game, and this row has another")
-                if moves not in positions:
-                    position = play_moves(game.start(), "" if moves.lower() == START else moves)
-                    assert isinstance(position, CatchupPosition)
-                    positions[moves], turns[moves] = position, []
-                turns[moves].append(_read_turn(positions[moves], move, row))
+                position = _position_after(game, moves)
+                first = positions.setdefault(key := canonical(game, position.state), position)
+                if first.layout != position.layout:
+                    raise BadInput(f"the book has this position as {' '.join(first.history)}")
+                turn = _read_turn(position, move, row)
+                if turns.setdefault(key, {}).setdefault(turn.stones, turn) != turn:
+                    raise BadInput(f"an earlier row gives {move} other figures")
         if not game:
             raise BadInput("it has no rows")
-        return Book(game, (Page(positions[moves], tuple(each)) for moves, each in turns.items()))
+        return Book(game, (Page(positions[at], tuple(each.values())) for at, each in turns.items()))
+
+
+@lru_cache(maxsize=1)  # A position's rows follow each other.
+def _position_after(game: Catchup, moves: str) -> CatchupPosition:
+    position = play_moves(game.start(), "" if moves == START else moves)
+    assert isinstance(position, CatchupPosition)
+    return position
 
 
 def _read_game(spec: str) -> Catchup:
@@ -185,7 +194,8 @@ def _read_game(spec: str) -> Catchup:
 def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None]) -> Turn:
     def number(name: str, low: float, high: float) -> float:
         try:
-            value = float(row.get(name) or ("0" if name == "popularity" else ""))
+            text = row.get(name) or ("0" if name == "popularity" else "")
+            value = float(text if name == "nodes" else text.replace(",", "."))  # A decimal comma.
         except ValueError:
             raise BadInput(f"the {name} {quoted(row[name] or '')} is not a number") from None
         if not low <= value <= high:

@@ -59,11 +59,11 @@ def section(figures: Figures, plots: Path) -> Section:
     for_white = [cell for cell in order if min(chances[cell].values()) > 0.5]
     disputed = [cell for cell in order if max(chances[cell].values()) >= 0.5]
     verdict = (
-        "White is ahead, in every search"
+        "White is ahead, by all three searches"
         if for_white
         else f"The searches disagree after {listed(map(code, disputed))}; otherwise Black is ahead"
         if disputed
-        else "Black is ahead after every first move, in every search"
+        else "Black is ahead after every first move, by all three searches"
     )
     low, high = min(chances[best].values()), max(chances[best].values())
     answer = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -29,7 +29,7 @@ from .growth import cheapest_missing
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
 POSITIONS, NODES = Integer(1, 100_000), Integer(10, 10**15)
-_BEST_TURNS, _FIRST_TURNS = 5, 20
+_BEST_TURNS, _FIRST_TURNS, _TURNS_EXPECTED = 5, 20, 3
 # A short search by playouts stands in for people: like them, it likes turns that look natural.
 _PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3
 _SHARE_FOR_A_PERSONS_TURN = 0.05
@@ -82,7 +82,7 @@ class Searcher(Job[CatchupPosition, Page]):
             if move not in found and (later := position.after({position.layout.side: move})).movers:
                 nodes = max(int(_SHARE_FOR_A_PERSONS_TURN * self.nodes), 1)
                 (reply,) = _candidates(engine, later, nodes, 1)
-                found[move] = Candidate(move, reply.score, visits=nodes, margin=reply.margin)
+                found[move] = replace(reply, move=move, visits=nodes, line=(move, *reply.line))
         side = position.layout.side
         turns = (
             Turn(
@@ -92,6 +92,7 @@ class Searcher(Job[CatchupPosition, Page]):
                 round((each.margin or 0) * (1 if side is Side.WHITE else -1), 2),
                 each.visits,
                 round(popularity.get(move, 0), 2),
+                tuple(map(self.game.cells.of_move, each.line[1 : 1 + _TURNS_EXPECTED])),
             )
             for move, each in found.items()
             if each.score is not None

@@ -15,8 +15,9 @@ def built(monkeypatch):
     names = set()
     monkeypatch.delenv("SOLVER_ISA", raising=False)
     monkeypatch.setattr(isa, "is_built", lambda game, module: module.split("_")[2] in names)
-    for check in ("cpu_has_avx2", "cpu_has_avx512"):
-        monkeypatch.setattr(isa, check, lambda: True)
+    monkeypatch.setattr(
+        isa, "cpu_runs", lambda: dict.fromkeys(("portable", "avx2", "avx512"), True)
+    )
     monkeypatch.setattr(isa, "_choose", isa._choose.__wrapped__)
     return names
 

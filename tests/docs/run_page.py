@@ -85,6 +85,8 @@ def with_small_limits(words, flags):
     if "--resume" not in words:
         wanted |= {"--games", "--gate-games", "--generations"}
         wanted |= set() if {"--time", "--clock", "--level"} & {*words} else {"--nodes"}
+    if "--games" in flags and "--book" in flags:
+        wanted.discard("--games")  # There it names a file.
     if any(word.startswith("complexity") for word in words):
         wanted.discard("--gate-games")  # Its training has no gate.
     added = sorted(wanted & flags - {*words})

@@ -15,6 +15,8 @@ typedef struct {
     uint8_t page;         /* above 0 if this only holds further moves of the state's node */
     uint8_t proof_attempts;
     atomic_bool locked;
+    /* In its chain. Until it is, other threads read nothing else of the node. It must come last. */
+    atomic_bool is_listed;
 } Node;
 
 enum { NO_MOVE = 255 };

@@ -48,6 +48,11 @@ static inline Node *node_at(const NodeTable *table, uint32_t index) {
     return (Node *)(table->nodes + index * table->node_size);
 }
 
+/* False for a node that has been given up, or that a thread is still filling in. */
+static inline bool is_listed(const Node *node) {
+    return atomic_load_explicit(&node->is_listed, memory_order_acquire);
+}
+
 static inline _Atomic uint32_t *node_table_chain(const NodeTable *table, const State *state) {
     return &table->chains[hash_state(state) >> table->chain_shift];
 }

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ class Turn(NamedTuple):
     nodes: int
     popularity: float = 0
     """How likely a person is guessed to play it."""
+    then: tuple[int, ...] = ()
+    """The turns that its search expected next."""
+
+    def mapped(self, image: Callable[[int], int]) -> Turn:
+        return self._replace(stones=image(self.stones), then=tuple(map(image, self.then)))
 
 
 class Page(NamedTuple):
@@ -64,7 +70,7 @@ class Book:
             return []
         if key not in self._backed_up:
             self._backed_up[key] = self._back_up(key)
-        return [t._replace(stones=board.mirrored(to_state, t.stones)) for t in self._backed_up[key]]
+        return [turn.mapped(partial(board.mirrored, to_state)) for turn in self._backed_up[key]]
 
     def _back_up(self, key: State) -> list[Turn]:
         board, (position, searched) = self.game.board, self.pages[key]
@@ -72,7 +78,7 @@ class Book:
         to_key = {board.mirrored(from_key, bit): bit for bit in self.game.cells.bit.values()}
         turns = []
         for turn in searched:
-            turn = turn._replace(stones=sum(to for at, to in to_key.items() if at & turn.stones))
+            turn = turn.mapped(lambda stones: sum(to for at, to in to_key.items() if at & stones))
             if replies := self.turns(after(self.game, key, turn.stones)):
                 turn = turn._replace(chance=1 - replies[0].chance, margin=-replies[0].margin)
             turns.append(turn)
@@ -97,35 +103,41 @@ class Book:
         if not (turns := self.turns(position.state)):
             return None
         side, write = position.layout.side, self.game.cells.write
-        mirrors, candidates = Mirrors(self.game, position.state), []
+        mirrors, candidates, heat = Mirrors(self.game, position.state), [], Counter[str]()
         for turn in turns:
             # Of a turn's mirror images, the first in the alphabet is named, as people would.
-            first, *images = sorted(mirrors.images(turn.stones), key=write)
+            symmetries = mirrors.images(turn.stones)
+            first, *images = sorted(symmetries, key=write)
+            named = turn.mapped(partial(mirrors.mirrored, symmetries[first]))
+            heat.update(dict.fromkeys(write(first).split(","), turn.nodes))
             candidates.append(
                 Candidate(
                     write(first),
                     round(side.share(turn.chance), 6),
                     visits=turn.nodes,
-                    line=tuple(map(write, self._line(position.state, first))),
+                    line=tuple(map(write, self._line(position.state, named))),
                     margin=_for_white(side, turn.margin),
                     same_as=tuple(map(write, images)),
                 )
             )
-        best = candidates[0]
+        best, nodes = candidates[0], sum(turn.nodes for turn in turns)
         return Analysis(
             position,
             best.move,
             best.score,
             nodes=0,
             candidates={side: tuple(candidates)},
+            heat={cell: own / nodes for cell, own in heat.items() if own},
             margin=best.margin,
             book=True,
         )
 
-    def _line(self, state: State, stones: int) -> Iterator[int]:
-        yield stones
-        while turns := self.turns(state := after(self.game, state, stones)):
-            yield (stones := turns[0].stones)
+    def _line(self, state: State, turn: Turn) -> Iterator[int]:
+        yield turn.stones
+        while turns := self.turns(state := after(self.game, state, turn.stones)):
+            turn = turns[0]
+            yield turn.stones
+        yield from turn.then
 
     def rows(self) -> Iterator[dict[str, object]]:
         """The file's rows. Scores and margins are White's, and a position is the moves to it."""
@@ -144,6 +156,7 @@ class Book:
                     "searched_margin": round(_for_white(side, first.margin), 2),
                     "nodes": turn.nodes,
                     "popularity": round(turn.popularity, 2),
+                    "then": " ".join(map(self.game.cells.write, first.then)),
                 }
 
 
@@ -203,12 +216,15 @@ def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None])
         return value
 
     side, cells = position.layout.side, position.game.cells
+    move = position.read_move(side, move)
+    ended = play_moves(position.after({side: move}), row.get("then") or "")
     return Turn(
-        cells.of_move(position.read_move(side, move)),
+        cells.of_move(move),
         side.share(number("searched_score", 0.001, 0.999)),
         _for_white(side, number("searched_margin", -len(cells.bit), len(cells.bit))),
         int(number("nodes", 0, 1e15)),
         number("popularity", 0, 1),
+        tuple(map(cells.of_move, ended.history[len(position.history) + 1 :])),
     )
 
 

@@ -11,7 +11,7 @@ from tests.games.catchup.searching import candidates, position_of, search
     [("mcts", "rave_exploration"), ("net", "exploration"), ("auto", "exploration")],
 )
 def test_more_exploration_spreads_the_visits(engine, name):
-    position = position_of("e5 d6,f5")
+    position = position_of("e5 d6,f5 a1,i5")
     narrow, wide = (
         candidates(search(position, f"{engine}:tune.{name}={value}", 2000, top=1))[0]
         for value in (0.2, 10)

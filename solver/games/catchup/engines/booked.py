@@ -10,10 +10,11 @@ from solver.core.game import Position, Side
 
 from ..book import Book
 from ..rules import CatchupPosition
+from .scheduler import TreeEngine
 
 
 class BookedEngine(Engine):
-    def __init__(self, engine: Engine, book: Book) -> None:
+    def __init__(self, engine: TreeEngine, book: Book) -> None:
         self.engine, self._book = engine, book
 
     def new_game(self, seed: int) -> None:
@@ -27,6 +28,7 @@ class BookedEngine(Engine):
             return self.engine.search(position, side, limit, control, focus)
         known = replace(known, candidates={side: listed})
         if focus.top == 0:
+            control.report(lambda: known, milestone=True)
             return known
         assert isinstance(position, CatchupPosition)
         nodes, watcher = self._book.nodes_behind(position.state), control.watcher
@@ -34,23 +36,14 @@ class BookedEngine(Engine):
         def deeper(found: Analysis) -> Analysis:
             if found.winner or (found.nodes or 0) > nodes:
                 return found
-            # The search's ownership follows its own best turn, so it fits only if that is the same.
-            ownership = found.ownership if found.best == known.best else {}
-            return replace(
-                found,
-                best=known.best,
-                score=known.score,
-                margin=known.margin,
-                candidates=known.candidates,
-                ownership=ownership,
-                book=True,
-            )
+            ownership = self.engine.tree.ownership(known)
+            return replace(known, nodes=found.nodes, seconds=found.seconds, ownership=ownership)
 
         def watch(make: Callable[[], Analysis], milestone: bool) -> None:
             assert watcher
             watcher(lambda: deeper(make()), milestone)
 
-        control.report(lambda: known, milestone=True)
+        control.report(lambda: deeper(known), milestone=True)
         control.watcher = watch if watcher else None
         try:
             found = self.engine.search(position, side, limit, control, focus)

@@ -240,11 +240,4 @@ class _Search:
             analysis = replace(analysis, score=root.side.share(chance))
         if not root.wants_report:
             return analysis
-        analysis = replace(analysis, heat=self._lines.heat())
-        if not tree.knows_margins:
-            return analysis
-        cells, sign = root.game.cells, -1 if root.side is Side.WHITE else 1
-        theirs = tree.forest.ownership(root.after(cells.of_move(analysis.best or "")))
-        shares = {name: theirs[bit.bit_length() - 1] for name, bit in cells.bit.items()}
-        ownership = {name: round(sign * share, 4) + 0.0 for name, share in shares.items()}
-        return replace(analysis, ownership=ownership)
+        return replace(analysis, heat=self._lines.heat(), ownership=tree.ownership(analysis))

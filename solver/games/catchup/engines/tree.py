@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from solver.core.engine import Analysis
+from solver.core.game import Side
 from solver.core.threads import run_workers
 
 from ..model import Model
 from ..native import native_module
-from ..rules import Catchup
-from ..states import UNKNOWN, State
+from ..rules import Catchup, CatchupPosition
+from ..states import UNKNOWN, State, after
 from .budget import Budget
 
 if TYPE_CHECKING:
@@ -68,6 +70,21 @@ class TreeSearch:
         """The mover's result over all simulations through `state`. Never quite 0 or 1."""
         visits, wins, _, _ = self.forest.tally(state)
         return (min(max(wins, 0), visits) + 0.5) / (visits + 1)
+
+    def ownership(self, analysis: Analysis) -> dict[str, float]:
+        """White's, after the best turn. Empty if the model does not know of it."""
+        if not self.knows_margins:
+            return {}
+        position, cells = analysis.position, self.game.cells
+        assert isinstance(position, CatchupPosition) and analysis.best
+        theirs = self.forest.ownership(
+            after(self.game, position.state, cells.of_move(analysis.best))
+        )
+        sign = -1 if position.layout.side is Side.WHITE else 1
+        return {
+            name: round(sign * theirs[bit.bit_length() - 1], 4) + 0.0
+            for name, bit in cells.bit.items()
+        }
 
     def chance(self, visits: float, wins: float, overall: float, nodes: int) -> float:
         """A turn's win chance, in a search of so many `nodes` whose mean is `overall`."""

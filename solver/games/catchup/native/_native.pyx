@@ -1,6 +1,6 @@
 """Catchup's C, checked and wrapped. `_native.pyi` says what each call means."""
 
-from libc.stdint cimport int16_t, int32_t, uint64_t
+from libc.stdint cimport int16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from solver.core._control cimport Budget, Control, budget_start
@@ -104,7 +104,8 @@ cdef class Board:
         return [symmetry for symmetry in range(1, c.SYMMETRIES) if kept >> symmetry & 1]
 
     def canonical(self, tuple state not None):
-        cdef c.Canonical least = c.canonical(&self.board, self.cells(state[0]), self.cells(state[1]))
+        cdef Bits mine = self.cells(state[0]), theirs = self.cells(state[1])
+        cdef c.Canonical least = c.canonical(&self.board, mine, theirs)
         image = to_int(least.mine), to_int(least.theirs), state[2]
         return image, c.inverse_symmetry(least.symmetry)
 

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from solver.core.engine import Control, Engine, Limit
 from solver.core.errors import Failure
+from solver.core.game import Position
 from solver.core.options import Integer
 from solver.games.catchup.rules import Catchup
 from solver.games.registry import create_engine, read_engine
@@ -25,7 +26,7 @@ from . import options
 from .output import results_to
 
 _SIDES = {"W": "white", "B": "black"}
-_NODES_FOR_A_REPLY = 5000
+_NODES_FOR_A_REPLY, _MIN_NODES_FOR_A_WIN = 5000, 200_000
 
 
 def _read_leaves(text: str) -> int | None:
@@ -62,34 +63,38 @@ def command(
         if form == "json":
             winner = None if fault else _SIDES[verifier.checked.winner or ""]
             found = asdict(verifier.checked) | {"winner": winner, "fault": fault}
-            print(json.dumps({"valid": not fault} | found), file=stream)
+            verdict = {"valid": not fault, "complete": not fault and verifier.checked.is_complete}
+            claim = {"game": game.spec, "position": str(position)}
+            print(json.dumps(verdict | claim | found), file=stream)
         elif not fault:
-            print("\n".join(_described(verifier.checked)), file=stream)
+            print("\n".join(_described(position, verifier.checked)), file=stream)
     if fault:
-        raise Failure(f"the proof is faulty at {fault}")
+        raise Failure(f"the proof fails its check at {fault}")
 
 
 def _adviser(game: Catchup, leaf_nodes: int) -> Adviser:
     @cache
     def engine() -> Engine:
-        return create_engine(read_engine("auto", game), game)
+        return create_engine(read_engine("auto:book=none", game), game)
 
     def advise(text: str, should_win: bool) -> tuple[str, str | None]:
         position = game.read_position(text)
-        limit = Limit(nodes=max(leaf_nodes if should_win else 0, _NODES_FOR_A_REPLY))
-        analysis = engine().search(position, position.movers[0], limit, Control())
+        nodes = max(leaf_nodes, _MIN_NODES_FOR_A_WIN) if should_win else _NODES_FOR_A_REPLY
+        analysis = engine().search(position, position.movers[0], Limit(nodes=nodes), Control())
         return analysis.best or "", analysis.winner.value[0].upper() if analysis.winner else None
 
     return advise
 
 
-def _described(checked: Checked) -> list[str]:
+def _described(position: Position, checked: Checked) -> list[str]:
     winner = _SIDES[checked.winner or ""].capitalize()
     trusted = checked.leaves - checked.leaves_checked - checked.leaves_probed
-    is_whole = checked.leaves_checked == checked.leaves
     lines = [
-        f"Verified: {winner} wins." if is_whole else f"No fault found in {winner}'s win.",
-        f"Rows held to the rules: all {checked.rows:,}.",
+        f"Verified: {winner} wins."
+        if checked.is_complete
+        else f"No fault found in {winner}'s win.",
+        f"In {position.game.spec}, from {position}",
+        f"Rows found legal: all {checked.rows:,}.",
         f"Replies found covered: all {checked.replies:,}.",
         f"Leaves solved again: {checked.leaves_checked:,} of {checked.leaves:,}.",
     ]

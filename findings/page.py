@@ -16,8 +16,8 @@ from .studies import STUDIES, Study, read_runs
 _INTRODUCTION = f"""\
 # Findings
 
-What the engines say about the claims made for [Complexity](../docs/complexity.md) and \
-[Catchup](../docs/catchup.md). `make results` writes this page, verdicts included, from the CSVs \
+What the engines say about the claims made for [Catchup](../docs/catchup.md) and \
+[Complexity](../docs/complexity.md). `make results` writes this page, verdicts included, from the CSVs \
 in [data/](data).
 
 A figure is **estimated** unless it is marked **proven**. Brackets give its 95% interval and its \
@@ -27,7 +27,7 @@ seem so by chance. A *point* is a hundredth of a win. *Strong play* is our engin
 budget, not perfect play. In plots, bands and bars are the same intervals, and a curve stops where \
 it has fewer than {FEWEST} games."""
 
-_HEADINGS = {"complexity": "The inventor's claim, or the question", "catchup": "Question"}
+_HEADINGS = {"catchup": "Question", "complexity": "The inventor's claim, or the question"}
 
 _COMMANDS = """\
 ```sh

@@ -53,18 +53,18 @@ class Study:
 
 
 STUDIES = (
+    Study("catchup", "small", small.measure, small.section),
+    Study("catchup", "balance", balance.measure, balance.section),
+    Study("catchup", "leads", leads.measure, leads.section),
+    Study("catchup", "bonus", bonus.measure, bonus.section),
+    Study("catchup", "checks", checks.measure, checks.section),
+    Study("catchup", "strength", strength.measure, strength.section),
     Study("complexity", "size", size.measure, size.section),
     Study("complexity", "chaos", chaos.measure, chaos.section),
     Study("complexity", "luck", luck.measure, luck.section),
     Study("complexity", "ladder", ladder.measure, ladder.section),
     Study("complexity", "width", width.measure, width.section),
     Study("complexity", "variants", variants.measure, variants.section),
-    Study("catchup", "balance", balance.measure, balance.section),
-    Study("catchup", "leads", leads.measure, leads.section),
-    Study("catchup", "bonus", bonus.measure, bonus.section),
-    Study("catchup", "checks", checks.measure, checks.section),
-    Study("catchup", "small", small.measure, small.section),
-    Study("catchup", "strength", strength.measure, strength.section),
 )
 
 

@@ -13,7 +13,7 @@ from solver.stats.samples import mean, share, share_of_turns
 from ..figures import Figures
 from ..lab import Lab
 from ..plots import Plot, curves
-from ..prose import Section, by_sign, code, percent, table
+from ..prose import Section, code, percent, table
 from .games import by_turn, move_lists, strong_engine, turns_of
 
 _POSSIBLE, _AT_RANDOM, _PLAYED = (
@@ -26,7 +26,6 @@ _TITLES = {
     _AT_RANDOM: "A random insertion does",
     _PLAYED: "The turn that was played did",
 }
-_THE_RULE = 0.25
 
 
 class QuietTurn(NamedTuple):
@@ -75,11 +74,7 @@ def _fewest_tanks(position: solver.Position) -> int:
 def section(figures: Figures, plots: Path) -> Section:
     engines, names = figures.subjects(_POSSIBLE), list(_TITLES)
     possible, at_random, _ = (figures.get(name, figures.engine) for name in names)
-    verdict = "Unclear"
-    if possible.against(0) > 0:
-        verdict = by_sign(
-            at_random.against(_THE_RULE), "Holds", "Possible, but not the rule", "Possible"
-        )
+    verdict = "It can happen" if possible.against(0) > 0 else "Not seen"
     answer = (
         f"**{verdict}.** In strong games, {possible.value:.0%} of quiet positions are one "
         f"insertion from a side's losing both tanks, and {at_random.value:.1%} of insertions do it."
@@ -94,8 +89,7 @@ def section(figures: Figures, plots: Path) -> Section:
     blocks = [
         "A position is *quiet* if its replay loses no tank. In each quiet position of the "
         "self-play games, one side tries every insertion while the other only adds a random order "
-        "at the end of its list. The question is whether either side then loses both tanks. "
-        f"We would call that the rule if {_THE_RULE:.0%} of all insertions did it.",
+        "at the end of its list. The question is whether either side then loses both tanks.",
         table(
             ("Quiet positions of", *_TITLES.values()),
             (

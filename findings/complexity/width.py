@@ -11,7 +11,7 @@ from solver.stats.samples import exact, mean, mean_per_turn, share_of_turns
 from ..figures import Figures
 from ..lab import SEED, Lab
 from ..plots import Plot, curves
-from ..prose import Section, by_sign, code, number, percent, table
+from ..prose import Section, code, number, percent, table
 from .games import by_turn, move_lists, strong_engine, turns_of
 
 _HORIZON = 2
@@ -65,11 +65,10 @@ def section(figures: Figures, plots: Path) -> Section:
     legal, safe, played, mixes, cost = (
         figures.get(name, _SOLVER) for name in (_LEGAL, _SAFE, _PLAYED, _MIXES, _COST)
     )
-    verdict = by_sign(played.against(legal.value / 2), "Wide", "Narrow", "Unclear")
     answer = (
-        f"**{verdict}.** Looking {_HORIZON} turns ahead, a side mixes {played.value:.1f} of its "
-        f"{legal.value:.0f} moves, though {safe.value:.0f} do as well against the opponent's mix. "
-        f"A random move gives away {100 * cost.value:.0f} points of score."
+        f"Looking {_HORIZON} turns ahead, {safe.value:.0f} of a side's {legal.value:.0f} moves do "
+        f"about as well as its best against the opponent's mix. The equilibrium found needs only "
+        f"{played.value:.1f} of them. A random move gives away {100 * cost.value:.0f} points."
     )
     plot = Plot(2)
     lines = {name: figures.series(name, _SOLVER) for name in (_LEGAL, _SAFE, _PLAYED)}

@@ -114,13 +114,13 @@ def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
     if book.game != game:
         raise BadInput(f"{folder / FILE} is a book of {book.game.spec}, not of {game.spec}")
     BOOK.write_state(folder, plan)
-    searcher, in_hand, saved = Searcher(game, plan.nodes), set[State](), time.monotonic()
+    searcher, in_progress, saved = Searcher(game, plan.nodes), set[State](), time.monotonic()
 
     def tasks() -> Iterator[CatchupPosition]:
-        while len(book.pages) + len(in_hand) < plan.positions and (
-            position := cheapest_missing(book, in_hand)
+        while len(book.pages) + len(in_progress) < plan.positions and (
+            position := cheapest_missing(book, in_progress)
         ):
-            in_hand.add(canonical(game, position.state))
+            in_progress.add(canonical(game, position.state))
             yield position
 
     yield book
@@ -128,7 +128,7 @@ def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
         while len(book.pages) < plan.positions and cheapest_missing(book, ()):
             with closing(pool.map(searcher, tasks())) as pages:
                 for page in pages:
-                    in_hand.remove(canonical(game, page.position.state))
+                    in_progress.remove(canonical(game, page.position.state))
                     book.add(page)
                     if time.monotonic() > saved + _SAVE_SECONDS:
                         _write(book, folder)

@@ -14,14 +14,14 @@ from solver.games.catchup.states import State, canonical
 # A line's cost is the sum of these over its turns, and the cheapest line is followed first.
 _PER_TURN = 1.0
 _PER_POINT_LOST = 0.3  # For each point of win chance by which a turn falls short of the best.
-_FOR_A_PERSONS_TURN = 1.0  # With its surprise in nats, this replaces that where it is less.
+_FOR_A_PERSONS_TURN = 1.0  # A popular turn loses at most this, less the log of its popularity.
 _FIRST_TURN_AT_MOST = 2.0  # People try every first move.
 _PER_POINT_DECIDED, _DECIDED_FROM = 0.3, 0.8
 
 
-def cheapest_missing(book: Book, in_hand: Container[State]) -> CatchupPosition | None:
+def cheapest_missing(book: Book, in_progress: Container[State]) -> CatchupPosition | None:
     """The next position to search, or None if the book leads to no other."""
-    return next((each for key, each in _by_cost(book) if key not in in_hand), None)
+    return next((each for key, each in _by_cost(book) if key not in in_progress), None)
 
 
 def _by_cost(book: Book) -> Iterator[tuple[State, CatchupPosition]]:

@@ -21,7 +21,7 @@ EMPTIES_IN_NEW_GAMES, EMPTIES_IN_RECORDS, MAX_EMPTIES = range(7, 16), range(5, 2
 _MAX_SOLUTIONS = 3
 _TURNS_PER_SOLUTION = 8  # With fewer, a guess would do.
 _FIRST_GLANCE = 2  # The level that plays what looks good, without any search.
-_HIGH_AND_LOW, _AHEAD = ("net:nodes=20", sparring_spec(4)), 0.6
+_STRONG_AND_WEAK_PLAYERS, _AHEAD = ("net:nodes=20", sparring_spec(4)), 0.6
 _PROOF_LIMIT = Limit(nodes=50_000_000)
 _PLAY_LIMIT = Limit(nodes=200_000)
 _TWO_OF_THREE_KEPT = 0.2
@@ -46,7 +46,7 @@ class PuzzleFinder:
         self._game, self._sampler = game, LevelSampler(game)
         self._prover = create_engine(read_engine("alphabeta:memory=32", game), game)
         self._prover.new_game(0)
-        self._opponents = [quick_engine(spec, game) for spec in _HIGH_AND_LOW]
+        self._opponents = [quick_engine(spec, game) for spec in _STRONG_AND_WEAK_PLAYERS]
         self._player = create_engine(read_engine("auto:memory=16", game), game)
         self._greedy, _ = quick_engine("greedy", game)
 
@@ -80,7 +80,7 @@ class PuzzleFinder:
         most = min(len(position.legal_moves()) // _TURNS_PER_SOLUTION, _MAX_SOLUTIONS)
         if not 1 <= len(solutions) <= most or not natural.isdisjoint(solutions):
             return None
-        if self._hangs_on_small_groups(position.after({side: solutions[0]})):
+        if any(self._hangs_on_small_groups(position.after({side: turn})) for turn in solutions):
             return None
         level = self._sampler.lowest_level(position, side, solutions.__contains__) or TOP_LEVEL
         return Puzzle(self._game.read_position(str(position)), tuple(solutions), level)

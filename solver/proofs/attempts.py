@@ -23,7 +23,9 @@ _TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20
 _FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 100, 1 / 50, 1 / 100
 _SIMULATIONS = (300, 200_000)
 _PATHS = (2, 30)
-_HOPELESS = 100  # Leaves' worth of estimated cost, from which a position is split untried.
+_SPLIT_UNTRIED_FACTOR = (
+    100  # Leaves' worth of estimated cost, from which a position is split untried.
+)
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.1
 
 
@@ -84,7 +86,7 @@ class Prover(Job[Task, Attempt]):
             return Attempt(state, found.proof, budget.nodes, found.winning_turn, found.zone)
         outlook = self._outlook(state)
         hint = outlook.candidates[0].turn if outlook.candidates else task.hint
-        while budget.going and outlook.cost < _HOPELESS * self.leaf_nodes:
+        while budget.going and outlook.cost < _SPLIT_UNTRIED_FACTOR * self.leaf_nodes:
             # The table grows between the pieces, and so stays as small as the proofs allow.
             found = self._exact.solve(budget, state, 3 * budget.nodes + 1000, hint)
             if found.proof:

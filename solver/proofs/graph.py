@@ -19,7 +19,8 @@ from solver.games.catchup.states import LOSS, UNKNOWN, WIN, State, after, canoni
 
 from .attempts import Attempt, Task
 
-_LOYALTY = 8  # How much cheaper an untried turn must look than the rest of the one in hand.
+# An untried turn replaces the one being proven only if it looks this many times cheaper.
+_SWITCH_FACTOR = 8
 
 
 class Summary(NamedTuple):
@@ -31,7 +32,7 @@ class Summary(NamedTuple):
     remaining: float
     """An estimate of the nodes that are still needed."""
     next_child: _Edge | None = None
-    """Leads to work that nobody has in hand."""
+    """Leads to work that has not been handed out."""
 
 
 @dataclass(eq=False, slots=True)
@@ -64,7 +65,7 @@ class ProofGraph:
         self._nodes = {self._root.state: self._root}
         self._attempts: dict[State, Attempt] = {}
         self._wins: dict[int, list[Attempt]] = defaultdict(list)  # By the winner's stones.
-        self._in_hand: set[State] = set()
+        self._in_progress: set[State] = set()
         self.nodes = 0
         """All that the attempts have taken."""
 
@@ -74,24 +75,24 @@ class ProofGraph:
 
     def record(self, attempt: Attempt) -> None:
         self.nodes += attempt.nodes
-        self._in_hand.discard(attempt.state)
+        self._in_progress.discard(attempt.state)
         self._attempts[attempt.state] = attempt
         if attempt.proof == WIN and attempt.nodes:
             self._wins[attempt.state[0]].append(attempt)
         if node := self._nodes.get(attempt.state):
-            _outdate(node)
+            _invalidate_summary(node)
 
     def tasks(self) -> Iterator[Task]:
         """Hands out positions, each chosen by what has been recorded until then. It ends when all
-        work is in hand, so ask again after more has been recorded."""
+        work is handed out, so ask again after more has been recorded."""
         while self._is_waiting(node := self._root) or self.summary.next_child:
             while not self._is_waiting(node) and (edge := self._summary(node).next_child):
                 node = edge.child
             if implied := self._implied(node.state):
                 self.record(implied)
                 continue
-            self._in_hand.add(node.state)
-            _outdate(node)
+            self._in_progress.add(node.state)
+            _invalidate_summary(node)
             taken = node.state[0] | node.state[1]
             turns = (each.turn for each in reversed(self._wins[node.state[0]]))
             fits = (t for t in turns if not t & taken and t.bit_count() <= node.state[2])
@@ -122,7 +123,7 @@ class ProofGraph:
 
     def _is_waiting(self, node: _Node) -> bool:
         state = node.state
-        return bool(state[2]) and state not in self._attempts and state not in self._in_hand
+        return bool(state[2]) and state not in self._attempts and state not in self._in_progress
 
     def _summary(self, node: _Node) -> Summary:
         node.summary = node.summary or self._summarise(node)
@@ -145,7 +146,9 @@ class ProofGraph:
             return _proven(WIN, spent)
         undecided = [(edge, below) for edge, below in outlooks if not below.proof]
         if promising := [each for each in undecided if self._chance(*each) > 0.5]:
-            edge, below = min(promising, key=lambda each: self._cost(each[0], each[1], _LOYALTY))
+            edge, below = min(
+                promising, key=lambda each: self._cost(each[0], each[1], _SWITCH_FACTOR)
+            )
             has_work = self._is_waiting(edge.child) or below.next_child
             cost = self._cost(edge, below, 1)
             return Summary(
@@ -182,14 +185,14 @@ class ProofGraph:
     def _chance(self, edge: _Edge, below: Summary) -> float:
         return 1 - below.chance if self._is_tried(edge) else edge.chance
 
-    def _cost(self, edge: _Edge, below: Summary, loyalty: float) -> float:
+    def _cost(self, edge: _Edge, below: Summary, untried_factor: float) -> float:
         if self._is_tried(edge):
             return below.remaining
-        return edge.cost * (1 if edge.child.state in self._in_hand else loyalty)
+        return edge.cost * (1 if edge.child.state in self._in_progress else untried_factor)
 
     def _link_all_turns(self, node: _Node, cost: float) -> None:
         """The hardest come first, and share the position's `cost` as the guide would."""
-        game, node.has_all_turns = self._game, True
+        game = self._game
         by_state = {
             canonical(game, after(game, node.state, turn)): turn
             for turn in legal_turns(game, node.state)
@@ -198,6 +201,8 @@ class ProofGraph:
         total = sum(guesses.values())
         for turn in sorted(guesses, key=guesses.__getitem__, reverse=True):
             self._link(node, turn, 0, max(cost, 1) * guesses[turn] / total)
+        # Only now: were this interrupted, a node with a few refuted turns would count as lost.
+        node.has_all_turns = True
 
     def _link(self, node: _Node, turn: int, chance: float, cost: float) -> None:
         state = canonical(self._game, after(self._game, node.state, turn))
@@ -211,8 +216,8 @@ def _proven(proof: int, spent: float) -> Summary:
     return Summary(proof, float(proof == WIN), spent, 0)
 
 
-def _outdate(node: _Node) -> None:
+def _invalidate_summary(node: _Node) -> None:
     if node.summary:
         node.summary = None
         for parent in node.parents:
-            _outdate(parent)
+            _invalidate_summary(parent)

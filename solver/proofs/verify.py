@@ -1,6 +1,6 @@
 """Checks a proof. With plain_rules.py and csrc/catchup/verify, this is all that it relies on.
 
-Every row is held to the rules, and every reply after a row that is no leaf must have a row. Rows
+Every row must be legal, and every reply after a row that is no leaf must have a row. Rows
 only lead to fuller boards, so the proof then stands if its leaves do. Those are solved again.
 """
 
@@ -45,6 +45,10 @@ class Checked:
     leaves_probed: int = 0
     """Too large for that, so only lines from them were followed, and their ends solved."""
     lines_solved: int = 0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.leaves_checked == self.leaves
 
 
 class Verifier:
@@ -127,7 +131,8 @@ class Verifier:
                 if proven == OTHER[self._winner]:
                     raise FaultyProof(row.position, f"the prover loses after {' '.join(line)}")
                 if is_winners and not proven:
-                    return  # A loss after a mere guess would say nothing of the proof.
+                    cause = f"the prover finds no win after {' '.join(line)}, within its limit"
+                    raise FaultyProof(row.position, cause)
                 turn = rules.read_turn(board, name)
             line.append(rules.write_turn(turn))
             board = rules.play(board, turn)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
 from functools import partial
@@ -19,7 +19,8 @@ from solver.games.variety import VariedEngine, good_opening
 from solver.ugi.client import UgiEngine
 
 from .fingerprints import Fingerprint, file_digests, own_fingerprint
-from .openings import Openings
+from .games_csv import GameRow
+from .openings import Openings, opening_position
 from .results import Result, game_result
 from .schedule import Fixture, Schedule
 from .settings import Entrant, Settings
@@ -120,11 +121,16 @@ class CheckJob(_EngineJob):
 
 
 class GameJob(_EngineJob):
-    """Plays games by id, and keeps their engines for the next one."""
+    """Plays games by id, and keeps their engines for the next one.
 
-    def __init__(self, settings: Settings, log_path: str | None) -> None:
+    `partners` has, by the id of a game, the other game of its pair if that is already recorded.
+    """
+
+    def __init__(
+        self, settings: Settings, log_path: str | None, partners: Mapping[int, GameRow]
+    ) -> None:
         super().__init__(settings, log_path)
-        self._schedule = Schedule(settings)
+        self._schedule, self._partners = Schedule(settings), dict(partners)
         self._players: dict[_Slot, Player] = {}  # The longest unused first.
         # These are made in the worker, since they cannot be pickled.
         self._halt: Halt | None = None
@@ -151,8 +157,11 @@ class GameJob(_EngineJob):
         return game_result(fixture, played)
 
     def _opening(self, fixture: Fixture, engine: Engine) -> Position:
-        """An outside engine names only its best move, so one of ours varies its self-play."""
         settings, game = self._settings, fixture.game
+        # A search by another release might choose another opening than the pair began with.
+        if (partner := self._partners.get(fixture.game_id)) and self._schedule.is_balanced(game):
+            return opening_position(game, " ".join(partner.moves.split()[: partner.opening_turns]))
+        # An outside engine names only its best move, so one of ours varies its self-play.
         if (
             settings.varied
             and settings.openings == Openings()

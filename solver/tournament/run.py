@@ -138,7 +138,7 @@ class _Run:
         self._test = settings.new_test()
         self._tallies = Tallies()
         self._done: set[int] = set()
-        self._partners_due: set[int] = set()
+        self._partners_due: dict[int, GameRow] = {}  # With the recorded game of each pair.
         self._torn = False
         self._faults = 0
 
@@ -179,9 +179,10 @@ class _Run:
 
     def _play_missing(self, folder: Path) -> None:
         self._observer.begin(folder, len(self._done), self.schedule.total)
+        job = GameJob(self._settings, self._log, self._partners_due)
         with (
             closing(store.GameLog(folder / store.GAMES_FILE, self.schedule.columns)) as log,
-            closing(self._pool.map(GameJob(self._settings, self._log), self._missing())) as results,
+            closing(self._pool.map(job, self._missing())) as results,
         ):
             for played in results:
                 if self._is_wanted(played.record.game_id):
@@ -211,9 +212,9 @@ class _Run:
     def _count(self, record: GameRow) -> None:
         self._tallies.add(record)
         self._done.add(record.game_id)
-        self._partners_due.discard(record.game_id)
+        self._partners_due.pop(record.game_id, None)
         if (partner := record.game_id + (1 if record.game_id % 2 else -1)) not in self._done:
-            self._partners_due.add(partner)
+            self._partners_due[partner] = record
         if self._test:
             self._test.add(record.game_id, record.winner.score, repeat_key(record))
 

@@ -75,10 +75,14 @@ class Schedule:
         seed = derive_seed(self._settings.seed, "opening", fixture.pair_id)
         if not self.is_searched(fixture.game):
             return random_opening(fixture.game, self._random_turns[fixture.game], seed)
-        if self._settings.self_play and not self._settings.openings.balanced:
-            # Swapping the colours would change nothing, so each game has a line of its own.
-            return plausible_opening(fixture.game, derive_seed(seed, fixture.game_id))
-        return balanced_opening(fixture.game, seed)
+        if self.is_balanced(fixture.game):
+            return balanced_opening(fixture.game, seed)
+        # Swapping the colours would change nothing, so each game has a line of its own.
+        return plausible_opening(fixture.game, derive_seed(seed, fixture.game_id))
+
+    def is_balanced(self, game: Game) -> bool:
+        settings = self._settings
+        return self.is_searched(game) and (settings.openings.balanced or not settings.self_play)
 
     def is_searched(self, game: Game) -> bool:
         """Whether a search chooses this game's openings."""

@@ -82,7 +82,7 @@ def estimate(value, margin):
 @pytest.mark.usefixtures("undrawn")
 @pytest.mark.parametrize(
     ("score", "edge", "chance"),
-    [(0.9, "White is ahead", "**Yes"), (0.4, "Black is ahead", "**Hardly")],
+    [(0.9, "White is ahead", "**Yes"), (0.4, "Black is ahead", "**No")],
 )
 def test_verdicts_follow_the_data(tmp_path, score, edge, chance):
     figures = Figures.read(PUBLISHED / "data/catchup-balance.csv")

@@ -10,13 +10,14 @@ import pytest
 
 from solver.games.catchup.engines.budget import Budget
 from solver.games.catchup.engines.exact import ExactSearch
+from solver.games.catchup.engines.proof_cost import ProofSampler
 from solver.games.catchup.states import LOSS, WIN, after, empty_cells
 from solver.proofs.attempts import Attempt, Candidate, Prover, Task
 from solver.proofs.folder import LEDGER, STRATEGY, Stored, read_strategy
 from solver.proofs.graph import ProofGraph
 from solver.proofs.plain_rules import PlainRules
 from solver.proofs.run import ProofRun
-from solver.proofs.verify import FaultyProof, Verifier
+from solver.proofs.verify import FaultyProof, Row, Verifier
 from tests.commands import output, refusal, run
 from tests.games.catchup import reference
 from tests.games.catchup.searching import RULES, known_endgames, position_of
@@ -115,6 +116,28 @@ def test_a_turn_that_is_refuted_is_left_for_one_that_wins():
     assert next(graph.rows()).turn != losing
 
 
+def test_an_interruption_while_a_position_is_split_proves_nothing(monkeypatch):
+    start = position_of("start")
+    graph = ProofGraph(start.game, start.state)
+    graph.record(Attempt(next(graph.tasks()).state, 0, 1, chance=0.1, cost=9))
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(ProofSampler, "cost_if_won", interrupt)
+        next(graph.tasks())
+    assert not graph.summary.proof
+
+
+def test_a_leaf_that_the_prover_cannot_win_again_fails():
+    start = position_of("start")
+    verifier = Verifier(5, "standard", str(start))
+    verifier.check_rows([Row(str(start), "a1", "yes")])
+    with pytest.raises(FaultyProof, match="finds no win after a1 e4,e5"):
+        verifier.check_leaves(verifier.draw_leaves(None, None), lambda *_: ("e4,e5", None), None)
+
+
 def test_a_run_that_is_cut_off_again_and_again_keeps_its_work(tmp_path):
     start, done = position_of("start", "catchup:size=3"), []
     for _ in range(3):
@@ -171,6 +194,7 @@ def test_a_spoiled_proof_is_refused(spoil, size_3):
 def test_verify_says_what_it_checked_and_fails_on_a_fault(size_3, tmp_path):
     shown = json.loads(output("verify", size_3, "--leaves", "5", "--format", "json"))
     assert (shown["valid"], shown["winner"], shown["leaves_checked"]) == (True, "black", 5)
+    assert (shown["complete"], shown["game"]) == (False, "catchup:size=3,rules=standard")
     rows = read_strategy(size_3)
     assert shown["rows"] == len(rows) > shown["leaves"] > 5
     assert "on trust" in output("verify", size_3, "--leaves", "0")

@@ -34,7 +34,7 @@ def played(engines, control=PATIENT, game="catchup:size=2", count=1):
     """The first games of a tournament, played in this process."""
     variant = read_game(game)
     settings = Settings(name_entrants(engines, variant), (variant,), seed=1, control=control)
-    with closing(GameJob(settings, None)) as job:
+    with closing(GameJob(settings, None, {})) as job:
         return [job(game_id) for game_id in range(1, count + 1)]
 
 

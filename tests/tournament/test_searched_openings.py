@@ -1,5 +1,6 @@
 """Openings that a search chooses, and the evidence that games from them give."""
 
+import csv
 import json
 import shutil
 from collections import Counter
@@ -46,6 +47,21 @@ def test_a_match_is_balanced_by_default_and_a_pair_shares_its_opening():
     openings = [tuple(row["moves"].split()[: row["opening_turns"]]) for row in games]
     assert openings[0] == openings[1] != openings[2] == openings[3]
     assert len(openings[0]) == 3
+
+
+def test_half_a_pair_is_finished_from_its_recorded_opening(tmp_path):
+    """The opening is swapped for another seed's, as if another release had searched for it."""
+    for seed in (1, 2):
+        out = tmp_path / str(seed)
+        solver.run_tournament(["greedy", "random"], games=2, seed=seed, jobs=1, out=out)
+    mine, other = (solver.Tournament(tmp_path / seed).table()[0] for seed in "12")
+    with (tmp_path / "1" / "games.csv").open("w", newline="") as file:
+        writer = csv.DictWriter(file, other)
+        writer.writeheader()
+        writer.writerow(other | {"seed": mine["seed"]})
+    output("tournament", "--resume", tmp_path / "1", "--jobs", 1)
+    second = solver.Tournament(tmp_path / "1").table()[1]
+    assert second["moves"].split()[:3] == other["moves"].split()[:3] != mine["moves"].split()[:3]
 
 
 def test_a_stored_tournament_resumes_with_the_openings_that_it_had(tmp_path):

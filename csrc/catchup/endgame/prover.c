@@ -91,7 +91,7 @@ static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const 
 
 /* Tries each turn that adds up to `left` of the `allowed` cells to the stones of `me`. A stone that
  * has been tried is not allowed again, so no turn is met twice. A short turn comes after those that
- * start_search with it, whose refutations mostly meet it too. `order` is NULL on the way to the
+ * start with it, whose refutations mostly meet it too. `order` is NULL on the way to the
  * likeliest turn. */
 static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int left, Bits allowed,
                       const int *order) {

@@ -16,7 +16,7 @@ typedef struct {
     uint8_t proof_attempts;
     atomic_bool locked;
     /* In its chain. Until it is, other threads read nothing else of the node. It must come last. */
-    atomic_bool is_listed;
+    atomic_bool is_published;
 } Node;
 
 enum { NO_MOVE = 255 };
@@ -25,7 +25,7 @@ enum { NO_MOVE = 255 };
 static const float CLOSED = -1e30f;
 
 /* Counts are halved here, well below where a float stops counting in ones. */
-static const float HEAVIEST = 1 << 22;
+static const float HALVE_VISITS_AT = 1 << 22;
 
 /* What the simulations through a move or a node came to, for the mover. */
 typedef struct {

@@ -51,10 +51,10 @@ static uint32_t available_node(const NodeTable *table, uint32_t place) {
 Node *node_table_take(NodeTable *table, const State *state, int page) {
     uint32_t place = atomic_fetch_add_explicit(&table->taken, 1, memory_order_relaxed);
     Node *node = node_at(table, available_node(table, place));
-    /* An old link may lead another thread here, which reads `is_listed`. So it is set apart. */
+    /* An old link may lead another thread here, which reads `is_published`. So it is set apart. */
     Node fresh = {.state = *state, .winning_move = NO_MOVE, .page = (uint8_t)page};
-    memcpy(node, &fresh, offsetof(Node, is_listed));
-    atomic_store_explicit(&node->is_listed, false, memory_order_relaxed);
+    memcpy(node, &fresh, offsetof(Node, is_published));
+    atomic_store_explicit(&node->is_published, false, memory_order_relaxed);
     return node;
 }
 
@@ -68,7 +68,7 @@ Node *node_table_add(NodeTable *table, Node *node) {
             return twin;
         node->next = first;
     } while (!atomic_compare_exchange_weak(chain, &first, index));
-    atomic_store_explicit(&node->is_listed, true, memory_order_release);
+    atomic_store_explicit(&node->is_published, true, memory_order_release);
     return node;
 }
 
@@ -81,7 +81,7 @@ static uint64_t worth(const NodeTable *table, const Node *node) {
         includes(state->mine, anchor->mine) && includes(state->theirs, anchor->theirs);
     bool other_mover =
         includes(state->theirs, anchor->mine) && includes(state->mine, anchor->theirs);
-    if (!is_listed(node) || !(same_mover || other_mover))
+    if (!is_published(node) || !(same_mover || other_mover))
         return 0;
     /* The anchor and the stones of its winning turn are the answer itself. */
     bool in_first_turn = same_mover && state->theirs == anchor->theirs;
@@ -92,7 +92,7 @@ static uint64_t worth(const NodeTable *table, const Node *node) {
 
 static void unlink_node(NodeTable *table, uint32_t index) {
     Node *node = node_at(table, index);
-    if (!is_listed(node))
+    if (!is_published(node))
         return;
     _Atomic uint32_t *chain = node_table_chain(table, &node->state);
     uint32_t first = atomic_load_explicit(chain, memory_order_relaxed), *link = &first;
@@ -100,7 +100,7 @@ static void unlink_node(NodeTable *table, uint32_t index) {
         link = &node_at(table, *link)->next;
     *link = node->next;
     atomic_store_explicit(chain, first, memory_order_relaxed);
-    atomic_store_explicit(&node->is_listed, false, memory_order_relaxed);
+    atomic_store_explicit(&node->is_published, false, memory_order_relaxed);
 }
 
 /* The node worth least among the next few, going round the table. */
@@ -125,7 +125,7 @@ void node_table_make_room(NodeTable *table) {
     if (node_table_has_room(table))
         return;
     for (uint32_t place = table->taken; place < table->available; place++)
-        node_at(table, available_node(table, place))->is_listed = false;
+        node_at(table, available_node(table, place))->is_published = false;
     uint32_t most = table->capacity / NODES_PER_SWEPT, wanted = table->reserve + MAX_SWEEP;
     table->available = wanted < most ? wanted : most;
     for (uint32_t place = 0; place < table->available; place++) {

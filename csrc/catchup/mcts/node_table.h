@@ -49,8 +49,8 @@ static inline Node *node_at(const NodeTable *table, uint32_t index) {
 }
 
 /* False for a node that has been given up, or that a thread is still filling in. */
-static inline bool is_listed(const Node *node) {
-    return atomic_load_explicit(&node->is_listed, memory_order_acquire);
+static inline bool is_published(const Node *node) {
+    return atomic_load_explicit(&node->is_published, memory_order_acquire);
 }
 
 static inline _Atomic uint32_t *node_table_chain(const NodeTable *table, const State *state) {

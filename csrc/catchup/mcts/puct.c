@@ -142,7 +142,7 @@ static void back_up(const Tree *tree, PuctNode *node, PuctNode *page, int edge, 
     if (result.proof == PROOF_WIN) {
         node->mean = result.outlook;
     } else if (!node->base.proof && (result.proof || is_due)) {
-        if (node->weight > HEAVIEST)
+        if (node->weight > HALVE_VISITS_AT)
             halve_visits(&tree->table, node);
         recount(&tree->table, node, &tree->params);
     }

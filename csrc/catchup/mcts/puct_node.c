@@ -21,7 +21,7 @@ PuctNode *linked_child(const NodeTable *table, const PuctNode *page, int edge) {
         return NULL;
     PuctNode *child = (PuctNode *)table->nodes + (link & ((1u << NODE_INDEX_BITS) - 1));
     prefetch_node(child);
-    if (!is_listed(&child->base))
+    if (!is_published(&child->base))
         return NULL;
     const State *from = &page->base.state, *to = &child->base.state;
     Bits mover = from->mine | (bit(page->move[edge]) & ~bit(END_TURN));

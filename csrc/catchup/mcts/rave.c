@@ -103,10 +103,10 @@ static void count_playout(RaveNode *node, int move, float result, Bits stones) {
     node->wins[move] += result;
     node->base.simulations++;
     node->won += result;
-    if ((node->weight += 1) > HEAVIEST) {
+    if ((node->weight += 1) > HALVE_VISITS_AT) {
         scale_statistics(node, 0.5f);
         for (int cell = 0; cell < SLOTS; cell++)
-            if (node->rave_visits[cell] > HEAVIEST / 2) {
+            if (node->rave_visits[cell] > HALVE_VISITS_AT / 2) {
                 node->rave_visits[cell] *= 0.5f;
                 node->rave_wins[cell] *= 0.5f;
             }

@@ -60,14 +60,14 @@ void tree_try_to_prove(const Walker *walker, Node *node) {
 
 /* A root must show its winning turn. Takes back a win whose stones are not all in the tree, as
  * when it was proven without a search, and returns the proof that stands. */
-static Proof shown_proof(Tree *tree, Node *node) {
+static Proof proof_with_winning_turn(Tree *tree, Node *node) {
     lock_node(tree, node);
     if (node->proof == PROOF_WIN) {
         bool is_shown = false;
         if (node->winning_move != NO_MOVE) {
             State next = play(tree->board, node->state, node->winning_move);
             Node *child = next.placed ? node_table_find(&tree->table, &next, 0) : NULL;
-            is_shown = !next.placed || (child && shown_proof(tree, child) == PROOF_WIN);
+            is_shown = !next.placed || (child && proof_with_winning_turn(tree, child) == PROOF_WIN);
         }
         if (!is_shown) {
             node->proof = PROOF_UNKNOWN;
@@ -86,13 +86,13 @@ Proof tree_search(const Walker *walker, State root_state) {
     for (bool going = true; going && !proof;) {
         node_table_enter(&tree->table);
         Node *root = tree_node(tree, &root_state);
-        if (!(proof = shown_proof(tree, root))) {
+        if (!(proof = proof_with_winning_turn(tree, root))) {
             uint32_t claimed = (uint32_t)budget_claim(walker->budget, between_checks);
             uint32_t done = tree->net ? puct_simulate(walker, root, claimed)
                                       : rave_simulate(walker, root, claimed);
             budget_refund(walker->budget, claimed - done);
             going = budget_allows_more(walker->budget);
-            proof = shown_proof(tree, root);
+            proof = proof_with_winning_turn(tree, root);
         }
         node_table_leave(&tree->table);
     }

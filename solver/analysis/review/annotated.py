@@ -18,9 +18,13 @@ from .wording import note
 
 _LINE_LENGTH = 4  # Turns of a better line. A search knows little of the later ones.
 _OWN_TEXT = re.compile(r"\s*\[solver:[^\]]*\]")
+_IN_SENTENCE = r"(?:(?!\. ).)*"
 _UNBRACKETED = re.compile(
-    r"\s*(?:The game was (?:not )?decided|The game was drawn|No single move of|A guess decided"
-    r"|\w+ took a needless risk).*"
+    r"\s*(?:The game was (?:decided in turn \d+, when|not decided on the board|drawn\.)"
+    r"|No single move of \w+'s threw|A guess decided the game in|\w+ took a needless risk in turn)"
+    rf"(?:(?<=\.)|{_IN_SENTENCE}\.)"
+    r"(?: (?:Where the moves end|In practice, turn|A guess decided the game in|Expected finish"
+    rf"|(?:Against )?(?:White|Black)'s (?:chance|best mix)){_IN_SENTENCE}\.)*"
     r"|\s*\w+'s chance (?:went from|stayed at) .*With best play .*?(?:\)|either way)\."
     r"(?: A longer search may judge otherwise\.)?"
 )

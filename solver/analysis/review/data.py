@@ -8,6 +8,7 @@ from solver.io.terminal import printable
 
 from .headline import headline
 from .verdicts import GameReview, Judgement
+from .wording import lost_win
 
 _PRACTICAL = ("score", "best", "best_score", "loss", "verdict")
 COLUMNS = (
@@ -51,7 +52,7 @@ def _verdict_as_json(move: Judgement) -> dict[str, Any]:
 def _move_as_json(review: GameReview, move: Judgement) -> dict[str, Any]:
     exact = move.by_best_play
     played, best = exact.comparison.played, exact.comparison.best
-    proof = [f"It lost the proven win that {best.move} keeps."] if move.gave_up_win else []
+    proof = [lost_win(move)] if move.gave_up_win else []
     return {
         "number": move.number,
         "player": move.side.value,

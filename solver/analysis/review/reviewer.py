@@ -99,7 +99,8 @@ class Reviewer:
             is_guess = _is_simultaneous(move.position) and not (move.is_fault or move.was_lost)
             if not (is_guess and any(move is each for each in telling)):
                 return move
-            odds = simultaneous.guess_odds(self._searcher, move, review.outlooks[move.number])
+            met = review.record.moves(move.number - 1)[move.side.other]
+            odds = simultaneous.guess_odds(self._searcher, move, met, review.outlooks[move.number])
             return replace(move, guess_odds=odds)
 
         review = replace(review, turns=[list(map(weighed, turn)) for turn in review.turns])

@@ -18,7 +18,7 @@ from .searcher import GLANCE, Searcher, no_scores, outlook_of, scored
 from .verdicts import INACCURACY, Judgement, Outlook, gain, grade, score_loss, score_of
 
 _CANDIDATES = 5
-_SECOND_LOOK = 3.0  # In limits of a turn.
+_SECOND_LOOK = 3.0  # In multiples of one turn's search.
 _ENGINES_OWN_ODDS = 0.05  # A move that a mixed strategy plays this often is the engine's own.
 _ROUNDING = 1e-3
 _REPLIES_WEIGHED = 40
@@ -105,20 +105,23 @@ def _escape(searcher: Searcher, comparison: Comparison, reply: Move | None) -> C
             best = max(analysis.candidates[side], key=lambda each: each.probability)
             return replace(
                 comparison,
-                played=replace(played, score=outlook.score, winner=None),
+                played=replace(played, score=outlook.score, winner=outlook.winner),
                 best=replace(best, score=win.score, winner=win),
                 replies={other: 1.0},
             )
     return None
 
 
-def guess_odds(searcher: Searcher, move: Judgement, outcome: Outlook) -> float:
-    """How often the opponent's best mix leaves the move about as badly off as `outcome`."""
+def guess_odds(searcher: Searcher, move: Judgement, met: Move, outcome: Outlook) -> float:
+    """How often the opponent's best mix leaves the move about as badly off as the reply that it
+    `met`, which led to `outcome`."""
     side, replies = move.side, move.comparison.replies
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)[:_REPLIES_WEIGHED]
-    harmful = 0.0
-    for reply in likeliest:
+    others = [reply for reply in likeliest if reply != met]
+    harmful = replies.get(met, 0.0)
+    total = harmful + sum(map(replies.__getitem__, others))
+    for reply in others:
         after = move.position.after({side: move.move, side.other: reply})
         score = outlook_of(searcher.search(after, GLANCE)).score
         harmful += replies[reply] * (gain(side, score, outcome.score) < INACCURACY)
-    return harmful / (sum(map(replies.__getitem__, likeliest)) or 1)
+    return harmful / (total or 1)

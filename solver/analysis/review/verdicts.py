@@ -65,7 +65,7 @@ class Judgement:
     """The chance after the move. In a simultaneous turn, that is against the opponent's mix."""
     is_opening: bool = False
     gave_up_win: bool = False
-    """Whether the best move is a proven win, and this one has been shown to be none."""
+    """Whether the best move is a proven win, and this one is not expected to win."""
     sure: bool = True
     """False if a longer search might well change the verdict."""
     found_at: int | None = None

@@ -38,6 +38,15 @@ def lead(margin: float, side: Side) -> str:
     return f"{abs(own):.1f} {'ahead' if own > 0 else 'behind'}" if own else "even"
 
 
+def _surely(move: Judgement) -> str:
+    """The win that was there is proven, but its loss may only be estimated."""
+    return "" if move.comparison.played.winner else "probably "
+
+
+def lost_win(move: Judgement) -> str:
+    return f"It {_surely(move)}gave away the proven win that {move.advice} keeps."
+
+
 def swing(move: Judgement) -> str:
     """What a move did to the chance and the margin, and what is proven about that."""
     side, played, best = move.side, move.comparison.played, move.comparison.best
@@ -54,7 +63,7 @@ def swing(move: Judgement) -> str:
             if gain(side, best.margin, played.margin) >= 0.1:
                 sentences.append("Expected finish: {}, against {}.".format(*finishes))
     if move.gave_up_win:
-        sentences.append(f"It gave away the proven win that {best.move} keeps.")
+        sentences.append(lost_win(move))
     elif move.is_fault and move.keeps_win:
         sentences.append("The win is still proven, but harder to play.")
     elif move.is_fault and move.was_lost:
@@ -87,7 +96,7 @@ def comment(move: Judgement) -> str:
     chance = f"{side.label}'s chance is {share(side, move.after)}"
     if not move.is_fault:
         return f"{text}. {chance}."
-    proof = " It gives away a proven win." if move.gave_up_win else ""
+    proof = f" It {_surely(move)}gives away a proven win." if move.gave_up_win else ""
     return f"{text}: {chance}, where a better move gives {share(side, move.before)}.{proof}"
 
 
@@ -101,7 +110,7 @@ def guessed(review: GameReview, move: Judgement) -> str:
     odds = (
         f"Against {them}'s best mix, it goes that badly {percent(move.guess_odds)} of the time."
         if move.guess_odds
-        else f"{them}'s best mix has no such reply, so it was a gamble that paid."
+        else f"That reply is not in {them}'s best mix, so it was a gamble that paid."
     )
     return (
         f"{side.label}'s {move.move} was sound, but met {them}'s {reply}, "

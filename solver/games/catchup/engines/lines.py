@@ -68,7 +68,7 @@ class Lines:
         for turn in islice(untried, min(max(root.top - len(findings), 0), 1 + nodes // 2)):
             findings[key := root.mirrors.key(turn)], wanted[key] = Finding(turn), 1
         ranks = sorted((self._order(findings[key]) for key in shown), reverse=True)
-        bars = [
+        quotas = [
             (ranks[min(place, len(ranks)) - 1], share * total)
             for place, share in (
                 (1, self._best_share),
@@ -78,15 +78,15 @@ class Lines:
             if ranks
         ]
         for key in sorted(findings, key=lambda key: findings[key].turn not in root.asked):
-            self._deepen_line(findings[key], wanted.get(key, 0), bars)
+            self._deepen_line(findings[key], wanted.get(key, 0), quotas)
 
     def _deepen_line(
-        self, finding: Finding, least: float, bars: list[tuple[tuple[float, ...], float]]
+        self, finding: Finding, least: float, quotas: list[tuple[tuple[float, ...], float]]
     ) -> None:
-        """`bars` are ranks, each with the visits that a turn is due while it reaches that rank."""
+        """`quotas` are ranks, each with the visits that a turn is due while it reaches that rank."""
         turn, budget = finding.turn, self._budget
         while self.tree.ignores_proofs or not self._proofs.of(turn):
-            due = max([least, *(visits for bar, visits in bars if self._order(finding) >= bar)])
+            due = max([least, *(visits for rank, visits in quotas if self._order(finding) >= rank)])
             visits = _visits(finding)
             if visits + 1 > due or not budget.going:
                 return
@@ -141,11 +141,11 @@ class Lines:
 
         def order(finding: Finding) -> tuple[float, ...]:
             visits = _visits(finding)
-            is_sound = visits >= enough or not self._root.after(finding.turn)[2]
+            has_enough_visits = visits >= enough or not self._root.after(finding.turn)[2]
             return (
                 self._proofs.of(finding.turn),
-                is_sound,
-                *(finding.rank if is_sound else [visits]),
+                has_enough_visits,
+                *(finding.rank if has_enough_visits else [visits]),
             )
 
         best = sorted(findings, key=order, reverse=True)[: self._root.top]

@@ -17,8 +17,8 @@ _INTRODUCTION = f"""\
 # Findings
 
 What the engines say about the claims made for [Catchup](../docs/catchup.md) and \
-[Complexity](../docs/complexity.md). `make results` writes this page, verdicts included, from the CSVs \
-in [data/](data).
+[Complexity](../docs/complexity.md). `make results` writes this page, verdicts included, \
+from the CSVs in [data/](data).
 
 A figure is **estimated** unless it is marked **proven**. Brackets give its 95% interval and its \
 sample size; the summary tables round the figures of the sections that they link to. A difference \

@@ -124,9 +124,10 @@ def test_an_interruption_while_a_position_is_split_proves_nothing(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(ProofSampler, "cost_if_won", interrupt)
+    monkeypatch.setattr(ProofSampler, "cost_if_won", interrupt)
+    with pytest.raises(KeyboardInterrupt):
         next(graph.tasks())
+    monkeypatch.undo()
     assert not graph.summary.proof
 
 

@@ -112,3 +112,15 @@ def test_a_stored_review_gives_the_same_pgn(name):
     assert review_as_json(review)["chances"] == [
         point["practical"] for point in review_json(review)["points"]
     ]
+
+
+def test_an_unbracketed_review_is_replaced_and_the_users_notes_stay():
+    old = (
+        "The game was decided in turn 2, when Black played c4,g4. Black's chance went from 60% to "
+        "40%; d4,f5 keeps it at 60%. Expected finish: 1.5 behind, against even."
+    )
+    note = "The game was decided here, I think."
+    again = pgn_of(f'[Annotator "solver"]\n\n{{{old} My own words.}} 1. e5 $1 {{{note}}} c4,g4 *')
+    assert "{My own words. [solver: " in again
+    assert note in again
+    assert "went from 60%" not in again

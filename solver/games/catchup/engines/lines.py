@@ -83,7 +83,7 @@ class Lines:
     def _deepen_line(
         self, finding: Finding, least: float, quotas: list[tuple[tuple[float, ...], float]]
     ) -> None:
-        """`quotas` are ranks, each with the visits that a turn is due while it reaches that rank."""
+        """`quotas` pairs a rank with the visits that a turn is due while it ranks that high."""
         turn, budget = finding.turn, self._budget
         while self.tree.ignores_proofs or not self._proofs.of(turn):
             due = max([least, *(visits for rank, visits in quotas if self._order(finding) >= rank)])

@@ -76,10 +76,9 @@ class TreeSearch:
         if not self.knows_margins:
             return {}
         position, cells = analysis.position, self.game.cells
-        assert isinstance(position, CatchupPosition) and analysis.best
-        theirs = self.forest.ownership(
-            after(self.game, position.state, cells.of_move(analysis.best))
-        )
+        assert isinstance(position, CatchupPosition)
+        turn = cells.of_move(analysis.best or "")
+        theirs = self.forest.ownership(after(self.game, position.state, turn))
         sign = -1 if position.layout.side is Side.WHITE else 1
         return {
             name: round(sign * theirs[bit.bit_length() - 1], 4) + 0.0

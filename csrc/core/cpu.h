@@ -16,7 +16,7 @@ static inline bool cpu_runs_avx2_build(void) {
 #endif
 }
 
-/* And in the AVX-512 build. */
+/* Whether this CPU has every extension of the AVX-512 build. */
 static inline bool cpu_runs_avx512_build(void) {
 #ifdef __x86_64__
     return cpu_runs_avx2_build() && __builtin_cpu_supports("avx512bw") &&
@@ -27,7 +27,7 @@ static inline bool cpu_runs_avx512_build(void) {
 #endif
 }
 
-/* And in the NEON build. A Mac needs none, since its portable build may use the same kernels. */
+/* Whether this CPU can run the NEON build. A Mac never needs it: its portable build uses NEON. */
 static inline bool cpu_runs_neon_build(void) {
 #if defined(__aarch64__) && defined(__linux__)
     return getauxval(AT_HWCAP) & HWCAP_ASIMDDP;

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* NULL if the system refuses. */
+/* Returns NULL if the system refuses. */
 void *pages_reserve(size_t bytes);
 
 /* Accepts NULL. */

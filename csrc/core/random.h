@@ -26,12 +26,12 @@ static inline Random random_seeded(uint64_t seed, uint64_t stream) {
     return (Random){random_next(&mixer)};
 }
 
-/* 0 to `bound` - 1. */
+/* Returns a uniform integer from 0 to `bound` - 1. */
 static inline uint32_t random_below(Random *random, uint32_t bound) {
     return (uint32_t)(((__uint128_t)random_next(random) * bound) >> 64);
 }
 
-/* At least 0 and below 1. */
+/* Returns a uniform number that is at least 0 and below 1. */
 static inline double random_fraction(Random *random) {
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }

@@ -7,40 +7,41 @@
 enum { MAX_ENTRIES = 1 << 17 };
 
 bool alphabeta_init(AlphaBeta *search, const Board *board, const Rings *rings, size_t bytes) {
-    size_t entries = bytes / sizeof(Remembered) + 1;
+    size_t entries = bytes / sizeof(AlphaBetaEntry) + 1;
     *search = (AlphaBeta){.board = board, .rings = rings, .table_is_blank = true};
     search->entries = entries < MAX_ENTRIES ? entries : MAX_ENTRIES;
-    return (search->table = pages_reserve(search->entries * sizeof(Remembered)));
+    return (search->table = pages_reserve(search->entries * sizeof(AlphaBetaEntry)));
 }
 
 void alphabeta_free(AlphaBeta *search) {
-    pages_release(search->table, search->entries * sizeof(Remembered));
+    pages_release(search->table, search->entries * sizeof(AlphaBetaEntry));
 }
 
 void alphabeta_clear(AlphaBeta *search) {
     if (!search->table_is_blank)
-        memset(search->table, 0, search->entries * sizeof(Remembered));
+        memset(search->table, 0, search->entries * sizeof(AlphaBetaEntry));
     search->table_is_blank = true;
     memset(search->history, 0, sizeof search->history);
 }
 
-static Remembered *entry_for(const AlphaBeta *search, const State *state) {
+static AlphaBetaEntry *entry_for(const AlphaBeta *search, const State *state) {
     return &search->table[(__uint128_t)hash_state(state) * search->entries >> 64];
 }
 
-static bool holds(const Remembered *entry, const State *state) {
+static bool entry_matches(const AlphaBetaEntry *entry, const State *state) {
     return entry->mine == state->mine && entry->theirs == state->theirs &&
            entry->stones == state->left;
 }
 
-/* The search of one turn. */
+/* One node's move order, window and best turn so far. */
 typedef struct {
     uint8_t order[SLOTS];
     int cells, depth, alpha, beta, best;
     Bits best_turn;
-} Choice;
+} NodeSearch;
 
-static void order_cells(const AlphaBeta *search, const State *state, Bits first, Choice *choice) {
+static void order_cells(const AlphaBeta *search, const State *state, Bits first,
+                        NodeSearch *choice) {
     CellBytes mine = rings_of(search->rings, state->mine);
     CellBytes theirs = rings_of(search->rings, state->theirs);
     uint32_t keys[SLOTS];
@@ -58,7 +59,7 @@ static void order_cells(const AlphaBeta *search, const State *state, Bits first,
     }
 }
 
-static void reward(AlphaBeta *search, Bits turn, int depth) {
+static void update_history(AlphaBeta *search, Bits turn, int depth) {
     uint32_t *history = search->history[depth & 1];
     for (int cell = 0; cell < SLOTS; cell++)
         history[cell] -= history[cell] / 64;
@@ -68,8 +69,8 @@ static void reward(AlphaBeta *search, Bits turn, int depth) {
 
 static int negamax(AlphaBeta *search, const State *state, int depth, int alpha, int beta);
 
-/* Returns whether the choice is settled, by a cutoff or by the end of the budget. */
-static bool try_turn(AlphaBeta *search, Choice *choice, const State *next, Bits turn) {
+/* Searches the turn that leads to `next`. Returns true at a cutoff, or if the budget is spent. */
+static bool try_turn(AlphaBeta *search, NodeSearch *choice, const State *next, Bits turn) {
     int floor = choice->best > choice->alpha ? choice->best : choice->alpha;
     int value = -negamax(search, next, choice->depth - 1, -choice->beta, -floor);
     if (value > choice->best) {
@@ -80,7 +81,7 @@ static bool try_turn(AlphaBeta *search, Choice *choice, const State *next, Bits 
 }
 
 /* Tries each turn that adds cells from `order[from]` on to `turn`, longer ones first. */
-static bool try_turns(AlphaBeta *search, Choice *choice, State state, Bits turn, int from) {
+static bool try_turns(AlphaBeta *search, NodeSearch *choice, State state, Bits turn, int from) {
     for (int place = from; place < choice->cells; place++) {
         int cell = choice->order[place];
         State next = play(search->board, state, cell);
@@ -99,7 +100,7 @@ static bool try_turns(AlphaBeta *search, Choice *choice, State state, Bits turn,
  * a lower one. It means nothing once the counter is spent, and is then not stored. */
 static int negamax(AlphaBeta *search, const State *state, int depth, int alpha, int beta) {
     const Board *board = search->board;
-    if (node_counter_due(&search->counter) && !node_counter_poll(&search->counter))
+    if (node_counter_should_poll(&search->counter) && !node_counter_poll(&search->counter))
         return 0;
     search->counter.nodes++;
     int empties = count(empty_cells(board, state));
@@ -109,40 +110,42 @@ static int negamax(AlphaBeta *search, const State *state, int depth, int alpha, 
     if (!depth)
         return estimate(board, state);
 
-    Remembered *entry = entry_for(search, state);
-    bool known = holds(entry, state);
+    AlphaBetaEntry *entry = entry_for(search, state);
+    bool known = entry_matches(entry, state);
     if (known && entry->depth >= depth) {
         if (entry->lower >= beta || entry->lower == entry->upper)
             return entry->lower;
         if (entry->upper <= alpha)
             return entry->upper;
     }
-    Choice choice = {.depth = depth, .alpha = alpha, .beta = beta, .best = BELOW_ANY_VALUE};
+    NodeSearch choice = {.depth = depth, .alpha = alpha, .beta = beta, .best = BELOW_ANY_VALUE};
     order_cells(search, state, known ? entry->best_turn : 0, &choice);
     try_turns(search, &choice, *state, 0, 0);
     if (search->counter.spent)
         return 0;
     if (choice.best > alpha)
-        reward(search, choice.best_turn, depth);
+        update_history(search, choice.best_turn, depth);
     search->table_is_blank = false;
-    *entry = (Remembered){.mine = state->mine,
-                          .theirs = state->theirs,
-                          .best_turn = choice.best_turn,
-                          .lower = (int16_t)(choice.best > alpha ? choice.best : -WON),
-                          .upper = (int16_t)(choice.best < beta ? choice.best : WON),
-                          .stones = state->left,
-                          .depth = (uint8_t)depth};
+    *entry = (AlphaBetaEntry){.mine = state->mine,
+                              .theirs = state->theirs,
+                              .best_turn = choice.best_turn,
+                              .lower = (int16_t)(choice.best > alpha ? choice.best : -WON),
+                              .upper = (int16_t)(choice.best < beta ? choice.best : WON),
+                              .stones = state->left,
+                              .depth = (uint8_t)depth};
     return choice.best;
 }
 
-static ValuedTurn value_above(AlphaBeta *search, State root, Bits stones, int depth, int floor) {
+static ValuedTurn search_root_turn(AlphaBeta *search, State root, Bits stones, int depth,
+                                   int floor) {
     uint64_t before = search->counter.nodes;
     State next = play_turn(search->board, root, stones);
     int value = -negamax(search, &next, depth - 1, BELOW_ANY_VALUE, -floor);
     return (ValuedTurn){stones, value, search->counter.nodes - before};
 }
 
-static bool finish(AlphaBeta *search) {
+/* Reports the last nodes to the budget. Returns false if the search was cut short. */
+static bool finish_search(AlphaBeta *search) {
     bool complete = !search->counter.spent;
     node_counter_poll(&search->counter);
     return complete;
@@ -150,8 +153,8 @@ static bool finish(AlphaBeta *search) {
 
 bool alphabeta_value(AlphaBeta *search, State root, int depth, Budget *budget, ValuedTurn *turn) {
     node_counter_start(&search->counter, budget, UINT64_MAX, true);
-    *turn = value_above(search, root, turn->stones, depth, BELOW_ANY_VALUE);
-    return finish(search);
+    *turn = search_root_turn(search, root, turn->stones, depth, BELOW_ANY_VALUE);
+    return finish_search(search);
 }
 
 static ValuedTurn *worst_of(const Shortlist *list) {
@@ -161,7 +164,7 @@ static ValuedTurn *worst_of(const Shortlist *list) {
     return worst;
 }
 
-static void add_to(Shortlist *list, ValuedTurn turn) {
+static void add_to_shortlist(Shortlist *list, ValuedTurn turn) {
     *(list->count < list->capacity ? &list->turns[list->count++] : worst_of(list)) = turn;
     if (list->count == list->capacity)
         list->floor = worst_of(list)->value;
@@ -169,41 +172,41 @@ static void add_to(Shortlist *list, ValuedTurn turn) {
 
 typedef struct {
     State root;
-    Choice choice;
+    NodeSearch choice;
     Shortlist *list;
     int turns_to_skip, parts;
-} Listing;
+} RootSearch;
 
-static void list_turns(AlphaBeta *search, Listing *listing, Bits turn, int from) {
-    const Choice *choice = &listing->choice;
+static void search_root_turns(AlphaBeta *search, RootSearch *listing, Bits turn, int from) {
+    const NodeSearch *choice = &listing->choice;
     for (int place = from; place < choice->cells && !search->counter.spent; place++) {
         Bits longer = turn | bit(choice->order[place]);
         if (count(longer) < listing->root.left)
-            list_turns(search, listing, longer, place + 1);
+            search_root_turns(search, listing, longer, place + 1);
         if (listing->turns_to_skip--)
             continue;
         listing->turns_to_skip = listing->parts - 1;
         int floor = listing->list->floor;
         if (floor == WON)
             return;
-        ValuedTurn valued = value_above(search, listing->root, longer, choice->depth, floor);
+        ValuedTurn valued = search_root_turn(search, listing->root, longer, choice->depth, floor);
         if (valued.value > floor && !search->counter.spent)
-            add_to(listing->list, valued);
+            add_to_shortlist(listing->list, valued);
     }
 }
 
 bool alphabeta_list(AlphaBeta *search, State root, int depth, Budget *budget, int part, int parts,
                     Shortlist *list) {
     node_counter_start(&search->counter, budget, UINT64_MAX, true);
-    Listing listing = {root, {.depth = depth}, list, part, parts};
+    RootSearch listing = {root, {.depth = depth}, list, part, parts};
     /* Every part must see the same order, so it cannot come from one thread's history. */
     memset(search->history, 0, sizeof search->history);
     order_cells(search, &root, 0, &listing.choice);
-    list_turns(search, &listing, 0, 0);
-    return finish(search);
+    search_root_turns(search, &listing, 0, 0);
+    return finish_search(search);
 }
 
 Bits alphabeta_reply(const AlphaBeta *search, State state) {
-    const Remembered *entry = entry_for(search, &state);
-    return holds(entry, &state) ? entry->best_turn : 0;
+    const AlphaBetaEntry *entry = entry_for(search, &state);
+    return entry_matches(entry, &state) ? entry->best_turn : 0;
 }

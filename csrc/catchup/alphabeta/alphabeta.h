@@ -14,13 +14,13 @@ typedef struct {
     Bits mine, theirs, best_turn;
     int16_t lower, upper;
     uint8_t stones, depth;
-} Remembered;
+} AlphaBetaEntry;
 
 /* One thread's search. */
 typedef struct {
     _Alignas(64) const Board *board;
     const Rings *rings;
-    Remembered *table;
+    AlphaBetaEntry *table;
     size_t entries;
     bool table_is_blank;
     NodeCounter counter;
@@ -45,15 +45,15 @@ bool alphabeta_init(AlphaBeta *search, const Board *board, const Rings *rings, s
 void alphabeta_free(AlphaBeta *search);
 void alphabeta_clear(AlphaBeta *search);
 
-/* The value of one turn, which is the first of `depth`. False if the budget ran out. */
+/* Searches the root's `turn` to `depth` turns, and sets its value. False if the budget ran out. */
 bool alphabeta_value(AlphaBeta *search, State root, int depth, Budget *budget, ValuedTurn *turn);
 
-/* Adds to the list from one of `parts` equal parts of the root's turns, with exact values. False if
- * the budget ran out; what was listed until then stands. */
+/* Searches share number `part` of the root's turns, out of `parts`, and adds the best to `list`
+ * with exact values. False if the budget ran out; what was listed until then stands. */
 bool alphabeta_list(AlphaBeta *search, State root, int depth, Budget *budget, int part, int parts,
                     Shortlist *list);
 
-/* The best turn found in a state, or no stones. */
+/* The best turn that the transposition table has for `state`, or no stones. */
 Bits alphabeta_reply(const AlphaBeta *search, State state);
 
 #endif

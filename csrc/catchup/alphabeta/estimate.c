@@ -1,7 +1,7 @@
 #include "catchup/alphabeta/estimate.h"
 
 /* Fitted by logistic regression to playout results on size 5. A point counts for more as the board
- * fills, so the sum is divided by the empty cells plus STEADY_CELLS. */
+ * fills, so the sum is divided by the empty cells plus EMPTIES_OFFSET. */
 enum {
     PER_SCORE = 4200,
     PER_LINKED_STONE = 3200,
@@ -10,10 +10,10 @@ enum {
     PER_STONE = 400,
     PER_STONE_TO_PLACE = 11600,
     FOR_THE_OPPONENTS_TURN = 14000,
-    STEADY_CELLS = 10,
+    EMPTIES_OFFSET = 10,
 };
 
-static int prospects(const Board *board, Bits stones, int score, Bits empty) {
+static int evaluate_side(const Board *board, Bits stones, int score, Bits empty) {
     Bits beside_one = 0, beside_two = 0;
     for (Bits rest = stones; rest;) {
         Bits around = board->around[take_lowest(&rest)];
@@ -22,16 +22,16 @@ static int prospects(const Board *board, Bits stones, int score, Bits empty) {
     }
     Bits linked = largest_group(board, stones | (beside_two & empty));
     return PER_SCORE * score + PER_LINKED_STONE * count(linked & stones) +
-           PER_LINKED_LIBERTY * count(spread(board, linked) & empty) +
+           PER_LINKED_LIBERTY * count(with_neighbours(board, linked) & empty) +
            PER_REACH * count(largest_group(board, stones | empty)) + PER_STONE * count(stones);
 }
 
 int estimate(const Board *board, const State *state) {
     Bits empty = empty_cells(board, state);
-    int lead = prospects(board, state->mine, state->my_score, empty) -
-               prospects(board, state->theirs, state->their_score, empty) +
+    int lead = evaluate_side(board, state->mine, state->my_score, empty) -
+               evaluate_side(board, state->theirs, state->their_score, empty) +
                PER_STONE_TO_PLACE * state->left - FOR_THE_OPPONENTS_TURN;
-    int value = lead / (count(empty) + STEADY_CELLS);
+    int value = lead / (count(empty) + EMPTIES_OFFSET);
     return value > LARGEST_ESTIMATE    ? LARGEST_ESTIMATE
            : value < -LARGEST_ESTIMATE ? -LARGEST_ESTIMATE
                                        : value;

@@ -49,7 +49,7 @@ typedef struct {
 } Choice;
 
 /* The open turn with the lowest cost, where nodes already spent on a turn raise its cost. */
-static Choice choose(const Prover *prover, const Frame *frame, Proposals *list) {
+static Choice cheapest_open_turn(const Prover *prover, const Frame *frame, Proposals *list) {
     Choice choice = {NULL, INFINITY, INFINITY, 0};
     for (Proposal *each = list->at; each < list->at + list->length; each++) {
         if (isinf(each->cost) || is_refuted(&frame->refutations, each->turn))
@@ -68,8 +68,8 @@ static Choice choose(const Prover *prover, const Frame *frame, Proposals *list) 
 
 /* Adds turns to the list and estimates their costs. The higher the `cost` of the position's proof,
  * the more turns it pays to compare. `estimated` is the guide's cost for the position. */
-static void widen(Prover *prover, const Frame *frame, Proposals *list, const Evaluation *first,
-                  float estimated, float cost) {
+static void widen_proposals(Prover *prover, const Frame *frame, Proposals *list,
+                            const Evaluation *first, float estimated, float cost) {
     const Net *guide = prover->endgame->guide;
     int estimated_count = list->length;
     Bits killer = frame->parent ? frame->parent->killer : 0;
@@ -131,9 +131,9 @@ bool try_best_first(Prover *prover, Frame *frame) {
     float estimated = cost_of_win(count(frame->empty), fabsf(first.margin));
     float max_by_estimate = first.margin > 0 ? MAX_COST_BY_ESTIMATE * estimated : 0;
     for (float cost = estimated;;) {
-        widen(prover, frame, &list, &first, estimated, cost);
+        widen_proposals(prover, frame, &list, &first, estimated, cost);
         for (float widened_at = cost;;) {
-            Choice choice = choose(prover, frame, &list);
+            Choice choice = cheapest_open_turn(prover, frame, &list);
             cost = fmaxf(choice.spent, (float)(prover->counter.nodes - frame->first_node));
             cost = fmaxf(cost, fminf(choice.cost, max_by_estimate));
             if (cost > WIDENING_FACTOR * widened_at)

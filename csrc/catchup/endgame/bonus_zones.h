@@ -21,9 +21,10 @@ static inline Bits zone_that_keeps_bonus(const Board *board, const Frame *frame,
 static inline Bits zone_that_withholds_bonus(Rules rules, const Frame *frame,
                                              const GroupBounds *me) {
     bool grew = me->score > frame->me->score;
-    if (!earns_bonus(rules, grew, me->score, 1))
+    if (!opponent_gets_bonus(rules, grew, me->score, 1))
         return 0;
-    while (frame->parent && !earns_bonus(rules, grew, me->score, frame->parent->me->score)) {
+    while (frame->parent &&
+           !opponent_gets_bonus(rules, grew, me->score, frame->parent->me->score)) {
         if (!frame->parent->parent)
             return frame->parent->me->largest;
         frame = frame->parent->parent;

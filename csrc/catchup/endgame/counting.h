@@ -38,7 +38,8 @@ static inline Bits lowest_cells(Bits set, int wanted) {
     return set ^ rest;
 }
 
-/* The cells with which a side that has not yet won is sure to, or none if counting cannot tell. */
+/* The empty cells that assure `side` of a win by counting, or none if counting cannot tell. The
+ * side must not have won already. */
 static inline Bits cells_that_win(const Board *board, const GroupBounds *side, Bits empty,
                                   int head_start) {
     Bits twos = side->halo & side->reach & empty, ones = (side->halo ^ side->reach) & empty;

@@ -8,7 +8,7 @@
 
 enum { MAX_POSTPONED = 32 };
 
-/* Functions that take a frame return true to end it: it is then won, or aborted with a verdict
+/* The `try_` functions return true to end the frame: it is then won, or aborted with a verdict
  * that is still unknown. */
 typedef struct Frame {
     struct Frame *parent;

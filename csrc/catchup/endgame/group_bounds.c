@@ -2,7 +2,7 @@
 
 enum { GROWTH_WEIGHT = 12, CUT_WEIGHT = 5, ANY_CUT_BONUS = 12 };
 
-static void find_reach(const Board *board, GroupBounds *bounds) {
+static void compute_opponent_reach(const Board *board, GroupBounds *bounds) {
     Bits others = board->full & ~bounds->stones;
     bounds->reach = largest_group(board, others);
     bounds->reach_size = (uint8_t)count(bounds->reach);
@@ -18,48 +18,49 @@ static bool has_won(const Board *board, const GroupBounds *bounds) {
 
 GroupBounds bounds_of(const Board *board, Bits stones) {
     GroupBounds bounds = {.stones = stones, .largest = largest_group(board, stones)};
-    bounds.halo = spread(board, bounds.largest);
+    bounds.halo = with_neighbours(board, bounds.largest);
     bounds.score = (uint8_t)(count(bounds.largest) + !stones);
-    find_reach(board, &bounds);
+    compute_opponent_reach(board, &bounds);
     bounds.has_won = stones && has_won(board, &bounds);
     return bounds;
 }
 
 /* Whether the cells of `set` around `cell` stay in touch without it. */
-static bool joined_around(const Board *board, int cell, Bits set) {
+static bool neighbours_stay_connected(const Board *board, int cell, Bits set) {
     Bits ring = board->around[cell] & set;
     if (!ring)
         return true;
     Bits arc = bit(lowest(ring));
     for (int step = 0; step < 2; step++)
-        arc = spread(board, arc) & ring;
-    return arc == ring || flood(board, arc, ring) == ring;
+        arc = with_neighbours(board, arc) & ring;
+    return arc == ring || flood_fill(board, arc, ring) == ring;
 }
 
-static void cut_reach(const Board *board, GroupBounds *bounds, int cell) {
+static void remove_from_opponent_reach(const Board *board, GroupBounds *bounds, int cell) {
     Bits rest = bounds->reach ^ bit(cell);
-    bounds->reach = joined_around(board, cell, rest) ? rest : largest_group(board, rest);
+    bounds->reach =
+        neighbours_stay_connected(board, cell, rest) ? rest : largest_group(board, rest);
     bounds->reach_size = (uint8_t)count(bounds->reach);
     int cut_off = count(rest) - bounds->reach_size;
     if (cut_off > bounds->next_reach)
         bounds->next_reach = (uint8_t)cut_off;
     if (bounds->next_reach >= bounds->reach_size)
-        find_reach(board, bounds);
+        compute_opponent_reach(board, bounds);
 }
 
 static inline void add_stone(const Board *board, GroupBounds *bounds, int cell) {
     Bits group = group_with(board, cell, bounds->stones ^ bounds->largest);
     if (bounds->halo & bit(cell)) {
-        bounds->halo |= group == bit(cell) ? board->around[cell] : spread(board, group);
+        bounds->halo |= group == bit(cell) ? board->around[cell] : with_neighbours(board, group);
         bounds->largest |= group;
     } else if (count(group) > count(bounds->largest)) {
         bounds->largest = group;
-        bounds->halo = spread(board, group);
+        bounds->halo = with_neighbours(board, group);
     }
     bounds->stones |= bit(cell);
     bounds->score = (uint8_t)count(bounds->largest);
     if (bounds->reach & bit(cell))
-        cut_reach(board, bounds, cell);
+        remove_from_opponent_reach(board, bounds, cell);
 }
 
 GroupBounds bounds_with(const Board *board, const GroupBounds *before, int cell) {
@@ -69,7 +70,7 @@ GroupBounds bounds_with(const Board *board, const GroupBounds *before, int cell)
     return bounds;
 }
 
-static uint8_t gain_of(const Board *board, const GroupBounds *before, int cell) {
+static uint8_t bounds_gain_of_stone(const Board *board, const GroupBounds *before, int cell) {
     GroupBounds after = *before;
     add_stone(board, &after, cell);
     int growth = after.score - before->score, cut = before->reach_size - after.reach_size;
@@ -88,7 +89,7 @@ const CachedBounds *cached_ratings(const Board *board, const Rings *rings, Bound
         slot->rings = rings_of(rings, bounds->stones);
     for (Bits unrated = cells & ~slot->rated; unrated;) {
         int cell = take_lowest(&unrated);
-        slot->gain[cell] = gain_of(board, bounds, cell);
+        slot->gain[cell] = bounds_gain_of_stone(board, bounds, cell);
     }
     slot->rated |= cells;
     return slot;

@@ -48,7 +48,8 @@ static inline GroupBounds cached_bounds_with(const Board *board, BoundsCache *ca
     return slot->bounds;
 }
 
-/* The entry, with `cells`, at least one, rated. It is valid until the cache is next used. */
+/* Returns the cache entry for `bounds`, with the `gain` of each of `cells` filled in. `cells` must
+ * not be empty. The entry is valid until the cache is next used. */
 const CachedBounds *cached_ratings(const Board *board, const Rings *rings, BoundsCache *cache,
                                    const GroupBounds *bounds, Bits cells);
 

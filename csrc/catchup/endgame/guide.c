@@ -7,7 +7,7 @@ static const float LN_2 = 0.693147f, MAX_COST_BITS = 50;
 
 float cost_of_win(int empties, float ease) {
     float bits = (float)empties - ease;
-    return 1 + 1 / odds(-LN_2 * (bits < 0 ? 0 : bits > MAX_COST_BITS ? MAX_COST_BITS : bits));
+    return 1 + 1 / fast_exp(-LN_2 * (bits < 0 ? 0 : bits > MAX_COST_BITS ? MAX_COST_BITS : bits));
 }
 
 void propose(Proposals *list, Bits turn) {
@@ -20,8 +20,8 @@ void propose(Proposals *list, Bits turn) {
 
 /* Proposes the likely completions of the partial `turn`. Stones whose completions were already
  * listed are in `passed`, so that no turn is met twice. */
-static void extend(Proposals *list, const Net *guide, State state, const Evaluation *evaluation,
-                   Bits turn, Bits passed, float least) {
+static void propose_completions(Proposals *list, const Net *guide, State state,
+                                const Evaluation *evaluation, Bits turn, Bits passed, float least) {
     float likeliest = score_of_ranked(evaluation->ranked[0]);
     for (int i = 0; i < evaluation->moves && list->length < MAX_PROPOSALS; i++) {
         int move = move_of_ranked(evaluation->ranked[i]);
@@ -36,7 +36,8 @@ static void extend(Proposals *list, const Net *guide, State state, const Evaluat
             Evaluation later;
             net_evaluate(guide, &next, 1, &later);
             list->evaluations++;
-            extend(list, guide, next, &later, turn | stone, passed, least * likeliest / prior);
+            propose_completions(list, guide, next, &later, turn | stone, passed,
+                                least * likeliest / prior);
         } else {
             propose(list, turn | stone);
         }
@@ -46,7 +47,7 @@ static void extend(Proposals *list, const Net *guide, State state, const Evaluat
 
 void propose_likely(Proposals *list, const Net *guide, State state, const Evaluation *first,
                     float least) {
-    extend(list, guide, state, first, 0, 0, least);
+    propose_completions(list, guide, state, first, 0, 0, least);
 }
 
 void estimate_proposals(Proposals *list, const Net *guide, State state) {

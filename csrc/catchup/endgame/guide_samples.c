@@ -31,11 +31,11 @@ static Sample *add_sample(GuideSampler *sampler, const State *state, float value
     return sample;
 }
 
-static float ease_of(const Board *board, const State *state, uint64_t nodes) {
+static float ease_of_proof(const Board *board, const State *state, uint64_t nodes) {
     return fmaxf((float)count(empty_cells(board, state)) - log2f((float)nodes), 0);
 }
 
-static float value_of(const Net *net, const State *state) {
+static float net_value(const Net *net, const State *state) {
     Evaluation evaluation;
     net_evaluate(net, state, 1, &evaluation);
     return evaluation.value;
@@ -74,7 +74,7 @@ static void sample_policy(GuideSampler *sampler, State state, Bits winner, float
         State next = play_turn(board, state, list.at[i].turn);
         weights[i] = log2f(list.at[i].cost);
         /* To save time, the model is asked only about turns that are nearly the cheapest. */
-        values[i] = i && weights[i] < least + 3 ? value_of(sampler->model, &next) : -1;
+        values[i] = i && weights[i] < least + 3 ? net_value(sampler->model, &next) : -1;
         least = fminf(least, weights[i] += LOSS_PENALTY_BITS * fmaxf(values[i], 0));
     }
     int drawn = 0;
@@ -106,13 +106,14 @@ void sample_turn(GuideSampler *sampler, State state, Bits turn, Proof proof, uin
         return;
     if (proof) {
         add_sample(sampler, &next, proof == PROOF_LOSS,
-                   -(float)proof * ease_of(board, &next, nodes + 1));
+                   -(float)proof * ease_of_proof(board, &next, nodes + 1));
     } else {
-        float value = value_of(sampler->model, &next);
+        float value = net_value(sampler->model, &next);
         add_sample(sampler, &next, value,
-                   (2 * value - 1) * ease_of(board, &next, UNFINISHED_COST_FACTOR * nodes + 1));
+                   (2 * value - 1) *
+                       ease_of_proof(board, &next, UNFINISHED_COST_FACTOR * nodes + 1));
     }
     if (proof == PROOF_WIN && random_fraction(&sampler->random) < share)
         sample_policy(sampler, state, turn,
-                      ease_of(board, &state, nodes + 2 * NODES_PER_EVALUATION));
+                      ease_of_proof(board, &state, nodes + 2 * NODES_PER_EVALUATION));
 }

@@ -29,7 +29,7 @@ static inline bool node_counter_poll(NodeCounter *counter) {
     return !counter->spent;
 }
 
-/* Allows at most `effort` more nodes. */
+/* Starts counting for a search that may take at most `effort` more nodes. */
 static inline void node_counter_start(NodeCounter *counter, Budget *budget, uint64_t effort,
                                       uint64_t per_budget_node) {
     uint64_t nodes = counter->nodes;
@@ -37,7 +37,7 @@ static inline void node_counter_start(NodeCounter *counter, Budget *budget, uint
     *counter = (NodeCounter){budget, nodes, counter->reported, nodes, last, per_budget_node, false};
 }
 
-static inline bool node_counter_due(const NodeCounter *counter) {
+static inline bool node_counter_should_poll(const NodeCounter *counter) {
     return counter->nodes >= counter->next_poll;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 
 static inline bool growing_gives_bonus(const Board *board, const GroupBounds *side,
                                        int their_score) {
-    return earns_bonus(board->rules, true, side->score + 1, their_score);
+    return opponent_gets_bonus(board->rules, true, side->score + 1, their_score);
 }
 
 /* Rates each empty cell by what does not depend on the stones placed in this turn.
@@ -62,7 +62,7 @@ static inline void rank_for_stone(const Board *board, const Rings *rings, Bounds
     }
 }
 
-static inline int first_by_priority(Bits cells, const int priority[SLOTS]) {
+static inline int highest_priority_cell(Bits cells, const int priority[SLOTS]) {
     int best = INT32_MIN;
     while (cells) {
         int next = priority[take_lowest(&cells)];

@@ -23,14 +23,16 @@ typedef struct {
     } lists[1 << PATTERN_INDEX_BITS][PATTERNS_PER_LIST];
 } Patterns;
 
-static inline size_t pattern_list(Bits key) { return hash_bits(key) >> (64 - PATTERN_INDEX_BITS); }
+static inline size_t pattern_list_index(Bits key) {
+    return hash_bits(key) >> (64 - PATTERN_INDEX_BITS);
+}
 
 /* Looks for a verdict of this `proof` for the mover, who has two or three `stones` to place. */
 static inline Verdict find_pattern(const Patterns *patterns, Proof proof, Bits mine, Bits theirs,
                                    int stones) {
     Bits key = proof == PROOF_WIN ? mine | THIRD_STONE : theirs;
     Bits loser = (proof == PROOF_WIN ? theirs : mine) | (stones == 3 ? THIRD_STONE : 0);
-    size_t index = pattern_list(key);
+    size_t index = pattern_list_index(key);
     uint32_t added = patterns->heads[index].winner == key ? patterns->heads[index].added : 0;
     const struct Pattern *list = patterns->lists[index];
     for (int i = added < PATTERNS_PER_LIST ? (int)added : PATTERNS_PER_LIST; i--;)
@@ -46,7 +48,7 @@ static inline void add_pattern(Patterns *patterns, Bits mine, Bits theirs, Verdi
     bool won = verdict.proof == PROOF_WIN, depends = won == (verdict.stones == 3);
     Bits key = won ? mine | THIRD_STONE : theirs, loser = won ? theirs | THIRD_STONE : mine;
     Bits zone = verdict.zone | (depends ? THIRD_STONE : 0);
-    size_t index = pattern_list(key);
+    size_t index = pattern_list_index(key);
     if (patterns->heads[index].winner != key) {
         patterns->heads[index].winner = key;
         patterns->heads[index].added = 0;

@@ -19,14 +19,14 @@ static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, cons
 static Verdict probe_table(const Prover *prover, const Frame *frame) {
     Verdict verdict = tt_find(frame->bucket, frame->key.mine, frame->key.theirs, frame->stones);
     if (frame->key.symmetry)
-        verdict.zone =
-            mirrored(prover->endgame->board, inverse_symmetry(frame->key.symmetry), verdict.zone);
+        verdict.zone = apply_symmetry(prover->endgame->board, inverse_symmetry(frame->key.symmetry),
+                                      verdict.zone);
     return verdict;
 }
 
 static void store_in_table(Prover *prover, const Frame *frame, Verdict verdict, uint64_t nodes) {
     if (frame->key.symmetry)
-        verdict.zone = mirrored(prover->endgame->board, frame->key.symmetry, verdict.zone);
+        verdict.zone = apply_symmetry(prover->endgame->board, frame->key.symmetry, verdict.zone);
     tt_store(frame->bucket, frame->key.mine, frame->key.theirs, verdict, nodes);
     prover->stored++;
 }
@@ -41,7 +41,7 @@ static bool should_continue(Prover *prover, const Frame *frame) {
     return !prover->solved_elsewhere;
 }
 
-static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
+static inline bool record_win(Frame *frame, Bits turn, Bits zone) {
     frame->verdict = (Verdict){turn | zone, PROOF_WIN, (uint8_t)count(turn)};
     return true;
 }
@@ -50,23 +50,23 @@ static inline bool win_with(Frame *frame, Bits turn, Bits zone) {
 static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me) {
     const Board *board = prover->endgame->board;
     if (prover->counter.nodes >= prover->give_up_at ||
-        (node_counter_due(&prover->counter) && !should_continue(prover, frame)))
+        (node_counter_should_poll(&prover->counter) && !should_continue(prover, frame)))
         return true;
     Bits turn = frame->last_turn = me->stones ^ frame->me->stones;
     frame->first_turn = frame->tries++ ? frame->first_turn : turn;
     frame->nodes_before_last = prover->counter.nodes++;
     if (me->has_won)
-        return win_with(frame, turn, 0);
+        return record_win(frame, turn, 0);
 
     bool grew = me->score > frame->me->score;
-    int stones = 2 + earns_bonus(board->rules, grew, me->score, frame->them->score);
+    int stones = 2 + opponent_gets_bonus(board->rules, grew, me->score, frame->them->score);
     Verdict reply = verdict_by_counting(board, frame->them, me, stones);
     if (!reply.proof)
         reply = search(prover, frame, frame->them, me, stones);
     if (reply.proof == PROOF_LOSS && reply.stones == 2)
         reply.zone |= zone_that_withholds_bonus(board->rules, frame, me);
     if (reply.proof != PROOF_WIN)
-        return reply.proof ? win_with(frame, turn, reply.zone) : true;
+        return reply.proof ? record_win(frame, turn, reply.zone) : true;
     if (reply.stones == 3)
         reply.zone |= zone_that_keeps_bonus(board, frame, me, reply.zone);
     add_refutation(&frame->refutations, turn, frame->stones, reply.zone);
@@ -85,7 +85,8 @@ bool try_stones(Prover *prover, Frame *frame, Bits turn) {
 
 static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const GroupBounds *me) {
     int their_score = frame->them->score;
-    bool given = earns_bonus(board->rules, me->score > frame->me->score, me->score, their_score);
+    bool given =
+        opponent_gets_bonus(board->rules, me->score > frame->me->score, me->score, their_score);
     return !given && growing_gives_bonus(board, me, their_score) ? me->halo : 0;
 }
 
@@ -101,8 +102,8 @@ static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int l
     bool likeliest = !order;
     int priority[SLOTS];
     for (int seen = 0;; likeliest = false) {
-        needed = left > 1 ? open_next_stones(refutations, turn, allowed)
-                          : needed & open_last_stones(refutations, seen, turn);
+        needed = left > 1 ? candidate_next_stones(refutations, turn, allowed)
+                          : needed & unrefuted_last_stones(refutations, seen, turn);
         seen = refutations->length - (refutations->length == MAX_REFUTATIONS);
         if (!needed)
             return turn && !is_refuted(refutations, turn) && try_turn(prover, frame, me);
@@ -111,7 +112,7 @@ static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int l
                            cells_that_give_bonus(board, frame, me), frame->rating, priority);
             order = priority;
         }
-        int cell = first_by_priority(needed, order);
+        int cell = highest_priority_cell(needed, order);
         needed ^= bit(cell);
         allowed ^= bit(cell);
         GroupBounds next = cached_bounds_with(board, &prover->cache, me, cell);
@@ -137,8 +138,8 @@ static bool try_all_turns(Prover *prover, Frame *frame) {
            try_postponed(prover, frame);
 }
 
-/* Asking the guide takes as long as many nodes, so a proof that may be cheap is tried without it.
- */
+/* Tries all turns, the guide's first. Asking the guide takes as long as many nodes, so a proof that
+ * may be cheap is first tried without it. */
 static bool try_with_guide(Prover *prover, Frame *frame) {
     const Frame *parent = frame->parent;
     if (parent &&
@@ -175,7 +176,7 @@ static void search_frame(Prover *prover, Frame *frame) {
     }
 }
 
-static inline void open_frame(Prover *prover, Frame *frame, Frame *parent, const GroupBounds *me,
+static inline void init_frame(Prover *prover, Frame *frame, Frame *parent, const GroupBounds *me,
                               const GroupBounds *them, int stones) {
     const Endgame *endgame = prover->endgame;
     frame->parent = parent;
@@ -211,7 +212,7 @@ static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, cons
         if (known.proof)
             return known;
     }
-    open_frame(prover, &frame, parent, me, them, stones);
+    init_frame(prover, &frame, parent, me, them, stones);
     if (frame.bucket) {
         Verdict known = probe_table(prover, &frame);
         if (known.proof)
@@ -224,7 +225,7 @@ static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, cons
         Verdict known = probe_table(prover, &frame);
         if (known.proof)
             return known;
-        open_frame(prover, &frame, parent, me, them, stones); /* its entry has been replaced */
+        init_frame(prover, &frame, parent, me, them, stones); /* its entry has been replaced */
         search_frame(prover, &frame);
     }
     if (frame.verdict.proof && stones > 1)
@@ -239,8 +240,8 @@ static void start_search(Prover *prover, const State *state, Effort effort) {
     node_counter_start(&prover->counter, effort.budget, effort.nodes,
                        prover->endgame->nodes_per_budget_node);
     prover->is_parallel = effort.is_parallel;
-    prover->uses_symmetry =
-        effort.nodes > NODES_BETWEEN_POLLS && meets_own_images(board, state->mine, state->theirs);
+    prover->uses_symmetry = effort.nodes > NODES_BETWEEN_POLLS &&
+                            is_worth_using_symmetry(board, state->mine, state->theirs);
     prover->solved_elsewhere = NULL;
     prover->give_up_at = UINT64_MAX;
     prover->is_guided = prover->endgame->guide && effort.nodes > UNGUIDED_NODES;
@@ -253,7 +254,7 @@ Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
         return (Solution){.proof = PROOF_LOSS};
     start_search(prover, &state, effort);
     Frame frame;
-    open_frame(prover, &frame, NULL, &me, &them, state.left);
+    init_frame(prover, &frame, NULL, &me, &them, state.left);
     frame.hint = hint;
     search_frame(prover, &frame);
     node_counter_poll(&prover->counter);

@@ -4,7 +4,8 @@
  * once. A guide, if there is one, chooses among the winner's turns where a proof is costly.
  *
  * Threads search the same tree. Once the first turns of a position have failed, they share out the
- * rest (work_sharing.c). A thread leaves a position as soon as another has solved it. *
+ * rest (work_sharing.c). A thread leaves a position as soon as another has solved it.
+ *
  * Tried, with no gain: dominance between cells (a stronger stone can hurt by giving the bonus),
  * skipping interchangeable cells, bridges and virtual connections (two stones cut them), separate
  * regions, sharing patterns between threads, and conceding idle cells to the loser. */
@@ -60,7 +61,8 @@ typedef struct {
 /* Forgets all that this thread has learned, so that the next search is repeatable. */
 void prover_clear(Prover *prover);
 
-/* `state` starts a turn, and has an empty cell. `hint` is a turn to try first, or no stones. */
+/* Proves who wins, and finds a winning turn. `state` must start a turn and have an empty cell.
+ * `hint` is a turn to try first, or no stones. */
 Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort);
 
 /* Like `prover_solve`, but quicker, as it finds no winning turn. The board may be full. */

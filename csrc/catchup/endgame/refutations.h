@@ -43,7 +43,7 @@ static inline bool is_refuted(const Refutations *list, Bits turn) {
 }
 
 /* The cells that complete `turn` in a way that none of the refutations from `first` on meets. */
-static inline Bits open_last_stones(const Refutations *list, int first, Bits turn) {
+static inline Bits unrefuted_last_stones(const Refutations *list, int first, Bits turn) {
     Bits closed = 0;
     for (int i = first; i < list->length; i++) {
         Bits differs = (turn & list->zone[i]) ^ list->stones[i];
@@ -54,7 +54,7 @@ static inline Bits open_last_stones(const Refutations *list, int first, Bits tur
 }
 
 /* A small subset of `allowed`, such that any unrefuted completion of `turn` has a cell in it. */
-static inline Bits open_next_stones(const Refutations *list, Bits turn, Bits allowed) {
+static inline Bits candidate_next_stones(const Refutations *list, Bits turn, Bits allowed) {
     Bits fewest = allowed;
     for (int i = 0; i < list->length; i++)
         if ((turn & list->zone[i]) == list->stones[i] &&

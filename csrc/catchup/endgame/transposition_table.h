@@ -48,7 +48,7 @@ static inline ProofBucket *tt_bucket(const TranspositionTable *table, Bits mine,
     return &table->buckets[index < table->used ? index : index & table->mask >> 1];
 }
 
-/* PROOF_UNKNOWN unless an entry answers for a mover with `stones` to place. */
+/* Probes the bucket. The proof is unknown unless an entry holds for `stones` stones to place. */
 Verdict tt_find(ProofBucket *bucket, Bits mine, Bits theirs, int stones);
 
 void tt_store(ProofBucket *bucket, Bits mine, Bits theirs, Verdict verdict, uint64_t nodes);

@@ -3,7 +3,7 @@
 bool sample_is_valid(const Atlases *atlases, const Sample *sample) {
     if (sample->size < 2 || sample->size > LARGEST_SIZE || sample->rules > RULES_LEAD)
         return false;
-    Bits mine = cells_of(sample->stones[0]), theirs = cells_of(sample->stones[1]);
+    Bits mine = load_cells(sample->stones[0]), theirs = load_cells(sample->stones[1]);
     return !(mine & theirs) &&
            (mine | theirs) < atlases->of[sample->size][sample->rules].board->full;
 }
@@ -13,7 +13,8 @@ static void write_features(float *restrict to, const uint8_t *restrict features)
         to[feature] = (float)features[feature] * (1.0f / ONE);
 }
 
-/* `offsets` lead from the graph's numbers for each kind to the batch's. */
+/* Appends the empty cells' edges at `link`, and returns their end. `offsets` turn the graph's node
+ * numbers of each kind into the batch's. */
 static int32_t *write_cell_links(const Batch *batch, int32_t *link, const Board *board,
                                  const Graph *graph, const int offsets[NODE_KINDS]) {
     int32_t groups[SLOTS][DIRECTIONS];
@@ -58,8 +59,8 @@ static void write_nodes(const Batch *batch, const Graph *graph, NodeKind kind, i
     }
 }
 
-Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
-                           float policy[]) {
+SampleTargets targets_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
+                                float policy[]) {
     int end_turn = sample->placed ? sample->policy[SAMPLE_END_TURN] : 0, visits = end_turn;
     for (int node = 0; node < graph->first[MY_GROUP]; node++)
         visits += sample->policy[graph->cell[node]];
@@ -67,23 +68,23 @@ Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample 
     for (int node = 0; node < graph->first[MY_GROUP]; node++)
         policy[node] = share * sample->policy[graph->cell[node]];
     int margin =
-        count(cells_of(sample->final_largest[0])) - count(cells_of(sample->final_largest[1]));
-    return (Labelling){.value = sample->value,
-                       .final_margin =
-                           (sample->ease ? (float)sample->ease / EASE_ONE : (float)margin) /
-                           sample->size,
-                       .end_turn = share * (float)end_turn,
-                       .policy_weight = visits ? sample->policy_weight : 0,
-                       .placed = sample->placed != 0,
-                       .large_board = (float)atlas->large_board};
+        count(load_cells(sample->final_largest[0])) - count(load_cells(sample->final_largest[1]));
+    return (SampleTargets){.value = sample->value,
+                           .final_margin =
+                               (sample->ease ? (float)sample->ease / EASE_ONE : (float)margin) /
+                               sample->size,
+                           .end_turn = share * (float)end_turn,
+                           .policy_weight = visits ? sample->policy_weight : 0,
+                           .placed = sample->placed != 0,
+                           .large_board = (float)atlas->large_board};
 }
 
-static void write_labels(const Batch *batch, int index, const Atlas *atlas, const Graph *graph,
-                         const Sample *sample) {
+static void write_targets(const Batch *batch, int index, const Atlas *atlas, const Graph *graph,
+                          const Sample *sample) {
     int first = batch->first_node[index];
     for (int node = 0; node < graph->first[MY_GROUP]; node++)
         batch->ring_shape[first + node] = graph->ring_shape[node];
-    batch->labels[index] = labels_of_sample(atlas, graph, sample, &batch->policy[first]);
+    batch->labels[index] = targets_of_sample(atlas, graph, sample, &batch->policy[first]);
     write_features(&batch->overall[index * FEATURES], graph->overall);
 }
 
@@ -109,7 +110,7 @@ void batch_write(Batch *batch, const Atlases *atlases, const Sample samples[], i
                 offsets[other] = batch->first_node[other * length + i] - graph->first[other];
             write_nodes(batch, graph, kind, offsets[kind], &samples[i]);
             if (kind == EMPTY_CELL) {
-                write_labels(batch, i, atlas, graph, &samples[i]);
+                write_targets(batch, i, atlas, graph, &samples[i]);
                 link = write_cell_links(batch, link, atlas->board, graph, offsets);
             } else {
                 link = write_group_links(batch, link, graph, kind, offsets);

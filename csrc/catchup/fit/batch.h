@@ -11,13 +11,13 @@ enum { MAX_LINKS_PER_CELL = 2 * DIRECTIONS };
 typedef struct {
     float value, final_margin; /* the margin in board sizes */
     float end_turn, policy_weight, placed, large_board;
-} Labelling;
+} SampleTargets;
 
 /* Nodes are in order of kind, and then of sample. */
 typedef struct {
     int length;
     float *overall; /* FEATURES for each sample */
-    Labelling *labels;
+    SampleTargets *labels;
     int32_t *first_node; /* for each kind and sample, and then the number of nodes */
     /* For each node: */
     float *features;
@@ -28,7 +28,7 @@ typedef struct {
     int32_t *links;      /* the nodes' neighbours */
 } Batch;
 
-/* For each size and rule. */
+/* There is an atlas for each board size and rule set. */
 typedef struct {
     Atlas of[LARGEST_SIZE + 1][RULES_LEAD + 1];
 } Atlases;
@@ -36,11 +36,11 @@ typedef struct {
 /* Whether the sample is a state of an open game. */
 bool sample_is_valid(const Atlases *atlases, const Sample *sample);
 
-/* Also writes each empty cell's share of the policy. */
-Labelling labels_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
-                           float policy[]);
+/* Returns the sample's targets, and writes each empty cell's policy target into `policy`. */
+SampleTargets targets_of_sample(const Atlas *atlas, const Graph *graph, const Sample *sample,
+                                float policy[]);
 
-/* `graphs` is room for one graph a sample. The arrays need room for SLOTS nodes a sample. */
+/* Fills `batch`. Each sample needs room for SLOTS nodes there, and a scratch graph in `graphs`. */
 void batch_write(Batch *batch, const Atlases *atlases, const Sample samples[], int length,
                  Graph graphs[]);
 

@@ -38,7 +38,7 @@ void dense_write(const Atlases *atlases, const Sample *sample, DenseRow rows[SLO
     rows[NO_NODE].ring_shape[1] = (uint8_t)atlas->large_board;
 
     float policy[SLOTS];
-    Labelling labels = labels_of_sample(atlas, &graph, sample, policy);
+    SampleTargets labels = targets_of_sample(atlas, &graph, sample, policy);
     memset(targets, 0, SLOTS * sizeof *targets);
     for (int node = 0; node < graph.first[MY_GROUP]; node++)
         targets[node][0] = labels.policy_weight * policy[node];

@@ -20,7 +20,7 @@ typedef struct {
  * value and the margin. */
 enum { TARGETS_PER_ROW = 3 };
 
-/* The sample must be valid. */
+/* Writes a valid sample's inputs and targets as arrays of a fixed size. */
 void dense_write(const Atlases *atlases, const Sample *sample, DenseRow rows[SLOTS],
                  float targets[SLOTS][TARGETS_PER_ROW]);
 

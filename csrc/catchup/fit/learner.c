@@ -19,28 +19,28 @@ VECTOR_KERNEL float head_output(const Pass *pass, const Layer *heads, int head, 
 #endif
 }
 
-/* `slopes` has PASS_NODES for each head. Writes the slopes of the rows. */
-static void heads_backwards(Pass *pass, const Layer *heads, const float *slopes, Matrix rows,
-                            int length, Matrix row_slopes) {
-    for (int head = 0; head < heads->outputs; head++, slopes += PASS_NODES) {
+/* Backpropagates `grads`, which has PASS_NODES for each head, into `row_grads` and the gradient. */
+static void heads_backwards(Pass *pass, const Layer *heads, const float *grads, Matrix rows,
+                            int length, Matrix row_grads) {
+    for (int head = 0; head < heads->outputs; head++, grads += PASS_NODES) {
         float of_bias = 0;
         for (int row = 0; row < length; row++)
-            of_bias += slopes[row];
+            of_bias += grads[row];
         pass->gradient[heads->bias + head] += of_bias;
         for (int i = 0, at = heads->weights + head * heads->inputs; i < heads->inputs / FLOATS;
              i++) {
             Floats weights = ((Floats *)(pass->parameters + at))[i], total = {0};
             for (int row = 0; row < length; row++) {
-                Floats *to = &row_of(row_slopes, row)[i];
-                total += slopes[row] * row_of(rows, row)[i];
-                *to = slopes[row] * weights + (head ? *to : (Floats){0});
+                Floats *to = &row_of(row_grads, row)[i];
+                total += grads[row] * row_of(rows, row)[i];
+                *to = grads[row] * weights + (head ? *to : (Floats){0});
             }
             ((Floats *)(pass->gradient + at))[i] += total;
         }
     }
 }
 
-static float surprise(float share, float chance) {
+static float kl_term(float share, float chance) {
     return share > 0 ? share * logf(share / fmaxf(chance, 1e-30f)) : 0;
 }
 
@@ -48,37 +48,37 @@ static float cross_entropy(float logit, float target) {
     return fmaxf(logit, 0) - logit * target + log1pf(expf(-fabsf(logit)));
 }
 
-/* Each of these turns outputs into their slopes, and adds to `losses` unless that is NULL. */
+/* Each loss function overwrites its outputs with their gradients, and adds to `losses` if given. */
 
-static void judge_priors(float *logits, const float *shares, int cells, float *end_turn,
-                         const Labelling *label, float weight, Losses *losses) {
+static void policy_loss_and_grads(float *logits, const float *shares, int cells, float *end_turn,
+                                  const SampleTargets *label, float weight, Losses *losses) {
     float highest = label->placed ? *end_turn : logits[0];
     for (int i = 0; i < cells; i++)
         highest = logits[i] > highest ? logits[i] : highest;
     for (int i = 0; i < cells; i++)
-        logits[i] = odds(logits[i] - highest);
-    float total = *end_turn = label->placed ? odds(*end_turn - highest) : 0;
+        logits[i] = fast_exp(logits[i] - highest);
+    float total = *end_turn = label->placed ? fast_exp(*end_turn - highest) : 0;
     for (int i = 0; i < cells; i++)
         total += logits[i];
     for (int i = 0; losses && i <= cells; i++)
         losses->policy +=
-            label->policy_weight * (i < cells ? surprise(shares[i], logits[i] / total)
-                                              : surprise(label->end_turn, *end_turn / total));
+            label->policy_weight * (i < cells ? kl_term(shares[i], logits[i] / total)
+                                              : kl_term(label->end_turn, *end_turn / total));
     weight *= label->policy_weight;
     for (int i = 0; i < cells; i++)
         logits[i] = weight * (logits[i] / total - shares[i]);
     *end_turn = weight * (*end_turn / total - label->end_turn);
 }
 
-static void judge_position(float outputs[][PASS_NODES], int sample, const Labelling *label,
-                           Losses weights, Losses *losses) {
+static void value_losses_and_grads(float outputs[][PASS_NODES], int sample,
+                                   const SampleTargets *label, Losses weights, Losses *losses) {
     float *value = &outputs[VALUE_LOGIT][sample], *error = &outputs[ERROR_LOGIT][sample];
     float chance = sigmoid(*value), missed = chance - label->value;
     float margin = outputs[FINAL_MARGIN][sample] - label->final_margin;
     float capped = fminf(fmaxf(margin, -1), 1);
     if (losses) {
         losses->value +=
-            surprise(label->value, chance) + surprise(1 - label->value, sigmoid(-*value));
+            kl_term(label->value, chance) + kl_term(1 - label->value, sigmoid(-*value));
         losses->final_margin += capped * (margin - capped / 2);
         losses->error += cross_entropy(*error, fabsf(missed));
     }
@@ -87,7 +87,7 @@ static void judge_position(float outputs[][PASS_NODES], int sample, const Labell
     *error = (float)weights.error * (sigmoid(*error) - fabsf(missed));
 }
 
-static void judge_ownership(Learner *learner, int nodes, float weight, Losses *losses) {
+static void ownership_loss_and_grads(Learner *learner, int nodes, float weight, Losses *losses) {
     for (int side = 0; side < 2; side++) {
         float *logits = learner->logits[ENDS_IN_MINE + side];
         for (int node = 0; losses && node < nodes; node++)
@@ -104,8 +104,8 @@ static void run_pass(Learner *learner, Losses weights, Losses *losses) {
     const Batch *batch = pass->batch;
     const Layout *layout = &pass->layout;
     pass_forward(pass);
-    Matrix rows = node_rows(pass, pass->stages[layout->shape.rounds].rows);
-    Matrix contexts = summaries(pass, pass->stages[layout->shape.rounds + 1].summary);
+    Matrix rows = node_matrix(pass, pass->stages[layout->shape.rounds].rows);
+    Matrix contexts = summary_matrix(pass, pass->stages[layout->shape.rounds + 1].summary);
     int nodes = batch->first_node[NODE_KINDS * batch->length];
     for (int node = 0; node < nodes; node++)
         for (int head = 0; head < NODE_HEADS; head++)
@@ -118,18 +118,18 @@ static void run_pass(Learner *learner, Losses weights, Losses *losses) {
         for (int head = 0; head < CONTEXT_HEADS; head++)
             overall[head][i] = head_output(pass, &layout->context_heads, head, row_of(contexts, i));
         int first = batch->first_node[i];
-        judge_priors(&learner->logits[MOVE_LOGIT][first], &batch->policy[first],
-                     batch->first_node[i + 1] - first, &overall[END_TURN_LOGIT][i],
-                     &batch->labels[i], (float)weights.policy, losses);
-        judge_position(overall, i, &batch->labels[i], weights, losses);
+        policy_loss_and_grads(&learner->logits[MOVE_LOGIT][first], &batch->policy[first],
+                              batch->first_node[i + 1] - first, &overall[END_TURN_LOGIT][i],
+                              &batch->labels[i], (float)weights.policy, losses);
+        value_losses_and_grads(overall, i, &batch->labels[i], weights, losses);
     }
-    judge_ownership(learner, nodes, (float)weights.ends_largest, losses);
+    ownership_loss_and_grads(learner, nodes, (float)weights.ends_largest, losses);
     if (losses)
         return;
     heads_backwards(pass, &layout->node_heads, (float *)learner->logits, rows, nodes,
-                    node_rows(pass, pass->row_slopes));
+                    node_matrix(pass, pass->row_grads));
     heads_backwards(pass, &layout->context_heads, (float *)overall, contexts, batch->length,
-                    summaries(pass, pass->summary_slopes));
+                    summary_matrix(pass, pass->summary_grads));
     pass_backward(pass);
 }
 
@@ -147,7 +147,7 @@ static void run_passes(Learner *learner, FitInput fit_input, Losses weights, Los
     learner->pass.layout = layout_of(fit_input.shape);
     learner->pass.parameters = fit_input.parameters;
     learner->pass.batch = &batch;
-    pass_prepare(&learner->pass);
+    pass_transpose_weights(&learner->pass);
     for (int done = 0; done < fit_input.length; done += PASS_SAMPLES) {
         int length =
             fit_input.length - done < PASS_SAMPLES ? fit_input.length - done : PASS_SAMPLES;

@@ -4,7 +4,7 @@
 
 #include "catchup/fit/pass.h"
 
-/* In nats, summed over the samples. The first two are 0 for the samples' own figures. */
+/* The losses in nats, summed over the samples. The first two are KL divergences. */
 typedef struct {
     double value, policy, ends_largest, final_margin, error;
 } Losses;
@@ -16,7 +16,7 @@ typedef struct {
     _Alignas(64) float features[PASS_NODES * FEATURES];
     float overall[PASS_SAMPLES * FEATURES], policy[PASS_NODES], ends_largest[2 * PASS_NODES];
     float logits[NODE_HEADS][PASS_NODES];
-    Labelling labels[PASS_SAMPLES];
+    SampleTargets labels[PASS_SAMPLES];
     int32_t first_node[NODE_KINDS * PASS_SAMPLES + 1], ring_shape[PASS_NODES];
     int32_t first_link[PASS_NODES + 1], links[PASS_NODES * MAX_LINKS_PER_CELL];
 } Learner;

@@ -10,7 +10,7 @@ VECTOR_KERNEL Floats multiply_add(float a, Floats b, Floats sum) {
 #endif
 }
 
-/* As much of a product as the registers hold. `a` has `down` between rows, `along` within them. */
+/* Adds one register-sized tile of a product. `down` and `along` are the strides of `a`. */
 VECTOR_KERNEL void add_tile(Matrix to, const float *a, ptrdiff_t down, ptrdiff_t along, Matrix b,
                             int rows, int inner) {
     Floats sums[MAX_ROWS][VECTORS_AT_ONCE];
@@ -34,8 +34,8 @@ VECTOR_KERNEL void add_tiles(Matrix to, const float *a, ptrdiff_t down, ptrdiff_
 #pragma GCC unroll 4
         for (int at_once = MAX_ROWS; at_once; at_once /= 2)
             for (; row + at_once <= rows; row += at_once)
-                add_tile(part_of(to, row, column), a + row * down, down, along,
-                         part_of(b, 0, column), at_once, inner);
+                add_tile(submatrix(to, row, column), a + row * down, down, along,
+                         submatrix(b, 0, column), at_once, inner);
     }
 }
 
@@ -46,6 +46,6 @@ void add_product(Matrix to, Matrix a, Matrix b, int rows, int inner, int columns
 void add_transposed_product(Matrix to, Matrix a, Matrix b, int rows, int inner, int columns) {
     enum { IN_CACHE = 64 };
     for (int k = 0; k < inner; k += IN_CACHE)
-        add_tiles(to, part_of(a, k, 0).at, 1, a.stride, part_of(b, k, 0), rows,
+        add_tiles(to, submatrix(a, k, 0).at, 1, a.stride, submatrix(b, k, 0), rows,
                   inner - k < IN_CACHE ? inner - k : IN_CACHE, columns);
 }

@@ -27,32 +27,32 @@ VECTOR_KERNEL Floats *row_of(Matrix matrix, int row) {
     return (Floats *)(matrix.at + (ptrdiff_t)row * matrix.stride);
 }
 
-VECTOR_KERNEL Matrix part_of(Matrix matrix, int row, int column) {
+VECTOR_KERNEL Matrix submatrix(Matrix matrix, int row, int column) {
     return (Matrix){(float *)row_of(matrix, row) + column, matrix.stride};
 }
 
-VECTOR_KERNEL Floats where(FloatMarks marks, Floats values) {
+VECTOR_KERNEL Floats masked(FloatMarks marks, Floats values) {
     return (Floats)(marks & (FloatMarks)values);
 }
 
-VECTOR_KERNEL Floats at_least(Floats a, Floats b) {
+VECTOR_KERNEL Floats max_floats(Floats a, Floats b) {
 #if defined(__AVX512F__)
     return _mm512_max_ps(a, b);
 #elif defined(__AVX2__)
     return _mm256_max_ps(a, b);
 #else
-    return where(a > b, a) + where(a <= b, b);
+    return masked(a > b, a) + masked(a <= b, b);
 #endif
 }
 
 VECTOR_KERNEL Floats clamped(Floats values, float low, float high) {
-    return -at_least(-at_least(values, low + (Floats){0}), -high + (Floats){0});
+    return -max_floats(-max_floats(values, low + (Floats){0}), -high + (Floats){0});
 }
 
 /* `to` += `a` times `b`, where `a` is `rows` by `inner`, and `columns` is a multiple of BLOCK. */
 void add_product(Matrix to, Matrix a, Matrix b, int rows, int inner, int columns);
 
-/* The same with the transpose of `a`, which is `inner` by `rows`. */
+/* `to` += the transpose of `a` times `b`, where `a` is `inner` by `rows`. */
 void add_transposed_product(Matrix to, Matrix a, Matrix b, int rows, int inner, int columns);
 
 #endif

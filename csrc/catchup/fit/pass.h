@@ -11,7 +11,7 @@ enum { PASS_SAMPLES = 8, PASS_NODES = PASS_SAMPLES * SLOTS }; /* few enough to s
 /* The search's sums wrap round at 8, so the loss has a penalty on the square of a sum's excess. */
 static const float SAFE_SUM = 6, PENALTY = 0.01f;
 
-/* What a stage leaves for the way back. A slope is the loss's derivative by that number. */
+/* What a stage's forward pass saves for the backward pass. */
 typedef struct {
     _Alignas(64) float sums[PASS_NODES * MAX_WIDTH];
     float rows[PASS_NODES * 2 * MAX_WIDTH]; /* each followed by the sum of its neighbours' */
@@ -24,28 +24,28 @@ typedef struct {
     Layout layout;
     const Batch *batch;
     float *parameters;
-    float *gradient;                               /* slopes are added to it */
+    float *gradient;                               /* the backward pass adds to it */
     _Alignas(64) float transposed[MAX_PARAMETERS]; /* the matrices, with a row for each output */
     float first_sums[PASS_SAMPLES * MAX_WIDTH];
     StageRecord stages[2 + MAX_ROUNDS]; /* the one after the last has only the final context */
-    float row_slopes[PASS_NODES * 2 * MAX_WIDTH], sum_slopes[PASS_NODES * MAX_WIDTH];
-    float summary_slopes[PASS_SAMPLES * MAX_SUMMARY];
+    float row_grads[PASS_NODES * 2 * MAX_WIDTH], sum_grads[PASS_NODES * MAX_WIDTH];
+    float summary_grads[PASS_SAMPLES * MAX_SUMMARY];
 } Pass;
 
-static inline Matrix node_rows(const Pass *pass, float *at) {
+static inline Matrix node_matrix(const Pass *pass, float *at) {
     return (Matrix){at, 2 * pass->layout.shape.width};
 }
 
-static inline Matrix summaries(const Pass *pass, float *at) {
+static inline Matrix summary_matrix(const Pass *pass, float *at) {
     return (Matrix){at, pass->layout.stages->to_context.inputs};
 }
 
-/* After each change of the parameters. */
-void pass_prepare(Pass *pass);
+/* Call this after each change of the parameters. */
+void pass_transpose_weights(Pass *pass);
 
 void pass_forward(Pass *pass);
 
-/* From the slopes of the last rows, and of the final context at the start of `summary_slopes`. */
+/* Backpropagates from `row_grads`, and from the final context's at the start of `summary_grads`. */
 void pass_backward(Pass *pass);
 
 #endif

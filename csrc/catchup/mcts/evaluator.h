@@ -1,11 +1,11 @@
-/* What a search by playouts asks of them. */
+/* The interface through which the RAVE search gets priors and playouts. */
 #ifndef CATCHUP_MCTS_EVALUATOR_H
 #define CATCHUP_MCTS_EVALUATOR_H
 
 #include "catchup/rules/labels.h"
 #include "catchup/rules/ranked_move.h"
 
-/* Indexed like the labels of the position that was played out. */
+/* The result of one playout. The sides are numbered as in its `LabelledState`. */
 typedef struct {
     float value;    /* side 0's result */
     Bits stones[2]; /* the cells that each side came to hold; they feed RAVE */

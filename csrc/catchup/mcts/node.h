@@ -15,14 +15,14 @@ typedef struct {
     uint8_t page;         /* above 0 if this only holds further moves of the state's node */
     uint8_t proof_attempts;
     atomic_bool locked;
-    /* In its chain. Until it is, other threads read nothing else of the node. It must come last. */
+    /* Set once the node is in its chain. Until then others read nothing else. It must be last. */
     atomic_bool is_published;
 } Node;
 
 enum { NO_MOVE = 255 };
 
 /* The prior of a move that is not open. */
-static const float CLOSED = -1e30f;
+static const float CLOSED_PRIOR = -1e30f;
 
 /* Counts are halved here, well below where a float stops counting in ones. */
 static const float HALVE_VISITS_AT = 1 << 22;

@@ -44,13 +44,13 @@ void node_table_clear(NodeTable *table) {
     table->is_recycling = false;
 }
 
-static uint32_t available_node(const NodeTable *table, uint32_t place) {
+static uint32_t available_node_index(const NodeTable *table, uint32_t place) {
     return table->is_recycling ? table->recycled[place] : 1 + place;
 }
 
-Node *node_table_take(NodeTable *table, const State *state, int page) {
+Node *node_table_allocate(NodeTable *table, const State *state, int page) {
     uint32_t place = atomic_fetch_add_explicit(&table->taken, 1, memory_order_relaxed);
-    Node *node = node_at(table, available_node(table, place));
+    Node *node = node_at(table, available_node_index(table, place));
     /* An old link may lead another thread here, which reads `is_published`. So it is set apart. */
     Node fresh = {.state = *state, .winning_move = NO_MOVE, .page = (uint8_t)page};
     memcpy(node, &fresh, offsetof(Node, is_published));
@@ -58,7 +58,7 @@ Node *node_table_take(NodeTable *table, const State *state, int page) {
     return node;
 }
 
-Node *node_table_add(NodeTable *table, Node *node) {
+Node *node_table_publish(NodeTable *table, Node *node) {
     _Atomic uint32_t *chain = node_table_chain(table, &node->state);
     uint32_t index = (uint32_t)((size_t)((char *)node - table->nodes) / table->node_size);
     uint32_t first = atomic_load_explicit(chain, memory_order_acquire);
@@ -72,15 +72,15 @@ Node *node_table_add(NodeTable *table, Node *node) {
     return node;
 }
 
-static bool includes(Bits whole, Bits part) { return !(part & ~whole); }
+static bool is_superset(Bits whole, Bits part) { return !(part & ~whole); }
 
-/* How much would be lost with a node. */
-static uint64_t worth(const NodeTable *table, const Node *node) {
+/* How much would be lost by evicting a node. It is 0 if the game can no longer reach the node. */
+static uint64_t keep_priority(const NodeTable *table, const Node *node) {
     const State *anchor = &table->anchor, *state = &node->state;
     bool same_mover =
-        includes(state->mine, anchor->mine) && includes(state->theirs, anchor->theirs);
+        is_superset(state->mine, anchor->mine) && is_superset(state->theirs, anchor->theirs);
     bool other_mover =
-        includes(state->theirs, anchor->mine) && includes(state->mine, anchor->theirs);
+        is_superset(state->theirs, anchor->mine) && is_superset(state->mine, anchor->theirs);
     if (!is_published(node) || !(same_mover || other_mover))
         return 0;
     /* The anchor and the stones of its winning turn are the answer itself. */
@@ -111,7 +111,7 @@ static uint32_t next_victim(NodeTable *table) {
     for (int seen = 0; least && seen < VICTIMS_COMPARED; seen++) {
         table->next_victim = table->next_victim + 1 < table->capacity ? table->next_victim + 1 : 1;
         __builtin_prefetch(node_at(table, (table->next_victim + PREFETCHED) % table->capacity));
-        uint64_t value = worth(table, node_at(table, table->next_victim));
+        uint64_t value = keep_priority(table, node_at(table, table->next_victim));
         if (value < least || !victim) {
             least = value;
             victim = table->next_victim;
@@ -125,7 +125,7 @@ void node_table_make_room(NodeTable *table) {
     if (node_table_has_room(table))
         return;
     for (uint32_t place = table->taken; place < table->available; place++)
-        node_at(table, available_node(table, place))->is_published = false;
+        node_at(table, available_node_index(table, place))->is_published = false;
     uint32_t most = table->capacity / NODES_PER_SWEPT, wanted = table->reserve + MAX_SWEEP;
     table->available = wanted < most ? wanted : most;
     for (uint32_t place = 0; place < table->available; place++) {

@@ -26,7 +26,7 @@ typedef struct {
     atomic_bool is_sweeping;
 } NodeTable;
 
-/* Takes `bytes`, or a little more if they are too few. `reserve` is how many nodes all threads
+/* Allocates `bytes`, or a little more if they are too few. `reserve` is how many nodes all threads
  * together may add once they have seen that there is room. False if there is no memory. */
 bool node_table_init(NodeTable *table, size_t node_size, uint32_t reserve, size_t bytes);
 void node_table_free(NodeTable *table);
@@ -37,7 +37,7 @@ static inline bool node_table_has_room(const NodeTable *table) {
     return taken + table->reserve <= table->available;
 }
 
-/* Gives up nodes unless there is room. No other thread may be inside. */
+/* Evicts the least useful nodes if the table is full. No other thread may be inside. */
 void node_table_make_room(NodeTable *table);
 
 /* Returns once there is room. Until this thread leaves, every node stays where it is. */
@@ -73,11 +73,11 @@ static inline Node *node_table_find(const NodeTable *table, const State *state, 
     return find_in_chain(table, first, state, page);
 }
 
-/* A node with only its `Node` set up, and no move open. Nobody can find it yet. */
-Node *node_table_take(NodeTable *table, const State *state, int page);
+/* Returns a new node with only its `Node` set up, and no move open. Nobody can find it yet. */
+Node *node_table_allocate(NodeTable *table, const State *state, int page);
 
-/* Lets others find a node that was taken. If another thread has added its twin in the meantime,
- * that is returned in its place. */
-Node *node_table_add(NodeTable *table, Node *node);
+/* Lets other threads find a new node. If one of them has published the same state and page in the
+ * meantime, that node is returned in its place. */
+Node *node_table_publish(NodeTable *table, Node *node);
 
 #endif

@@ -6,7 +6,8 @@ enum { VISITS_TO_FOLLOW = 4 };
 
 static const double LEAST_SHARE = 1.0 / 48; /* so it evaluates at most 48 states */
 
-static void add_leaf(const Tree *tree, const State *state, double share, float total[SLOTS]) {
+static void add_leaf_ownership(const Tree *tree, const State *state, double share,
+                               float total[SLOTS]) {
     float cells[SLOTS] = {0};
     if (empty_cells(tree->board, state)) {
         net_ownership(tree->net, state, cells);
@@ -21,8 +22,7 @@ static void add_leaf(const Tree *tree, const State *state, double share, float t
         total[cell] += (float)share * cells[cell];
 }
 
-/* By the square of their visits, which leaves out most moves that were only tried. Returns the sum.
- */
+/* Weights each move by its squared visits, dropping the barely tried. Returns the weights' sum. */
 static double weigh_moves(const Tree *tree, const Node *node, double share, double weights[SLOTS]) {
     Tally tallies[SLOTS] = {0};
     puct_tally_moves(&tree->table, node, tallies);
@@ -43,21 +43,22 @@ static double weigh_moves(const Tree *tree, const Node *node, double share, doub
     return kept;
 }
 
-/* `share` is negative where the opponent of the first mover is to move. */
-static void add_lines(const Tree *tree, State state, double share, float total[SLOTS]) {
+/* Adds `share` times the subtree's ownership. `share` is negative if the root's opponent moves. */
+static void add_subtree_ownership(const Tree *tree, State state, double share, float total[SLOTS]) {
     const Node *node = node_table_find(&tree->table, &state, 0);
     double weights[SLOTS], size = share < 0 ? -share : share;
     double sum = node && size >= LEAST_SHARE ? weigh_moves(tree, node, size, weights) : 0;
     if (!sum)
-        add_leaf(tree, &state, share, total);
+        add_leaf_ownership(tree, &state, share, total);
     for (int move = 0; sum && move < SLOTS; move++)
         if (weights[move]) {
             State next = play(tree->board, state, move);
-            add_lines(tree, next, (next.placed ? share : -share) * weights[move] / sum, total);
+            add_subtree_ownership(tree, next, (next.placed ? share : -share) * weights[move] / sum,
+                                  total);
         }
 }
 
 void read_ownership(const Tree *tree, State state, float ownership[SLOTS]) {
     memset(ownership, 0, SLOTS * sizeof *ownership);
-    add_lines(tree, state, 1, ownership);
+    add_subtree_ownership(tree, state, 1, ownership);
 }

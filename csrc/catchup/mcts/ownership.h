@@ -4,8 +4,8 @@
 
 #include "catchup/mcts/tree.h"
 
-/* For the mover, as `net_ownership` gives it: a mean over the ends of the tree's main lines. It is
- * worked out here, so that the search spends nothing on it. The game may be over. */
+/* Writes the mover's ownership of each cell: the mean of `net_ownership` over the ends of the
+ * tree's main lines. The search itself spends nothing on it. The game may be over. */
 void read_ownership(const Tree *tree, State state, float ownership[SLOTS]);
 
 #endif

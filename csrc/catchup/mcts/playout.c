@@ -3,7 +3,7 @@
 enum {
     CELLS_COMPARED = 10, /* for each stone of an informed playout */
     DRAW_BITS = 12,
-    DRAWS_A_WORD = 64 / DRAW_BITS,
+    DRAWS_PER_WORD = 64 / DRAW_BITS,
     LEAST_URGENCY = 40, /* keeps every cell's prior above nothing */
 };
 
@@ -15,13 +15,13 @@ typedef struct {
     int score;
 } Player;
 
-KERNEL void place(const Board *board, Player *player, int cell) {
+KERNEL void place_for_player(const Board *board, Player *player, int cell) {
     int group_size = label_stone(board, player->labels, player->stones, cell);
     player->stones |= bit(cell);
     player->score = group_size > player->score ? group_size : player->score;
 }
 
-KERNEL Outcome count_up(const Board *board, const Player *me, const Player *them, int mover) {
+KERNEL Outcome final_outcome(const Board *board, const Player *me, const Player *them, int mover) {
     bool won = me->score != them->score ? me->score > them->score
                                         : outranks(board, me->stones, them->stones);
     Outcome outcome = {.value = (float)(won != mover)};
@@ -46,27 +46,29 @@ KERNEL Deck shuffle(uint8_t cells[SLOTS], Bits empty, uint64_t entropy) {
     return (Deck){cells, cells + size};
 }
 
-/* Returns whether the opponent has the bonus. */
-KERNEL bool deal_short_turn(const Board *board, Deck *deck, Player *player, int their_score,
-                            int stones, bool grew) {
+/* Places up to `stones` of the deck's next cells. Returns whether the opponent gets the bonus. */
+KERNEL bool play_deck_turn(const Board *board, Deck *deck, Player *player, int their_score,
+                           int stones, bool grew) {
     int before = player->score;
     for (; stones && deck->next < deck->end; stones--)
-        place(board, player, *deck->next++);
-    return earns_bonus(board->rules, grew | (player->score > before), player->score, their_score);
+        place_for_player(board, player, *deck->next++);
+    return opponent_gets_bonus(board->rules, grew | (player->score > before), player->score,
+                               their_score);
 }
 
-/* Needs three cells. The first two stones do not wait for the bonus, so they overlap with the work
- * of the opponent's turn. */
-KERNEL bool deal_turn(const Board *board, Deck *deck, Player *player, int their_score, bool bonus) {
+/* Like `play_deck_turn` for a whole turn, when the deck has at least three cells. The first two
+ * stones do not wait for the bonus, so they overlap with the work of the opponent's turn. */
+KERNEL bool play_deck_turn_unchecked(const Board *board, Deck *deck, Player *player,
+                                     int their_score, bool bonus) {
     int before = player->score;
-    place(board, player, *deck->next++);
-    place(board, player, *deck->next++);
+    place_for_player(board, player, *deck->next++);
+    place_for_player(board, player, *deck->next++);
     if (bonus)
-        place(board, player, *deck->next++);
-    return earns_bonus(board->rules, player->score > before, player->score, their_score);
+        place_for_player(board, player, *deck->next++);
+    return opponent_gets_bonus(board->rules, player->score > before, player->score, their_score);
 }
 
-static Outcome play_uniform(const Evaluator *self, LabelledState *position, Random *random) {
+static Outcome uniform_playout(const Evaluator *self, LabelledState *position, Random *random) {
     const Board *board = ((const Playouts *)self)->board;
     const State *state = &position->state;
     Player me = {&position->labels[position->mover], state->mine, state->my_score};
@@ -74,16 +76,16 @@ static Outcome play_uniform(const Evaluator *self, LabelledState *position, Rand
     uint8_t cells[SLOTS];
     Deck deck = shuffle(cells, empty_cells(board, state), random_next(random));
 
-    bool bonus = deal_short_turn(board, &deck, &me, them.score, state->left, state->grew);
+    bool bonus = play_deck_turn(board, &deck, &me, them.score, state->left, state->grew);
     while (deck.end - deck.next >= 6) {
-        bonus = deal_turn(board, &deck, &them, me.score, bonus);
-        bonus = deal_turn(board, &deck, &me, them.score, bonus);
+        bonus = play_deck_turn_unchecked(board, &deck, &them, me.score, bonus);
+        bonus = play_deck_turn_unchecked(board, &deck, &me, them.score, bonus);
     }
     while (deck.next < deck.end) {
-        bonus = deal_short_turn(board, &deck, &them, me.score, 2 + bonus, false);
-        bonus = deal_short_turn(board, &deck, &me, them.score, 2 + bonus, false);
+        bonus = play_deck_turn(board, &deck, &them, me.score, 2 + bonus, false);
+        bonus = play_deck_turn(board, &deck, &me, them.score, 2 + bonus, false);
     }
-    return count_up(board, &me, &them, position->mover);
+    return final_outcome(board, &me, &them, position->mover);
 }
 
 /* The empty cells in no order, and what lies around each. */
@@ -97,7 +99,7 @@ KERNEL int draw_urgent(const Rings *rings, Bag *bag, unsigned size, int side, Ra
     uint64_t entropy = 0;
     unsigned best = 0;
     for (unsigned draw = 0; draw < CELLS_COMPARED; draw++) {
-        entropy = draw % DRAWS_A_WORD ? entropy >> DRAW_BITS : random_next(random);
+        entropy = draw % DRAWS_PER_WORD ? entropy >> DRAW_BITS : random_next(random);
         unsigned index = (entropy & ((1 << DRAW_BITS) - 1)) * size >> DRAW_BITS;
         unsigned urgency = urgency_at(rings, &bag->rings[0], &bag->rings[1], bag->cell[index]);
         unsigned ranked = urgency << 16 | draw << 8 | index;
@@ -109,22 +111,25 @@ KERNEL int draw_urgent(const Rings *rings, Bag *bag, unsigned size, int side, Ra
     return cell;
 }
 
-KERNEL bool draw_turn(const Playouts *playouts, Bag *bag, unsigned *size, int side, Player *player,
-                      int their_score, int stones, bool grew, Random *random) {
+/* Places up to `stones` by `draw_urgent`. Returns whether the opponent gets the bonus. */
+KERNEL bool play_urgent_turn(const Playouts *playouts, Bag *bag, unsigned *size, int side,
+                             Player *player, int their_score, int stones, bool grew,
+                             Random *random) {
     const Board *board = playouts->board;
     int before = player->score;
     if (*size >= 2 && stones >= 2) {
-        place(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
-        place(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
+        place_for_player(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
+        place_for_player(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
         stones -= 2;
     }
     if (stones && *size)
-        place(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
-    return earns_bonus(board->rules, grew | (player->score > before), player->score, their_score);
+        place_for_player(board, player, draw_urgent(playouts->rings, bag, (*size)--, side, random));
+    return opponent_gets_bonus(board->rules, grew | (player->score > before), player->score,
+                               their_score);
 }
 
-static Outcome play_informed(const Evaluator *self, LabelledState *position,
-                             Random *shared_random) {
+static Outcome informed_playout(const Evaluator *self, LabelledState *position,
+                                Random *shared_random) {
     const Playouts *playouts = (const Playouts *)self;
     const State *state = &position->state;
     Player me = {&position->labels[position->mover], state->mine, state->my_score};
@@ -139,10 +144,12 @@ static Outcome play_informed(const Evaluator *self, LabelledState *position,
     Random random = {random_next(shared_random)};
     int stones = state->left;
     for (bool grew = state->grew; size; grew = false) {
-        stones = 2 + draw_turn(playouts, &bag, &size, 0, &me, them.score, stones, grew, &random);
-        stones = 2 + draw_turn(playouts, &bag, &size, 1, &them, me.score, stones, false, &random);
+        stones =
+            2 + play_urgent_turn(playouts, &bag, &size, 0, &me, them.score, stones, grew, &random);
+        stones =
+            2 + play_urgent_turn(playouts, &bag, &size, 1, &them, me.score, stones, false, &random);
     }
-    return count_up(playouts->board, &me, &them, position->mover);
+    return final_outcome(playouts->board, &me, &them, position->mover);
 }
 
 static void uniform_priors(const Evaluator *self, const State *state, float priors[SLOTS]) {
@@ -172,14 +179,14 @@ static void informed_priors(const Evaluator *self, const State *state, float pri
 }
 
 Playouts playouts_create(const Board *board, const Rings *rings) {
-    Evaluator informed = {informed_priors, play_informed};
-    Evaluator uniform = {uniform_priors, play_uniform};
+    Evaluator informed = {informed_priors, informed_playout};
+    Evaluator uniform = {uniform_priors, uniform_playout};
     return (Playouts){rings ? informed : uniform, board, rings};
 }
 
 uint64_t playouts_won(const Playouts *playouts, State state, uint64_t games, uint64_t seed) {
     Random random = random_seeded(seed, 0);
-    LabelledState start = labelled(playouts->board, state);
+    LabelledState start = labelled_state_of(playouts->board, state);
     uint64_t won = 0;
     while (games--) {
         LabelledState position = start;

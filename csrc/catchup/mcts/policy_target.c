@@ -11,7 +11,7 @@ static const float NOISE_SHARE = 0.2f;
 /* Below 1, so that the search still prefers one order and need not evaluate all of them. */
 static const float LATER_STONE_CREDIT = 0.5f;
 
-void add_noise(Tree *tree, Node *root, float noise[SLOTS]) {
+void add_root_noise(Tree *tree, Node *root, float noise[SLOTS]) {
     float total = 1e-9f;
     for (Bits moves = root->open; moves;)
         total += noise[take_lowest(&moves)] = (float)pow(random_fraction(&tree->random), 8);
@@ -20,7 +20,7 @@ void add_noise(Tree *tree, Node *root, float noise[SLOTS]) {
     for (int index = 0; index < node->moves; index++) {
         PuctNode *page = pages[index / EDGES];
         int edge = index % EDGES, move = page->move[edge];
-        if (page->prior[edge] != CLOSED)
+        if (page->prior[edge] != CLOSED_PRIOR)
             page->prior[edge] += noise[move] =
                 NOISE_SHARE * (noise[move] / total - page->prior[edge]);
     }
@@ -37,7 +37,7 @@ static void prune_visits(const Tree *tree, const PuctNode *node, const float noi
         for (int edge = 0; edge < EDGES; edge++) {
             const PuctNode *page = pages[count];
             int move = page->move[edge];
-            if (page->prior[edge] == CLOSED)
+            if (page->prior[edge] == CLOSED_PRIOR)
                 continue;
             utility[move] = page->value[edge] + tree->params.margin_weight * page->margin[edge];
             bonus[move] = exploration * (page->prior[edge] - noise[move]);

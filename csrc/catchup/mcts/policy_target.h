@@ -1,4 +1,4 @@
-/* What a search teaches about the priors of its root. */
+/* Root noise for self-play, and the policy target that a search's visits give. */
 #ifndef CATCHUP_MCTS_POLICY_TARGET_H
 #define CATCHUP_MCTS_POLICY_TARGET_H
 
@@ -7,7 +7,7 @@
 
 /* Lifts a few of a guided root's priors, so that the model can find out that it underrates them.
  * Writes what each was raised by. */
-void add_noise(Tree *tree, Node *root, float noise[SLOTS]);
+void add_root_noise(Tree *tree, Node *root, float noise[SLOTS]);
 
 /* Writes the visits that each open move would have had without that noise, and returns the best. */
 int visits_without_noise(const Tree *tree, const Node *root, const float noise[SLOTS],

@@ -4,11 +4,11 @@
 
 enum { MAX_STONES_FOR_SYMMETRY = 8 }; /* games are hardly ever symmetric after that */
 
-enum { BETWEEN_RECOUNTS = 256 }; /* simulations, over which rounding errors may add up */
+enum { RECOMPUTE_INTERVAL = 256 }; /* simulations, over which rounding errors may add up */
 
 static const float USUAL_ERROR = 0.1f;
 
-static float weight_of(const Tree *tree, float error) {
+static float uncertainty_weight(const Tree *tree, float error) {
     return 1 / (1 + tree->params.uncertainty_weighting * (error / USUAL_ERROR - 1));
 }
 
@@ -39,7 +39,7 @@ static void fill_page(PuctNode *page, const Evaluation *evaluation, Bits open) {
         int32_t ranked = evaluation->ranked[index < evaluation->moves ? index : 0];
         page->move[edge] = (uint8_t)move_of_ranked(ranked);
         bool is_open = index < evaluation->moves && open & bit(page->move[edge]);
-        page->prior[edge] = is_open ? score_of_ranked(ranked) : CLOSED;
+        page->prior[edge] = is_open ? score_of_ranked(ranked) : CLOSED_PRIOR;
     }
     for (int edge = 0; edge < EDGES; edge++) {
         page->visits[edge] = page->value[edge] = page->margin[edge] = 0;
@@ -48,7 +48,7 @@ static void fill_page(PuctNode *page, const Evaluation *evaluation, Bits open) {
 }
 
 Node *puct_add_node(Tree *tree, const State *state) {
-    PuctNode *node = (PuctNode *)node_table_take(&tree->table, state, 0);
+    PuctNode *node = (PuctNode *)node_table_allocate(&tree->table, state, 0);
     prefetch_node(node);
     Evaluation evaluation;
     net_evaluate(tree->net, state, tree->params.policy_sharpness, &evaluation);
@@ -56,17 +56,17 @@ Node *puct_add_node(Tree *tree, const State *state) {
     for (int index = 0; index < evaluation.moves; index++)
         node->base.open |= bit(move_of_ranked(evaluation.ranked[index]));
     node->evaluation = (Outlook){evaluation.value, evaluation.margin};
-    node->own_weight = weight_of(tree, evaluation.error);
+    node->own_weight = uncertainty_weight(tree, evaluation.error);
     node->weight = node->tried = 0;
     node->moves = (uint8_t)evaluation.moves;
     node->pages = 1;
     node->walkers = 0;
-    recount(&tree->table, node, &tree->params);
+    recompute_mean(&tree->table, node, &tree->params);
     fill_page(node, &evaluation, node->base.open);
-    return node_table_add(&tree->table, &node->base);
+    return node_table_publish(&tree->table, &node->base);
 }
 
-/* The priors are worked out again, which costs less than keeping them in every node. */
+/* Makes the node's page `index`. It runs the network again, which beats storing every prior. */
 static PuctNode *make_page(Tree *tree, const PuctNode *node, int index) {
     const State *state = &node->base.state;
     Evaluation evaluation;
@@ -74,15 +74,15 @@ static PuctNode *make_page(Tree *tree, const PuctNode *node, int index) {
     merge_mirror_images(tree->board, state, &evaluation);
     PuctNode *page = find_page(&tree->table, state, index); /* from a node that was given up */
     if (!page)
-        page =
-            (PuctNode *)node_table_add(&tree->table, node_table_take(&tree->table, state, index));
+        page = (PuctNode *)node_table_publish(&tree->table,
+                                              node_table_allocate(&tree->table, state, index));
     fill_page(page, &evaluation, node->base.open);
     return page;
 }
 
-static bool is_used_up(const PuctNode *page) {
+static bool all_edges_tried(const PuctNode *page) {
     return page->visits[EDGES - 1] > 0 || page->pending[EDGES - 1] ||
-           page->prior[EDGES - 1] == CLOSED;
+           page->prior[EDGES - 1] == CLOSED_PRIOR;
 }
 
 void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_PAGES]) {
@@ -90,7 +90,7 @@ void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_P
     for (PuctNode *page = node;;) {
         pages[loaded++] = page;
         bool is_new = loaded == node->pages;
-        if (is_new && (loaded * EDGES >= node->moves || !(all || is_used_up(page))))
+        if (is_new && (loaded * EDGES >= node->moves || !(all || all_edges_tried(page))))
             break;
         node->pages += is_new;
         page = is_new ? NULL : find_page(&tree->table, &node->base.state, loaded);
@@ -106,12 +106,12 @@ typedef struct {
     Proof proof;
 } Result;
 
-static Result result_at_the_end(const Tree *tree, const State *state, uint32_t simulations) {
+static Result terminal_result(const Tree *tree, const State *state, uint32_t simulations) {
     bool won = outranks(tree->board, state->mine, state->theirs);
     Proof proof = tree->proofless ? PROOF_UNKNOWN : won ? PROOF_WIN : PROOF_LOSS;
     simulations = proof ? 1 : simulations;
     return (Result){simulations,
-                    (float)simulations * weight_of(tree, 0),
+                    (float)simulations * uncertainty_weight(tree, 0),
                     {won, (float)(state->my_score - state->their_score)},
                     proof};
 }
@@ -137,14 +137,14 @@ static void back_up(const Tree *tree, PuctNode *node, PuctNode *page, int edge, 
     if (result.proof)
         node_prove_move(&node->base, page->move[edge], result.proof);
     if (result.proof == PROOF_LOSS)
-        page->prior[edge] = CLOSED;
-    bool is_due = node->base.simulations % BETWEEN_RECOUNTS < result.simulations;
+        page->prior[edge] = CLOSED_PRIOR;
+    bool is_due = node->base.simulations % RECOMPUTE_INTERVAL < result.simulations;
     if (result.proof == PROOF_WIN) {
         node->mean = result.outlook;
     } else if (!node->base.proof && (result.proof || is_due)) {
         if (node->weight > HALVE_VISITS_AT)
             halve_visits(&tree->table, node);
-        recount(&tree->table, node, &tree->params);
+        recompute_mean(&tree->table, node, &tree->params);
     }
 }
 
@@ -170,7 +170,7 @@ static Result visit_child(const Walker *walker, PuctNode *node, uint32_t simulat
     State state = child ? child->base.state : play(tree->board, node->base.state, move);
     Result result;
     if (!empty_cells(tree->board, &state)) {
-        result = result_at_the_end(tree, &state, simulations);
+        result = terminal_result(tree, &state, simulations);
     } else {
         in_first_turn &= state.placed;
         if (!child && !(child = find_page(&tree->table, &state, 0))) {
@@ -181,7 +181,7 @@ static Result visit_child(const Walker *walker, PuctNode *node, uint32_t simulat
         result = visit(walker, child, simulations, in_first_turn);
     }
     if (!state.placed) {
-        result.outlook = reversed(result.outlook);
+        result.outlook = for_opponent(result.outlook);
         result.proof = -result.proof;
     }
 
@@ -195,7 +195,7 @@ static Result visit_child(const Walker *walker, PuctNode *node, uint32_t simulat
     return result;
 }
 
-/* With no `simulations`, the node is a new leaf, and its evaluation counts as one. */
+/* Runs up to `simulations` below a node. With 0, it is a new leaf whose evaluation counts as 1. */
 static Result visit(const Walker *walker, PuctNode *node, uint32_t simulations,
                     bool in_first_turn) {
     const Tree *tree = walker->tree;
@@ -204,7 +204,8 @@ static Result visit(const Walker *walker, PuctNode *node, uint32_t simulations,
     if (!node->base.state.placed && !in_first_turn)
         tree_try_to_prove(walker, &node->base);
     if (node->base.proof || !simulations)
-        total = (Result){1, .weight = node->base.proof ? weight_of(tree, 0) : node->own_weight};
+        total = (Result){1, .weight =
+                                node->base.proof ? uncertainty_weight(tree, 0) : node->own_weight};
     while (total.simulations < simulations && !node->base.proof &&
            node_table_has_room(&tree->table)) {
         Result part = visit_child(walker, node, simulations - total.simulations, in_first_turn);
@@ -239,8 +240,8 @@ void puct_tally_moves(const NodeTable *table, const Node *base, Tally tallies[SL
             const PuctNode *child = linked_child(table, page, edge);
             Outlook outlook = {page->value[edge], page->margin[edge]};
             if (child)
-                outlook =
-                    child->base.state.placed ? node_outlook(child) : reversed(node_outlook(child));
+                outlook = child->base.state.placed ? node_outlook(child)
+                                                   : for_opponent(node_outlook(child));
             tallies[page->move[edge]] =
                 tally_of(page->simulations[edge], outlook, move_proof(base, page->move[edge]));
         }

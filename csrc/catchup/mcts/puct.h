@@ -17,7 +17,8 @@
 /* Evaluates a state that had no node, and returns its node. */
 Node *puct_add_node(Tree *tree, const State *state);
 
-/* Writes the node's pages, making those that are missing. With `all`, it has every move then. */
+/* Fills `pages` with the node's pages of moves, making any that are missing. With `all`, it makes a
+ * page for every move; otherwise it adds one only when the last has been tried in full. */
 void puct_load_pages(Tree *tree, PuctNode *node, bool all, PuctNode *pages[MAX_PAGES]);
 
 /* Runs up to `simulations`, and returns how many. It stops early at a proof or a full table. */
@@ -25,7 +26,8 @@ uint32_t puct_simulate(const Walker *walker, Node *root, uint32_t simulations);
 
 Tally puct_tally(const Node *node);
 
-/* `tallies` must be all zeros. Of moves that mirror each other, only one is searched. */
+/* Writes each move's results into `tallies`, which must be all zeros. Of moves that mirror each
+ * other, only one is searched. */
 void puct_tally_moves(const NodeTable *table, const Node *node, Tally tallies[SLOTS]);
 
 #endif

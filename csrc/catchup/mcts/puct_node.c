@@ -5,7 +5,7 @@
 #include "catchup/rules/ranked_move.h"
 
 static const float UNTRIED_WEIGHT = 0.001f;   /* of the guess for an untried move, in visits */
-static const float ABOVE_ZERO = 8;            /* keeps every open move's selection score positive */
+static const float SCORE_OFFSET = 8;          /* keeps every open move's selection score positive */
 static const float DECIDED_DEVIATION = 0.28f; /* that of a value of 2% or 98% */
 static const float NO_VISITS[EDGES];
 
@@ -32,18 +32,18 @@ PuctNode *linked_child(const NodeTable *table, const PuctNode *page, int edge) {
 }
 
 /* The standard deviation of the result, from 1 in an even game to 0 in a decided one. */
-static float deviation_of(const PuctNode *node) {
+static float result_stdev(const PuctNode *node) {
     return 2 * sqrtf(fabsf(node->mean.value * (1 - node->mean.value)));
 }
 
-/* Values differ less where the game is nearly decided, so less is needed to outweigh them. */
-static float spread_of(const PuctNode *node, const SearchParams *params) {
-    return 1 + params->variance_scaling * (deviation_of(node) - 1);
+/* The factor on exploration and FPU. It shrinks as the game gets decided and values differ less. */
+static float variance_scale(const PuctNode *node, const SearchParams *params) {
+    return 1 + params->variance_scaling * (result_stdev(node) - 1);
 }
 
-/* Where the game is as good as decided, both sides play for the margin. */
+/* What a point of margin is worth, in wins. It rises once the game is as good as decided. */
 static float margin_weight(const PuctNode *node, const SearchParams *params) {
-    float decided = 1 - deviation_of(node) * (1 / DECIDED_DEVIATION);
+    float decided = 1 - result_stdev(node) * (1 / DECIDED_DEVIATION);
     return params->margin_weight + (decided > 0 ? decided * params->decided_margin_weight : 0);
 }
 
@@ -51,7 +51,7 @@ float exploration_weight(const PuctNode *node, const SearchParams *params, bool 
     float root = sqrtf(node->weight + (float)(1 + node->walkers));
     float weight = params->exploration * (1 + params->exploration_growth * sqrtf(root));
     weight *= node->base.state.placed ? params->mid_turn_exploration : 1;
-    return weight * root * (broadly ? params->broad_exploration : spread_of(node, params));
+    return weight * root * (broadly ? params->broad_exploration : variance_scale(node, params));
 }
 
 int select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParams *params,
@@ -60,7 +60,7 @@ int select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParam
     float extra_prior = broadly ? params->broad_prior : 0, by_margin = margin_weight(node, params);
     float reduction = params->fpu_reduction + params->fpu_by_tried * sqrtf(node->tried);
     float untried = UNTRIED_WEIGHT * (node->mean.value + by_margin * node->mean.margin -
-                                      reduction * spread_of(node, params));
+                                      reduction * variance_scale(node, params));
     bool has_pending = node->walkers; /* each other thread below a move counts as a loss there */
     int32_t best = INT32_MIN;
     for (int index = 0; index < node->pages; index++) {
@@ -75,46 +75,46 @@ int select_edge(const PuctNode *node, PuctNode *const pages[], const SearchParam
             float utility = page->value[edge] + by_margin * page->margin[edge];
             float mean = (page->visits[edge] * utility + untried) / (visits + UNTRIED_WEIGHT);
             float bonus = exploration * (page->prior[edge] + extra_prior) / (1 + visits);
-            int32_t ranked = ranked_move(ABOVE_ZERO + mean + bonus, index * EDGES + edge);
+            int32_t ranked = ranked_move(SCORE_OFFSET + mean + bonus, index * EDGES + edge);
             best = ranked > best ? ranked : best;
         }
     }
     return move_of_ranked(best);
 }
 
-/* A plain mean would count moves that were tried only to be found wanting. So the most visited ones
- * weigh more than their share. */
-static void count_edge(PuctNode *node, const PuctNode *page, int edge, float sign,
-                       const SearchParams *params) {
-    float visits = page->prior[edge] == CLOSED ? 0 : page->visits[edge];
+/* Adds an edge to the node's sums, or removes it if `sign` is -1. The most visited edges weigh more
+ * than their share, since a plain mean would count moves that were only tried and found bad. */
+static void add_edge_to_sums(PuctNode *node, const PuctNode *page, int edge, float sign,
+                             const SearchParams *params) {
+    float visits = page->prior[edge] == CLOSED_PRIOR ? 0 : page->visits[edge];
     float weight = sign * visits * (1 + params->concentration * sqrtf(visits));
     node->sums.weight += weight;
     node->sums.value += weight * page->value[edge];
     node->sums.margin += weight * page->margin[edge];
 }
 
-static void take_mean(PuctNode *node) {
+static void set_mean_from_sums(PuctNode *node) {
     float share = 1 / node->sums.weight;
     node->mean = (Outlook){node->sums.value * share, node->sums.margin * share};
 }
 
 void update_edge(PuctNode *node, PuctNode *page, int edge, float visits, Outlook outlook,
                  const SearchParams *params) {
-    count_edge(node, page, edge, -1, params);
+    add_edge_to_sums(node, page, edge, -1, params);
     page->visits[edge] += visits;
     page->value[edge] = outlook.value;
     page->margin[edge] = outlook.margin;
-    count_edge(node, page, edge, 1, params);
-    take_mean(node);
+    add_edge_to_sums(node, page, edge, 1, params);
+    set_mean_from_sums(node);
 }
 
-void recount(const NodeTable *table, PuctNode *node, const SearchParams *params) {
+void recompute_mean(const NodeTable *table, PuctNode *node, const SearchParams *params) {
     PuctNode *pages[MAX_PAGES];
     node->sums.weight = node->own_weight;
     node->sums.value = node->own_weight * node->evaluation.value;
     node->sums.margin = node->own_weight * node->evaluation.margin;
     for (int count = node->base.simulations ? pages_of(table, node, pages) : 0; count--;)
         for (int edge = 0; edge < EDGES; edge++)
-            count_edge(node, pages[count], edge, 1, params);
-    take_mean(node);
+            add_edge_to_sums(node, pages[count], edge, 1, params);
+    set_mean_from_sums(node);
 }

@@ -8,9 +8,9 @@
 #include "catchup/mcts/node_table.h"
 #include "catchup/mcts/params.h"
 
-enum { EDGES = 16, MAX_PAGES = SLOTS / EDGES };
+enum { EDGES = 16 /* the moves on one page */, MAX_PAGES = SLOTS / EDGES };
 
-/* For the mover. */
+/* The mover's chance of winning, and expected final margin. */
 typedef struct {
     float value, margin;
 } Outlook;
@@ -21,10 +21,10 @@ typedef struct PuctNode {
     Outlook mean, evaluation;
     float own_weight; /* of the evaluation, in visits */
     float weight;     /* the sum of the visits of all pages */
-    float tried;      /* the sum of the priors of the moves that have any */
+    float tried;      /* the sum of the priors of the visited moves */
     struct {
         float weight, value, margin;
-    } sums; /* that make the mean */
+    } sums; /* the weighted sums behind `mean` */
     uint8_t moves, pages;
     uint16_t walkers; /* the threads that are below it */
 
@@ -56,7 +56,7 @@ static inline int pages_of(const NodeTable *table, const PuctNode *node,
     return found;
 }
 
-static inline Outlook reversed(Outlook outlook) {
+static inline Outlook for_opponent(Outlook outlook) {
     return (Outlook){1 - outlook.value, -outlook.margin};
 }
 
@@ -87,6 +87,6 @@ void update_edge(PuctNode *node, PuctNode *page, int edge, float visits, Outlook
                  const SearchParams *params);
 
 /* Works the mean out anew, from the node's evaluation and its open moves. */
-void recount(const NodeTable *table, PuctNode *node, const SearchParams *params);
+void recompute_mean(const NodeTable *table, PuctNode *node, const SearchParams *params);
 
 #endif

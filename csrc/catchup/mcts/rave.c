@@ -2,7 +2,12 @@
 
 #include <math.h>
 
-enum { VISITS_A_REPEAT = 32, MAX_REPEATS = 15, VISITS_TO_EXPAND = 14, SIMULATIONS_TO_BE_BUSY = 64 };
+enum {
+    VISITS_PER_REPEAT = 32,
+    MAX_REPEATS = 15,
+    VISITS_TO_EXPAND = 14,
+    SIMULATIONS_TO_BE_BUSY = 64
+};
 
 /* The way down from the root. */
 typedef struct {
@@ -22,8 +27,8 @@ static void inherit_rave(RaveNode *restrict node, const RaveNode *restrict paren
     }
 }
 
-static void start_rave(RaveNode *node, const SearchParams *restrict params,
-                       const float priors[SLOTS], const RaveNode *parent) {
+static void init_rave(RaveNode *node, const SearchParams *restrict params,
+                      const float priors[SLOTS], const RaveNode *parent) {
     for (int move = 0; move < SLOTS; move++) {
         node->rave_visits[move] = params->rave_guess_weight;
         node->rave_wins[move] = params->rave_guess_weight / 2;
@@ -38,7 +43,7 @@ static void start_rave(RaveNode *node, const SearchParams *restrict params,
     node->rave_wins[END_TURN] = 2 * params->end_turn_guess;
 }
 
-static inline int32_t higher_ranked(int32_t best, float selection_score, int move) {
+static inline int32_t max_ranked_move(int32_t best, float selection_score, int move) {
     int32_t ranked = ranked_move(selection_score, move);
     return ranked > best ? ranked : best;
 }
@@ -52,7 +57,7 @@ static int best_by_rave(const RaveNode *node, const SearchParams *params) {
                      (node->rave_visits[move] + trust * node->visits[move]);
         float selection_score =
             2 + mean + exploration * node->prior[move] / (1 + node->visits[move]);
-        best = higher_ranked(best, selection_score, move);
+        best = max_ranked_move(best, selection_score, move);
     }
     return move_of_ranked(best);
 }
@@ -64,7 +69,7 @@ static int select_move(RaveNode *node, const SearchParams *params) {
         node->repeats--;
     } else {
         node->choice = (uint8_t)best_by_rave(node, params);
-        int repeats = (int)node->visits[node->choice] / VISITS_A_REPEAT;
+        int repeats = (int)node->visits[node->choice] / VISITS_PER_REPEAT;
         node->repeats = (uint8_t)(repeats < MAX_REPEATS ? repeats : MAX_REPEATS);
     }
     return node->choice;
@@ -96,7 +101,7 @@ static void update_rave(RaveNode *node, float result, Bits stones) {
     }
 }
 
-static void count_playout(RaveNode *node, int move, float result, Bits stones) {
+static void record_playout(RaveNode *node, int move, float result, Bits stones) {
     if (!node->repeats)
         update_rave(node, result, stones);
     node->visits[move] += 1;
@@ -116,12 +121,12 @@ static void count_playout(RaveNode *node, int move, float result, Bits stones) {
 static void prove_move(RaveNode *node, int move, Proof proof) {
     node_prove_move(&node->base, move, proof);
     if (proof == PROOF_LOSS) {
-        node->prior[move] = CLOSED;
+        node->prior[move] = CLOSED_PRIOR;
         node->repeats = 0;
     }
 }
 
-static void pool_nodes(RaveNode *const nodes[], int count) {
+static void average_nodes(RaveNode *const nodes[], int count) {
     RaveNode *mean = nodes[0];
     Bits open = mean->base.open;
     for (int i = 1; i < count; i++) {
@@ -161,21 +166,21 @@ static RaveNode *expand(Tree *tree, const State *state, const Path *path) {
     float priors[SLOTS];
     tree->playouts->rate_moves(tree->playouts, state, priors);
     RaveNode *node =
-        (RaveNode *)node_table_add(&tree->table, node_table_take(&tree->table, state, 0));
+        (RaveNode *)node_table_publish(&tree->table, node_table_allocate(&tree->table, state, 0));
     node->base.open = legal_moves(tree->board, state);
     node->awaits_sharing = false;
     node->repeats = 0;
     node->weight = node->won = 0;
     for (int move = 0; move < SLOTS; move++) {
         node->visits[move] = node->wins[move] = 0;
-        node->prior[move] = CLOSED;
+        node->prior[move] = CLOSED_PRIOR;
     }
     for (Bits open = node->base.open; open;) {
         int move = take_lowest(&open);
         node->prior[move] = priors[move];
     }
-    start_rave(node, &tree->params, priors,
-               path->length ? (RaveNode *)path->node[path->length - 1] : NULL);
+    init_rave(node, &tree->params, priors,
+              path->length ? (RaveNode *)path->node[path->length - 1] : NULL);
     return node;
 }
 
@@ -243,7 +248,7 @@ static void simulate(const Walker *walker, Node *root, const LabelledState *star
     for (int depth = 0; depth < path.length; depth++) {
         RaveNode *node = (RaveNode *)path.node[depth];
         int mover = path.mover[depth];
-        count_playout(node, path.move[depth], result[mover], leaf.stones[mover]);
+        record_playout(node, path.move[depth], result[mover], leaf.stones[mover]);
         if (node->base.simulations % SIMULATIONS_TO_BE_BUSY == 0 && !node->awaits_sharing &&
             tree->busy_count < MAX_BUSY_NODES) {
             node->awaits_sharing = true;
@@ -253,7 +258,7 @@ static void simulate(const Walker *walker, Node *root, const LabelledState *star
 }
 
 uint32_t rave_simulate(const Walker *walker, Node *root, uint32_t simulations) {
-    LabelledState start = labelled(walker->tree->board, root->state);
+    LabelledState start = labelled_state_of(walker->tree->board, root->state);
     uint32_t done = 0;
     for (; done < simulations && !root->proof && node_table_has_room(&walker->tree->table); done++)
         simulate(walker, root, &start);
@@ -261,18 +266,19 @@ uint32_t rave_simulate(const Walker *walker, Node *root, uint32_t simulations) {
 }
 
 /* Turns a number of `visits` into simulations. */
-static double scale_of(const RaveNode *node) {
+static double simulations_per_visit(const RaveNode *node) {
     return node->weight > 0 ? (double)node->base.simulations / node->weight : 0;
 }
 
 Tally rave_tally(const Node *base) {
     const RaveNode *node = (const RaveNode *)base;
-    return (Tally){(double)base->simulations, scale_of(node) * node->won, 0, (Proof)base->proof};
+    return (Tally){(double)base->simulations, simulations_per_visit(node) * node->won, 0,
+                   (Proof)base->proof};
 }
 
 void rave_tally_moves(const Board *board, const Node *base, Tally tallies[SLOTS]) {
     const RaveNode *node = (const RaveNode *)base;
-    double scale = scale_of(node);
+    double scale = simulations_per_visit(node);
     for (Bits moves = legal_moves(board, &base->state); moves;) {
         int move = take_lowest(&moves);
         tallies[move] = (Tally){scale * node->visits[move], scale * node->wins[move], 0,
@@ -292,7 +298,7 @@ void trees_pool(Tree trees[], int count) {
                                                                 &tree->busy[i]->state, 0)))
                     twins[found++]->awaits_sharing = false;
             if (found)
-                pool_nodes(twins, found);
+                average_nodes(twins, found);
         }
         tree->busy_count = 0;
     }

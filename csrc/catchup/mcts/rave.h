@@ -8,7 +8,7 @@
  * loops. */
 typedef struct {
     Node base;
-    bool awaits_sharing;
+    bool awaits_sharing;     /* whether it is in the tree's `busy` list, for `trees_pool` */
     uint8_t choice, repeats; /* the move last chosen, and how many more times it will be */
     float weight; /* the sum of `visits`; it lags the simulations once they have been halved */
     float won;    /* the sum of `wins` */
@@ -29,7 +29,8 @@ Tally rave_tally(const Node *node);
 /* `tallies` must be all zeros. */
 void rave_tally_moves(const Board *board, const Node *node, Tally tallies[SLOTS]);
 
-/* Gives busy nodes their mean statistics and each other's refutations. No search may be running. */
+/* Averages the statistics of much-visited nodes across the threads' trees, and shares their proven
+ * losses. No search may be running. */
 void trees_pool(Tree trees[], int count);
 
 #endif

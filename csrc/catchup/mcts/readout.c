@@ -21,7 +21,7 @@ static TurnTally *slot_for(const TurnTable *table, Bits stones) {
     return &table->slots[index];
 }
 
-static bool make_room(TurnTable *table) {
+static bool grow_if_needed(TurnTable *table) {
     if (2 * (table->count + SLOTS) <= table->capacity)
         return true;
     TurnTable larger = {NULL, table->capacity ? 4 * table->capacity : 8 * SLOTS, table->count};
@@ -68,12 +68,13 @@ double merit(const Tree *tree, Tally tally, double most_visits) {
 }
 
 /* Visits each state within the turn once, by adding only `later` cells to the stones placed. */
-static bool collect(TurnTable *table, const Tree *tree, State state, Bits stones, Bits later) {
+static bool collect_turns(TurnTable *table, const Tree *tree, State state, Bits stones,
+                          Bits later) {
     Bits empty = empty_cells(tree->board, &state);
     bool stone_ends_turn = state.left == 1 || count(empty) == 1;
     const Node *node = node_table_find(&tree->table, &state, 0);
     if (node) {
-        if (!make_room(table))
+        if (!grow_if_needed(table))
             return false;
         Tally tallies[SLOTS];
         tally_moves(tree, node, tallies);
@@ -86,13 +87,13 @@ static bool collect(TurnTable *table, const Tree *tree, State state, Bits stones
     }
     while (later && !stone_ends_turn) {
         int cell = take_lowest(&later);
-        if (!collect(table, tree, play(tree->board, state, cell), stones | bit(cell), later))
+        if (!collect_turns(table, tree, play(tree->board, state, cell), stones | bit(cell), later))
             return false;
     }
     return true;
 }
 
-static int better_first(const void *left, const void *right) {
+static int compare_best_first(const void *left, const void *right) {
     const TurnTally *a = left, *b = right;
     if (a->tally.proof != b->tally.proof)
         return b->tally.proof - a->tally.proof;
@@ -104,7 +105,7 @@ static int better_first(const void *left, const void *right) {
 bool read_turns(const Tree trees[], int count, State root, TurnList *list) {
     TurnTable table = {0};
     for (int i = 0; i < count; i++)
-        if (!collect(&table, &trees[i], root, 0, empty_cells(trees[i].board, &root))) {
+        if (!collect_turns(&table, &trees[i], root, 0, empty_cells(trees[i].board, &root))) {
             free(table.slots);
             return false;
         }
@@ -126,7 +127,7 @@ bool read_turns(const Tree trees[], int count, State root, TurnList *list) {
     for (TurnTally *turn = list->turns; turn < list->turns + list->count; turn++)
         turn->merit = merit(trees, turn->tally, list->most_visits);
     if (list->count)
-        qsort(list->turns, list->count, sizeof *list->turns, better_first);
+        qsort(list->turns, list->count, sizeof *list->turns, compare_best_first);
     return true;
 }
 

@@ -21,15 +21,16 @@ typedef struct {
  */
 bool read_turns(const Tree trees[], int count, State root, TurnList *list);
 
+/* The visits and results of `state`, summed over the trees. */
 Tally read_tally(const Tree trees[], int count, State state);
 
 /* The proven or else most visited turn, or no stones if the trees have too little to go by. */
 Bits read_likely_turn(const Tree trees[], int count, State state);
 
-/* By move. One that is not searched, because it is illegal or mirrors another, has all zeros. */
+/* Writes each move's results. A move that is illegal or mirrors another gets all zeros. */
 void tally_moves(const Tree *tree, const Node *node, Tally tallies[SLOTS]);
 
-/* Orders unproven turns: their mean, held back where visits are few. */
+/* The score that ranks unproven turns: like a lower confidence bound on the turn's mean. */
 double merit(const Tree *tree, Tally tally, double most_visits);
 
 #endif

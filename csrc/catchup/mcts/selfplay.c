@@ -6,9 +6,14 @@
 #include "catchup/mcts/readout.h"
 #include "catchup/nn/odds.h"
 
-enum { MAX_RANDOM_STONES = 8, EXACT_FROM = 24, NODES_FOR_A_LABEL = 8000, DECIDED_CHEAPER = 5 };
+enum {
+    MAX_RANDOM_STONES = 8,
+    EXACT_MAX_EMPTIES = 24,
+    NODES_FOR_A_LABEL = 8000,
+    DECIDED_EFFORT_DIVISOR = 5
+};
 
-static const float LATER_WEIGHT = 0.88f; /* of what the next state turned out to be worth */
+static const float TD_LAMBDA = 0.88f;    /* the weight of the next state's value in a target */
 static const double SAMPLED_SHARE = 0.3; /* of the board, while moves are drawn by their visits */
 static const double WEAK_GAMES = 0.3;    /* the share that begins with weak play */
 static const double WEAK_SHARE = 0.6;    /* of the board that weak play fills, at most */
@@ -24,7 +29,7 @@ typedef struct {
     bool kept;
 } Ply;
 
-static int drawn_move(const float weights[SLOTS], Random *random) {
+static int sample_move(const float weights[SLOTS], Random *random) {
     double total = 0;
     int drawn = 0;
     for (int move = 0; move < SLOTS; move++)
@@ -34,7 +39,7 @@ static int drawn_move(const float weights[SLOTS], Random *random) {
 }
 
 /* Draws from the priors raised to `sharpness`, with no search. At 0, any stone is as likely. */
-static int careless_move(Tree *tree, const State *state, float sharpness) {
+static int sample_from_priors(Tree *tree, const State *state, float sharpness) {
     float weights[SLOTS] = {0};
     if (tree->net && sharpness > 0) {
         Evaluation evaluation;
@@ -45,11 +50,11 @@ static int careless_move(Tree *tree, const State *state, float sharpness) {
         for (Bits moves = legal_moves(tree->board, state); moves;)
             weights[take_lowest(&moves)] = 1;
     }
-    return drawn_move(weights, &tree->random);
+    return sample_move(weights, &tree->random);
 }
 
 /* Games start in many ways, some lopsided or badly played, as people's do. */
-static State opening(Tree *tree) {
+static State random_opening(Tree *tree) {
     const Board *board = tree->board;
     State state = state_at_turn_start(board, 0, 0, 1);
     uint32_t most = board->cells / 4 < MAX_RANDOM_STONES ? board->cells / 4 : MAX_RANDOM_STONES;
@@ -60,12 +65,12 @@ static State opening(Tree *tree) {
     }
     for (uint32_t stones = random_below(&tree->random, most + 1); stones; stones--) {
         bool stops = state.placed && !random_below(&tree->random, 16);
-        state = play(board, state, stops ? END_TURN : careless_move(tree, &state, sharpness));
+        state = play(board, state, stops ? END_TURN : sample_from_priors(tree, &state, sharpness));
     }
     return state;
 }
 
-static Budget *budget_of(Budget *budget, SearchControl *control, uint64_t nodes) {
+static Budget *start_node_budget(Budget *budget, SearchControl *control, uint64_t nodes) {
     budget_start(budget, control, INFINITY, nodes);
     return budget;
 }
@@ -75,10 +80,10 @@ static Node *root_node(Tree *tree, const State *state) {
     return tree_node(tree, state);
 }
 
-static Node *search(Tree *tree, const State *state, uint64_t wanted) {
+static Node *search_to_visits(Tree *tree, const State *state, uint64_t wanted) {
     uint64_t done = root_node(tree, state)->simulations;
     SearchControl control = {0};
-    Budget *budget = budget_of(&(Budget){0}, &control, done < wanted ? wanted - done : 1);
+    Budget *budget = start_node_budget(&(Budget){0}, &control, done < wanted ? wanted - done : 1);
     tree_search(&(Walker){tree, NULL, budget}, *state);
     return tree_node(tree, state);
 }
@@ -94,9 +99,9 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
     bool full = ply->kept && random_fraction(&tree->random) < effort.full_share;
     float noise[SLOTS] = {0}, visits[SLOTS] = {0};
     if (full && tree->net && !root->proof)
-        add_noise(tree, root, noise);
-    uint64_t cheap = effort.cheap_simulations / (ply->kept ? 1 : DECIDED_CHEAPER);
-    root = search(tree, state, full ? effort.full_simulations : cheap);
+        add_root_noise(tree, root, noise);
+    uint64_t cheap = effort.cheap_simulations / (ply->kept ? 1 : DECIDED_EFFORT_DIVISOR);
+    root = search_to_visits(tree, state, full ? effort.full_simulations : cheap);
 
     if (root->proof) {
         sample->exact = true;
@@ -108,14 +113,15 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
         }
         if (!tree->net)
             return root->winning_move != NO_MOVE ? root->winning_move
-                                                 : careless_move(tree, state, 0);
+                                                 : sample_from_priors(tree, state, 0);
         /* The rest is played for its margin, which proofs know nothing of. */
         int winning_move = root->winning_move;
         tree_reset(tree, tree->random);
         tree->proofless = true;
-        return winning_move != NO_MOVE ? winning_move
-                                       : visits_without_noise(tree, search(tree, state, cheap),
-                                                              (float[SLOTS]){0}, visits);
+        return winning_move != NO_MOVE
+                   ? winning_move
+                   : visits_without_noise(tree, search_to_visits(tree, state, cheap),
+                                          (float[SLOTS]){0}, visits);
     }
     int best = visits_without_noise(tree, root, noise, visits);
     Tally tallies[SLOTS];
@@ -125,7 +131,7 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
     sample->policy_weight = fminf((float)root->simulations / (float)effort.full_simulations, 1);
     write_policy_target(tree, state, visits, sample->policy);
     bool early = count(state->mine | state->theirs) < SAMPLED_SHARE * tree->board->cells;
-    int move = early ? drawn_move(visits, &tree->random) : best;
+    int move = early ? sample_move(visits, &tree->random) : best;
     ply->explored = move != best;
     /* What the move played gives away is put back when the value is passed through it. */
     ply->regret =
@@ -133,8 +139,9 @@ static int search_stone(Tree *tree, Ply *ply, SelfPlayEffort effort, Sample *sam
     return move;
 }
 
-/* Works back from the `end`, so that each proof helps the one before it. */
-static void label(Prover *prover, const Ply plies[], Sample samples[], int length, State end) {
+/* Sets the samples' targets, working back from the `end` so that each proof helps the next. */
+static void label_samples(Prover *prover, const Ply plies[], Sample samples[], int length,
+                          State end) {
     const Board *board = prover->endgame->board;
     Bits largest[2] = {largest_group(board, end.mine), largest_group(board, end.theirs)};
     bool end_won = outranks(board, end.mine, end.theirs), provable = true;
@@ -147,9 +154,9 @@ static void label(Prover *prover, const Ply plies[], Sample samples[], int lengt
             later = 1 - later;
         }
         if (provable && !sample->exact && !state->placed &&
-            count(empty_cells(board, state)) <= EXACT_FROM) {
+            count(empty_cells(board, state)) <= EXACT_MAX_EMPTIES) {
             SearchControl control = {0};
-            Effort effort = {.budget = budget_of(&(Budget){0}, &control, UINT64_MAX),
+            Effort effort = {.budget = start_node_budget(&(Budget){0}, &control, UINT64_MAX),
                              .nodes = NODES_FOR_A_LABEL};
             Proof proof = prover_decide(prover, *state, effort);
             sample->exact = proof != PROOF_UNKNOWN;
@@ -157,21 +164,21 @@ static void label(Prover *prover, const Ply plies[], Sample samples[], int lengt
             sample->value = proof ? proof == PROOF_WIN : sample->value;
         }
         if (!sample->exact) {
-            float weight = plies[i].explored ? LATER_WEIGHT / 2 : LATER_WEIGHT;
+            float weight = plies[i].explored ? TD_LAMBDA / 2 : TD_LAMBDA;
             float value = sample->value + weight * (later + plies[i].regret - sample->value);
             sample->value = fminf(fmaxf(value, 0), 1);
         }
         later = sample->value;
         sample->won = end_won != side;
-        note_cells(sample->final_largest[0], largest[side]);
-        note_cells(sample->final_largest[1], largest[!side]);
+        store_cells(sample->final_largest[0], largest[side]);
+        store_cells(sample->final_largest[1], largest[!side]);
     }
 }
 
 /* An optimistic policy: the priors learn most from states that turned out better than the model
  * thought, so the search looks first at the moves that could change its mind. About 1 on average.
  */
-static float optimism(const Net *net, const State *state, float value) {
+static float optimistic_policy_weight(const Net *net, const State *state, float value) {
     Evaluation evaluation;
     net_evaluate(net, state, 1, &evaluation);
     float surprise = (value - evaluation.value) / (evaluation.error + LEAST_ERROR);
@@ -181,7 +188,7 @@ static float optimism(const Net *net, const State *state, float value) {
 int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[MAX_SAMPLES]) {
     const Board *board = tree->board;
     Ply plies[MAX_SAMPLES];
-    State state = opening(tree);
+    State state = random_opening(tree);
     int length = 0, kept = 0;
     for (; empty_cells(board, &state); length++) {
         plies[length] = (Ply){.state = state};
@@ -190,12 +197,13 @@ int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample samples[
     }
     tree->proofless = false;
     tree_reset(tree, tree->random);
-    label(prover, plies, samples, length, state);
+    label_samples(prover, plies, samples, length, state);
     for (int i = 0; i < length; i++) {
         if (!plies[i].kept)
             continue;
         if (tree->net && !tree->net->is_format1)
-            samples[i].policy_weight *= optimism(tree->net, &plies[i].state, samples[i].value);
+            samples[i].policy_weight *=
+                optimistic_policy_weight(tree->net, &plies[i].state, samples[i].value);
         samples[kept++] = samples[i];
     }
     return kept;

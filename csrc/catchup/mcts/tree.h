@@ -26,7 +26,7 @@ typedef struct {
     bool proofless; /* whether it ignores proofs, so as to find the margin of a decided game */
     Random random;
     int busy_count;
-    Node *busy[MAX_BUSY_NODES];
+    Node *busy[MAX_BUSY_NODES]; /* the much-visited nodes that `trees_pool` will average */
 } Tree;
 
 /* One thread in one step of a search. */

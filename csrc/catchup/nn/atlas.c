@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static int smallest_image(int mine, int theirs) {
+static int canonical_ring_pair(int mine, int theirs) {
     int smallest = INT32_MAX;
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         int image = 0;
@@ -20,7 +20,7 @@ static void number_ring_shapes(Atlas *atlas) {
     uint16_t shapes = 0;
     for (int mine = 0; mine < RING_PATTERNS; mine++)
         for (int theirs = 0; theirs < RING_PATTERNS; theirs++) {
-            int image = smallest_image(mine, theirs);
+            int image = canonical_ring_pair(mine, theirs);
             atlas->ring_shape[mine][theirs] =
                 image == mine * RING_PATTERNS + theirs
                     ? shapes++

@@ -1,4 +1,4 @@
-/* What the network's view of a board has that does not change with the position. */
+/* The atlas holds the tables for the network's inputs that depend only on the board. */
 #ifndef CATCHUP_NN_ATLAS_H
 #define CATCHUP_NN_ATLAS_H
 
@@ -6,7 +6,7 @@
 #include "catchup/rules/rings.h"
 
 enum {
-    RING_SHAPES = 430, /* rings of both sides that differ by more than a turn or a flip */
+    RING_SHAPES = 430, /* rings of both sides that differ by more than a symmetry */
     /* In the grid the board has a border, and each neighbour is a fixed step away. */
     GRID_ROW = 2 * LARGEST_SIZE,
     GRID_PLACES = (GRID_ROW + 1) * GRID_ROW + 1,
@@ -15,7 +15,7 @@ enum {
 typedef struct {
     const Board *board;
     const Rings *rings;
-    int per_cell;    /* so that the whole board just fits a byte */
+    int per_cell;    /* the scale of a count of cells, so that the whole board fits a byte */
     int large_board; /* 1 if sums over the board are halved once more to fit a byte, or else 0 */
     Plane from_centre, from_edge;
     uint8_t in_grid[SLOTS];

@@ -11,7 +11,7 @@ enum { ROWS_AT_ONCE = 4, SUM_BYTES = 64 };
 enum { ROWS_AT_ONCE = 2, SUM_BYTES = VECTOR_BYTES };
 #endif
 
-/* `weigh` takes this off every input. A layer's biases make up for it. */
+/* `weighted_sums` takes this off every input. A layer's biases make up for it. */
 #ifdef NEON_KERNELS
 enum { INPUT_OFFSET = 128 };
 #else
@@ -34,16 +34,16 @@ typedef union {
 
 /* A block of outputs has its weights together, BLOCK for each input. In each build:
  *
- * - `weight_place` is where the weight from an input to an output is among them.
- * - `weigh` gives the weighted sums of ROWS_AT_ONCE rows of `inputs` bytes, a multiple of 16. A
- * row's bytes are `stride` after the last one's, and its weights `weight_stride` after.
- * - `activate` scales sums back to activations, from 0 to MAX_ACTIVATION. */
+ * - `weight_index` is where the weight from an input to an output is among them.
+ * - `weighted_sums` multiplies ROWS_AT_ONCE rows of `inputs` bytes, a multiple of 16, by weights.
+ *   A row's bytes are `stride` after the last one's, and its weights `weight_stride` after.
+ * - `activate` is a clipped ReLU: it scales sums back to activations from 0 to MAX_ACTIVATION. */
 
 #ifdef __AVX2__
 
 typedef int8_t Weight;
 
-VECTOR_KERNEL int32_t four_bytes(const uint8_t *from) {
+VECTOR_KERNEL int32_t load_four_bytes(const uint8_t *from) {
     int32_t bytes;
     memcpy(&bytes, from, sizeof bytes);
     return bytes;
@@ -53,17 +53,17 @@ VECTOR_KERNEL int32_t four_bytes(const uint8_t *from) {
 
 #if defined(__AVX512VNNI__)
 
-static inline int weight_place(int input, int output) {
+static inline int weight_index(int input, int output) {
     return input / 4 * 4 * BLOCK + (output / 2 + output % 2 * 16) * 4 + input % 4;
 }
 
-VECTOR_KERNEL void weigh(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride, int inputs,
-                         const Weight *weights, int weight_stride) {
+VECTOR_KERNEL void weighted_sums(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride,
+                                 int inputs, const Weight *weights, int weight_stride) {
     __m512i totals[ROWS_AT_ONCE][2] = {0};
 #pragma GCC unroll 16
     for (int input = 0; input < inputs; input += 4)
         for (int row = 0; row < ROWS_AT_ONCE; row++) {
-            __m512i four = _mm512_set1_epi32(four_bytes(from + row * stride + input));
+            __m512i four = _mm512_set1_epi32(load_four_bytes(from + row * stride + input));
             const __m512i *part = (const __m512i *)(weights + row * weight_stride + input * BLOCK);
             for (int i = 0; i < 2; i++) /* compilers copy the total around the intrinsic */
                 __asm__("vpdpbusd %2, %1, %0" : "+v"(totals[row][i]) : "v"(four), "v"(part[i]));
@@ -81,19 +81,19 @@ VECTOR_KERNEL void activate(Row *row, const Sums *sums) {
 #elif defined(__AVX2__)
 
 /* Outputs are shuffled so that adding up the halves of their sums puts them in order. */
-static inline int weight_place(int input, int output) {
+static inline int weight_index(int input, int output) {
     int place = (output & 19) | (output & 4) << 1 | (output & 8) >> 1;
     return input / 4 * 4 * BLOCK + place * 4 + input % 4;
 }
 
-VECTOR_KERNEL void weigh(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride, int inputs,
-                         const Weight *weights, int weight_stride) {
+VECTOR_KERNEL void weighted_sums(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride,
+                                 int inputs, const Weight *weights, int weight_stride) {
     __m256i halves[ROWS_AT_ONCE][4] = {0};
 #pragma GCC unroll 16
     for (int input = 0; input < inputs; input += 4) {
         __m256i four[ROWS_AT_ONCE], weight;
         for (int row = 0; row < ROWS_AT_ONCE; row++)
-            four[row] = _mm256_set1_epi32(four_bytes(from + row * stride + input));
+            four[row] = _mm256_set1_epi32(load_four_bytes(from + row * stride + input));
         for (int i = 0; i < 4; i++)
             for (int row = 0; row < ROWS_AT_ONCE; row++) {
                 if (!row || weight_stride)
@@ -121,7 +121,7 @@ VECTOR_KERNEL void activate(Row *row, const Sums *sums) {
 
 typedef int8_t Weight;
 
-static inline int weight_place(int input, int output) {
+static inline int weight_index(int input, int output) {
     return input / 4 * 4 * BLOCK + output * 4 + input % 4;
 }
 
@@ -131,8 +131,8 @@ static inline int weight_place(int input, int output) {
         vdotq_laneq_s32(totals[i], vld1q_s8(weights + lane * 4 * BLOCK + 16 * i), bytes, lane)
 
 /* A dot product takes two signed bytes, so the inputs are shifted down by INPUT_OFFSET. */
-VECTOR_KERNEL void weigh(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride, int inputs,
-                         const Weight *weights, int weight_stride) {
+VECTOR_KERNEL void weighted_sums(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride,
+                                 int inputs, const Weight *weights, int weight_stride) {
     int32x4_t totals[ROWS_AT_ONCE][BLOCK / 4] = {0};
 #pragma GCC unroll 4
     for (int input = 0; input < inputs; input += 16) {
@@ -167,10 +167,10 @@ VECTOR_KERNEL void activate(Row *row, const Sums *sums) {
 
 typedef int16_t Weight;
 
-static inline int weight_place(int input, int output) { return input * BLOCK + output; }
+static inline int weight_index(int input, int output) { return input * BLOCK + output; }
 
-VECTOR_KERNEL void weigh(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride, int inputs,
-                         const Weight *weights, int weight_stride) {
+VECTOR_KERNEL void weighted_sums(Sums sums[ROWS_AT_ONCE], const uint8_t *from, int stride,
+                                 int inputs, const Weight *weights, int weight_stride) {
     Words totals[ROWS_AT_ONCE][SUM_PARTS] = {0};
     for (int input = 0; input < inputs; input++)
         for (int row = 0; row < ROWS_AT_ONCE; row++) {

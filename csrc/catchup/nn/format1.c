@@ -16,7 +16,7 @@ static const char ENCODINGS[3][FORMAT1_FEATURES + 1] = {
 static const uint8_t CELL_FEATURES[FORMAT1_FEATURES] = {
     0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, PLACE, PER_SIDE + PLACE};
 
-static int decoded(const Atlas *atlas, char encoding, int byte) {
+static int decode_feature(const Atlas *atlas, char encoding, int byte) {
     int share = 4 * UNIT * (byte / atlas->per_cell) / atlas->board->cells;
     const int values[] = {share, share / 2, share / 4, 2 * byte, 2 * (byte - ONE), byte, 0};
     const char *known = "shqud=.";
@@ -66,7 +66,7 @@ void format1_init(Format1 *net, const Atlas *atlas, int rounds, const int16_t *n
         for (int input = 0; input < FORMAT1_FEATURES; input++)
             for (int byte = 0; byte < 256; byte++)
                 net->inputs[owner][input][byte] =
-                    (int16_t)decoded(atlas, ENCODINGS[owner][input], byte);
+                    (int16_t)decode_feature(atlas, ENCODINGS[owner][input], byte);
 }
 
 /* Each lane holds two 16-bit numbers. Gives the dot product of the pairs in each lane. */
@@ -82,9 +82,9 @@ VECTOR_KERNEL Lanes pair_products(Lanes a, Lanes b) {
 #endif
 }
 
-/* For `rows` rows of `from`, which are two blocks apart. */
-VECTOR_KERNEL void weigh_rows(WideSums *sums, int rows, const WideSums *start, const int16_t *from,
-                              int inputs, const PairWeights *weights) {
+/* Sets `sums` to `start` plus `from` times `weights`, for `rows` rows that are two blocks apart. */
+VECTOR_KERNEL void apply_weights(WideSums *sums, int rows, const WideSums *start,
+                                 const int16_t *from, int inputs, const PairWeights *weights) {
     for (int row = 0; row < rows; row++)
         for (int i = 0; i < WIDE_PARTS; i++)
             sums[row].part[i] = start->part[i];
@@ -124,13 +124,13 @@ static void run_stage(const Format1 *net, const Format1Stage *stage, const Graph
     bool is_first = stage == net->stages;
     WideSums start, sums[AT_ONCE];
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++) {
-        weigh_rows(&start, 1, &stage->node_bias[kind], rows->summary, BLOCK,
-                   stage->context_to_node[kind]);
+        apply_weights(&start, 1, &stage->node_bias[kind], rows->summary, BLOCK,
+                      stage->context_to_node[kind]);
         int16_t *total = memset(&rows->summary[(1 + kind) * BLOCK], 0, BLOCK * sizeof *total);
         for (int node = graph->first[kind], end = graph->first[kind + 1]; node < end;) {
             WideSums some[AT_ONCE];
-            weigh_rows(some, AT_ONCE, &start, rows->nodes[node],
-                       is_first ? FORMAT1_FEATURES : 2 * BLOCK, stage->to_node[kind]);
+            apply_weights(some, AT_ONCE, &start, rows->nodes[node],
+                          is_first ? FORMAT1_FEATURES : 2 * BLOCK, stage->to_node[kind]);
             for (int row = 0; row < AT_ONCE; row++)
                 for (int i = 0; i < WIDE_PARTS; i++)
                     sums[row].part[i] = some[row].part[i];
@@ -142,8 +142,8 @@ static void run_stage(const Format1 *net, const Format1Stage *stage, const Graph
             }
         }
     }
-    weigh_rows(&start, 1, &stage->context_bias, rows->summary, (1 + NODE_KINDS) * BLOCK,
-               stage->to_context);
+    apply_weights(&start, 1, &stage->context_bias, rows->summary, (1 + NODE_KINDS) * BLOCK,
+                  stage->to_context);
     activate(rows->summary, &start);
 }
 
@@ -162,7 +162,7 @@ static void sum_neighbours(const Board *board, const Graph *graph, Rows *rows) {
         }
 }
 
-static float logit(const int16_t *row, const int16_t *weights, int bias) {
+static float head_logit(const int16_t *row, const int16_t *weights, int bias) {
     int32_t total = bias * UNIT;
     for (int i = 0; i < BLOCK; i++)
         total += row[i] * weights[i];
@@ -182,8 +182,8 @@ void format1_logits(const Format1 *net, const Atlas *atlas, const Graph *graph, 
             rows.nodes[node][input] = net->inputs[OF_GROUP][input][graph->features[node][input]];
     }
     WideSums sums;
-    weigh_rows(&sums, 1, &net->first_context_bias, position, FORMAT1_FEATURES,
-               net->to_first_context);
+    apply_weights(&sums, 1, &net->first_context_bias, position, FORMAT1_FEATURES,
+                  net->to_first_context);
     activate(rows.summary, &sums);
     for (int stage = 0; stage <= net->rounds; stage++) {
         if (stage)
@@ -191,9 +191,9 @@ void format1_logits(const Format1 *net, const Atlas *atlas, const Graph *graph, 
         run_stage(net, &net->stages[stage], graph, &rows);
     }
     for (int node = 0; node < graph->first[MY_GROUP]; node++)
-        cells[node] = logit(rows.nodes[node], net->to_move_logit, 0);
-    overall[VALUE_LOGIT] = logit(rows.summary, net->to_value, net->value_bias);
-    overall[END_TURN_LOGIT] = logit(rows.summary, net->to_end_turn, net->end_turn_bias);
+        cells[node] = head_logit(rows.nodes[node], net->to_move_logit, 0);
+    overall[VALUE_LOGIT] = head_logit(rows.summary, net->to_value, net->value_bias);
+    overall[END_TURN_LOGIT] = head_logit(rows.summary, net->to_end_turn, net->end_turn_bias);
     overall[FINAL_MARGIN] = 0;
     overall[ERROR_LOGIT] = USUAL_ERROR_LOGIT;
 }

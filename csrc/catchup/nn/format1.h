@@ -8,8 +8,7 @@
 typedef uint32_t Lanes __attribute__((vector_size(VECTOR_BYTES)));
 enum { FORMAT1_FEATURES = 24, WIDE_PARTS = 4 * BLOCK / VECTOR_BYTES };
 
-/* They wrap round, which no trained model comes near, so that no weights can make them undefined.
- */
+/* The sums are unsigned, so that overflow is defined. No trained model comes near it. */
 typedef union {
     uint32_t at[BLOCK];
     Lanes part[WIDE_PARTS];

@@ -1,15 +1,16 @@
 /* `blocks` is a constant wherever these kernels are inlined, so each width gets its own code. */
 #include "catchup/nn/forward.h"
 
-/* For a single row. Its inputs are split as if they were several, to keep the multipliers busy. */
-static void apply(const Network *network, const Layer *layer, const uint8_t *from, Sums *sums) {
+/* Computes a layer's sums for one row. Its inputs are split up, to keep the multipliers busy. */
+static void apply_layer(const Network *network, const Layer *layer, const uint8_t *from,
+                        Sums *sums) {
     enum { AT_ONCE = BLOCK / ROWS_AT_ONCE };
     const Weight *weights = &network->weights[layer->weights];
     for (int block = 0; block < layer->outputs / BLOCK; block++) {
         Sums total = {0}, parts[ROWS_AT_ONCE];
         add_sums(&total, &network->numbers[layer->bias + block * BLOCK]);
         for (int input = 0; input < layer->inputs; input += BLOCK, weights += BLOCK * BLOCK) {
-            weigh(parts, from + input, AT_ONCE, AT_ONCE, weights, AT_ONCE * BLOCK);
+            weighted_sums(parts, from + input, AT_ONCE, AT_ONCE, weights, AT_ONCE * BLOCK);
             for (int part = 0; part < ROWS_AT_ONCE; part++)
                 add_sums(&total, &parts[part]);
         }
@@ -21,7 +22,7 @@ static void apply(const Network *network, const Layer *layer, const uint8_t *fro
 static void update_context(const Network *network, const Layer *layer, const uint8_t *from,
                            Row *context) {
     Sums sums[MAX_BLOCKS];
-    apply(network, layer, from, sums);
+    apply_layer(network, layer, from, sums);
     for (int block = 0; block < layer->outputs / BLOCK; block++)
         activate(&context[block], &sums[block]);
 }
@@ -34,7 +35,7 @@ VECTOR_KERNEL void update_nodes(const Graph *graph, int node, int end, const uin
     for (; node < end; node += ROWS_AT_ONCE) {
         Sums sums[ROWS_AT_ONCE];
         __asm__("" : "+r"(weights)); /* or they are all copied to the stack first */
-        weigh(sums, from + node * inputs, inputs, inputs, weights, 0);
+        weighted_sums(sums, from + node * inputs, inputs, inputs, weights, 0);
         for (int row = 0; row < ROWS_AT_ONCE; row++) {
             add_sums(&sums[row], start);
             if (by_ring_shape)
@@ -45,15 +46,15 @@ VECTOR_KERNEL void update_nodes(const Graph *graph, int node, int end, const uin
     }
 }
 
-/* Of one block of the rows of the nodes from `node` to before `end`. */
-VECTOR_KERNEL void summarise(const Row *rows, int node, int end, int shift, Row *largest,
-                             Row *total, int blocks) {
+/* Pools one block of the rows from `node` to before `end`. The sum is shifted right by `shift`. */
+VECTOR_KERNEL void pool_max_and_sum(const Row *rows, int node, int end, int shift, Row *largest,
+                                    Row *total, int blocks) {
     for (int i = 0; i < ROW_PARTS; i++) {
         Octets most = {0};
         OctetPairs both = {0}, odd = {0};
         for (int each = node; each < end; each++) {
             Octets row = rows[each * 2 * blocks].part[i];
-            most = larger_octets(most, row);
+            most = max_octets(most, row);
             both += (OctetPairs)row;
             odd += (OctetPairs)row >> 8;
         }
@@ -71,7 +72,7 @@ VECTOR_KERNEL void run_stage(const Network *network, const Atlas *atlas, const S
                              const Graph *graph, const uint8_t *from, bool is_first, Row *rows,
                              Row *summary, int blocks) {
     Sums starts[NODE_KINDS * MAX_BLOCKS];
-    apply(network, &stage->to_starts, summary->at, starts);
+    apply_layer(network, &stage->to_starts, summary->at, starts);
     int inputs = is_first ? FEATURES : 2 * blocks * BLOCK;
     Row *largest = summary + network->layout.shape.context / BLOCK;
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
@@ -87,8 +88,9 @@ VECTOR_KERNEL void run_stage(const Network *network, const Atlas *atlas, const S
         }
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++)
         for (int block = 0; block < blocks; block++, largest++)
-            summarise(rows + block, graph->first[kind], graph->first[kind + 1],
-                      total_shift(atlas, kind), largest, largest + NODE_KINDS * blocks, blocks);
+            pool_max_and_sum(rows + block, graph->first[kind], graph->first[kind + 1],
+                             pooled_sum_shift(atlas, kind), largest, largest + NODE_KINDS * blocks,
+                             blocks);
     update_context(network, &stage->to_context, (const uint8_t *)summary, summary);
 }
 
@@ -114,7 +116,7 @@ VECTOR_KERNEL void sum_neighbours(const Atlas *atlas, const Graph *graph, Octets
         Octets around = {0}, message = message_of(rows[group * stride]);
         for (Bits liberties = graph->liberties[group]; liberties;) {
             int cell = take_lowest(&liberties);
-            around = capped_sum(around, grid[atlas->in_grid[cell]]);
+            around = saturating_add(around, grid[atlas->in_grid[cell]]);
             sums[graph->node_at[cell] * stride] += message;
         }
         sums[group * stride] = around;

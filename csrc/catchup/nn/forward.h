@@ -10,7 +10,7 @@ typedef struct {
     Row summary[MAX_SUMMARY / BLOCK]; /* the context, each kind's largest, each kind's total */
 } Activations;
 
-/* Returns the first node's last row. The context is at the start of the summary. */
+/* Runs the network, and returns the nodes' final rows. The final context starts the summary. */
 const uint8_t *net_forward(const Network *network, const Atlas *atlas, const Graph *graph,
                            Activations *activations);
 

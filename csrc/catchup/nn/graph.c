@@ -16,17 +16,17 @@ typedef struct {
 static inline int larger(int a, int b) { return a > b ? a : b; }
 static inline int smaller(int a, int b) { return a < b ? a : b; }
 
-/* From 0 to ONE as `value` goes from 0 to `bound`. */
-static inline uint8_t up_to(int value, int bound) {
+/* Maps 0 to `bound` onto 0 to ONE, and clamps anything above. */
+static inline uint8_t scale_unsigned(int value, int bound) {
     return (uint8_t)(smaller(value, bound) * (ONE / bound));
 }
 
-/* From 0 to twice ONE as `value` goes from `-bound` to `bound`. */
-static inline uint8_t within(int value, int bound) {
+/* Maps `-bound` to `bound` onto 0 to twice ONE, and clamps anything outside. */
+static inline uint8_t scale_signed(int value, int bound) {
     return (uint8_t)((smaller(larger(value, -bound), bound) + bound) * (ONE / bound));
 }
 
-static inline void raise_feature(Graph *graph, int feature, int value) {
+static inline void raise_overall_feature(Graph *graph, int feature, int value) {
     graph->overall[feature] = (uint8_t)larger(graph->overall[feature], value);
 }
 
@@ -49,11 +49,12 @@ static void add_group_nodes(Graph *graph, const Board *board, SideView *side) {
     side->end = graph->first[MY_GROUP + side->index + 1] = node;
 }
 
-static void describe_stones(const Graph *graph, const Atlas *atlas, const SideView *side) {
+/* Writes the planes that say what a stone of this side would do on each empty cell. */
+static void write_placement_features(const Graph *graph, const Atlas *atlas, const SideView *side) {
     Plane joined = {0}, largest = {0}, touched = {0}, *planes = side->planes;
     for (int node = side->first; node < side->end; node++) {
         add_at(&joined, graph->liberties[node], count(graph->stones[node]));
-        raise_at(&largest, graph->liberties[node], count(graph->stones[node]));
+        max_at(&largest, graph->liberties[node], count(graph->stones[node]));
         add_at(&touched, graph->liberties[node], ONE / 2);
     }
     Rules rules = atlas->board->rules;
@@ -61,25 +62,27 @@ static void describe_stones(const Graph *graph, const Atlas *atlas, const SideVi
     for (int i = 0; i < VECTORS; i++) {
         Octets size = joined.vector[i] + 1;
         Bytes grows = (Bytes)size > score, grew = grows | (int8_t)-side->grew;
-        Bytes after = (Bytes)larger_octets(size, (Octets){0} + (uint8_t)score);
+        Bytes after = (Bytes)max_octets(size, (Octets){0} + (uint8_t)score);
         Bytes bonus = ((after > rival) & (grew | (int8_t)-(rules == RULES_LEAD))) |
                       ((after == rival) & grew & (int8_t)-(rules != RULES_CLASSIC));
-        Octets over = larger_octets(size + 4, (Octets){0} + (uint8_t)rival) - (uint8_t)rival;
-        planes[JOINED].vector[i] = times(joined.vector[i], atlas->per_cell);
-        planes[GAINED].vector[i] = times(joined.vector[i] - largest.vector[i], atlas->per_cell);
+        Octets over = max_octets(size + 4, (Octets){0} + (uint8_t)rival) - (uint8_t)rival;
+        planes[JOINED].vector[i] = multiply_octets(joined.vector[i], atlas->per_cell);
+        planes[GAINED].vector[i] =
+            multiply_octets(joined.vector[i] - largest.vector[i], atlas->per_cell);
         planes[GROUPS_TOUCHED].vector[i] = touched.vector[i];
         planes[GROWS].vector[i] = (Octets)grows & ONE;
         planes[GIVES_BONUS].vector[i] = (Octets)bonus & ONE;
-        planes[OVER_RIVAL].vector[i] = times(over + 8 - larger_octets(over, (Octets){0} + 8), 16);
+        planes[OVER_RIVAL].vector[i] =
+            multiply_octets(over + 8 - max_octets(over, (Octets){0} + 8), 16);
     }
 }
 
 /* Splits the side's stones by what they could join with the `granted` cells. Writes the stones of
  * each part, and its cells if `room` is not NULL, over the part and over `rim` cells beside it. The
  * parts grow from the side's regions, and with `keep` take their place. */
-VECTOR_KERNEL void describe_regions(const Atlas *atlas, const SideView *side, Bits granted,
-                                    Bits rim, bool keep, Plane *stones, Plane *room, uint8_t *best,
-                                    uint8_t *most_room) {
+VECTOR_KERNEL void write_region_features(const Atlas *atlas, const SideView *side, Bits granted,
+                                         Bits rim, bool keep, Plane *stones, Plane *room,
+                                         uint8_t *best, uint8_t *most_room) {
     Plane stones_at = {0}, room_at = {0};
     int most_stones = 0, most_cells = 0;
     Bits inside = side->stones | granted;
@@ -107,23 +110,23 @@ VECTOR_KERNEL void describe_regions(const Atlas *atlas, const SideView *side, Bi
         *most_room = (uint8_t)most_cells;
 }
 
-static void describe_prospects(Graph *graph, const Atlas *atlas, const SideView *side,
-                               const SideView *rival) {
+static void write_prospect_features(Graph *graph, const Atlas *atlas, const SideView *side,
+                                    const SideView *rival) {
     Plane *planes = side->planes;
     uint8_t *best = &graph->overall[side->index * OVERALL_PER_SIDE];
-    describe_regions(atlas, side, side->empty & ~rival->links, rival->links, false,
-                     &planes[WHEN_CUT], &planes[ROOM_WHEN_CUT],
-                     &graph->overall[BEST_WHEN_CUT + side->index],
-                     &graph->overall[BEST_ROOM_WHEN_CUT + side->index]);
-    describe_regions(atlas, side, side->links, 0, true, &planes[BY_LINKS], NULL, &best[BY_LINKS],
-                     NULL);
-    describe_regions(atlas, side, side->liberties, 0, true, &planes[BY_LIBERTIES], NULL,
-                     &best[BY_LIBERTIES], NULL);
-    describe_regions(atlas, side, side->empty, 0, false, &planes[BY_ANY_CELL], &planes[ROOM],
-                     &best[BY_ANY_CELL], &best[ROOM]);
+    write_region_features(atlas, side, side->empty & ~rival->links, rival->links, false,
+                          &planes[WHEN_CUT], &planes[ROOM_WHEN_CUT],
+                          &graph->overall[BEST_WHEN_CUT + side->index],
+                          &graph->overall[BEST_ROOM_WHEN_CUT + side->index]);
+    write_region_features(atlas, side, side->links, 0, true, &planes[BY_LINKS], NULL,
+                          &best[BY_LINKS], NULL);
+    write_region_features(atlas, side, side->liberties, 0, true, &planes[BY_LIBERTIES], NULL,
+                          &best[BY_LIBERTIES], NULL);
+    write_region_features(atlas, side, side->empty, 0, false, &planes[BY_ANY_CELL], &planes[ROOM],
+                          &best[BY_ANY_CELL], &best[ROOM]);
 }
 
-static void describe_nearness(Graph *graph, const Atlas *atlas, const SideView *side) {
+static void write_nearness_features(Graph *graph, const Atlas *atlas, const SideView *side) {
     Bits near = 0;
     int second = 0, largest_groups = 0;
     for (int node = side->first; node < side->end; node++) {
@@ -136,7 +139,7 @@ static void describe_nearness(Graph *graph, const Atlas *atlas, const SideView *
     Plane nearness = {0};
     add_at(&nearness, near, ONE / 2);
     for (int stones = 1; stones < NEAR_STONES; stones++) {
-        Bits further = near | (spread(atlas->board, near) & side->empty);
+        Bits further = near | (with_neighbours(atlas->board, near) & side->empty);
         for (int node = side->first; node < side->end; node++)
             further |=
                 near & graph->liberties[node] ? graph->stones[node] | graph->liberties[node] : 0;
@@ -146,9 +149,9 @@ static void describe_nearness(Graph *graph, const Atlas *atlas, const SideView *
         side->planes[NEAR_LARGEST].vector[i] = nearness.vector[i];
 }
 
-/* Also gives each group's `allies`: those with which it shares two liberties, a bit for a node. */
-static void describe_groups(Graph *graph, const Atlas *atlas, const SideView *side,
-                            const SideView *rival, Bits allies[SLOTS]) {
+/* Also writes each group's `allies`: a bit for each group that shares two liberties with it. */
+static void write_group_features(Graph *graph, const Atlas *atlas, const SideView *side,
+                                 const SideView *rival, Bits allies[SLOTS]) {
     const Plane *planes = side->planes;
     for (int node = side->first; node < side->end; node++) {
         int size = count(graph->stones[node]), cell = graph->cell[node], friends[3] = {0};
@@ -164,25 +167,25 @@ static void describe_groups(Graph *graph, const Atlas *atlas, const SideView *si
         for (int prospect = 0; prospect < PROSPECTS; prospect++)
             features[prospect] = planes[prospect].at[cell];
         features[STONES] = (uint8_t)(atlas->per_cell * size);
-        features[FEW_STONES] = up_to(size, 4);
-        features[UNDER_OWN_BEST] = up_to(side->score - size, 4);
-        features[OVER_THEIR_BEST] = within(size - side->rival_score, 4);
+        features[FEW_STONES] = scale_unsigned(size, 4);
+        features[UNDER_OWN_BEST] = scale_unsigned(side->score - size, 4);
+        features[OVER_THEIR_BEST] = scale_signed(size - side->rival_score, 4);
         features[IS_LARGEST] = ONE * (size == side->score);
-        features[LIBERTIES] = up_to(count(liberties), 16);
-        features[FEW_LIBERTIES] = up_to(count(liberties), 4);
-        features[LINKS] = up_to(count(liberties & side->links), 4);
+        features[LIBERTIES] = scale_unsigned(count(liberties), 16);
+        features[FEW_LIBERTIES] = scale_unsigned(count(liberties), 4);
+        features[LINKS] = scale_unsigned(count(liberties & side->links), 4);
         for (int cells = 0; cells < 3; cells++)
             features[FRIENDS_BY_ONE_CELL + cells] = (uint8_t)(atlas->per_cell * friends[cells]);
         features[GROUP_WHEN_CUT] = planes[WHEN_CUT].at[cell];
         features[GROUP_ROOM_WHEN_CUT] = planes[ROOM_WHEN_CUT].at[cell];
         features[GROUP_NEAR_LARGEST] = planes[NEAR_LARGEST].at[cell];
-        features[RIVAL_LINKS] = up_to(count(liberties & rival->links), 4);
-        features[OWN_LIBERTIES] = up_to(count(liberties & ~rival->liberties), 4);
+        features[RIVAL_LINKS] = scale_unsigned(count(liberties & rival->links), 4);
+        features[OWN_LIBERTIES] = scale_unsigned(count(liberties & ~rival->liberties), 4);
     }
 }
 
-static void describe_clusters(Graph *graph, const Atlas *atlas, const SideView *side,
-                              const Bits allies[SLOTS]) {
+static void write_cluster_features(Graph *graph, const Atlas *atlas, const SideView *side,
+                                   const Bits allies[SLOTS]) {
     Plane joined = {0}, largest = {0};
     for (Bits rest = bit(side->end) - bit(side->first); rest;) {
         Bits members = 0, stones = 0, liberties = 0;
@@ -196,8 +199,8 @@ static void describe_clusters(Graph *graph, const Atlas *atlas, const SideView *
         rest ^= members;
         int size = atlas->per_cell * count(stones);
         add_at(&joined, liberties, size);
-        raise_at(&largest, liberties, size);
-        raise_feature(graph, BEST_CLUSTER + side->index, size);
+        max_at(&largest, liberties, size);
+        raise_overall_feature(graph, BEST_CLUSTER + side->index, size);
         while (members)
             graph->features[take_lowest(&members)][CLUSTER] = (uint8_t)size;
     }
@@ -207,7 +210,7 @@ static void describe_clusters(Graph *graph, const Atlas *atlas, const SideView *
     }
 }
 
-static void list_empty_cells(Graph *graph, const Atlas *atlas, const State *state) {
+static void add_empty_cell_nodes(Graph *graph, const Atlas *atlas, const State *state) {
     CellBytes mine = rings_of(atlas->rings, state->mine);
     CellBytes theirs = rings_of(atlas->rings, state->theirs);
     memset(graph->node_at, NO_NODE, sizeof graph->node_at);
@@ -223,7 +226,7 @@ static void list_empty_cells(Graph *graph, const Atlas *atlas, const State *stat
     graph->first[MY_GROUP] = node;
 }
 
-static void describe_position(Graph *graph, const Atlas *atlas, const State *state) {
+static void write_overall_features(Graph *graph, const Atlas *atlas, const State *state) {
     const Board *board = atlas->board;
     uint8_t *overall = graph->overall;
     int margin = state->my_score - state->their_score, empties = graph->first[MY_GROUP];
@@ -234,16 +237,17 @@ static void describe_position(Graph *graph, const Atlas *atlas, const State *sta
     overall[HAS_PLACED] = ONE * state->placed;
     overall[HAS_GROWN] = ONE * state->grew;
     overall[BONUS_GIVEN] =
-        ONE * earns_bonus(board->rules, state->grew, state->my_score, state->their_score);
+        ONE * opponent_gets_bonus(board->rules, state->grew, state->my_score, state->their_score);
     overall[CLASSIC] = ONE * (board->rules == RULES_CLASSIC);
     overall[LEAD] = ONE * (board->rules == RULES_LEAD);
     overall[EMPTIES] = (uint8_t)(atlas->per_cell * empties);
-    overall[FEW_EMPTIES] = up_to(empties, 16);
-    overall[BOARD_SIZE] = within(board->size - 5, 2);
-    overall[MARGIN] = within(margin, 4);
-    overall[MARGIN_SIGN] = within(margin, 1);
-    overall[MORE_STONES] = within(count(state->mine) + state->left - count(state->theirs), 8);
-    overall[MARGIN_BY_LINKS] = within(overall[BY_LINKS] - overall[OVERALL_PER_SIDE + BY_LINKS], 32);
+    overall[FEW_EMPTIES] = scale_unsigned(empties, 16);
+    overall[BOARD_SIZE] = scale_signed(board->size - 5, 2);
+    overall[MARGIN] = scale_signed(margin, 4);
+    overall[MARGIN_SIGN] = scale_signed(margin, 1);
+    overall[MORE_STONES] = scale_signed(count(state->mine) + state->left - count(state->theirs), 8);
+    overall[MARGIN_BY_LINKS] =
+        scale_signed(overall[BY_LINKS] - overall[OVERALL_PER_SIDE + BY_LINKS], 32);
 }
 
 void graph_build(Graph *graph, const Atlas *atlas, const State *state) {
@@ -257,18 +261,18 @@ void graph_build(Graph *graph, const Atlas *atlas, const State *state) {
          .empty = empty, .planes = planes + PER_SIDE, .regions = regions},
     };
     memset(graph->overall, 0, sizeof graph->overall);
-    list_empty_cells(graph, atlas, state);
+    add_empty_cell_nodes(graph, atlas, state);
     for (int side = 0; side < 2; side++)
         add_group_nodes(graph, atlas->board, &views[side]);
     for (int side = 0; side < 2; side++) {
         const SideView *view = &views[side], *rival = &views[!side];
-        describe_stones(graph, atlas, view);
-        describe_prospects(graph, atlas, view, rival);
-        describe_nearness(graph, atlas, view);
-        describe_groups(graph, atlas, view, rival, allies);
-        describe_clusters(graph, atlas, view, allies);
+        write_placement_features(graph, atlas, view);
+        write_prospect_features(graph, atlas, view, rival);
+        write_nearness_features(graph, atlas, view);
+        write_group_features(graph, atlas, view, rival, allies);
+        write_cluster_features(graph, atlas, view, allies);
     }
-    describe_position(graph, atlas, state);
+    write_overall_features(graph, atlas, state);
     for (int i = 0; i < VECTORS; i++) {
         planes[PLACE].vector[i] = atlas->from_centre.vector[i];
         planes[PER_SIDE + PLACE].vector[i] = atlas->from_edge.vector[i];

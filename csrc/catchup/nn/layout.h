@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     int inputs, outputs;
-    int activations; /* how many of the inputs are; they come first */
+    int activations; /* how many of the inputs are activations; they come first */
     int weights;     /* their first index: a row for each input, but in the heads for each output */
     int bias;        /* 0 if it has none */
 } Layer;
@@ -64,7 +64,7 @@ typedef struct {
 
 Layout layout_of(NetShape shape);
 
-static inline int total_shift(const Atlas *atlas, NodeKind kind) {
+static inline int pooled_sum_shift(const Atlas *atlas, NodeKind kind) {
     return (kind == EMPTY_CELL ? CELL_TOTAL_SHIFT : GROUP_TOTAL_SHIFT) + atlas->large_board;
 }
 

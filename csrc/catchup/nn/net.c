@@ -16,8 +16,8 @@ VECTOR_KERNEL int32_t dot(const uint8_t *row, const int16_t *weights) {
     return total;
 }
 
-VECTOR_KERNEL float output(const Network *network, const Layer *heads, int head,
-                           const uint8_t *row) {
+VECTOR_KERNEL float head_output(const Network *network, const Layer *heads, int head,
+                                const uint8_t *row) {
     const int16_t *weights = &network->numbers[heads->weights + head * heads->inputs];
     int32_t sum = dot(row, weights) + ONE * network->numbers[heads->bias + head];
     if (heads->inputs > BLOCK)
@@ -25,27 +25,27 @@ VECTOR_KERNEL float output(const Network *network, const Layer *heads, int head,
     return (float)sum * (1.0f / (ONE * PARAMETER_ONE));
 }
 
-static const Network *network_for(const Net *net, const Graph *graph) {
+static const Network *network_for_phase(const Net *net, const Graph *graph) {
     int cells = net->atlas.board->cells, stones = cells - graph->first[MY_GROUP];
     int phase =
         (BOARD_PARTS * stones - FIRST_PHASED_PART * cells) * net->phases / (PHASED_PARTS * cells);
     return &net->networks[phase < 0 ? 0 : phase < net->phases ? phase : net->phases - 1];
 }
 
-static void find_logits(const Net *net, const Graph *graph, float cells[SLOTS],
-                        float overall[CONTEXT_HEADS]) {
+static void compute_logits(const Net *net, const Graph *graph, float cells[SLOTS],
+                           float overall[CONTEXT_HEADS]) {
     Activations last;
-    const Network *network = network_for(net, graph);
+    const Network *network = network_for_phase(net, graph);
     const Layout *layout = &network->layout;
     const uint8_t *row = net_forward(network, &net->atlas, graph, &last);
     for (int node = 0; node < graph->first[MY_GROUP]; node++, row += 2 * layout->shape.width)
-        cells[node] = output(network, &layout->node_heads, MOVE_LOGIT, row);
+        cells[node] = head_output(network, &layout->node_heads, MOVE_LOGIT, row);
     for (int head = 0; head < CONTEXT_HEADS; head++)
         overall[head] =
-            output(network, &layout->context_heads, head, (const uint8_t *)last.summary);
+            head_output(network, &layout->context_heads, head, (const uint8_t *)last.summary);
 }
 
-/* By counting, for each, how many are higher: that needs no branch, and runs in vectors. */
+/* Places each value by counting the higher ones, which needs no branch and runs in vectors. */
 static void sort_descending(const int32_t *restrict from, int length, int32_t *restrict to) {
     for (int first = 0; first < length; first += LANES) {
         int32_t place[LANES] = {0};
@@ -59,8 +59,8 @@ static void sort_descending(const int32_t *restrict from, int length, int32_t *r
 }
 
 /* The softmax adds up lane by lane, so that every build rounds alike. */
-static void rank_moves(const uint8_t moves[SLOTS], float weights[SLOTS + LANES], float sharpness,
-                       Evaluation *evaluation) {
+static void softmax_and_sort(const uint8_t moves[SLOTS], float weights[SLOTS + LANES],
+                             float sharpness, Evaluation *evaluation) {
     int length = evaluation->moves, padded = (length + LANES - 1) & -LANES;
     float highest = NO_LOGIT, totals[LANES] = {0}, total = 0;
     for (int i = 0; i < LANES; i++)
@@ -70,7 +70,7 @@ static void rank_moves(const uint8_t moves[SLOTS], float weights[SLOTS + LANES],
     for (int first = 0; first < padded; first += LANES)
 #pragma GCC unroll 1
         for (int i = 0; i < LANES; i++)
-            totals[i] += weights[first + i] = odds((weights[first + i] - highest) * sharpness);
+            totals[i] += weights[first + i] = fast_exp((weights[first + i] - highest) * sharpness);
     for (int i = 0; i < LANES / 4; i++)
         total += (totals[i] + totals[i + 4]) + (totals[i + 8] + totals[i + 12]);
     int32_t ranked[SLOTS];
@@ -88,12 +88,12 @@ void net_evaluate(const Net *net, const State *state, float sharpness, Evaluatio
     if (net->is_format1)
         format1_logits(&net->format1, &net->atlas, &graph, logits, overall);
     else
-        find_logits(net, &graph, logits, overall);
+        compute_logits(net, &graph, logits, overall);
     int cells = graph.first[MY_GROUP];
     logits[cells] = overall[END_TURN_LOGIT];
     graph.cell[cells] = END_TURN;
     evaluation->moves = cells + state->placed;
-    rank_moves(graph.cell, logits, sharpness, evaluation);
+    softmax_and_sort(graph.cell, logits, sharpness, evaluation);
     const Board *board = net->atlas.board;
     float margin = overall[FINAL_MARGIN] * (float)board->size, most = (float)board->cells;
     evaluation->value = sigmoid(overall[VALUE_LOGIT]);
@@ -108,12 +108,12 @@ void net_ownership(const Net *net, const State *state, float ownership[SLOTS]) {
     Graph graph;
     Activations last;
     graph_build(&graph, &net->atlas, state);
-    const Network *network = network_for(net, &graph);
+    const Network *network = network_for_phase(net, &graph);
     const Layout *layout = &network->layout;
     const uint8_t *row = net_forward(network, &net->atlas, &graph, &last);
     for (int node = 0; node < graph.first[NODE_KINDS]; node++, row += 2 * layout->shape.width) {
-        float mine = sigmoid(output(network, &layout->node_heads, ENDS_IN_MINE, row));
-        float theirs = sigmoid(output(network, &layout->node_heads, ENDS_IN_THEIRS, row));
+        float mine = sigmoid(head_output(network, &layout->node_heads, ENDS_IN_MINE, row));
+        float theirs = sigmoid(head_output(network, &layout->node_heads, ENDS_IN_THEIRS, row));
         if (node < graph.first[MY_GROUP])
             ownership[graph.cell[node]] = mine - theirs;
         else

@@ -27,7 +27,7 @@ typedef struct {
     };
 } Net;
 
-/* For the mover. */
+/* The network's outputs for one state, from the mover's side. */
 typedef struct {
     float value;
     float margin; /* the final largest group, less the opponent's */

@@ -1,4 +1,4 @@
-/* Turns logits into odds and chances. */
+/* The exponential and the sigmoid, for turning logits into probabilities. */
 #ifndef CATCHUP_NN_ODDS_H
 #define CATCHUP_NN_ODDS_H
 
@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* e to the power of a logit, within 0.2%. Unlike the library's, it is the same on any machine. */
-static inline float odds(float logit) {
+static inline float fast_exp(float logit) {
     float exponent = 127 + logit * 1.442695f, power;
     int32_t bits;
     memcpy(&bits, &exponent, sizeof bits);
@@ -20,6 +20,6 @@ static inline float odds(float logit) {
     return power * (1 + part * (0.695502f + part * (0.226270f + part * 0.078024f)));
 }
 
-static inline float sigmoid(float logit) { return 1 / (1 + odds(-logit)); }
+static inline float sigmoid(float logit) { return 1 / (1 + fast_exp(-logit)); }
 
 #endif

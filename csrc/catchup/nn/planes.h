@@ -15,8 +15,8 @@ typedef union {
     Octets vector[VECTORS];
 } Plane;
 
-/* All ones for each of the `cells` in the planes' vector of that index. */
-VECTOR_KERNEL Octets marks_of(Bits cells, int vector) {
+/* Expands `cells` into a byte of all ones for each, in vector number `vector` of a plane. */
+VECTOR_KERNEL Octets byte_mask_of(Bits cells, int vector) {
 #if defined(__AVX512BW__)
     return (Octets)_mm256_movm_epi8((uint32_t)(cells >> VECTOR_BYTES * vector));
 #elif defined(NEON_KERNELS)
@@ -41,7 +41,7 @@ VECTOR_KERNEL Octets marks_of(Bits cells, int vector) {
 #endif
 }
 
-VECTOR_KERNEL Octets larger_octets(Octets a, Octets b) {
+VECTOR_KERNEL Octets max_octets(Octets a, Octets b) {
 #ifdef __AVX2__
     return (Octets)_mm256_max_epu8((__m256i)a, (__m256i)b);
 #elif defined(NEON_KERNELS)
@@ -52,7 +52,7 @@ VECTOR_KERNEL Octets larger_octets(Octets a, Octets b) {
 }
 
 /* Sums above 255 become 255. */
-VECTOR_KERNEL Octets capped_sum(Octets a, Octets b) {
+VECTOR_KERNEL Octets saturating_add(Octets a, Octets b) {
 #ifdef __AVX2__
     return (Octets)_mm256_adds_epu8((__m256i)a, (__m256i)b);
 #elif defined(NEON_KERNELS)
@@ -63,18 +63,18 @@ VECTOR_KERNEL Octets capped_sum(Octets a, Octets b) {
 }
 
 /* No product may be above 255. */
-VECTOR_KERNEL Octets times(Octets octets, int factor) {
+VECTOR_KERNEL Octets multiply_octets(Octets octets, int factor) {
     return (Octets)((OctetPairs)octets * (uint16_t)factor);
 }
 
 VECTOR_KERNEL void add_at(Plane *plane, Bits cells, int value) {
     for (int i = 0; i < VECTORS; i++)
-        plane->vector[i] += marks_of(cells, i) & (uint8_t)value;
+        plane->vector[i] += byte_mask_of(cells, i) & (uint8_t)value;
 }
 
-VECTOR_KERNEL void raise_at(Plane *plane, Bits cells, int value) {
+VECTOR_KERNEL void max_at(Plane *plane, Bits cells, int value) {
     for (int i = 0; i < VECTORS; i++)
-        plane->vector[i] = larger_octets(plane->vector[i], marks_of(cells, i) & (uint8_t)value);
+        plane->vector[i] = max_octets(plane->vector[i], byte_mask_of(cells, i) & (uint8_t)value);
 }
 
 /* Writes each cell's features to `rows[row_of[cell]]`. */

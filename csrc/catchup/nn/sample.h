@@ -17,16 +17,16 @@ typedef struct {
     uint8_t policy[SAMPLE_MOVES]; /* by move, the best having 255 */
 } Sample;
 
-static inline void note_cells(uint64_t words[2], Bits cells) {
+static inline void store_cells(uint64_t words[2], Bits cells) {
     words[0] = low_word(cells);
     words[1] = high_word(cells);
 }
 
-static inline Bits cells_of(const uint64_t words[2]) { return from_words(words[0], words[1]); }
+static inline Bits load_cells(const uint64_t words[2]) { return from_words(words[0], words[1]); }
 
 static inline State state_of_sample(const Board *board, const Sample *sample) {
-    State state = state_at_turn_start(board, cells_of(sample->stones[0]),
-                                      cells_of(sample->stones[1]), sample->left);
+    State state = state_at_turn_start(board, load_cells(sample->stones[0]),
+                                      load_cells(sample->stones[1]), sample->left);
     state.placed = sample->placed;
     state.grew = sample->grew;
     return state;
@@ -34,18 +34,18 @@ static inline State state_of_sample(const Board *board, const Sample *sample) {
 
 /* `side` is 0 for the mover, and 1 for the opponent. */
 static inline bool ends_in_largest(const Sample *sample, int side, int cell) {
-    return cells_of(sample->final_largest[side]) >> cell & 1;
+    return load_cells(sample->final_largest[side]) >> cell & 1;
 }
 
-/* With no targets yet. */
+/* Returns a sample of `state` with no targets yet. */
 static inline Sample sample_of(const Board *board, const State *state) {
     Sample sample = {.size = (uint8_t)board->size,
                      .rules = (uint8_t)board->rules,
                      .left = state->left,
                      .placed = state->placed,
                      .grew = state->grew};
-    note_cells(sample.stones[0], state->mine);
-    note_cells(sample.stones[1], state->theirs);
+    store_cells(sample.stones[0], state->mine);
+    store_cells(sample.stones[1], state->theirs);
     return sample;
 }
 

@@ -1,7 +1,7 @@
 /* Lays a model's parameters out as the kernels read them. */
 #include "catchup/nn/net.h"
 
-/* `biases` is the first of those that its sums start from. */
+/* Quantises a layer's weights into the kernels' order. `biases` is the index of its first bias. */
 static void read_layer(Network *network, const Layer *layer, int biases,
                        const int16_t *parameters) {
     const int16_t *next = parameters + layer->weights;
@@ -14,7 +14,7 @@ static void read_layer(Network *network, const Layer *layer, int biases,
             *bias = (int16_t)(*bias + INPUT_OFFSET * weight);
             Weight *block =
                 &network->weights[layer->weights + output / BLOCK * BLOCK * layer->inputs];
-            block[weight_place(input, output % BLOCK)] = (Weight)weight;
+            block[weight_index(input, output % BLOCK)] = (Weight)weight;
         }
     for (int output = 0; layer->bias && output < layer->outputs; output++) {
         int16_t *bias = &network->numbers[layer->bias + output];

@@ -16,7 +16,7 @@ enum { LARGEST_SIZE = 7 };
 #error "WORDS must be 1 or 2"
 #endif
 
-/* The cell count, 61 or 127, stays below this, so the last index is free for other uses. */
+/* The length of an array by cell. The last index is never a cell, so it is free for other uses. */
 enum { SLOTS = 64 * WORDS };
 
 static inline Bits bit(int cell) { return (Bits)1 << cell; }
@@ -31,7 +31,7 @@ static inline int count(Bits set) {
     return __builtin_popcountll(low_word(set)) + __builtin_popcountll(high_word(set));
 }
 
-/* The set must not be empty. */
+/* The index of the lowest set bit. The set must not be empty. */
 static inline int lowest(Bits set) {
     return WORDS == 1 || low_word(set) ? __builtin_ctzll(low_word(set))
                                        : 64 + __builtin_ctzll(high_word(set));

@@ -15,7 +15,7 @@ static int cell_at(const Board *board, int q, int r) {
     return index < 0 ? index + board->cells : index;
 }
 
-static void describe_cell(Board *board, int q, int r) {
+static void fill_neighbours_and_images(Board *board, int q, int r) {
     int cell = cell_at(board, q, r);
     board->from_centre[cell] = (uint8_t)distance_from_centre(q, r);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -47,7 +47,7 @@ void board_init(Board *board, int size, Rules rules) {
         for (int q = 1 - size; q < size; q++)
             if (cell_at(board, q, r) != NO_CELL) {
                 board->reading_order[read++] = (uint8_t)cell_at(board, q, r);
-                describe_cell(board, q, r);
+                fill_neighbours_and_images(board, q, r);
             }
 }
 

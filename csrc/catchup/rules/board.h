@@ -24,21 +24,21 @@ typedef struct {
     int size, cells;
     Rules rules;
     Bits full;
-    int rotation[DIRECTIONS / 2]; /* the other three directions undo these */
-    Bits may_step[DIRECTIONS];
-    Bits around[SLOTS];
+    int rotation[DIRECTIONS / 2];  /* the other three directions undo these */
+    Bits may_step[DIRECTIONS];     /* the cells that have a neighbour in each direction */
+    Bits around[SLOTS];            /* each cell's neighbours */
     Bits neighbour_pair[SLOTS][4]; /* three pairs of neighbours in a row, each with NO_CELL */
     uint8_t neighbour[SLOTS][8];   /* in order around the cell; NO_CELL off the board */
     uint8_t reading_order[SLOTS];
     uint8_t from_centre[SLOTS];
-    uint8_t image[SYMMETRIES][SLOTS]; /* six turns, from the identity, then six flips */
+    uint8_t image[SYMMETRIES][SLOTS]; /* a cell under six rotations, then six reflections */
 } Board;
 
 /* `size` is 2 to LARGEST_SIZE. */
 void board_init(Board *board, int size, Rules rules);
 
 /* The cells of `set` and their neighbours. Bits past the last cell may be set too. */
-static inline Bits spread(const Board *board, Bits set) {
+static inline Bits with_neighbours(const Board *board, Bits set) {
     Bits reached = set;
     for (int direction = 0; direction < DIRECTIONS / 2; direction++) {
         int by = board->rotation[direction], rest = board->cells - by;
@@ -56,18 +56,18 @@ typedef struct {
 /* Grows a region, a part of `within`, to all of `within` that it is connected to. */
 static inline Region flood_region(const Board *board, Region region, Bits within) {
     while ((region.reached & within) != region.cells)
-        region.reached = spread(board, region.cells = region.reached & within);
+        region.reached = with_neighbours(board, region.cells = region.reached & within);
     return region;
 }
 
-static inline Bits flood(const Board *board, Bits seed, Bits within) {
-    return flood_region(board, (Region){seed, spread(board, seed)}, within).cells;
+static inline Bits flood_fill(const Board *board, Bits seed, Bits within) {
+    return flood_region(board, (Region){seed, with_neighbours(board, seed)}, within).cells;
 }
 
 /* The group that `cell` is in, once it is added to `stones`. */
 static inline Bits group_with(const Board *board, int cell, Bits stones) {
     Bits touched = board->around[cell] & stones;
-    return bit(cell) | (touched ? flood(board, touched, stones) : 0);
+    return bit(cell) | (touched ? flood_fill(board, touched, stones) : 0);
 }
 
 /* A largest group; empty if there is no stone. */

@@ -39,7 +39,7 @@ static const CellBytes CELL_INDEX = {{THIRTY_TWO_FROM(0), THIRTY_TWO_FROM(32),
 }};
 
 /* How many bytes are set, where each is 0 or -1. */
-static inline int count_marks(const Bytes marks[VECTORS]) {
+static inline int count_set_bytes(const Bytes marks[VECTORS]) {
 #ifdef __AVX2__
     int total = 0;
     for (int i = 0; i < VECTORS; i++)
@@ -71,7 +71,7 @@ static inline int label_stone(const Board *board, Labels *labels, Bits stones, i
             joined[i] &= CELL_INDEX.vector[i] != NO_CELL;
         labels->vector[i] = old ^ (joined[i] & (old ^ (int8_t)cell));
     }
-    return count_marks(joined);
+    return count_set_bytes(joined);
 }
 
 /* A state with both sides' labels, for playing many stones in a row. */
@@ -88,7 +88,7 @@ static inline Labels labels_of(const Board *board, Bits stones) {
     return labels;
 }
 
-static inline LabelledState labelled(const Board *board, State state) {
+static inline LabelledState labelled_state_of(const Board *board, State state) {
     return (LabelledState){
         {labels_of(board, state.mine), labels_of(board, state.theirs)}, state, 0};
 }

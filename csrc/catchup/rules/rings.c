@@ -3,19 +3,19 @@
 enum { WHOLE_RING = RING_PATTERNS - 1 };
 
 /* How many separate runs of stones a ring has, beyond the first. */
-static int links(unsigned ring) {
+static int count_extra_runs(unsigned ring) {
     unsigned turned = (ring << 1 | ring >> (DIRECTIONS - 1)) & WHOLE_RING;
     int runs = __builtin_popcount(ring & ~turned);
     return runs > 1 ? runs - 1 : 0;
 }
 
-static uint8_t urgency(unsigned mine, unsigned theirs) {
+static uint8_t urgency_of_rings(unsigned mine, unsigned theirs) {
     unsigned edge = mine & theirs, open = WHOLE_RING & ~(mine | theirs);
     int total = 0, fillings = 0;
     unsigned share = 0;
     do {
-        total +=
-            (links((mine & ~edge) | share) > 0) + (links((theirs & ~edge) | (open ^ share)) > 0);
+        total += (count_extra_runs((mine & ~edge) | share) > 0) +
+                 (count_extra_runs((theirs & ~edge) | (open ^ share)) > 0);
         fillings++;
     } while ((share = (share - open) & open));
     return (uint8_t)(255 * total / (2 * fillings));
@@ -31,5 +31,5 @@ void rings_init(Rings *rings, const Board *board) {
         }
     for (unsigned mine = 0; mine < RING_PATTERNS; mine++)
         for (unsigned theirs = 0; theirs < RING_PATTERNS; theirs++)
-            rings->urgency[mine][theirs] = urgency(mine, theirs);
+            rings->urgency[mine][theirs] = urgency_of_rings(mine, theirs);
 }

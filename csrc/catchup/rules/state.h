@@ -22,13 +22,14 @@ static inline Bits empty_cells(const Board *board, const State *state) {
     return board->full & ~(state->mine | state->theirs);
 }
 
-static inline bool earns_bonus(Rules rules, bool grew, int mine, int theirs) {
+/* Whether a turn that ends with the scores `mine` and `theirs` gives the opponent a third stone. */
+static inline bool opponent_gets_bonus(Rules rules, bool grew, int mine, int theirs) {
     bool ahead = mine > theirs, level = mine == theirs;
     return (ahead & (grew | (rules == RULES_LEAD))) | (level & grew & (rules != RULES_CLASSIC));
 }
 
 static inline State end_turn(const Board *board, State state) {
-    bool bonus = earns_bonus(board->rules, state.grew, state.my_score, state.their_score);
+    bool bonus = opponent_gets_bonus(board->rules, state.grew, state.my_score, state.their_score);
     return (State){state.theirs, state.mine, state.their_score, state.my_score, 2 + bonus,
                    false,        false};
 }
@@ -42,14 +43,14 @@ static inline State place_stone(const Board *board, State state, int cell, int g
     return --state.left && empty_cells(board, &state) ? state : end_turn(board, state);
 }
 
-/* `move` is an empty cell, or END_TURN once a stone has been placed. */
+/* Plays one ply: an empty cell, or END_TURN once a stone has been placed. */
 static inline State play(const Board *board, State state, int move) {
     if (move == END_TURN)
         return end_turn(board, state);
     return place_stone(board, state, move, count(group_with(board, move, state.mine)));
 }
 
-/* `stones` are 1 to `left` empty cells. */
+/* Places `stones`, which are 1 to `left` empty cells, and ends the turn. */
 static inline State play_turn(const Board *board, State state, Bits stones) {
     while (stones)
         state = play(board, state, take_lowest(&stones));

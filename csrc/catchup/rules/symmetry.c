@@ -2,7 +2,7 @@
 
 enum { FEW_STONES = 3 };
 
-Bits mirrored(const Board *board, int symmetry, Bits set) {
+Bits apply_symmetry(const Board *board, int symmetry, Bits set) {
     Bits image = 0;
     while (set)
         image |= bit(board->image[symmetry][take_lowest(&set)]);
@@ -12,7 +12,8 @@ Bits mirrored(const Board *board, int symmetry, Bits set) {
 unsigned symmetries_of(const Board *board, Bits mine, Bits theirs) {
     unsigned symmetries = 1;
     for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++)
-        if (mirrored(board, symmetry, mine) == mine && mirrored(board, symmetry, theirs) == theirs)
+        if (apply_symmetry(board, symmetry, mine) == mine &&
+            apply_symmetry(board, symmetry, theirs) == theirs)
             symmetries |= 1u << symmetry;
     return symmetries;
 }
@@ -24,17 +25,17 @@ Bits images_of(const Board *board, unsigned symmetries, int cell) {
     return images;
 }
 
-bool meets_own_images(const Board *board, Bits mine, Bits theirs) {
+bool is_worth_using_symmetry(const Board *board, Bits mine, Bits theirs) {
     return symmetries_of(board, mine, theirs) != 1 || count(mine | theirs) <= FEW_STONES;
 }
 
 Canonical canonical(const Board *board, Bits mine, Bits theirs) {
     Canonical least = {mine, theirs, 0};
     for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++) {
-        Bits my_image = mirrored(board, symmetry, mine);
+        Bits my_image = apply_symmetry(board, symmetry, mine);
         if (my_image > least.mine)
             continue;
-        Bits their_image = mirrored(board, symmetry, theirs);
+        Bits their_image = apply_symmetry(board, symmetry, theirs);
         if (my_image < least.mine || their_image < least.theirs)
             least = (Canonical){my_image, their_image, symmetry};
     }

@@ -1,4 +1,4 @@
-/* Positions that differ only by a turn or a flip of the board. */
+/* Positions that differ only by a rotation or a reflection of the board. */
 #ifndef CATCHUP_RULES_SYMMETRY_H
 #define CATCHUP_RULES_SYMMETRY_H
 
@@ -10,12 +10,12 @@ typedef struct {
     int symmetry;
 } Canonical;
 
-/* Whether a search from here is likely to meet images of its own positions. */
-bool meets_own_images(const Board *board, Bits mine, Bits theirs);
+/* Whether a search from here is likely to meet symmetric copies of its own positions. */
+bool is_worth_using_symmetry(const Board *board, Bits mine, Bits theirs);
 
 Canonical canonical(const Board *board, Bits mine, Bits theirs);
 
-Bits mirrored(const Board *board, int symmetry, Bits set);
+Bits apply_symmetry(const Board *board, int symmetry, Bits set);
 
 /* A bit for each symmetry that leaves both sets as they are. Bit 0, the identity, is always set. */
 unsigned symmetries_of(const Board *board, Bits mine, Bits theirs);

@@ -1,6 +1,6 @@
 #include "catchup/verify/checker.h"
 
-static int size_of(Cells cells) {
+static int count_cells(Cells cells) {
     return __builtin_popcountll((uint64_t)cells) + __builtin_popcountll((uint64_t)(cells >> 64));
 }
 
@@ -30,7 +30,7 @@ static int count_groups(const Checker *checker, Cells stones, uint8_t groups[CHE
     return largest;
 }
 
-static CheckerSide side_of(Checker *checker, Cells stones) {
+static CheckerSide cached_side(Checker *checker, Cells stones) {
     CheckerSide *side = &checker->sides[hash_of(stones, 0) >> (64 - CHECKER_SIDE_BITS)];
     if (side->stones != stones || !side->score) {
         uint8_t mine[CHECKER_CELLS + 1] = {0}, theirs[CHECKER_CELLS + 1] = {0};
@@ -54,25 +54,26 @@ static bool gives_bonus(CheckerRules rules, int before, int mine, int theirs) {
 }
 
 /* The mover's result if the turn ends here. */
-static int end_turn(Checker *checker, CheckerPosition at) {
-    int mine = side_of(checker, at.mine).score, theirs = side_of(checker, at.theirs).score;
+static int result_of_ending_turn(Checker *checker, CheckerPosition at) {
+    int mine = cached_side(checker, at.mine).score, theirs = cached_side(checker, at.theirs).score;
     int stones = gives_bonus(checker->rules, at.score_before, mine, theirs) ? 3 : 2;
     return -checker_solve(checker, (CheckerPosition){at.theirs, at.mine, (uint8_t)stones, 0});
 }
 
-/* Only for the order of the search: how much a stone there would help a side. */
-static int worth(Checker *checker, Cells stones, int cell) {
-    CheckerSide side = side_of(checker, stones | (Cells)1 << cell);
+/* How much a stone on `cell` would help the side with `stones`. It only orders the search. */
+static int ordering_score(Checker *checker, Cells stones, int cell) {
+    CheckerSide side = cached_side(checker, stones | (Cells)1 << cell);
     return 2 * side.score - side.rival_bound;
 }
 
-static int try_moves(Checker *checker, CheckerPosition at) {
+static int search_moves(Checker *checker, CheckerPosition at) {
     int cells[CHECKER_CELLS], priorities[CHECKER_CELLS], length = 0;
     Cells empty = checker->board ^ at.mine ^ at.theirs;
     for (Cells rest = empty; rest; rest &= rest - 1, length++) {
         int cell = first_cell(rest), place = length;
-        int priority = 2 * (worth(checker, at.mine, cell) + worth(checker, at.theirs, cell)) +
-                       size_of(checker->neighbours[cell] & empty);
+        int priority = 2 * (ordering_score(checker, at.mine, cell) +
+                            ordering_score(checker, at.theirs, cell)) +
+                       count_cells(checker->neighbours[cell] & empty);
         for (; place && priorities[place - 1] < priority; place--) {
             cells[place] = cells[place - 1];
             priorities[place] = priorities[place - 1];
@@ -80,21 +81,22 @@ static int try_moves(Checker *checker, CheckerPosition at) {
         cells[place] = cell;
         priorities[place] = priority;
     }
-    uint8_t score_before = at.score_before ? at.score_before : side_of(checker, at.mine).score;
+    uint8_t score_before = at.score_before ? at.score_before : cached_side(checker, at.mine).score;
     for (int i = 0; i < length; i++) {
         CheckerPosition next = {at.mine | (Cells)1 << cells[i], at.theirs,
                                 (uint8_t)(at.stones_left - 1), score_before};
-        int result = next.stones_left ? checker_solve(checker, next) : end_turn(checker, next);
+        int result =
+            next.stones_left ? checker_solve(checker, next) : result_of_ending_turn(checker, next);
         if (result >= 0)
             return result;
     }
-    return at.score_before ? end_turn(checker, at) : -1;
+    return at.score_before ? result_of_ending_turn(checker, at) : -1;
 }
 
 int checker_solve(Checker *checker, CheckerPosition at) {
-    if (side_of(checker, at.mine).has_won)
+    if (cached_side(checker, at.mine).has_won)
         return 1;
-    if (side_of(checker, at.theirs).has_won)
+    if (cached_side(checker, at.theirs).has_won)
         return -1;
     uint64_t hash = hash_of(at.mine, hash_of(at.theirs, 4u * at.score_before + at.stones_left));
     uint64_t slot = hash >> (64 - CHECKER_RESULT_BITS);
@@ -102,7 +104,7 @@ int checker_solve(Checker *checker, CheckerPosition at) {
     if (known.mine == at.mine && known.theirs == at.theirs && known.stones_left == at.stones_left &&
         known.score_before == at.score_before)
         return checker->results[slot].result;
-    int result = --checker->nodes_left < 0 ? 0 : try_moves(checker, at);
+    int result = --checker->nodes_left < 0 ? 0 : search_moves(checker, at);
     if (result) {
         checker->results[slot].position = at;
         checker->results[slot].result = result;

@@ -7,7 +7,7 @@ typedef struct {
     int move;
 } Ranked;
 
-static void gather(const Matrix *matrix, ReducedGame *reduced, int side) {
+static void copy_gains(const Matrix *matrix, ReducedGame *reduced, int side) {
     float *gain = reduced->gains[side];
     int own_stride = side == WHITE ? matrix->moves[BLACK] : 1;
     int other_stride = side == WHITE ? 1 : matrix->moves[BLACK];
@@ -77,11 +77,11 @@ bool reduce_game(const Matrix *matrix, ReducedGame *reduced) {
             reduced->original[side][move] = move;
     }
     for (int side = WHITE, idle_passes = 0; allocated && idle_passes < 2; side = !side) {
-        gather(matrix, reduced, side);
+        copy_gains(matrix, reduced, side);
         idle_passes = drop_dominated(reduced, side, ranked) ? 0 : idle_passes + 1;
     }
     for (int side = WHITE; allocated && side <= BLACK; side++)
-        gather(matrix, reduced, side);
+        copy_gains(matrix, reduced, side);
     free(ranked);
     return allocated;
 }

@@ -43,8 +43,8 @@ static void normalise(double *weights, int count) {
         weights[move] = total > 0 ? weights[move] / total : 1.0 / count;
 }
 
-/* Measures a strategy of `side` and keeps it if it is the best yet. Leaves the replies' worth. */
-static void offer(RegretMatcher *matcher, int side, const double *strategy) {
+/* Keeps a strategy of `side` if it guarantees the most yet. Also sets the opponent's `utility`. */
+static void keep_if_best(RegretMatcher *matcher, int side, const double *strategy) {
     Player *player = &matcher->players[side];
     double guaranteed = -move_utilities(matcher, !side, strategy);
     if (guaranteed > player->guaranteed) {
@@ -53,10 +53,10 @@ static void offer(RegretMatcher *matcher, int side, const double *strategy) {
     }
 }
 
-static void learn(RegretMatcher *matcher, int side, int iteration) {
+static void update_regrets(RegretMatcher *matcher, int side, int iteration) {
     Player *player = &matcher->players[side];
     int count = matcher->reduced.moves[side];
-    offer(matcher, !side, matcher->players[!side].current);
+    keep_if_best(matcher, !side, matcher->players[!side].current);
     double earned = 0;
     for (int move = 0; move < count; move++)
         earned += player->current[move] * player->utility[move];
@@ -72,8 +72,8 @@ static void learn(RegretMatcher *matcher, int side, int iteration) {
         player->average[move] += share * (player->current[move] - player->average[move]);
 }
 
-/* Solves the game between the moves that have some weight, and offers the result. */
-static void polish(RegretMatcher *matcher, Tableau *tableau, double least_weight) {
+/* Solves the game between the moves that have some weight, and keeps the result if it is better. */
+static void polish_by_simplex(RegretMatcher *matcher, Tableau *tableau, double least_weight) {
     int chosen[2][MAX_MOVES], count[2] = {0, 0};
     for (int side = WHITE; side <= BLACK; side++)
         for (int move = 0; move < matcher->reduced.moves[side] && count[side] < MAX_MOVES; move++)
@@ -94,13 +94,13 @@ static void polish(RegretMatcher *matcher, Tableau *tableau, double least_weight
     tableau_solve(tableau);
     for (int side = WHITE; side <= BLACK; side++) {
         double *strategy =
-            matcher->players[side].utility; /* free until `offer` for the other side */
+            matcher->players[side].utility; /* free until `keep_if_best` for the other side */
         memset(strategy, 0, (size_t)matcher->reduced.moves[side] * sizeof *strategy);
         tableau_strategy(tableau, side, values);
         for (int index = 0; index < count[side]; index++)
             strategy[chosen[side][index]] = values[index];
         normalise(strategy, matcher->reduced.moves[side]);
-        offer(matcher, side, strategy);
+        keep_if_best(matcher, side, strategy);
     }
 }
 
@@ -108,15 +108,15 @@ static void match_regrets(RegretMatcher *matcher, Effort effort, Tableau *tablea
     Player *players = matcher->players;
     for (int iteration = 1, checkpoint = 32; iteration <= effort.iterations; iteration++) {
         for (int side = WHITE; side <= BLACK; side++)
-            learn(matcher, side, iteration);
+            update_regrets(matcher, side, iteration);
         if (iteration < checkpoint && iteration < effort.iterations)
             continue;
         checkpoint += checkpoint / 2;
         if (effort.polish)
-            polish(matcher, tableau, 0.01 / iteration);
+            polish_by_simplex(matcher, tableau, 0.01 / iteration);
         for (int side = WHITE; side <= BLACK; side++)
             if (-players[WHITE].guaranteed - players[BLACK].guaranteed > effort.gap)
-                offer(matcher, side, players[side].average);
+                keep_if_best(matcher, side, players[side].average);
         if (-players[WHITE].guaranteed - players[BLACK].guaranteed <= effort.gap)
             return;
     }
@@ -150,18 +150,18 @@ static bool solve_reduced(const Matrix *matrix, Effort effort, Solution *solutio
     return allocated;
 }
 
-static float gain(const Matrix *matrix, int side, int own, int other) {
+static float payoff_for(const Matrix *matrix, int side, int own, int other) {
     return side == WHITE ? matrix->payoffs[own * matrix->moves[BLACK] + other]
                          : -matrix->payoffs[other * matrix->moves[BLACK] + own];
 }
 
 /* The most that one move guarantees `side`, and in `safest` that move. */
-static float pure_guarantee(const Matrix *matrix, int side, int *safest) {
+static float pure_maximin(const Matrix *matrix, int side, int *safest) {
     float best = -INFINITY;
     for (int own = 0; own < matrix->moves[side]; own++) {
         float worst = INFINITY;
         for (int other = 0; other < matrix->moves[!side] && worst > best; other++)
-            worst = fminf(worst, gain(matrix, side, own, other));
+            worst = fminf(worst, payoff_for(matrix, side, own, other));
         if (worst > best) {
             best = worst;
             *safest = own;
@@ -170,13 +170,13 @@ static float pure_guarantee(const Matrix *matrix, int side, int *safest) {
     return best;
 }
 
-static double best_reply(const Matrix *matrix, int side, const double *strategy) {
+static double best_response_value(const Matrix *matrix, int side, const double *strategy) {
     double most = -INFINITY;
     for (int own = 0; own < matrix->moves[side]; own++) {
         double utility = 0;
         for (int other = 0; other < matrix->moves[!side]; other++)
             if (strategy[other] > 0)
-                utility += strategy[other] * gain(matrix, side, own, other);
+                utility += strategy[other] * payoff_for(matrix, side, own, other);
         most = utility > most ? utility : most;
     }
     return most;
@@ -186,11 +186,11 @@ bool matrix_solve(const Matrix *matrix, Effort effort, Solution *solution) {
     int safest[2] = {0, 0};
     for (int side = WHITE; side <= BLACK; side++)
         memset(solution->strategy[side], 0, (size_t)matrix->moves[side] * sizeof(double));
-    if (pure_guarantee(matrix, WHITE, safest) == -pure_guarantee(matrix, BLACK, safest + 1))
+    if (pure_maximin(matrix, WHITE, safest) == -pure_maximin(matrix, BLACK, safest + 1))
         solution->strategy[WHITE][safest[WHITE]] = solution->strategy[BLACK][safest[BLACK]] = 1;
     else if (!solve_reduced(matrix, effort, solution))
         return false;
-    solution->upper = best_reply(matrix, WHITE, solution->strategy[BLACK]);
-    solution->lower = -best_reply(matrix, BLACK, solution->strategy[WHITE]);
+    solution->upper = best_response_value(matrix, WHITE, solution->strategy[BLACK]);
+    solution->lower = -best_response_value(matrix, BLACK, solution->strategy[WHITE]);
     return true;
 }

@@ -24,8 +24,8 @@ static float gradient(const MatrixSide *side, const float *own, const float *oth
     return mean;
 }
 
-static void learn(MatrixSide *side, Learner *learner, const float *other, int replies, float spread,
-                  int iteration) {
+static void update_regrets(MatrixSide *side, Learner *learner, const float *other, int replies,
+                           float spread, int iteration) {
     float slopes[ROOM], predicted[ROOM], total = 0;
     float mean = gradient(side, learner->current, other, replies, spread, slopes);
     for (int move = 0; move < side->count; move++) {
@@ -43,7 +43,7 @@ static void learn(MatrixSide *side, Learner *learner, const float *other, int re
 }
 
 /* Sets the side's level, and returns a bound on what it could gain. */
-static float measure(MatrixSide *side, const MatrixSide *other, float spread) {
+static float best_response_gain(MatrixSide *side, const MatrixSide *other, float spread) {
     float slopes[ROOM], gain = 0;
     side->level = gradient(side, side->strategy, other->strategy, other->count, spread, slopes);
     for (int move = 0; move < side->count; move++)
@@ -62,12 +62,13 @@ void solve_regularised(MatrixSide sides[2], float spread, float tolerance, int i
         }
     for (int iteration = 1; iteration <= iterations; iteration++) {
         for (int side = WHITE; side <= BLACK; side++)
-            learn(&sides[side], &learners[side], learners[!side].current, sides[!side].count,
-                  spread, iteration);
+            update_regrets(&sides[side], &learners[side], learners[!side].current,
+                           sides[!side].count, spread, iteration);
         if (iteration % CHECK_EVERY && iteration < iterations)
             continue;
-        float white_gain = measure(&sides[WHITE], &sides[BLACK], spread);
-        if (measure(&sides[BLACK], &sides[WHITE], spread) <= tolerance && white_gain <= tolerance)
+        float white_gain = best_response_gain(&sides[WHITE], &sides[BLACK], spread);
+        if (best_response_gain(&sides[BLACK], &sides[WHITE], spread) <= tolerance &&
+            white_gain <= tolerance)
             return;
     }
 }

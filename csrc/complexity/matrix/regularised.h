@@ -6,8 +6,7 @@
 
 #include "complexity/matrix/simplex.h"
 
-/* One side of the game. Its utility for a move is `base`, plus `gains` under the opponent's odds.
- */
+/* One side of the game. A move's utility is `base`, plus `gains` under the opponent's strategy. */
 typedef struct {
     int count;
     float gains[MAX_MOVES][MAX_MOVES + 1]; /* a row for each move of the opponent */

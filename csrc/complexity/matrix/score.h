@@ -14,28 +14,28 @@ enum { SCORE_BITS = 20, ONE = 1 << SCORE_BITS, WIN = 128, PAYOFF_SCALE = ONE / W
 /* The gain that counts as none, for each turn of the horizon. */
 enum { TOLERANCE = 12 };
 
-/* What is known of a game's value. The least for one side is ONE minus the most for the other. */
+/* Bounds on a game's value. A side's lower bound is ONE minus the other's upper bound. */
 typedef struct {
-    Score most[2];
+    Score upper[2];
     bool settled; /* more search would not narrow it */
 } Bounds;
 
 static const Bounds UNKNOWN = {{ONE, ONE}, false};
 
-static inline Score least(Bounds bounds, int side) { return ONE - bounds.most[!side]; }
+static inline Score lower_bound(Bounds bounds, int side) { return ONE - bounds.upper[!side]; }
 
-static inline Score middle(Bounds bounds, int side) {
-    return (bounds.most[side] + least(bounds, side)) / 2;
+static inline Score midpoint(Bounds bounds, int side) {
+    return (bounds.upper[side] + lower_bound(bounds, side)) / 2;
 }
 
 static inline Score lesser(Score one, Score other) { return one < other ? one : other; }
 
 static inline Score greater(Score one, Score other) { return one > other ? one : other; }
 
-static inline Bounds both_bounds(Bounds one, Bounds other) {
-    return (Bounds){
-        {lesser(one.most[WHITE], other.most[WHITE]), lesser(one.most[BLACK], other.most[BLACK])},
-        one.settled || other.settled};
+static inline Bounds intersect_bounds(Bounds one, Bounds other) {
+    return (Bounds){{lesser(one.upper[WHITE], other.upper[WHITE]),
+                     lesser(one.upper[BLACK], other.upper[BLACK])},
+                    one.settled || other.settled};
 }
 
 /* A search may stop once it has shown that `side` gets at most `enough`. */
@@ -47,7 +47,7 @@ typedef struct {
 static const Cutoff EXACT_VALUE = {WHITE, -1};
 
 static inline bool meets_cutoff(Bounds bounds, Cutoff cutoff) {
-    return bounds.settled || bounds.most[cutoff.side] <= cutoff.enough;
+    return bounds.settled || bounds.upper[cutoff.side] <= cutoff.enough;
 }
 
 /* A promising move of each side. */

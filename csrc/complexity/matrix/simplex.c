@@ -6,8 +6,8 @@
 
 static const double SHIFT = 2, NEGLIGIBLE = 1e-11, SMALLEST_PIVOT = 1e-7;
 
-/* These games are full of ties, on which the simplex method could go round in circles. */
-static double nudged_one(int move) { return 1 + 1e-10 * (move * 37 % 128); }
+/* Returns 1 plus a tiny amount that differs by move, so that ties cannot make the simplex cycle. */
+static double perturbed_one(int move) { return 1 + 1e-10 * (move * 37 % 128); }
 
 /* Rows are worked on in whole groups of four, which needs no loop for a remainder. */
 static void subtract_row(double *restrict row, const double *restrict other, double times,
@@ -17,19 +17,19 @@ static void subtract_row(double *restrict row, const double *restrict other, dou
             row[column] -= times * other[column];
 }
 
-static void clear_group(double *group) { group[0] = group[1] = group[2] = group[3] = 0; }
+static void clear_four_cells(double *group) { group[0] = group[1] = group[2] = group[3] = 0; }
 
 void tableau_clear(Tableau *tableau) {
     tableau->moves[WHITE] = tableau->moves[BLACK] = 0;
-    clear_group(tableau->cells[0]);
+    clear_four_cells(tableau->cells[0]);
 }
 
 static void add_row(Tableau *tableau, const double *payoffs) {
     int added = ++tableau->moves[WHITE], columns = tableau->moves[BLACK];
     double *cells = tableau->cells[added];
     tableau->row_variable[added] = added;
-    clear_group(cells + columns / 4 * 4);
-    cells[0] = nudged_one(added);
+    clear_four_cells(cells + columns / 4 * 4);
+    cells[0] = perturbed_one(added);
     for (int column = 1; column <= columns; column++) {
         int variable = tableau->column_variable[column];
         cells[column] = variable < 0 ? payoffs[-variable - 1] + SHIFT : 0;
@@ -54,13 +54,13 @@ static void add_column(Tableau *tableau, const double *payoffs) {
     for (int row = 0; row <= rows; row++) {
         double *cells = tableau->cells[row], cell = 0;
         if (row == 0)
-            cell = -nudged_one(added);
+            cell = -perturbed_one(added);
         else if (tableau->row_variable[row] > 0)
             cell = payoffs[tableau->row_variable[row] - 1] + SHIFT;
         for (int index = 0; index < played; index++)
             cell += played_payoff[index] * cells[played_column[index]];
         if (added % 4 == 0)
-            clear_group(cells + added);
+            clear_four_cells(cells + added);
         cells[added] = cell;
     }
 }
@@ -102,7 +102,7 @@ static bool dual_step(Tableau *tableau) {
     return column;
 }
 
-/* The same for Black. */
+/* Brings in a move that Black would gain by. False if there is none. */
 static bool primal_step(Tableau *tableau) {
     int row = 0, column = 0;
     double lowest = -NEGLIGIBLE, tightest = INFINITY;

@@ -26,13 +26,13 @@ typedef struct {
     double average;
     float regret;
     Link edges;
-} Choice;
+} MoveStats;
 
-/* Later visits weigh more, since they follow better strategies. */
+/* A node's value is a weighted mean. Later visits weigh more, as they follow better strategies. */
 typedef struct {
     double visits, weight, weighted_value;
     float surplus, evaluated; /* of the learned values of its edges over their outcomes' payoffs */
-    Choice choices[];         /* White's slots, then Black's */
+    MoveStats choices[];      /* White's slots, then Black's */
 } Node;
 
 struct Tree {
@@ -75,7 +75,7 @@ void tree_free(Tree *tree) {
     free(tree);
 }
 
-static void *at(const Tree *tree, Link link) { return tree->memory + link; }
+static void *pointer_at(const Tree *tree, Link link) { return tree->memory + link; }
 
 static Link allocate(Tree *tree, size_t bytes) {
     size_t words = (bytes + 7) / 8;
@@ -83,19 +83,19 @@ static Link allocate(Tree *tree, size_t bytes) {
         return 0;
     Link link = (Link)tree->used;
     tree->used += words;
-    memset(at(tree, link), 0, bytes);
+    memset(pointer_at(tree, link), 0, bytes);
     return link;
 }
 
 static Link new_node(Tree *tree, const Lists *lists) {
-    return allocate(tree, sizeof(Node) + 2 * (size_t)slot_count(lists) * sizeof(Choice));
+    return allocate(tree, sizeof(Node) + 2 * (size_t)slot_count(lists) * sizeof(MoveStats));
 }
 
-static Choice *choices_of(Node *node, const Lists *lists, int side) {
+static MoveStats *move_stats_of(Node *node, const Lists *lists, int side) {
     return node->choices + side * slot_count(lists);
 }
 
-void tree_reset(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed) {
+void tree_reset(Tree *tree, const Lists *lists, const OutcomeLabels *payoffs, uint64_t seed) {
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         tree->payoffs[outcome] = (float)payoffs->of[outcome] / WIN;
         tree->last_payoffs[outcome] =
@@ -125,11 +125,11 @@ static void score_slots(const Tree *tree, Node *node, const Lists *lists, int si
         }
         payoffs = shifted;
     }
-    replay_line(&tree->rules, lists, !side, reply, &PLAIN_OUTCOMES, scores->outcomes);
+    replay_matrix_line(&tree->rules, lists, !side, reply, &PLAIN_OUTCOMES, scores->outcomes);
     for (Slot slot = 0; slot < slot_count(lists); slot++)
         scores->of[slot] = payoffs[scores->outcomes[slot]];
-    for (Link link = choices_of(node, lists, !side)[reply].edges; link;) {
-        const Edge *edge = at(tree, link);
+    for (Link link = move_stats_of(node, lists, !side)[reply].edges; link;) {
+        const Edge *edge = pointer_at(tree, link);
         scores->of[edge->slot[side]] = edge->value;
         link = edge->next[!side];
     }
@@ -140,23 +140,23 @@ typedef struct {
     float strategy[SLOT_ROOM];
     Slot slot;
     float importance; /* undoes the exploration, so that no strategy learns to exploit it */
-} Sample;
+} SampledMove;
 
-static void sample_move(Tree *tree, const Choice *choices, const Lists *lists, int side,
-                        Sample *sample) {
+static void sample_move(Tree *tree, const MoveStats *choices, const Lists *lists, int side,
+                        SampledMove *sample) {
     int slots = slot_count(lists);
     float total = 0, uniform = 1.0f / (float)(slots - lists->length);
     for (Slot slot = 0; slot < slots; slot++)
         total += choices[slot].regret;
     float scale = total > 1e-20f ? 1 / total : 0;
     for (Slot slot = 0; slot < slots; slot++)
-        sample->strategy[slot] =
-            scale ? choices[slot].regret * scale : uniform * (float)is_lowest(lists, side, slot);
+        sample->strategy[slot] = scale ? choices[slot].regret * scale
+                                       : uniform * (float)is_canonical_slot(lists, side, slot);
     float exploration = tree->params.exploration;
     if (random_fraction(&tree->random) < exploration) {
         do
             sample->slot = (Slot)random_below(&tree->random, (uint32_t)slots);
-        while (!is_lowest(lists, side, sample->slot));
+        while (!is_canonical_slot(lists, side, sample->slot));
     } else {
         float left = (float)random_fraction(&tree->random);
         sample->slot = 0;
@@ -169,10 +169,10 @@ static void sample_move(Tree *tree, const Choice *choices, const Lists *lists, i
     sample->importance = probability / ((1 - exploration) * probability + exploration * uniform);
 }
 
-/* Returns what the side's strategy scored for White. */
-static float learn(Node *node, const Lists *lists, int side, const Sample *own,
-                   const Scores *scores, float importance) {
-    Choice *choices = choices_of(node, lists, side);
+/* Takes one step of regret matching+. Returns what the side's strategy scored for White. */
+static float update_regrets(Node *node, const Lists *lists, int side, const SampledMove *own,
+                            const Scores *scores, float importance) {
+    MoveStats *choices = move_stats_of(node, lists, side);
     float earned = 0, step = side == WHITE ? importance : -importance;
     for (Slot slot = 0; slot < slot_count(lists); slot++)
         earned += own->strategy[slot] * scores->of[slot];
@@ -182,18 +182,18 @@ static float learn(Node *node, const Lists *lists, int side, const Sample *own,
         choices[slot].average += node->visits * own->strategy[slot];
     }
     for (int place = 1; place <= lists->length; place++)
-        choices[ORDERS * place + lists->orders[side][place - 1]].regret = 0; /* not a lowest slot */
+        choices[ORDERS * place + lists->orders[side][place - 1]].regret = 0; /* not canonical */
     return earned;
 }
 
-/* NULL if it is new and the tree is full. */
-static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *samples,
-                      Outcome outcome) {
+/* Returns NULL if the edge is new and the tree is full. */
+static Edge *find_or_add_edge(Tree *tree, Node *node, const Lists *lists,
+                              const SampledMove *samples, Outcome outcome) {
     Link *chains[2];
     for (int side = WHITE; side <= BLACK; side++)
-        chains[side] = &choices_of(node, lists, side)[samples[side].slot].edges;
+        chains[side] = &move_stats_of(node, lists, side)[samples[side].slot].edges;
     for (Link link = *chains[WHITE]; link;) {
-        Edge *edge = at(tree, link);
+        Edge *edge = pointer_at(tree, link);
         if (edge->slot[BLACK] == samples[BLACK].slot)
             return edge;
         link = edge->next[WHITE];
@@ -201,7 +201,7 @@ static Edge *edge_for(Tree *tree, Node *node, const Lists *lists, const Sample *
     Link link = allocate(tree, sizeof(Edge));
     if (!link)
         return NULL;
-    Edge *edge = at(tree, link);
+    Edge *edge = pointer_at(tree, link);
     *edge = (Edge){.slot = {(int16_t)samples[WHITE].slot, (int16_t)samples[BLACK].slot},
                    .next = {*chains[WHITE], *chains[BLACK]},
                    .value = tree->payoffs[outcome]};
@@ -226,26 +226,26 @@ static void descend(Tree *tree, Edge *edge, const Lists *lists) {
     if (!edge->child) {
         if (!(edge->child = new_node(tree, &after)))
             return;
-        Node *child = at(tree, edge->child);
+        Node *child = pointer_at(tree, edge->child);
         child->weight = tree->params.prior_weight;
         child->weighted_value = tree->params.prior_weight * edge->value;
     }
-    Node *child = at(tree, edge->child);
+    Node *child = pointer_at(tree, edge->child);
     simulate(tree, child, &after);
     edge->value = (float)(child->weighted_value / child->weight);
 }
 
 static void simulate(Tree *tree, Node *node, const Lists *lists) {
-    Sample samples[2];
+    SampledMove samples[2];
     Scores scores[2];
     for (int side = WHITE; side <= BLACK; side++)
-        sample_move(tree, choices_of(node, lists, side), lists, side, &samples[side]);
+        sample_move(tree, move_stats_of(node, lists, side), lists, side, &samples[side]);
     for (int side = WHITE; side <= BLACK; side++)
         score_slots(tree, node, lists, side, samples[!side].slot, &scores[side]);
 
     Slot white = samples[WHITE].slot;
     if (!is_last_turn(tree, lists) && !ends_game(&tree->rules, scores[WHITE].outcomes[white])) {
-        Edge *edge = edge_for(tree, node, lists, samples, scores[WHITE].outcomes[white]);
+        Edge *edge = find_or_add_edge(tree, node, lists, samples, scores[WHITE].outcomes[white]);
         if (edge)
             descend(tree, edge, lists);
     }
@@ -255,7 +255,7 @@ static void simulate(Tree *tree, Node *node, const Lists *lists) {
         double weight = node->visits * importance;
         node->weight += weight;
         node->weighted_value +=
-            weight * learn(node, lists, side, &samples[side], &scores[side], importance);
+            weight * update_regrets(node, lists, side, &samples[side], &scores[side], importance);
     }
 }
 
@@ -265,17 +265,17 @@ void tree_search(Tree *tree, Budget *budget) {
         uint64_t left = budget_nodes_left(budget);
         batch = left > SIMULATIONS_PER_REPORT ? SIMULATIONS_PER_REPORT : left + !left;
         for (uint64_t done = 0; done < batch; done++)
-            simulate(tree, at(tree, tree->root), &tree->lists);
+            simulate(tree, pointer_at(tree, tree->root), &tree->lists);
     } while (budget_spend(budget, batch));
 }
 
 double tree_value(const Tree *tree) {
-    const Node *root = at(tree, tree->root);
+    const Node *root = pointer_at(tree, tree->root);
     return root->weight ? root->weighted_value / root->weight : 0.5;
 }
 
 void tree_strategy(const Tree *tree, int side, double *probabilities) {
-    const Choice *choices = choices_of(at(tree, tree->root), &tree->lists, side);
+    const MoveStats *choices = move_stats_of(pointer_at(tree, tree->root), &tree->lists, side);
     double total = 0;
     for (Slot slot = 0; slot < slot_count(&tree->lists); slot++)
         total += choices[slot].average;
@@ -290,7 +290,7 @@ void tree_scores(const Tree *tree, int side, const double *probabilities, double
         if (!probabilities[reply])
             continue;
         Scores line;
-        score_slots(tree, at(tree, tree->root), &tree->lists, side, reply, &line);
+        score_slots(tree, pointer_at(tree, tree->root), &tree->lists, side, reply, &line);
         for (Slot slot = 0; slot < slots; slot++)
             scores[slot] += probabilities[reply] * line.of[slot];
     }

@@ -25,7 +25,7 @@ Tree *tree_new(const Rules *rules, TreeParams params, const Evaluator *evaluator
 void tree_free(Tree *tree);
 
 /* Starts afresh from an open position. `payoffs` is White's for each outcome, out of WIN. */
-void tree_reset(Tree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed);
+void tree_reset(Tree *tree, const Lists *lists, const OutcomeLabels *payoffs, uint64_t seed);
 
 /* Simulates until the budget ends, and at least once. */
 void tree_search(Tree *tree, Budget *budget);

@@ -11,9 +11,9 @@ static const uint8_t LANE_ORDER[32] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5,
 static const uint8_t LANE_PLACE[32] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1,
                                        2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
 
-static inline __attribute__((always_inline)) void play_line(const Rules *rules, const Lists *lists,
-                                                            int side, Slot slot, bool pauses,
-                                                            const Labels *labels, uint8_t *line) {
+static inline __attribute__((always_inline)) void
+play_against_all_replies(const Rules *rules, const Lists *lists, int side, Slot slot, bool pauses,
+                         const OutcomeLabels *labels, uint8_t *line) {
     const Order *own = lists->orders[side], *other = lists->orders[!side];
     const int length = lists->length, place = slot / ORDERS;
     const Lanes lane_order = load_lanes(LANE_ORDER), lane_place = load_lanes(LANE_PLACE);
@@ -29,10 +29,10 @@ static inline __attribute__((always_inline)) void play_line(const Rules *rules, 
             Tanks unchanged = batch_lane(&batches[newest - 1], LANES - ORDERS + pushed_back);
             batch_fill(&batches[newest], &unchanged);
         }
-        Lanes now = all_lanes(step % PLACES);
-        Lanes replies = choose(lane_place < now, all_lanes(pushed_back), lane_order);
+        Lanes now = broadcast(step % PLACES);
+        Lanes replies = blend(lane_place < now, broadcast(pushed_back), lane_order);
         if (step < length)
-            replies = choose(lane_place > now, all_lanes(other[step]), replies);
+            replies = blend(lane_place > now, broadcast(other[step]), replies);
         batch_step_varied(rules, &batches[newest], side, order, waits, replies);
         for (int older = 0; older < newest; older++)
             batch_step(rules, &batches[older], side, order, waits, pushed_back);
@@ -45,12 +45,12 @@ static inline __attribute__((always_inline)) void play_line(const Rules *rules, 
         memcpy(line + filled, line + filled - ORDERS, ORDERS);
 }
 
-void replay_line(const Rules *rules, const Lists *lists, int side, Slot slot, const Labels *labels,
-                 uint8_t *line) {
-    play_line(rules, lists, side, slot, false, labels, line);
+void replay_matrix_line(const Rules *rules, const Lists *lists, int side, Slot slot,
+                        const OutcomeLabels *labels, uint8_t *line) {
+    play_against_all_replies(rules, lists, side, slot, false, labels, line);
 }
 
-void replay_pause(const Rules *rules, const Lists *lists, int side, int place, const Labels *labels,
-                  uint8_t *line) {
-    play_line(rules, lists, side, ORDERS * place, true, labels, line);
+void replay_pause(const Rules *rules, const Lists *lists, int side, int place,
+                  const OutcomeLabels *labels, uint8_t *line) {
+    play_against_all_replies(rules, lists, side, ORDERS * place, true, labels, line);
 }

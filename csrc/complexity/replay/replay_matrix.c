@@ -14,7 +14,7 @@ typedef struct {
     int count;
     Tanks states[SLOT_ROOM];
     int16_t state_of[SLOT_ROOM]; /* by the leader's slot */
-} Classes;
+} StateClasses;
 
 static int bucket_of(const Tanks *tanks) {
     uint64_t word;
@@ -23,7 +23,7 @@ static int bucket_of(const Tanks *tanks) {
 }
 
 /* A clash of buckets only leaves two equal states apart. */
-static void merge_equal_states(Classes *classes, int slots, int16_t *buckets) {
+static void merge_equal_states(StateClasses *classes, int slots, int16_t *buckets) {
     int16_t renamed[SLOT_ROOM];
     int kept = 0;
     for (int state = 0; state < classes->count; state++) {
@@ -40,8 +40,8 @@ static void merge_equal_states(Classes *classes, int slots, int16_t *buckets) {
         classes->state_of[slot] = renamed[classes->state_of[slot]];
 }
 
-/* Eight lanes for each of the states from `first` on. */
-static void spread(Batch *batch, const Classes *classes, int first) {
+/* Loads the states from `first` on into the batch, each into eight lanes: one for each order. */
+static void load_states(Batch *batch, const StateClasses *classes, int first) {
     for (int part = 0; part < STATES_IN_BATCH; part++) {
         const Tanks *tanks = &classes->states[first + part < classes->count ? first + part : first];
         for (int tank = 0; tank < TANKS; tank++) {
@@ -57,10 +57,11 @@ typedef struct {
     int leader;
     Lanes every_order;
     Outcome *matrix;
-} Half;
+} HalfMatrix;
 
-/* Once both have inserted, both lists go on as they were, a step late. */
-static void play_suffix(const Half *half, Batch *batches, int count, int place, Outcome *outcomes) {
+/* Plays the rest of both lists from `place`, after both insertions, and writes the outcomes. */
+static void play_suffix(const HalfMatrix *half, Batch *batches, int count, int place,
+                        Outcome *outcomes) {
     const Order *white = half->lists->orders[WHITE], *black = half->lists->orders[BLACK];
     for (int step = place; step < half->lists->length; step++)
         for (int index = 0; index < count; index++)
@@ -69,7 +70,8 @@ static void play_suffix(const Half *half, Batch *batches, int count, int place, 
         store_lanes(outcomes + LANES * index, batch_outcomes(&batches[index]));
 }
 
-static void write_block(const Half *half, Slot slot, int place, const Outcome *outcomes) {
+/* Writes the outcomes of the leader's `slot` against the follower's eight orders at `place`. */
+static void write_block(const HalfMatrix *half, Slot slot, int place, const Outcome *outcomes) {
     int slots = slot_count(half->lists);
     if (half->leader == WHITE)
         memcpy(half->matrix + slot * slots + ORDERS * place, outcomes, ORDERS);
@@ -79,7 +81,8 @@ static void write_block(const Half *half, Slot slot, int place, const Outcome *o
 }
 
 /* Fills in the follower's insertions at `place`, and takes each state one step on without one. */
-static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int place) {
+static void replay_insertions_at(const HalfMatrix *half, StateClasses *classes, Tanks *unchanged,
+                                 int place) {
     enum { AT_ONCE = 8 }; /* batches that stay in the first cache together */
     const Order *own = half->lists->orders[half->leader];
     Order reply = half->lists->orders[!half->leader][place];
@@ -89,7 +92,7 @@ static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int
     for (int first = 0; first < classes->count; first += AT_ONCE * STATES_IN_BATCH) {
         int count = 0;
         for (int state = first; count < AT_ONCE && state < classes->count; count++) {
-            spread(&batches[count], classes, state);
+            load_states(&batches[count], classes, state);
             batch_step_varied(half->rules, &batches[count], half->leader, own[place - 1], false,
                               half->every_order);
             for (int lane = reply; lane < LANES && state < classes->count; lane += ORDERS)
@@ -116,22 +119,22 @@ static void play_place(const Half *half, Classes *classes, Tanks *unchanged, int
 }
 
 void replay_matrix(const Rules *rules, const Lists *lists, Outcome *matrix) {
-    Half half = {.rules = rules, .lists = lists, .matrix = matrix};
+    HalfMatrix half = {.rules = rules, .lists = lists, .matrix = matrix};
     for (int lane = 0; lane < LANES; lane++)
         half.every_order[lane] = (signed char)(lane % ORDERS);
     int16_t buckets[BUCKETS] = {0};
     for (half.leader = WHITE; half.leader <= BLACK; half.leader++) {
-        Classes classes;
+        StateClasses classes;
         classes.count = 0;
         Tanks unchanged = lists->start;
         for (int place = 0; place <= lists->length; place++) {
-            play_place(&half, &classes, &unchanged, place);
+            replay_insertions_at(&half, &classes, &unchanged, place);
             merge_equal_states(&classes, ORDERS * (place + 1), buckets);
         }
     }
 }
 
-bool replay_totals(const Rules *rules, const Lists *lists, const Labels *labels,
+bool replay_totals(const Rules *rules, const Lists *lists, const OutcomeLabels *labels,
                    int32_t totals[2][SLOT_ROOM]) {
     int slots = slot_count(lists);
     Outcome *matrix = calloc((size_t)(slots * slots + LANES), 1);
@@ -141,9 +144,9 @@ bool replay_totals(const Rules *rules, const Lists *lists, const Labels *labels,
     memset(totals, 0, 2 * sizeof totals[0]);
     uint8_t distinct[SLOT_ROOM], row[SLOT_ROOM];
     for (Slot black = 0; black < slots; black++)
-        distinct[black] = is_lowest(lists, BLACK, black);
+        distinct[black] = is_canonical_slot(lists, BLACK, black);
     for (Slot white = 0; white < slots; white++) {
-        if (!is_lowest(lists, WHITE, white))
+        if (!is_canonical_slot(lists, WHITE, white))
             continue;
         for (Slot first = 0; first < slots; first += LANES)
             store_lanes(row + first,

@@ -20,7 +20,7 @@
 /* A comparison gives -1 in the lanes where it holds, and 0 elsewhere. */
 typedef signed char Lanes __attribute__((vector_size(LANES)));
 
-static inline Lanes all_lanes(int value) { return (Lanes){0} + (signed char)value; }
+static inline Lanes broadcast(int value) { return (Lanes){0} + (signed char)value; }
 
 static inline Lanes load_lanes(const void *bytes) {
     Lanes lanes;
@@ -30,7 +30,7 @@ static inline Lanes load_lanes(const void *bytes) {
 
 static inline void store_lanes(void *bytes, Lanes lanes) { memcpy(bytes, &lanes, LANES); }
 
-static inline Lanes choose(Lanes mask, Lanes yes, Lanes no) {
+static inline Lanes blend(Lanes mask, Lanes yes, Lanes no) {
 #ifdef __AVX2__
     return (Lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
 #elif defined(__aarch64__)
@@ -73,8 +73,8 @@ static inline void copy_tank(TankLanes *to, const TankLanes *from) {
 
 static inline void batch_fill(Batch *batch, const Tanks *tanks) {
     for (int tank = 0; tank < TANKS; tank++) {
-        batch->tanks[tank].at = all_lanes(tanks->at[tank]);
-        batch->tanks[tank].aim = all_lanes(tanks->aim[tank]);
+        batch->tanks[tank].at = broadcast(tanks->at[tank]);
+        batch->tanks[tank].aim = broadcast(tanks->aim[tank]);
     }
 }
 
@@ -101,21 +101,22 @@ typedef struct {
     bool waits;           /* has no order in this step */
 } SideLanes;
 
+/* The lanes where the ordered tank meets an edge, a wall, an idle tank or the enemy's target. */
 static inline Lanes is_barred(const SideLanes *own, const SideLanes *enemy) {
     return (own->target == NOWHERE) | (own->target == enemy->target) |
            (own->target == own->idle.at) | (own->target == enemy->idle.at);
 }
 
-static inline void advance(const Rules *rules, SideLanes *own, Lanes blocked) {
+static inline void move_unless_blocked(const Rules *rules, SideLanes *own, Lanes blocked) {
     /* A destroyed tank has no target, so it stays destroyed and aims nowhere. */
     Lanes blocked_aim = rules->options.pivot && !own->waits ? own->target : own->ordered.aim;
-    own->ordered.at = choose(blocked, own->ordered.at, own->target);
-    own->ordered.aim = choose(blocked, blocked_aim, own->beyond);
+    own->ordered.at = blend(blocked, own->ordered.at, own->target);
+    own->ordered.aim = blend(blocked, blocked_aim, own->beyond);
 }
 
 /* Adds the lanes in which each of two enemies is hit by the other. */
-static inline void duel(const Rules *rules, const TankLanes *one, const TankLanes *other,
-                        Lanes *one_hit, Lanes *other_hit) {
+static inline void add_hits_between(const Rules *rules, const TankLanes *one,
+                                    const TankLanes *other, Lanes *one_hit, Lanes *other_hit) {
     Lanes first = one->at == other->aim, second = other->at == one->aim;
     *one_hit |= rules->options.head_on_harms ? first : first & ~second;
     *other_hit |= rules->options.head_on_harms ? second : second & ~first;
@@ -131,17 +132,17 @@ static inline __attribute__((always_inline)) void move_and_fire(const Rules *rul
     Lanes a_barred = is_barred(a, b), b_barred = is_barred(b, a);
     Lanes a_chases = a->target == b->ordered.at, b_chases = b->target == a->ordered.at;
     if (rules->options.follow) {
-        advance(rules, a, a_barred | (a_chases & (b_barred | b_chases)));
-        advance(rules, b, b_barred | (b_chases & (a_barred | a_chases)));
+        move_unless_blocked(rules, a, a_barred | (a_chases & (b_barred | b_chases)));
+        move_unless_blocked(rules, b, b_barred | (b_chases & (a_barred | a_chases)));
     } else {
-        advance(rules, a, a_barred | a_chases | b_chases);
-        advance(rules, b, b_barred | a_chases | b_chases);
+        move_unless_blocked(rules, a, a_barred | a_chases | b_chases);
+        move_unless_blocked(rules, b, b_barred | a_chases | b_chases);
     }
     /* The two idle tanks stand as they did, so neither can hit the other now. */
     Lanes hit[TANKS] = {{0}};
-    duel(rules, &a->ordered, &b->ordered, &hit[0], &hit[2]);
-    duel(rules, &a->ordered, &b->idle, &hit[0], &hit[3]);
-    duel(rules, &a->idle, &b->ordered, &hit[1], &hit[2]);
+    add_hits_between(rules, &a->ordered, &b->ordered, &hit[0], &hit[2]);
+    add_hits_between(rules, &a->ordered, &b->idle, &hit[0], &hit[3]);
+    add_hits_between(rules, &a->idle, &b->ordered, &hit[1], &hit[2]);
     destroy(&a->ordered, hit[0]);
     destroy(&a->idle, hit[1]);
     destroy(&b->ordered, hit[2]);
@@ -160,14 +161,14 @@ static inline void store_side(const SideLanes *own, Batch *batch, int ordered_ta
 
 static inline int tank_of(int side, Order order) { return 2 * side + order / WAYS; }
 
-static inline void give_order(const Rules *rules, SideLanes *own, const Batch *batch, int side,
-                              Order order, bool waits) {
+static inline void load_side_with_order(const Rules *rules, SideLanes *own, const Batch *batch,
+                                        int side, Order order, bool waits) {
     load_side(own, batch, tank_of(side, order));
     own->target = look_up(rules->next[order % WAYS], own->ordered.at);
     own->beyond = look_up(rules->second[order % WAYS], own->ordered.at);
     own->waits = waits;
     if (waits)
-        own->target = all_lanes(NOWHERE);
+        own->target = broadcast(NOWHERE);
 }
 
 /* A step with the same orders in every lane: `own` for `side`, unless it `waits`, and `other` for
@@ -175,8 +176,8 @@ static inline void give_order(const Rules *rules, SideLanes *own, const Batch *b
 static inline __attribute__((always_inline)) void
 batch_step(const Rules *rules, Batch *batch, int side, Order own, bool waits, Order other) {
     SideLanes a, b;
-    give_order(rules, &a, batch, side, own, waits);
-    give_order(rules, &b, batch, !side, other, false);
+    load_side_with_order(rules, &a, batch, side, own, waits);
+    load_side_with_order(rules, &b, batch, !side, other, false);
     move_and_fire(rules, &a, &b);
     store_side(&a, batch, tank_of(side, own));
     store_side(&b, batch, tank_of(!side, other));
@@ -199,7 +200,7 @@ batch_step_varied(const Rules *rules, Batch *batch, int side, Order own, bool wa
     Lanes stride = look_up(STRIDE, others), way = look_up(WAY_BIT, others);
 
     SideLanes a, b;
-    give_order(rules, &a, batch, side, own, waits);
+    load_side_with_order(rules, &a, batch, side, own, waits);
     b.waits = false;
     load_side(&b, batch, tank_of(!side, 0));
     swap_where(second_tank, &b.ordered, &b.idle);

@@ -7,7 +7,8 @@
 #include "complexity/rules/rules.h"
 #include "core/random.h"
 
-/* 8 * place + order. Slots that give the same list are one move, named by the lowest. */
+/* A move: 8 * the place in the list + the order to insert there. Slots that give the same list are
+ * one move, and the lowest of them is its canonical slot. */
 typedef int Slot;
 
 /* SLOT_ROOM is the slots of the longest list, rounded up to whole vectors. */
@@ -15,12 +16,12 @@ enum { NO_SLOT = -1, SLOT_ROOM = ORDERS * LONGEST_LIST };
 
 static inline int slot_count(const Lists *lists) { return ORDERS * (lists->length + 1); }
 
-static inline bool is_lowest(const Lists *lists, int side, Slot slot) {
+static inline bool is_canonical_slot(const Lists *lists, int side, Slot slot) {
     return slot < ORDERS || lists->orders[side][slot / ORDERS - 1] != slot % ORDERS;
 }
 
-static inline Slot lowest_slot(const Lists *lists, int side, Slot slot) {
-    while (!is_lowest(lists, side, slot))
+static inline Slot canonical_slot(const Lists *lists, int side, Slot slot) {
+    while (!is_canonical_slot(lists, side, slot))
         slot -= ORDERS;
     return slot;
 }
@@ -29,7 +30,7 @@ static inline Slot lowest_slot(const Lists *lists, int side, Slot slot) {
 static inline int distinct_moves(const Lists *lists, int side, Slot *slots) {
     int count = 0;
     for (Slot slot = 0; slot < slot_count(lists); slot++)
-        if (is_lowest(lists, side, slot))
+        if (is_canonical_slot(lists, side, slot))
             slots[count++] = slot;
     return count;
 }
@@ -54,7 +55,7 @@ static inline void play_turn(const Rules *rules, Lists *after, const Lists *befo
         close_steps(rules, after);
 }
 
-/* Closed steps count only by the tanks that they leave, so many pasts share a key. */
+/* The position's hash. Closed steps count only by the tanks they leave, so many pasts share one. */
 static inline uint64_t lists_key(const Lists *lists, uint64_t salt) {
     uint64_t key = salt + (uint64_t)lists->length;
     if (lists->closed) {

@@ -1,6 +1,6 @@
 #include "complexity/rules/rules.h"
 
-static uint8_t ahead(const Rules *rules, uint8_t at, int way) {
+static uint8_t cell_ahead(const Rules *rules, uint8_t at, int way) {
     return at == DESTROYED ? NOWHERE : rules->next[way][at % CELLS];
 }
 
@@ -18,14 +18,14 @@ void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned wa
     for (int cell = 0; cell < CELLS; cell++)
         for (int way = 0; way < WAYS; way++)
             if (rules->next[way][cell] != NOWHERE)
-                rules->second[way][cell] = ahead(rules, rules->next[way][cell], way);
+                rules->second[way][cell] = cell_ahead(rules, rules->next[way][cell], way);
     for (int tank = 0; tank < TANKS; tank++) {
         rules->start.at[tank] = ON_BOARD + start[tank] / WAYS;
-        rules->start.aim[tank] = ahead(rules, rules->start.at[tank], start[tank] % WAYS);
+        rules->start.aim[tank] = cell_ahead(rules, rules->start.at[tank], start[tank] % WAYS);
     }
 }
 
-/* Returns the shots that hit, as in `StepEvents`. */
+/* Destroys the tanks that are hit, and returns those shots as in `StepEvents`. */
 static inline unsigned fire(const Rules *rules, Tanks *tanks) {
     unsigned hit = 0, shots = 0;
     for (int white = 0; white < 2; white++)
@@ -45,13 +45,15 @@ static inline unsigned fire(const Rules *rules, Tanks *tanks) {
     return shots;
 }
 
-static inline unsigned move(const Rules *rules, Tanks *tanks, Order white, Order black,
-                            unsigned idle) {
+/* Moves the two ordered tanks. Returns a bit for each side whose tank turned. */
+static inline unsigned move_tanks(const Rules *rules, Tanks *tanks, Order white, Order black,
+                                  unsigned idle) {
     const int tank[2] = {white / WAYS, 2 + black / WAYS}, way[2] = {white % WAYS, black % WAYS};
     uint8_t target[2];
     bool barred[2], chases[2];
     for (int side = WHITE; side <= BLACK; side++)
-        target[side] = idle >> side & 1 ? NOWHERE : ahead(rules, tanks->at[tank[side]], way[side]);
+        target[side] =
+            idle >> side & 1 ? NOWHERE : cell_ahead(rules, tanks->at[tank[side]], way[side]);
     for (int side = WHITE; side <= BLACK; side++) {
         barred[side] = (target[side] == NOWHERE) | (target[side] == target[!side]) |
                        (target[side] == tanks->at[tank[WHITE] ^ 1]) |
@@ -66,7 +68,7 @@ static inline unsigned move(const Rules *rules, Tanks *tanks, Order white, Order
         if (!blocked)
             tanks->at[tank[side]] = target[side];
         if (!blocked || (rules->options.pivot && !(idle >> side & 1))) {
-            tanks->aim[tank[side]] = ahead(rules, tanks->at[tank[side]], way[side]);
+            tanks->aim[tank[side]] = cell_ahead(rules, tanks->at[tank[side]], way[side]);
             turned |= 1u << side;
         }
     }
@@ -74,13 +76,13 @@ static inline unsigned move(const Rules *rules, Tanks *tanks, Order white, Order
 }
 
 unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black) {
-    unsigned turned = move(rules, tanks, white, black, 0);
+    unsigned turned = move_tanks(rules, tanks, white, black, 0);
     fire(rules, tanks);
     return turned;
 }
 
 StepEvents trace_step(const Rules *rules, Tanks *tanks, Order white, Order black, unsigned idle) {
-    StepEvents events = {.turned = move(rules, tanks, white, black, idle)};
+    StepEvents events = {.turned = move_tanks(rules, tanks, white, black, idle)};
     events.moved = *tanks;
     events.shots = fire(rules, tanks);
     return events;

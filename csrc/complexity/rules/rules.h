@@ -14,7 +14,7 @@ enum { NOWHERE = 0, ON_BOARD = 0x10, DESTROYED = 0xFF };
 
 typedef uint8_t Order; /* 4 * tank + way, with the ways in the order up, down, left, right */
 
-/* White 1, White 2, Black 1, Black 2. */
+/* The four tanks, in the order White 1, White 2, Black 1, Black 2. */
 typedef struct {
     uint8_t at[TANKS];
     uint8_t aim[TANKS]; /* the cell in front of the cannon; NOWHERE at an edge or a wall */
@@ -81,6 +81,7 @@ void close_steps(const Rules *rules, Lists *lists);
 
 Outcome outcome_of(const Tanks *tanks);
 
+/* Plays both lists from their start to their end, and returns which tanks are left. */
 Outcome replay(const Rules *rules, const Lists *lists);
 
 #endif

@@ -14,19 +14,19 @@ typedef struct {
     Outcome outcome;
 } Entry;
 
-/* A move that is being considered, with its entry against every slot of the opponent. */
+/* A row (White's) or column (Black's) of the matrix: one move's entries against every reply. */
 typedef struct {
     Slot slot;
     Entry *entries;
     _Atomic Hint hint; /* what worked in the last of these subgames */
-} Line;
+} MatrixLine;
 
-/* One turn's matrix game, of which only the lines of a few moves exist. */
+/* One turn's matrix game, of which only a few rows and columns exist. */
 typedef struct {
     Lists lists;
     int depth;
     int count[2];
-    Line lines[2][MAX_MOVES];
+    MatrixLine lines[2][MAX_MOVES];
     Weight weights[2][MAX_MOVES];
     Tableau tableau;
     ThreadTeam *team; /* only the root has one */
@@ -37,7 +37,7 @@ typedef struct {
 /* What all workers of a search share. */
 typedef struct {
     Rules rules;
-    Labels payoffs[2];
+    OutcomeLabels payoffs[2];
     Table table;
     bool only_wins_pay_in_full;
     Budget *budget;
@@ -60,21 +60,21 @@ void report_work(Worker *worker);
  * and are true either way. The search starts from `hint` and leaves a better one. */
 Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Cutoff cutoff, Hint *hint);
 
-/* Narrows the entry of `side`'s `slot` in one of the opponent's lines. */
-void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slot, Line *line,
+/* Searches the subgame where `side`'s `slot` meets the opponent's `line`, to narrow its bounds. */
+void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slot, MatrixLine *line,
                   Cutoff cutoff);
 
 /* double_oracle.c */
 
 /* The worker's restricted game for this depth, with no moves yet. */
-RestrictedGame *start_game(Worker *worker, const Lists *lists, int depth);
+RestrictedGame *start_restricted_game(Worker *worker, const Lists *lists, int depth);
 
-void add_line(Worker *worker, RestrictedGame *game, int side, Slot slot);
+void add_row_or_column(Worker *worker, RestrictedGame *game, int side, Slot slot);
 
 /* Adds each side's move of `hint`. */
-void add_first_lines(Worker *worker, RestrictedGame *game, Hint hint);
+void add_hinted_moves(Worker *worker, RestrictedGame *game, Hint hint);
 
-/* Needs a line of each side. Leaves in `weights` the strategies that prove the bounds. */
+/* Solves the game, given a move of each side. Leaves the proving strategies in `weights`. */
 Bounds double_oracle(Worker *worker, RestrictedGame *game, Cutoff cutoff);
 
 Hint likeliest_moves(const RestrictedGame *game);
@@ -84,15 +84,16 @@ Hint likeliest_moves(const RestrictedGame *game);
 /* What is known of the score of `side`'s `slot` against the opponent's weights. */
 Bounds move_bounds(const RestrictedGame *game, int side, Slot slot);
 
-/* Searches until the move is known to get at most `target` (false), or more. */
+/* Whether the move may score above `target`. It searches only until that is known. */
 bool may_beat(Worker *worker, RestrictedGame *game, int side, Slot slot, Score target);
 
-/* A move that gets more than `target`, or NO_SLOT if none does. The slots that
- * have lines are passed over, as are those in `passed` if it is given. */
-Slot better_move(Worker *worker, RestrictedGame *game, int side, Score target, const bool *passed);
+/* Returns a move that scores above `target`, or NO_SLOT if none does. It skips the moves of the
+ * restricted game, and those in `passed` if that is given. */
+Slot find_better_move(Worker *worker, RestrictedGame *game, int side, Score target,
+                      const bool *passed);
 
 /* The most that any move of `side` can get against the opponent's weights. */
-Score most_of_any_move(const RestrictedGame *game, int side);
+Score best_response_upper_bound(const RestrictedGame *game, int side);
 
 /* move_scores.c */
 
@@ -100,6 +101,6 @@ Score most_of_any_move(const RestrictedGame *game, int side);
 void score_moves(Worker *worker, RestrictedGame *game, int side, int top, const bool *listed);
 
 /* The chance that the game is open at the horizon, if both follow the solution. */
-double chance_open(Worker *worker, RestrictedGame *game);
+double chance_open_at_horizon(Worker *worker, RestrictedGame *game);
 
 #endif

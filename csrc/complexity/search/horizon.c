@@ -60,7 +60,7 @@ static bool allocate_games(Worker *worker, int horizon, int slots) {
     return true;
 }
 
-static void set_payoffs(Search *search, const Labels *payoffs) {
+static void set_payoffs(Search *search, const OutcomeLabels *payoffs) {
     search->only_wins_pay_in_full = true;
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         search->payoffs[WHITE].of[outcome] = payoffs->of[outcome];
@@ -104,14 +104,15 @@ static void write_answer(const RestrictedGame *root, Answer *answer) {
             answer->weights[side][root->lines[side][move].slot] = root->weights[side][move];
         for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
             answer->scores[side][slot] = move_bounds(root, side, slot);
-        answer->bounds.most[side] = most_of_any_move(root, side);
+        answer->bounds.upper[side] = best_response_upper_bound(root, side);
     }
 }
 
-static void add_given_lines(Worker *worker, RestrictedGame *root, int side, const Weight *given) {
+static void add_given_strategy(Worker *worker, RestrictedGame *root, int side,
+                               const Weight *given) {
     for (Slot slot = 0; slot < slot_count(&root->lists); slot++)
         if (given[slot]) {
-            add_line(worker, root, side, slot);
+            add_row_or_column(worker, root, side, slot);
             root->weights[side][root->count[side] - 1] = given[slot];
         }
 }
@@ -119,21 +120,21 @@ static void add_given_lines(Worker *worker, RestrictedGame *root, int side, cons
 static void search_root(Worker *worker, RestrictedGame *root, const Request *request,
                         Answer *answer) {
     for (int side = WHITE; side <= BLACK; side++)
-        add_given_lines(worker, root, side, request->given[side]);
+        add_given_strategy(worker, root, side, request->given[side]);
     if (!root->count[WHITE]) {
-        add_first_lines(worker, root, request->first);
+        add_hinted_moves(worker, root, request->first);
         double_oracle(worker, root, EXACT_VALUE);
     }
     if (!request->explained)
         return;
     for (int side = WHITE; side <= BLACK; side++)
         score_moves(worker, root, side, request->top, request->listed[side]);
-    answer->open_at_horizon = chance_open(worker, root);
+    answer->open_at_horizon = chance_open_at_horizon(worker, root);
 }
 
 bool solver_lead(Solver *solver, const Request *request, Answer *answer) {
     Worker *worker = solver->workers[0];
-    RestrictedGame *root = start_game(worker, &request->lists, request->horizon);
+    RestrictedGame *root = start_restricted_game(worker, &request->lists, request->horizon);
     root->team = &solver->team;
     search_root(worker, root, request, answer);
     team_finish(&solver->team);

@@ -14,10 +14,10 @@ typedef struct Solver Solver;
 typedef struct {
     Lists lists;
     int horizon;               /* at least 1, and not past the turn limit */
-    Labels payoffs;            /* White's, for a game that ends or is cut with each outcome */
+    OutcomeLabels payoffs;     /* White's, for a game that ends or is cut with each outcome */
     Hint first;                /* the moves to try first, which win ties */
     uint64_t table_records;    /* at least 1; a small table stays in the cache */
-    bool explained;            /* whether to find the rest, and `open_at_horizon` */
+    bool explained;            /* whether to score moves and find `open_at_horizon` */
     int top;                   /* how many of each side's best moves to score */
     bool listed[2][SLOT_ROOM]; /* moves to score as well */
     /* Empty, or a strategy of each side in at most MAX_MOVES slots, to measure and not solve. */
@@ -28,7 +28,7 @@ typedef struct {
     Weight weights[2][SLOT_ROOM];
     Bounds bounds;               /* against those strategies */
     Bounds scores[2][SLOT_ROOM]; /* of each move against the opponent's; settled if asked for */
-    double open_at_horizon;      /* the chance of it */
+    double open_at_horizon;      /* the chance that the game has not ended by then */
 } Answer;
 
 /* NULL if memory ran out. */
@@ -39,10 +39,10 @@ void solver_free(Solver *solver);
 /* Makes room for a search. Returns how many threads the memory allows it, or 0 for none. */
 int solver_prepare(Solver *solver, const Request *request, Budget *budget);
 
-/* For thread 0. False, with no answer, if the budget ran out first; horizon 1 always finishes. */
+/* Runs the search, on thread 0. False if the budget ran out first; horizon 1 always finishes. */
 bool solver_lead(Solver *solver, const Request *request, Answer *answer);
 
-/* For the other threads. Returns when `solver_lead` does. */
+/* Helps with the search, on any other thread. Returns when `solver_lead` does. */
 void solver_help(Solver *solver, int thread);
 
 #endif

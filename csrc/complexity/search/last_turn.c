@@ -1,11 +1,11 @@
 /* Double oracle. Only the moves of a small game are replayed, each against all replies. Those
- * lines give the best reply to any mix of the moves, which is a bound and the next move to add. */
+ * rows and columns give the best reply to any mix of the moves: a bound, and the next move. */
 #include "complexity/search/last_turn.h"
 
 typedef struct {
     LastTurn *turn;
     const Rules *rules;
-    const Labels *payoffs;
+    const OutcomeLabels *payoffs;
     const Lists *lists;
     int width;
 } Job;
@@ -15,18 +15,18 @@ typedef struct {
     Slot slot;
 } Reply;
 
-static uint8_t *line_of(const Job *job, int side, int move) {
+static uint8_t *reply_payoffs(const Job *job, int side, int move) {
     return job->turn->lines[side] + move * job->width;
 }
 
 static void add_move(const Job *job, int side, Slot slot) {
     LastTurn *turn = job->turn;
     int move = turn->count[side]++, width = job->width;
-    uint8_t *restrict line = line_of(job, side, move);
+    uint8_t *restrict line = reply_payoffs(job, side, move);
     int32_t *restrict totals = turn->totals[!side], kept = move ? -1 : 0;
     turn->slots[side][move] = slot;
     turn->lines_played++;
-    replay_line(job->rules, job->lists, side, slot, &job->payoffs[!side], line);
+    replay_matrix_line(job->rules, job->lists, side, slot, &job->payoffs[!side], line);
     for (Slot reply = 0; reply < width; reply++)
         totals[reply] = (totals[reply] & kept) + line[reply];
 }
@@ -34,7 +34,7 @@ static void add_move(const Job *job, int side, Slot slot) {
 static void enter_in_tableau(const Job *job, int side, int move) {
     LastTurn *turn = job->turn;
     double payoffs[MAX_MOVES];
-    const uint8_t *line = line_of(job, side, move);
+    const uint8_t *line = reply_payoffs(job, side, move);
     for (int other = 0; other < turn->tableau.moves[!side]; other++) {
         int payoff = line[turn->slots[!side][other]];
         payoffs[other] = (side == BLACK ? payoff : WIN - payoff) * (1.0 / WIN);
@@ -52,7 +52,7 @@ static Reply best_reply(const Job *job, int side, const Weight *weights, Slot fa
     for (int move = 0; move < job->turn->count[!side]; move++) {
         if (!weights[move])
             continue;
-        const uint8_t *line = line_of(job, !side, move);
+        const uint8_t *line = reply_payoffs(job, !side, move);
         Weight weight = weights[move];
         if (kept++)
             for (Slot slot = 0; slot < width; slot++)
@@ -70,22 +70,22 @@ static Reply best_reply(const Job *job, int side, const Weight *weights, Slot fa
     return (Reply){(most + WIN - 1) / WIN, LAST - (best & LAST)};
 }
 
-static bool is_new(const LastTurn *turn, int side, Slot slot) {
+static bool can_add_move(const LastTurn *turn, int side, Slot slot) {
     for (int move = 0; move < turn->count[side]; move++)
         if (turn->slots[side][move] == slot)
             return false;
     return turn->count[side] < MAX_MOVES;
 }
 
-static Score most_in_line(const Job *job, int side) {
-    const uint8_t *line = line_of(job, side, 0);
+static Score best_payoff_against_first_move(const Job *job, int side) {
+    const uint8_t *line = reply_payoffs(job, side, 0);
     uint8_t most = 0;
     for (Slot slot = 0; slot < padded_slots(job->lists); slot++)
         most = line[slot] > most ? line[slot] : most;
     return most * PAYOFF_SCALE;
 }
 
-Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[2],
+Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const OutcomeLabels payoffs[2],
                        const Lists *lists, Cutoff cutoff, Hint *hint) {
     const Job job = {turn, rules, payoffs, lists, padded_slots(lists)};
     const int asked = cutoff.side;
@@ -94,8 +94,8 @@ Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[
     turn->count[WHITE] = turn->count[BLACK] = 0;
 
     /* Most cutoffs are met by one move, shown to the opponent in advance. */
-    add_move(&job, !asked, lowest_slot(lists, !asked, given.slot[!asked]));
-    bounds.most[asked] = most_in_line(&job, !asked);
+    add_move(&job, !asked, canonical_slot(lists, !asked, given.slot[!asked]));
+    bounds.upper[asked] = best_payoff_against_first_move(&job, !asked);
     if (meets_cutoff(bounds, cutoff))
         return bounds;
 
@@ -114,19 +114,19 @@ Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[
             tableau_strategy(&turn->tableau, !side, probabilities);
             int likeliest = to_weights(probabilities, turn->count[!side], weights);
             replies[side] = best_reply(&job, side, weights, given.slot[side]);
-            if (replies[side].score < bounds.most[side]) {
-                bounds.most[side] = replies[side].score;
+            if (replies[side].score < bounds.upper[side]) {
+                bounds.upper[side] = replies[side].score;
                 hint->slot[!side] = (int16_t)turn->slots[!side][likeliest];
             }
         }
         bounds.settled =
-            bounds.most[WHITE] + bounds.most[BLACK] <= ONE + 2 * TOLERANCE + turn->slack;
+            bounds.upper[WHITE] + bounds.upper[BLACK] <= ONE + 2 * TOLERANCE + turn->slack;
         if (meets_cutoff(bounds, cutoff))
             return bounds;
-        int side = bounds.most[BLACK] - value[BLACK] > bounds.most[WHITE] - value[WHITE];
-        if (!is_new(turn, side, replies[side].slot))
+        int side = bounds.upper[BLACK] - value[BLACK] > bounds.upper[WHITE] - value[WHITE];
+        if (!can_add_move(turn, side, replies[side].slot))
             side = !side;
-        if (!is_new(turn, side, replies[side].slot)) {
+        if (!can_add_move(turn, side, replies[side].slot)) {
             bounds.settled = true;
             return bounds;
         }

@@ -6,9 +6,9 @@
 #include "complexity/matrix/simplex.h"
 #include "complexity/replay/replays.h"
 
-/* Room to work in. */
+/* The scratch space of `solve_last_turn`. */
 typedef struct {
-    int lines_played; /* adds up, for the caller to measure work by */
+    int lines_played; /* the rows and columns replayed, for the caller to measure work by */
     Score slack;      /* how far apart the bounds may stay; 0 to solve exactly */
     int count[2];
     Slot slots[2][MAX_MOVES];
@@ -17,9 +17,9 @@ typedef struct {
     uint8_t lines[2][MAX_MOVES * SLOT_ROOM]; /* for each move, the payoff of every reply */
 } LastTurn;
 
-/* Bounds that meet `cutoff`. `payoffs` has each side's. The search starts from `hint`, and
- * leaves the likeliest moves there. */
-Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const Labels payoffs[2],
+/* Solves one turn's matrix game until its bounds meet `cutoff`. `payoffs` has each side's. The
+ * search starts from `hint`, and leaves the likeliest moves there. */
+Bounds solve_last_turn(LastTurn *turn, const Rules *rules, const OutcomeLabels payoffs[2],
                        const Lists *lists, Cutoff cutoff, Hint *hint);
 
 #endif

@@ -7,7 +7,7 @@ typedef struct {
     const bool *wanted;
 } Scoring;
 
-static bool settle_move(void *worker, void *context, int slot) {
+static bool score_move_exactly(void *worker, void *context, int slot) {
     const Scoring *scoring = context;
     RestrictedGame *game = scoring->game;
     int side = scoring->side;
@@ -24,7 +24,7 @@ static Score score_to_beat(const RestrictedGame *game, int side, int top, const 
     for (Slot slot = 0; slot < slot_count(&game->lists); slot++) {
         if (!scored[slot])
             continue;
-        Score score = move_bounds(game, side, slot).most[side];
+        Score score = move_bounds(game, side, slot).upper[side];
         int rank = count;
         for (; rank && best[rank - 1] < score; rank--)
             best[rank] = best[rank - 1];
@@ -38,21 +38,21 @@ void score_moves(Worker *worker, RestrictedGame *game, int side, int top, const 
     int slots = slot_count(&game->lists);
     bool scored[SLOT_ROOM], all = game->depth == 1 || top > slots / 4;
     for (Slot slot = 0; slot < slots; slot++)
-        scored[slot] = is_lowest(&game->lists, side, slot) &&
+        scored[slot] = is_canonical_slot(&game->lists, side, slot) &&
                        (all || listed[slot] || move_bounds(game, side, slot).settled);
     Scoring scoring = {game, side, scored};
-    parallel_for(game->team, worker, settle_move, &scoring, slots);
+    parallel_for(game->team, worker, score_move_exactly, &scoring, slots);
     while (top && !all && !worker->stopped) {
         Score bar = score_to_beat(game, side, top, scored);
-        Slot slot = better_move(worker, game, side, bar, scored);
+        Slot slot = find_better_move(worker, game, side, bar, scored);
         if (slot == NO_SLOT)
             break;
         scored[slot] = true;
-        settle_move(worker, &scoring, slot);
+        score_move_exactly(worker, &scoring, slot);
     }
 }
 
-static double chance_open_after(Worker *worker, const RestrictedGame *game, Line *white,
+static double chance_open_after(Worker *worker, const RestrictedGame *game, MatrixLine *white,
                                 Slot black) {
     if (ends_game(&worker->search->rules, white->entries[black].outcome))
         return 0;
@@ -62,12 +62,12 @@ static double chance_open_after(Worker *worker, const RestrictedGame *game, Line
     play_turn(&worker->search->rules, &after, &game->lists, WHITE, white->slot, black);
     Hint hint = {{0, 0}};
     Bounds bounds = solve_subgame(worker, &after, game->depth - 1, EXACT_VALUE, &hint);
-    if (worker->stopped || !bounds.most[WHITE] || !bounds.most[BLACK])
+    if (worker->stopped || !bounds.upper[WHITE] || !bounds.upper[BLACK])
         return 0;
-    RestrictedGame *next = start_game(worker, &after, game->depth - 1);
-    add_first_lines(worker, next, hint);
+    RestrictedGame *next = start_restricted_game(worker, &after, game->depth - 1);
+    add_hinted_moves(worker, next, hint);
     double_oracle(worker, next, EXACT_VALUE);
-    return chance_open(worker, next);
+    return chance_open_at_horizon(worker, next);
 }
 
 typedef struct {
@@ -75,7 +75,7 @@ typedef struct {
     double of_line[MAX_MOVES];
 } Chances;
 
-static bool weigh_line(void *worker, void *context, int white) {
+static bool sum_chance_open_in_row(void *worker, void *context, int white) {
     Chances *chances = context;
     RestrictedGame *game = chances->game;
     for (int black = 0; game->weights[WHITE][white] && black < game->count[BLACK]; black++)
@@ -86,10 +86,10 @@ static bool weigh_line(void *worker, void *context, int white) {
     return true;
 }
 
-double chance_open(Worker *worker, RestrictedGame *game) {
+double chance_open_at_horizon(Worker *worker, RestrictedGame *game) {
     Chances chances = {game, {0}};
     double total = 0;
-    parallel_for(game->team, worker, weigh_line, &chances, game->count[WHITE]);
+    parallel_for(game->team, worker, sum_chance_open_in_row, &chances, game->count[WHITE]);
     for (int white = 0; white < game->count[WHITE]; white++)
         total += game->weights[WHITE][white] * chances.of_line[white];
     return total / ONE / ONE;

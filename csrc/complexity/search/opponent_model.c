@@ -1,5 +1,5 @@
-/* A short run of regret matching+ on the whole matrix, from even odds. Unlike a solver's answer,
- * it spreads over all the moves that look equally good one turn ahead. */
+/* A short run of regret matching+ on the whole matrix, from a uniform start. Unlike a solver's,
+ * its answer spreads over all the moves that look equally good one turn ahead. */
 #include "complexity/search/opponent_model.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ typedef struct {
     float regret[2][SLOT_ROOM], strategy[2][SLOT_ROOM];
 } Learners;
 
-static void learn(Learners *learners, int side) {
+static void update_regrets(Learners *learners, int side) {
     int moves = learners->moves;
     float *regret = learners->regret[side], *strategy = learners->strategy[side];
     float utility[SLOT_ROOM] = {0}, earned = 0, total = 0;
@@ -33,8 +33,8 @@ static void learn(Learners *learners, int side) {
         strategy[move] = regret[move] / total;
 }
 
-bool one_turn_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
-                       double *probabilities) {
+bool one_turn_strategy(const Rules *rules, const Lists *lists, const OutcomeLabels *payoffs,
+                       int side, double *probabilities) {
     Slot moves[2][SLOT_ROOM];
     int count = distinct_moves(lists, WHITE, moves[WHITE]), slots = slot_count(lists);
     distinct_moves(lists, BLACK, moves[BLACK]);
@@ -56,8 +56,8 @@ bool one_turn_strategy(const Rules *rules, const Lists *lists, const Labels *pay
     rounds = rounds < MAX_ROUNDS ? rounds : MAX_ROUNDS;
     memset(probabilities, 0, (size_t)slots * sizeof *probabilities);
     for (int round = 1; round <= rounds; round++) {
-        learn(&learners, WHITE);
-        learn(&learners, BLACK);
+        update_regrets(&learners, WHITE);
+        update_regrets(&learners, BLACK);
         double share = 2.0 * round / (rounds * (rounds + 1));
         for (int move = 0; move < count; move++)
             probabilities[moves[side][move]] += share * learners.strategy[side][move];

@@ -4,8 +4,8 @@
 
 #include "complexity/replay/replays.h"
 
-/* Its odds for each slot of `side`, given White's `payoffs`. False if memory ran out. */
-bool one_turn_strategy(const Rules *rules, const Lists *lists, const Labels *payoffs, int side,
-                       double *probabilities);
+/* Writes the strategy of `side` by slot, given White's `payoffs`. False if memory ran out. */
+bool one_turn_strategy(const Rules *rules, const Lists *lists, const OutcomeLabels *payoffs,
+                       int side, double *probabilities);
 
 #endif

@@ -5,7 +5,7 @@
 #include <time.h>
 
 /* Waits are mostly short. A long one should leave the core to others. */
-static void pause_thread(int *waits) {
+static void back_off(int *waits) {
     if (++*waits < 200)
         sched_yield();
     else
@@ -37,11 +37,11 @@ void parallel_for(ThreadTeam *team, void *worker, Task *task, void *context, int
     atomic_store(&team->open, true);
     take_items(team, worker);
     for (int waits = 0; atomic_load(&team->helping);)
-        pause_thread(&waits);
+        back_off(&waits);
 }
 
 void team_join(ThreadTeam *team, void *worker) {
-    for (int waits = 0; !atomic_load(&team->finished); pause_thread(&waits))
+    for (int waits = 0; !atomic_load(&team->finished); back_off(&waits))
         if (atomic_load(&team->open)) {
             /* Signing in comes before the second look at `open`, so the leader cannot miss it. */
             atomic_fetch_add(&team->helping, 1);

@@ -12,19 +12,19 @@ void report_work(Worker *worker) {
     worker->last_turn.lines_played = 0;
 }
 
-static Bounds solve_deeper(Worker *worker, const Lists *lists, int depth, Cutoff cutoff,
-                           Hint *hint) {
+static Bounds solve_by_double_oracle(Worker *worker, const Lists *lists, int depth, Cutoff cutoff,
+                                     Hint *hint) {
     Hint shallow_hint = *hint;
     Bounds shallow = solve_subgame(worker, lists, depth - 1, EXACT_VALUE, &shallow_hint);
     if (worker->stopped)
         return UNKNOWN;
     /* Only a win has the full payoff, and a forced win stands at any depth. */
-    if (worker->search->only_wins_pay_in_full && (!shallow.most[WHITE] || !shallow.most[BLACK])) {
+    if (worker->search->only_wins_pay_in_full && (!shallow.upper[WHITE] || !shallow.upper[BLACK])) {
         *hint = shallow_hint;
         return shallow;
     }
-    RestrictedGame *game = start_game(worker, lists, depth);
-    add_first_lines(worker, game, shallow_hint);
+    RestrictedGame *game = start_restricted_game(worker, lists, depth);
+    add_hinted_moves(worker, game, shallow_hint);
     Bounds bounds = double_oracle(worker, game, cutoff);
     *hint = likeliest_moves(game);
     return bounds;
@@ -44,14 +44,14 @@ Bounds solve_subgame(Worker *worker, const Lists *lists, int depth, Cutoff cutof
     worker->nodes++;
     Bounds found = depth == 1 ? solve_last_turn(&worker->last_turn, &search->rules, search->payoffs,
                                                 lists, cutoff, hint)
-                              : solve_deeper(worker, lists, depth, cutoff, hint);
-    known = both_bounds(known, found);
+                              : solve_by_double_oracle(worker, lists, depth, cutoff, hint);
+    known = intersect_bounds(known, found);
     if (!worker->stopped)
         table_put(search->table, key, known, *hint);
     return known;
 }
 
-void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slot, Line *line,
+void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slot, MatrixLine *line,
                   Cutoff cutoff) {
     Entry *entry = &line->entries[slot];
     if (meets_cutoff(entry->bounds, cutoff))
@@ -60,6 +60,6 @@ void search_entry(Worker *worker, const RestrictedGame *game, int side, Slot slo
     play_turn(&worker->search->rules, &after, &game->lists, side, slot, line->slot);
     Hint hint = atomic_load_explicit(&line->hint, memory_order_relaxed);
     Bounds found = solve_subgame(worker, &after, game->depth - 1, cutoff, &hint);
-    entry->bounds = both_bounds(entry->bounds, found);
+    entry->bounds = intersect_bounds(entry->bounds, found);
     atomic_store_explicit(&line->hint, hint, memory_order_relaxed);
 }

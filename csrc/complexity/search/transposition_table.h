@@ -22,7 +22,7 @@ static inline Record *record_for(Table table, uint64_t key) {
 
 /* From the lowest bit: two scores of 21 bits, two slots of 10, and `settled`. */
 static inline void table_put(Table table, uint64_t key, Bounds bounds, Hint hint) {
-    uint64_t data = (uint64_t)bounds.most[WHITE] | (uint64_t)bounds.most[BLACK] << 21 |
+    uint64_t data = (uint64_t)bounds.upper[WHITE] | (uint64_t)bounds.upper[BLACK] << 21 |
                     (uint64_t)hint.slot[WHITE] << 42 | (uint64_t)hint.slot[BLACK] << 52 |
                     (uint64_t)bounds.settled << 62;
     Record *record = record_for(table, key);

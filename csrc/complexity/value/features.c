@@ -10,13 +10,14 @@ static const uint8_t CELL_FLIP[TANKS] = {0, 3, 15, 12};
 static const uint8_t WAY_SEEN[TANKS][WAYS] = {
     {0, 1, 2, 3}, {0, 1, 3, 2}, {1, 0, 3, 2}, {1, 0, 2, 3}};
 
-static float root_share(int count, int of) { return sqrtf((float)count / (float)of); }
+static float sqrt_of_share(int count, int of) { return sqrtf((float)count / (float)of); }
 
-/* Returns the side's most promising insertion. */
-static Slot try_insertions(const Rules *rules, const Lists *lists, int side, SideFeatures *own) {
+/* Writes the features of the side's insertions against a pause. Returns the most promising one. */
+static Slot write_insertion_features(const Rules *rules, const Lists *lists, int side,
+                                     SideFeatures *own) {
     /* The side's lost tanks times 4, plus the enemy's. */
-    static const Labels LOSSES[2] = {{{10, 9, 8, 6, 5, 4, 2, 1, 0}},
-                                     {{10, 6, 2, 9, 5, 1, 8, 4, 0}}};
+    static const OutcomeLabels LOSSES[2] = {{{10, 9, 8, 6, 5, 4, 2, 1, 0}},
+                                            {{10, 6, 2, 9, 5, 1, 8, 4, 0}}};
     enum { PAUSES = 2, SLOT_BITS = 10, LAST = (1 << SLOT_BITS) - 1, LEVEL = 32 };
     uint8_t lines[PAUSES][SLOT_ROOM];
     int slots = slot_count(lists), width = padded_slots(lists), replays = PAUSES * slots;
@@ -43,19 +44,19 @@ static Slot try_insertions(const Rules *rules, const Lists *lists, int side, Sid
     int32_t best = 0;
     for (Slot slot = 0; slot < slots; slot++)
         best = greater(best, merits[slot] << SLOT_BITS | (LAST - slot));
-    own->killing = root_share(wins, replays);
-    own->fatal = root_share(losses, replays);
-    own->drawing = root_share(draws, replays);
+    own->killing = sqrt_of_share(wins, replays);
+    own->fatal = sqrt_of_share(losses, replays);
+    own->drawing = sqrt_of_share(draws, replays);
     own->tanks_lost = (float)lost / (float)replays;
     own->tanks_hit = (float)hit / (float)replays;
     own->best_result = (float)((best >> SLOT_BITS) - LEVEL) / 20;
     return LAST - (best & LAST);
 }
 
-static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *lists, Hint hint,
-                              SideFeatures sides[2]) {
+static Bounds write_equilibrium_features(LastTurn *turn, const Rules *rules, const Lists *lists,
+                                         Hint hint, SideFeatures sides[2]) {
     bool is_last = turns_left(rules, lists) == 1;
-    Labels payoffs[2] = {{{0}}};
+    OutcomeLabels payoffs[2] = {{{0}}};
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         Outcome counted = is_last && !ends_game(rules, outcome) ? BOTH_OUT : outcome;
         payoffs[WHITE].of[outcome] = ROUGH_PAYOFFS.of[counted];
@@ -86,7 +87,7 @@ static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *l
             fatal += weight * losses;
             concentration += weight * weight;
         }
-        sides[side].lead = (float)middle(bounds, side) / ONE - 0.5f;
+        sides[side].lead = (float)midpoint(bounds, side) / ONE - 0.5f;
         sides[side].wins = (float)wins;
         sides[side].mean_lead = (float)(mean / (slots * WIN) - 0.5);
         sides[!side].threat = (float)(fatal / slots);
@@ -98,7 +99,8 @@ static Bounds solve_next_turn(LastTurn *turn, const Rules *rules, const Lists *l
 static bool has_narrow_window(const Rules *rules) { return rules->options.window <= NARROW_WINDOW; }
 
 /* Writes the cell and the cannon of each tank that is left into one phase of its features. */
-static void describe_tanks(const Rules *rules, const Tanks *tanks, int phase, Features *features) {
+static void write_tank_features(const Rules *rules, const Tanks *tanks, int phase,
+                                Features *features) {
     for (int tank = 0; tank < TANKS; tank++) {
         if (tanks->at[tank] == DESTROYED)
             continue;
@@ -110,7 +112,7 @@ static void describe_tanks(const Rules *rules, const Tanks *tanks, int phase, Fe
     }
 }
 
-static void describe_replay(const Rules *rules, const Lists *lists, Features *features) {
+static void write_replay_features(const Rules *rules, const Lists *lists, Features *features) {
     Tanks tanks = lists->start;
     int lived[TANKS] = {0};
     for (int step = 0; step < lists->length; step++) {
@@ -124,8 +126,8 @@ static void describe_replay(const Rules *rules, const Lists *lists, Features *fe
             features->tanks[tank].lost_early = 3.0f / (float)(lived[tank] + 3);
         }
     if (has_narrow_window(rules) && !features->shared.other_board) {
-        describe_tanks(rules, &lists->start, PHASES - 2, features);
-        describe_tanks(rules, &tanks, PHASES - 1, features);
+        write_tank_features(rules, &lists->start, PHASES - 2, features);
+        write_tank_features(rules, &tanks, PHASES - 1, features);
         for (int tank = 0; tank < TANKS; tank++)
             features->tanks[tank].lost_early = lists->start.at[tank] == DESTROYED;
     }
@@ -136,14 +138,14 @@ static void describe_replay(const Rules *rules, const Lists *lists, Features *fe
 enum { MAX_SHIFT = SHIFTS / 2 };
 typedef struct {
     uint16_t held[LIST_ROOM + 2 * MAX_SHIFT], aimed[LIST_ROOM];
-} Run;
+} SoloReplay;
 
-static unsigned bit_of(uint8_t cell) {
+static unsigned cell_bit(uint8_t cell) {
     return (unsigned)(cell / CELLS == ON_BOARD / CELLS) << cell % CELLS;
 }
 
-static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run,
-                      Features *features) {
+static void replay_without_enemies(const Rules *rules, const Lists *lists, int side,
+                                   SoloReplay *run, Features *features) {
     static const int PHASE_ENDS[2][PHASES] = {{1, 2, 4, 7, 12, LONGEST_LIST},
                                               {1, 2, 4, LONGEST_LIST}};
     const int *phase_end = PHASE_ENDS[has_narrow_window(rules)];
@@ -153,7 +155,7 @@ static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run
     memcpy(aim, lists->start.aim + 2 * side, 2);
     int step = 0, length = lists->length, moved = 0;
     for (int pad = 0; pad < MAX_SHIFT; pad++)
-        run->held[pad] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
+        run->held[pad] = (uint16_t)(cell_bit(at[0]) | cell_bit(at[1]));
     float known = 1 - features->shared.other_board;
     for (int phase = 0; phase < PHASES; phase++) {
         int end = lesser(phase_end[phase], length);
@@ -168,8 +170,8 @@ static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run
                             ? rules->next[way][at[tank] % CELLS]
                             : aim[tank];
             moved += moves;
-            run->held[MAX_SHIFT + step] = (uint16_t)(bit_of(at[0]) | bit_of(at[1]));
-            run->aimed[step] = (uint16_t)(bit_of(aim[0]) | bit_of(aim[1]));
+            run->held[MAX_SHIFT + step] = (uint16_t)(cell_bit(at[0]) | cell_bit(at[1]));
+            run->aimed[step] = (uint16_t)(cell_bit(aim[0]) | cell_bit(aim[1]));
             tanks[tank].ways[phase][WAY_SEEN[2 * side + tank][way]] += share;
             for (int each = 0; each < 2; each++)
                 tanks[each].cells[phase][at[each] % CELLS ^ CELL_FLIP[2 * side + each]] +=
@@ -181,7 +183,8 @@ static void run_alone(const Rules *rules, const Lists *lists, int side, Run *run
     features->sides[side].moving = (float)moved / (float)(length + 1);
 }
 
-static void compare_runs(const Run *run, const Run *enemy, int length, SideFeatures *own) {
+static void write_aim_features(const SoloReplay *run, const SoloReplay *enemy, int length,
+                               SideFeatures *own) {
     enum { EARLY_STEPS = 6 };
     int hits[SHIFTS] = {0};
     unsigned covered = 0;
@@ -190,10 +193,10 @@ static void compare_runs(const Run *run, const Run *enemy, int length, SideFeatu
         for (int shift = 0; shift < SHIFTS; shift++)
             hits[shift] += (run->aimed[step] & enemy->held[step + shift]) != 0;
         for (int shift = 0; step + 1 == lesser(length, EARLY_STEPS) && shift < SHIFTS; shift++)
-            own->early_hits[shift] = root_share(hits[shift], EARLY_STEPS);
+            own->early_hits[shift] = sqrt_of_share(hits[shift], EARLY_STEPS);
     }
     for (int shift = 0; shift < SHIFTS; shift++)
-        own->hits[shift] = root_share(hits[shift], length + 1);
+        own->hits[shift] = sqrt_of_share(hits[shift], length + 1);
     own->coverage = (float)__builtin_popcount(covered) / CELLS;
 }
 
@@ -211,13 +214,14 @@ Bounds find_features(LastTurn *turn, const Rules *rules, bool knows_board, const
                                         !options->mutual_draws,
                                         !knows_board};
     Hint hint;
-    Run runs[2];
+    SoloReplay runs[2];
     for (int side = WHITE; side <= BLACK; side++) {
-        hint.slot[side] = (int16_t)try_insertions(rules, lists, side, &features->sides[side]);
-        run_alone(rules, lists, side, &runs[side], features);
+        hint.slot[side] =
+            (int16_t)write_insertion_features(rules, lists, side, &features->sides[side]);
+        replay_without_enemies(rules, lists, side, &runs[side], features);
     }
     for (int side = WHITE; side <= BLACK; side++)
-        compare_runs(&runs[side], &runs[!side], lists->length, &features->sides[side]);
-    describe_replay(rules, lists, features);
-    return solve_next_turn(turn, rules, lists, hint, features->sides);
+        write_aim_features(&runs[side], &runs[!side], lists->length, &features->sides[side]);
+    write_replay_features(rules, lists, features);
+    return write_equilibrium_features(turn, rules, lists, hint, features->sides);
 }

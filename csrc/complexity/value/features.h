@@ -50,7 +50,7 @@ typedef union {
 } Features;
 
 /* White's rough payoff for each outcome: the cheap form of the value, for the last turn seen. */
-static const Labels ROUGH_PAYOFFS = {{64, 0, 0, 128, 64, 58, 128, 70, 64}};
+static const OutcomeLabels ROUGH_PAYOFFS = {{64, 0, 0, 128, 64, 58, 128, 70, 64}};
 
 /* Describes an open position, with `turn` as room to work in. Returns bounds on the value of its
  * next turn under ROUGH_PAYOFFS; before the game's last turn they are the position's value. */

@@ -1,7 +1,7 @@
 #include "complexity/value/network.h"
 
 /* Keeps an estimate apart from a forced result. */
-static const float DOUBT = 0.004f;
+static const float MIN_ESTIMATE = 0.004f;
 
 /* Every build adds each unit's terms in the same order, and so gives the same value. */
 #ifdef __AVX2__
@@ -22,7 +22,7 @@ static inline void add_row(Floats *sums, const float *weights, float input) {
         sums[group] += ((const Floats *)weights)[group] * input;
 }
 
-static inline void rectify(const Floats *sums, float *units) {
+static inline void relu(const Floats *sums, float *units) {
     for (int group = 0; group < GROUPS; group++)
         ((Floats *)units)[group] = sums[group];
     for (int unit = 0; unit < HIDDEN; unit++)
@@ -30,7 +30,7 @@ static inline void rectify(const Floats *sums, float *units) {
 }
 
 /* Lists the features that are not zero. They are about a fifth. */
-static int list_used(const float *features, int count, int16_t *used) {
+static int list_nonzero(const float *features, int count, int16_t *used) {
     int found = 0;
     for (int index = 0; index < count; index++) {
         uint32_t bits;
@@ -65,16 +65,16 @@ static float evaluate_views(const Network *network, const Features *features, in
         }
 
     float units[2][HIDDEN], sum = 0;
-    rectify(plain, units[0]);
-    rectify(mirrored, units[1]);
+    relu(plain, units[0]);
+    relu(mirrored, units[1]);
     set_row(plain, network->second_bias);
     set_row(mirrored, network->second_bias);
     for (int unit = 0; unit < HIDDEN; unit++) {
         add_row(plain, network->second[unit], units[0][unit]);
         add_row(mirrored, network->second[unit], units[1][unit]);
     }
-    rectify(plain, units[0]);
-    rectify(mirrored, units[1]);
+    relu(plain, units[0]);
+    relu(mirrored, units[1]);
     for (int unit = 0; unit < HIDDEN; unit++)
         sum += (units[0][unit] + units[1][unit]) * network->output[unit];
     return sum;
@@ -84,7 +84,8 @@ static float white_lead(const Network *network, const Features *features) {
     int16_t used[TANKS][TANK_FEATURES + 1];
     int counts[TANKS];
     for (int tank = 0; tank < TANKS; tank++)
-        counts[tank] = list_used(features->all + tank * TANK_FEATURES, TANK_FEATURES, used[tank]);
+        counts[tank] =
+            list_nonzero(features->all + tank * TANK_FEATURES, TANK_FEATURES, used[tank]);
     return evaluate_views(network, features, 0, used, counts) -
            evaluate_views(network, features, 2, used, counts);
 }
@@ -93,10 +94,12 @@ float evaluate(Evaluator *evaluator, const Lists *lists) {
     Features features;
     Bounds next_turn =
         find_features(&evaluator->turn, evaluator->rules, evaluator->knows_board, lists, &features);
-    if (!next_turn.most[WHITE] || !next_turn.most[BLACK])
-        return next_turn.most[WHITE] > 0;
+    if (!next_turn.upper[WHITE] || !next_turn.upper[BLACK])
+        return next_turn.upper[WHITE] > 0;
     if (turns_left(evaluator->rules, lists) == 1)
-        return (float)middle(next_turn, WHITE) / ONE;
+        return (float)midpoint(next_turn, WHITE) / ONE;
     float value = 0.5f + white_lead(evaluator->network, &features);
-    return value > 1 - DOUBT ? 1 - DOUBT : value > DOUBT ? value : DOUBT;
+    return value > 1 - MIN_ESTIMATE ? 1 - MIN_ESTIMATE
+           : value > MIN_ESTIMATE   ? value
+                                    : MIN_ESTIMATE;
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 enum { NETWORK_PARAMETERS = sizeof(Network) / sizeof(float) };
 
-/* One thread's. */
+/* What one thread needs to evaluate positions. */
 typedef struct {
     const Rules *rules;
     const Network *network;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { NODES_PER_REPORT = 16, ITERATIONS = 160, FINAL_ITERATIONS = 1000 };
-static const float TOLERATED_GAIN = 0.001f, SMALLEST_ODDS = 0.004f;
+static const float TOLERATED_GAIN = 0.001f, MIN_PROBABILITY = 0.004f;
 /* Before any evaluation, a guess is taken to be off by about this much. */
 static const float PRIOR_ERROR = 0.1f;
 /* The mean correction starts as that of so many entries which needed none. */
@@ -20,15 +20,16 @@ void report_nodes(ValueWorker *worker) {
     worker->nodes = 0;
 }
 
-void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style style) {
-    Cell kinds[OUTCOMES];
+void game_init(ValueGame *game, const Rules *rules, const Lists *lists, Style style) {
+    MatrixEntry kinds[OUTCOMES];
     float against_random[2][OUTCOMES];
     bool is_last = turns_left(rules, lists) == 1;
     for (Outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         bool is_final = is_last || ends_game(rules, outcome);
         bool is_drawn = is_final && !tanks_left(outcome, WHITE) == !tanks_left(outcome, BLACK);
-        kinds[outcome] = (Cell){is_drawn ? style.draw : (float)ROUGH_PAYOFFS.of[outcome] / WIN,
-                                is_final ? FINAL : GUESSED};
+        kinds[outcome] =
+            (MatrixEntry){is_drawn ? style.draw : (float)ROUGH_PAYOFFS.of[outcome] / WIN,
+                          is_final ? FINAL : GUESSED};
         for (int side = WHITE; side <= BLACK; side++)
             against_random[side][outcome] =
                 for_side(side, kinds[outcome].value) + (is_final ? 0 : EDGE_OVER_RANDOM);
@@ -41,7 +42,7 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
     game->shift = 0;
     game->value = 0.5f;
     for (int side = WHITE; side <= BLACK; side++) {
-        Moves *moves = &game->moves[side];
+        SideMoves *moves = &game->moves[side];
         size_t count = (size_t)(game->count = distinct_moves(lists, side, moves->slots));
         memset(moves->bonus, 0, count * sizeof *moves->bonus);
         memset(moves->errors, 0, count * sizeof *moves->errors);
@@ -50,10 +51,10 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
         game->restricted[side].count = 0;
     }
     replay_matrix(rules, lists, game->outcomes);
-    Moves *white = &game->moves[WHITE], *black = &game->moves[BLACK];
+    SideMoves *white = &game->moves[WHITE], *black = &game->moves[BLACK];
     for (int row = 0; row < game->count; row++) {
         const Outcome *outcomes = game->outcomes + white->slots[row] * slot_count(lists);
-        Cell *cells = cell_of(game, WHITE, row, 0);
+        MatrixEntry *cells = entry_of(game, WHITE, row, 0);
         for (int column = 0; column < game->count; column++) {
             Outcome outcome = outcomes[black->slots[column]];
             cells[column] = kinds[outcome];
@@ -62,7 +63,7 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
         }
     }
     for (int side = WHITE; side <= BLACK; side++) {
-        Moves *moves = &game->moves[side];
+        SideMoves *moves = &game->moves[side];
         moves->first = 0;
         for (int move = 1; move < game->count; move++)
             moves->first = moves->bonus[move] > moves->bonus[moves->first] ? move : moves->first;
@@ -71,7 +72,8 @@ void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style st
     }
 }
 
-void game_after(const ValueGame *game, const Rules *rules, int white, int black, Lists *after) {
+void lists_after_moves(const ValueGame *game, const Rules *rules, int white, int black,
+                       Lists *after) {
     play_turn(rules, after, &game->lists, WHITE, game->moves[WHITE].slots[white],
               game->moves[BLACK].slots[black]);
 }
@@ -95,27 +97,27 @@ static float cached_value(ValueWorker *worker, const Lists *lists) {
     return cached->value;
 }
 
-static void evaluate_cell(ValueWorker *worker, ValueGame *game, int side, int own, int other) {
-    Cell *cell = cell_of(game, side, own, other);
+static void evaluate_entry(ValueWorker *worker, ValueGame *game, int side, int own, int other) {
+    MatrixEntry *cell = entry_of(game, side, own, other);
     if (cell->depth != GUESSED || !may_evaluate(worker))
         return;
     const Rules *rules = worker->evaluator.rules;
     Lists after;
-    game_after(game, rules, side == WHITE ? own : other, side == WHITE ? other : own, &after);
+    lists_after_moves(game, rules, side == WHITE ? own : other, side == WHITE ? other : own,
+                      &after);
     float value = cached_value(worker, &after), error = value - cell->value;
     worker->nodes++;
     bool is_known = value == 0 || value == 1 || turns_left(rules, &after) == 1;
-    *cell = (Cell){value, is_known ? FINAL : EVALUATED};
+    *cell = (MatrixEntry){value, is_known ? FINAL : EVALUATED};
     note_error(&game->moves[side].errors[own], error);
     note_error(&game->moves[!side].errors[other], error);
     note_error(&game->errors, error);
     game->squared_errors += error * error;
 }
 
-/* For a guess, the rough payoff plus the errors seen so far: in all, in its row and in its column.
- */
-static float cell_value(const ValueGame *game, int side, int own, int other) {
-    const Cell *cell = cell_of(game, side, own, other);
+/* White's value for an entry. A guess is corrected by the mean errors of its row and column. */
+static float entry_value(const ValueGame *game, int side, int own, int other) {
+    const MatrixEntry *cell = entry_of(game, side, own, other);
     if (cell->depth > EVALUATED)
         return cell->value;
     if (cell->depth == EVALUATED)
@@ -128,43 +130,43 @@ static float cell_value(const ValueGame *game, int side, int own, int other) {
 }
 
 void game_correct(ValueGame *game, int white, int black, float value, int depth) {
-    Cell *cell = cell_of(game, WHITE, white, black);
+    MatrixEntry *cell = entry_of(game, WHITE, white, black);
     if (cell->depth == EVALUATED) {
         note_error(&game->corrections, value - cell->value);
         game->shift = game->corrections.sum / game->corrections.count;
     }
-    *cell = (Cell){value, (uint8_t)depth};
+    *cell = (MatrixEntry){value, (uint8_t)depth};
 }
 
-void game_add(ValueGame *game, int side, int move, float forced) {
-    Moves *moves = &game->moves[side];
+void game_add_member(ValueGame *game, int side, int move, float forced) {
+    SideMoves *moves = &game->moves[side];
     int member = game->restricted[side].count++;
     moves->is_member[move] = true;
     moves->members[member] = move;
-    moves->odds[member] = moves->forced[member] = forced;
+    moves->strategy[member] = moves->forced[member] = forced;
     moves->free_share -= forced;
 }
 
-static void set_odds(Moves *moves, const MatrixSide *solved) {
+static void set_strategy(SideMoves *moves, const MatrixSide *solved) {
     float total = 0;
     for (int member = 0; member < solved->count; member++)
-        total += moves->odds[member] =
-            solved->strategy[member] >= SMALLEST_ODDS ? solved->strategy[member] : 0;
+        total += moves->strategy[member] =
+            solved->strategy[member] >= MIN_PROBABILITY ? solved->strategy[member] : 0;
     for (int member = 0; member < solved->count; member++)
-        moves->odds[member] =
-            moves->forced[member] + moves->free_share * moves->odds[member] / total;
+        moves->strategy[member] =
+            moves->forced[member] + moves->free_share * moves->strategy[member] / total;
 }
 
 /* Solves the game between the members, with their entries as they stand. */
 static void solve_members(ValueGame *game, int iterations) {
     for (int side = WHITE; side <= BLACK; side++) {
         MatrixSide *matrix = &game->restricted[side];
-        const Moves *own = &game->moves[side], *other = &game->moves[!side];
+        const SideMoves *own = &game->moves[side], *other = &game->moves[!side];
         for (int member = 0; member < matrix->count; member++) {
             matrix->base[member] = own->bonus[own->members[member]];
             for (int reply = 0; reply < game->restricted[!side].count; reply++) {
                 float gain = for_side(
-                    side, cell_value(game, side, own->members[member], other->members[reply]));
+                    side, entry_value(game, side, own->members[member], other->members[reply]));
                 matrix->gains[reply][member] = other->free_share * gain;
                 matrix->base[member] += other->forced[reply] * gain;
             }
@@ -175,28 +177,29 @@ static void solve_members(ValueGame *game, int iterations) {
     solve_regularised(game->restricted, spread, TOLERATED_GAIN * ITERATIONS / (float)iterations,
                       iterations);
     for (int side = WHITE; side <= BLACK; side++)
-        set_odds(&game->moves[side], &game->restricted[side]);
-    const Moves *white = &game->moves[WHITE], *black = &game->moves[BLACK];
+        set_strategy(&game->moves[side], &game->restricted[side]);
+    const SideMoves *white = &game->moves[WHITE], *black = &game->moves[BLACK];
     game->value = 0;
     for (int row = 0; row < game->restricted[WHITE].count; row++)
-        for (int column = 0; white->odds[row] && column < game->restricted[BLACK].count; column++)
-            game->value += white->odds[row] * black->odds[column] *
-                           cell_value(game, WHITE, white->members[row], black->members[column]);
+        for (int column = 0; white->strategy[row] && column < game->restricted[BLACK].count;
+             column++)
+            game->value += white->strategy[row] * black->strategy[column] *
+                           entry_value(game, WHITE, white->members[row], black->members[column]);
 }
 
 void evaluate_move(ValueWorker *worker, ValueGame *game, int side, int move) {
-    const Moves *other = &game->moves[!side];
+    const SideMoves *other = &game->moves[!side];
     for (int reply = 0; reply < game->restricted[!side].count; reply++)
-        if (other->odds[reply])
-            evaluate_cell(worker, game, side, move, other->members[reply]);
+        if (other->strategy[reply])
+            evaluate_entry(worker, game, side, move, other->members[reply]);
 }
 
-/* Evaluates the entries that the solution plays. False if there were none left to. */
+/* Evaluates the entries that the solution plays. False if none was left to evaluate. */
 static bool evaluate_support(ValueWorker *worker, ValueGame *game) {
-    const Moves *white = &game->moves[WHITE];
+    const SideMoves *white = &game->moves[WHITE];
     float before = game->errors.count;
     for (int member = 0; member < game->restricted[WHITE].count; member++)
-        if (white->odds[member])
+        if (white->strategy[member])
             evaluate_move(worker, game, WHITE, white->members[member]);
     return game->errors.count > before;
 }
@@ -207,31 +210,31 @@ typedef struct {
 } Prospect;
 
 static Prospect prospect_of(const ValueGame *game, int side, int move, float doubt) {
-    const Moves *other = &game->moves[!side];
+    const SideMoves *other = &game->moves[!side];
     float value = 0, guessed = 0, squares = 0, most = 0;
     int heaviest = -1;
     for (int reply = 0; reply < game->restricted[!side].count; reply++) {
-        float odds = other->odds[reply];
+        float odds = other->strategy[reply];
         if (!odds)
             continue;
-        value += odds * cell_value(game, side, move, other->members[reply]);
-        if (cell_of(game, side, move, other->members[reply])->depth != GUESSED)
+        value += odds * entry_value(game, side, move, other->members[reply]);
+        if (entry_of(game, side, move, other->members[reply])->depth != GUESSED)
             continue;
         guessed += odds;
         squares += odds * odds;
         heaviest = odds > most ? other->members[reply] : heaviest;
         most = odds > most ? odds : most;
     }
-    const Moves *own = &game->moves[side];
+    const SideMoves *own = &game->moves[side];
     float variance = guessed * guessed / (own->errors[move].count + 1) + squares;
     return (Prospect){for_side(side, value) + own->bonus[move] + doubt * sqrtf(variance), heaviest};
 }
 
 /* Evaluates entries of the most hopeful move until some move is known to beat the side's level,
  * and makes that a member. False if no move does, and no member's entries have changed. */
-static bool improve(ValueWorker *worker, ValueGame *game, int side) {
-    Moves *own = &game->moves[side];
-    if (own->free_share < SMALLEST_ODDS || game->restricted[side].count == MAX_MOVES)
+static bool add_best_response(ValueWorker *worker, ValueGame *game, int side) {
+    SideMoves *own = &game->moves[side];
+    if (own->free_share < MIN_PROBABILITY || game->restricted[side].count == MAX_MOVES)
         return false;
     float mean = game->errors.sum / game->errors.count;
     float variance = game->squared_errors / game->errors.count - mean * mean;
@@ -251,12 +254,12 @@ static bool improve(ValueWorker *worker, ValueGame *game, int side) {
             return false;
         if (prospects[best].heaviest < 0 || worker->stopped) {
             if (!own->is_member[best])
-                game_add(game, side, best, 0);
+                game_add_member(game, side, best, 0);
             return true;
         }
         if (!may_evaluate(worker))
             return true;
-        evaluate_cell(worker, game, side, best, prospects[best].heaviest);
+        evaluate_entry(worker, game, side, best, prospects[best].heaviest);
         prospects[best] = prospect_of(game, side, best, doubt);
     }
 }
@@ -264,21 +267,21 @@ static bool improve(ValueWorker *worker, ValueGame *game, int side) {
 void game_solve(ValueWorker *worker, ValueGame *game) {
     for (int side = WHITE; side <= BLACK; side++)
         if (!game->restricted[side].count)
-            game_add(game, side, game->moves[side].first, 0);
+            game_add_member(game, side, game->moves[side].first, 0);
     for (bool changed = true; changed;) {
         solve_members(game, ITERATIONS);
         changed = evaluate_support(worker, game);
         for (int side = WHITE; side <= BLACK; side++)
-            changed |= improve(worker, game, side);
+            changed |= add_best_response(worker, game, side);
     }
     if (!game->style.is_rough)
         solve_members(game, FINAL_ITERATIONS);
 }
 
 float move_value(const ValueGame *game, int side, int move) {
-    const Moves *other = &game->moves[!side];
+    const SideMoves *other = &game->moves[!side];
     float value = 0;
     for (int reply = 0; reply < game->restricted[!side].count; reply++)
-        value += other->odds[reply] * cell_value(game, side, move, other->members[reply]);
+        value += other->strategy[reply] * entry_value(game, side, move, other->members[reply]);
     return value;
 }

@@ -13,15 +13,14 @@ enum { GUESSED = 0, EVALUATED = 1, MAX_DEPTH = 4, FINAL = 255 };
 typedef struct {
     float value; /* White's; while GUESSED, the rough payoff of the outcome */
     uint8_t depth;
-} Cell;
+} MatrixEntry;
 
 typedef struct {
-    float spread; /* of the regularised equilibrium, in a level position */
-    float
-        optimism;  /* standard errors by which a guess must fall short, for its move to be passed */
-    float draw;    /* White's payoff */
-    float lean[2]; /* the weight that a side gives to its rough score against a random move */
-    bool is_rough; /* whether only the value is wanted, and not the odds */
+    float spread;   /* of the regularised equilibrium, in a level position */
+    float optimism; /* the standard errors that a guess may be too low by */
+    float draw;     /* White's payoff */
+    float lean[2];  /* the weight that a side gives to its rough score against a random move */
+    bool is_rough;  /* whether only the value is wanted, and not the strategies */
 } Style;
 
 /* How far evaluations have been from their guesses. */
@@ -34,26 +33,26 @@ typedef struct {
     float bonus[SLOT_ROOM];   /* by move */
     Errors errors[SLOT_ROOM]; /* by move */
     bool is_member[SLOT_ROOM];
-    int first;               /* the move that does best against a random one */
-    int members[MAX_MOVES];  /* the moves of the restricted game */
-    float forced[MAX_MOVES]; /* by member: odds that the side is taken to play, like it or not */
-    float free_share;        /* the odds that are left to it */
-    float odds[MAX_MOVES];   /* by member: the solution, `forced` included */
-} Moves;
+    int first;                 /* the move that does best against a random one */
+    int members[MAX_MOVES];    /* the moves of the restricted game */
+    float forced[MAX_MOVES];   /* by member: the probability that is fixed in advance */
+    float free_share;          /* the probability that is left for the side to choose */
+    float strategy[MAX_MOVES]; /* by member: the solution, `forced` included */
+} SideMoves;
 
 typedef struct {
     Lists lists;
     Style style;
     int count; /* of each side's moves */
-    Moves moves[2];
+    SideMoves moves[2];
     MatrixSide restricted[2];
     Errors errors;
     Errors corrections; /* how far searches have moved entries from their evaluations */
     float shift;        /* what that suggests for the entries that have not been searched */
     float squared_errors, value;
-    int room;          /* slots that the two arrays have room for */
-    Outcome *outcomes; /* by slots */
-    Cell *cells;       /* by moves */
+    int room;           /* slots that the two arrays have room for */
+    Outcome *outcomes;  /* by slots */
+    MatrixEntry *cells; /* by moves */
 } ValueGame;
 
 enum { VALUE_CACHE_BITS = 14 };
@@ -65,7 +64,7 @@ typedef struct {
     float value;
 } CachedValue;
 
-/* One thread's. */
+/* One thread's share of the search. */
 typedef struct {
     Evaluator evaluator;
     Budget *budget;
@@ -75,7 +74,7 @@ typedef struct {
     CachedValue cache[1 << VALUE_CACHE_BITS];
 } ValueWorker;
 
-static inline Cell *cell_of(const ValueGame *game, int side, int own, int other) {
+static inline MatrixEntry *entry_of(const ValueGame *game, int side, int own, int other) {
     return game->cells + (side == WHITE ? own * game->count + other : other * game->count + own);
 }
 
@@ -83,24 +82,24 @@ static inline Cell *cell_of(const ValueGame *game, int side, int own, int other)
 void report_nodes(ValueWorker *worker);
 
 /* Replays the turn. Neither side has a member yet. */
-void game_open(ValueGame *game, const Rules *rules, const Lists *lists, Style style);
+void game_init(ValueGame *game, const Rules *rules, const Lists *lists, Style style);
 
-/* Makes a move a member of the restricted game, with `forced` odds. */
-void game_add(ValueGame *game, int side, int move, float forced);
+/* Makes a move a member of the restricted game, played with at least `forced` probability. */
+void game_add_member(ValueGame *game, int side, int move, float forced);
 
-/* Double oracle: sets `odds` and `value`. Once the worker has stopped, it goes by the guesses. */
+/* Sets `strategy` and `value` by double oracle. Once the worker stops, it goes by the guesses. */
 void game_solve(ValueWorker *worker, ValueGame *game);
 
 /* Replaces an entry by the value of a search to `depth`. */
 void game_correct(ValueGame *game, int white, int black, float value, int depth);
 
-/* Evaluates a move's entries against the opponent's odds. */
+/* Evaluates a move's entries against the opponent's strategy. */
 void evaluate_move(ValueWorker *worker, ValueGame *game, int side, int move);
 
-/* White's score with a move, against the opponent's odds. */
+/* White's score with a move, against the opponent's strategy. */
 float move_value(const ValueGame *game, int side, int move);
 
-/* The lists after a move of each side. */
-void game_after(const ValueGame *game, const Rules *rules, int white, int black, Lists *after);
+void lists_after_moves(const ValueGame *game, const Rules *rules, int white, int black,
+                       Lists *after);
 
 #endif

@@ -7,7 +7,7 @@ enum { ENTRIES_PER_THREAD = 2, MAX_ENTRIES = 512 };
 /* Entries that are played less often than this are not worth a search of their own. */
 static const float SMALLEST_WEIGHT = 0.0005f;
 /* A listed move counts as played this often. */
-static const float LISTED_ODDS = 0.2f;
+static const float LISTED_PROBABILITY = 0.2f;
 /* Below the root only values count, and many rough ones are worth more than a few exact ones. */
 static const float INNER_OPTIMISM = 0.25f, INNER_SPREAD = 0.02f;
 static const float ENDLESS_OPTIMISM = 1e6f;
@@ -16,27 +16,27 @@ typedef struct {
     int white, black;
     float weight;
     float value; /* once it is searched; negative until then */
-} Pending;
+} PendingEntry;
 
 struct ValueSearch {
     size_t bytes;
     int threads;
     Style inner_style;
     bool listed[2][SLOT_ROOM]; /* by move */
-    Pending pending[MAX_ENTRIES];
+    PendingEntry pending[MAX_ENTRIES];
     int pending_count, depth;
     atomic_int next;
     ValueGame root;
     ValueWorker *workers[];
 };
 
-static bool make_room(ValueGame *game, int slots) {
+static bool allocate_entries(ValueGame *game, int slots) {
     if (game->room >= slots)
         return true;
     free(game->outcomes);
     free(game->cells);
     game->outcomes = malloc((size_t)(slots * slots));
-    game->cells = malloc((size_t)(slots * slots) * sizeof(Cell));
+    game->cells = malloc((size_t)(slots * slots) * sizeof(MatrixEntry));
     game->room = game->outcomes && game->cells ? slots : 0;
     return game->room;
 }
@@ -78,7 +78,7 @@ void value_search_free(ValueSearch *search) {
     free(search);
 }
 
-static ValueWorker *wake(ValueSearch *search, int thread, Budget *budget) {
+static ValueWorker *start_worker(ValueSearch *search, int thread, Budget *budget) {
     ValueWorker *worker = search->workers[thread];
     worker->budget = budget;
     worker->stopped = false;
@@ -95,10 +95,10 @@ static void evaluate_listed(ValueSearch *search, ValueWorker *worker) {
 
 bool value_search_start(ValueSearch *search, const ValueRequest *request, Budget *budget) {
     ValueGame *root = &search->root;
-    if (!make_room(root, slot_count(&request->lists)))
+    if (!allocate_entries(root, slot_count(&request->lists)))
         return false;
-    ValueWorker *worker = wake(search, 0, budget);
-    game_open(root, worker->evaluator.rules, &request->lists, request->style);
+    ValueWorker *worker = start_worker(search, 0, budget);
+    game_init(root, worker->evaluator.rules, &request->lists, request->style);
     search->inner_style = request->style;
     search->inner_style.optimism *= INNER_OPTIMISM;
     search->inner_style.spread = INNER_SPREAD;
@@ -111,7 +111,7 @@ bool value_search_start(ValueSearch *search, const ValueRequest *request, Budget
             Slot slot = root->moves[side].slots[move];
             search->listed[side][move] = request->listed[side][slot];
             if (request->forced[side][slot] > 0)
-                game_add(root, side, move, request->forced[side][slot]);
+                game_add_member(root, side, move, request->forced[side][slot]);
         }
     game_solve(worker, root);
     evaluate_listed(search, worker);
@@ -120,28 +120,28 @@ bool value_search_start(ValueSearch *search, const ValueRequest *request, Budget
 }
 
 void value_search_widen(ValueSearch *search, Budget *budget) {
-    ValueWorker *worker = wake(search, 0, budget);
+    ValueWorker *worker = start_worker(search, 0, budget);
     search->root.style.optimism = ENDLESS_OPTIMISM;
     game_solve(worker, &search->root);
     report_nodes(worker);
 }
 
-/* The odds of each move of `side`. */
-static void odds_by_move(const ValueGame *game, int side, float *odds) {
+/* Writes the probability of each move of `side`. */
+static void strategy_by_move(const ValueGame *game, int side, float *odds) {
     memset(odds, 0, (size_t)game->count * sizeof *odds);
     for (int member = 0; member < game->restricted[side].count; member++)
-        odds[game->moves[side].members[member]] = game->moves[side].odds[member];
+        odds[game->moves[side].members[member]] = game->moves[side].strategy[member];
 }
 
 /* Lists the heaviest `most` entries that are not yet searched to `depth`, and counts them. */
-static int shallow_entries(const ValueGame *game, const bool listed[2][SLOT_ROOM], int depth,
-                           int most, Pending *pending) {
+static int list_shallow_entries(const ValueGame *game, const bool listed[2][SLOT_ROOM], int depth,
+                                int most, PendingEntry *pending) {
     float odds[2][SLOT_ROOM], wanted[2][SLOT_ROOM];
     for (int side = WHITE; side <= BLACK; side++) {
-        odds_by_move(game, side, odds[side]);
+        strategy_by_move(game, side, odds[side]);
         for (int move = 0; move < game->count; move++)
             wanted[side][move] =
-                odds[side][move] + (listed && listed[side][move] ? LISTED_ODDS : 0);
+                odds[side][move] + (listed && listed[side][move] ? LISTED_PROBABILITY : 0);
     }
     int count = 0;
     for (int white = 0; white < game->count; white++)
@@ -149,30 +149,30 @@ static int shallow_entries(const ValueGame *game, const bool listed[2][SLOT_ROOM
             float weight = (wanted[WHITE][white] * odds[BLACK][black] +
                             odds[WHITE][white] * wanted[BLACK][black]) /
                            2;
-            if (weight < SMALLEST_WEIGHT || cell_of(game, WHITE, white, black)->depth >= depth ||
+            if (weight < SMALLEST_WEIGHT || entry_of(game, WHITE, white, black)->depth >= depth ||
                 (count == most && weight <= pending[most - 1].weight))
                 continue;
             count += count < most;
             int rank = count - 1;
             for (; rank && pending[rank - 1].weight < weight; rank--)
                 pending[rank] = pending[rank - 1];
-            pending[rank] = (Pending){white, black, weight, -1};
+            pending[rank] = (PendingEntry){white, black, weight, -1};
         }
     return count;
 }
 
 /* The value of an entry's own game, or -1 if the worker stopped first. */
-static float search_entry(ValueWorker *worker, const ValueGame *game, Pending entry, int depth,
+static float search_entry(ValueWorker *worker, const ValueGame *game, PendingEntry entry, int depth,
                           Style style) {
     ValueGame *inner = &worker->games[depth - 2];
     Lists after;
-    game_after(game, worker->evaluator.rules, entry.white, entry.black, &after);
-    game_open(inner, worker->evaluator.rules, &after, style);
+    lists_after_moves(game, worker->evaluator.rules, entry.white, entry.black, &after);
+    game_init(inner, worker->evaluator.rules, &after, style);
     worker->nodes++;
     game_solve(worker, inner);
-    Pending next;
+    PendingEntry next;
     for (int level = 2; level < depth; level++)
-        while (!worker->stopped && shallow_entries(inner, NULL, level, 1, &next)) {
+        while (!worker->stopped && list_shallow_entries(inner, NULL, level, 1, &next)) {
             float value = search_entry(worker, inner, next, level, style);
             if (value >= 0)
                 game_correct(inner, next.white, next.black, value, level);
@@ -184,20 +184,20 @@ static float search_entry(ValueWorker *worker, const ValueGame *game, Pending en
 
 int value_search_plan(ValueSearch *search, int depth, Budget *budget) {
     int slots = slot_count(&search->root.lists) + ORDERS * MAX_DEPTH;
-    size_t each = (size_t)(MAX_DEPTH * slots * slots) * (sizeof(Cell) + 1);
+    size_t each = (size_t)(MAX_DEPTH * slots * slots) * (sizeof(MatrixEntry) + 1);
     int threads = search->bytes / each < (size_t)search->threads ? 1 + (int)(search->bytes / each)
                                                                  : search->threads;
     int most = lesser(ENTRIES_PER_THREAD * threads, MAX_ENTRIES);
     search->pending_count = 0;
     for (int level = 2; level <= depth && level <= MAX_DEPTH && !search->pending_count; level++)
         search->pending_count =
-            shallow_entries(&search->root, (const bool (*)[SLOT_ROOM])search->listed,
-                            search->depth = level, most, search->pending);
+            list_shallow_entries(&search->root, (const bool (*)[SLOT_ROOM])search->listed,
+                                 search->depth = level, most, search->pending);
     threads = lesser(threads, search->pending_count);
     for (int thread = 0; thread < threads; thread++) {
-        ValueWorker *worker = wake(search, thread, budget);
+        ValueWorker *worker = start_worker(search, thread, budget);
         for (int level = 2; level <= search->depth; level++)
-            if (!make_room(&worker->games[level - 2], slots))
+            if (!allocate_entries(&worker->games[level - 2], slots))
                 return 0;
     }
     atomic_store(&search->next, 0);
@@ -213,7 +213,7 @@ void value_search_work(ValueSearch *search, int thread) {
 }
 
 void value_search_update(ValueSearch *search) {
-    for (const Pending *each = search->pending; each < search->pending + search->pending_count;
+    for (const PendingEntry *each = search->pending; each < search->pending + search->pending_count;
          each++)
         if (each->value >= 0)
             game_correct(&search->root, each->white, each->black, each->value, search->depth);
@@ -228,7 +228,7 @@ double value_search_value(const ValueSearch *search) { return search->root.value
 void value_search_strategy(const ValueSearch *search, int side, double *probabilities) {
     const ValueGame *root = &search->root;
     float odds[SLOT_ROOM];
-    odds_by_move(root, side, odds);
+    strategy_by_move(root, side, odds);
     memset(probabilities, 0, (size_t)slot_count(&root->lists) * sizeof *probabilities);
     for (int move = 0; move < root->count; move++)
         probabilities[root->moves[side].slots[move]] = odds[move];

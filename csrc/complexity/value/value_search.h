@@ -15,8 +15,8 @@ void value_search_free(ValueSearch *search);
 typedef struct {
     Lists lists;
     Style style;
-    /* Odds that a side is taken to play whatever they score: at most MAX_MOVES - 1 lowest slots,
-     * that add up to at most 1. The side chooses the rest freely. */
+    /* Probabilities that are fixed in advance, for at most MAX_MOVES - 1 canonical slots. They add
+     * up to at most 1, and the side chooses the rest freely. */
     float forced[2][SLOT_ROOM];
     bool listed[2][SLOT_ROOM]; /* moves to search as deeply as those that are played */
 } ValueRequest;
@@ -31,9 +31,10 @@ void value_search_widen(ValueSearch *search, Budget *budget);
  * threads are to call `value_search_work` at once, or 0 if nothing is left to do. */
 int value_search_plan(ValueSearch *search, int depth, Budget *budget);
 
+/* Searches the planned entries. Each of the planned threads calls it once. */
 void value_search_work(ValueSearch *search, int thread);
 
-/* Once the threads are done: solves the root again. */
+/* Solves the root again with the searched entries. Call it once the threads are done. */
 void value_search_update(ValueSearch *search);
 
 /* The depth of the last step that was planned. */
@@ -42,10 +43,10 @@ int value_search_depth(const ValueSearch *search);
 /* White's estimated result. */
 double value_search_value(const ValueSearch *search);
 
-/* The odds of `side`, by slot. */
+/* Writes the probability of each slot of `side`. */
 void value_search_strategy(const ValueSearch *search, int side, double *probabilities);
 
-/* White's estimated result with each lowest slot of `side`, against the opponent's odds.
+/* White's estimated result with each canonical slot of `side`, against the opponent's strategy.
  * It changes nothing, so entries that have not been evaluated count as their guesses. */
 void value_search_scores(const ValueSearch *search, int side, double *scores);
 

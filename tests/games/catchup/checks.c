@@ -53,12 +53,12 @@ static void check_groups(void) {
         GroupBounds plain = bounds_of(&board, stones);
         assert(bounds.score == plain.score && bounds.reach_size == plain.reach_size);
         assert(bounds.next_reach >= plain.next_reach);
-        assert(!((bounds.halo ^ spread(&board, bounds.largest)) & board.full));
+        assert(!((bounds.halo ^ with_neighbours(&board, bounds.largest)) & board.full));
         assert(bounds.has_won == outranks(&board, stones, board.full ^ stones));
         int symmetry = (int)random_below(&dice, SYMMETRIES);
-        Bits image = mirrored(&board, symmetry, stones);
+        Bits image = apply_symmetry(&board, symmetry, stones);
         assert(score_of(&board, image) == plain.score);
-        assert(mirrored(&board, inverse_symmetry(symmetry), image) == stones);
+        assert(apply_symmetry(&board, inverse_symmetry(symmetry), image) == stones);
     }
 }
 

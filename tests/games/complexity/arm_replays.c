@@ -13,7 +13,7 @@ static uint64_t check_turn(const Rules *rules, const Lists *lists) {
     for (Slot own = 0; own < slots; own++)
         for (int side = WHITE; side <= BLACK; side++) {
             Outcome line[SLOT_ROOM];
-            replay_line(rules, lists, side, own, &PLAIN_OUTCOMES, line);
+            replay_matrix_line(rules, lists, side, own, &PLAIN_OUTCOMES, line);
             for (Slot other = 0; other < slots; other++) {
                 Lists after;
                 play_turn(rules, &after, lists, side, own, other);

@@ -9,7 +9,7 @@
 #include "complexity/search/opponent_model.h"
 #include "complexity/value/value_search.h"
 
-static const Labels PAYOFFS = {{64, 0, 0, 128, 64, 45, 128, 83, 64}};
+static const OutcomeLabels PAYOFFS = {{64, 0, 0, 128, 64, 45, 128, 83, 64}};
 
 static Network network;
 static Evaluator evaluator = {.network = &network, .knows_board = true};
@@ -50,7 +50,7 @@ static bool solve(const Rules *rules, const Lists *lists, int horizon, uint64_t 
     if (helped)
         pthread_join(helper, NULL);
     solver_free(solver);
-    Score gap = answer.bounds.most[WHITE] + answer.bounds.most[BLACK] - ONE;
+    Score gap = answer.bounds.upper[WHITE] + answer.bounds.upper[BLACK] - ONE;
     assert(!finished || (gap >= 0 && gap < ONE / 1000));
     return finished;
 }

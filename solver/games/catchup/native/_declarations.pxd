@@ -230,7 +230,7 @@ cdef extern from "catchup/rules/symmetry.h" nogil:
 
     Canonical canonical(const CBoard *board, Bits mine, Bits theirs)
     int inverse_symmetry(int symmetry)
-    Bits mirrored(const CBoard *board, int symmetry, Bits cells)
+    Bits apply_symmetry(const CBoard *board, int symmetry, Bits cells)
 
 
 cdef extern from "catchup/mcts/selfplay.h":

@@ -111,7 +111,7 @@ cdef class Board:
 
     def mirrored(self, int symmetry, cells):
         check_range(symmetry, 0, c.SYMMETRIES - 1)
-        return to_int(c.mirrored(&self.board, symmetry, self.cells(cells)))
+        return to_int(c.apply_symmetry(&self.board, symmetry, self.cells(cells)))
 
     def decided(self, tuple state not None):
         cdef State known = self.state(state, 0)

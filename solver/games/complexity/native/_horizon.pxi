@@ -3,7 +3,7 @@ cdef extern from "complexity/search/horizon.h" nogil:
         MAX_MOVES
 
     ctypedef struct Bounds:
-        int32_t most[2]
+        int32_t upper[2]
         bint settled
 
     ctypedef struct Hint:
@@ -13,7 +13,7 @@ cdef extern from "complexity/search/horizon.h" nogil:
         Lists lists
         int horizon, top
         int32_t given[2][SLOT_ROOM]
-        Labels payoffs
+        OutcomeLabels payoffs
         Hint first
         uint64_t table_records
         bint explained
@@ -36,7 +36,7 @@ cdef extern from "complexity/search/horizon.h" nogil:
 
 
 cdef tuple white_interval(Bounds bounds):
-    return 1 - bounds.most[1] / <double>ONE, bounds.most[0] / <double>ONE
+    return 1 - bounds.upper[1] / <double>ONE, bounds.upper[0] / <double>ONE
 
 
 cdef class HorizonSolver:

@@ -57,31 +57,33 @@ cdef extern from "complexity/replay/replays.h" nogil:
         OUTCOMES
         SLOT_ROOM
 
-    ctypedef struct Labels:
+    ctypedef struct OutcomeLabels:
         uint8_t of[16]
 
-    const Labels PLAIN_OUTCOMES
+    const OutcomeLabels PLAIN_OUTCOMES
     int slot_count(const Lists *lists)
-    bint is_lowest(const Lists *lists, int side, int slot)
-    void replay_line(
-        const CRules *rules, const Lists *lists, int side, int slot, const Labels *labels,
+    bint is_canonical_slot(const Lists *lists, int side, int slot)
+    void replay_matrix_line(
+        const CRules *rules, const Lists *lists, int side, int slot, const OutcomeLabels *labels,
         uint8_t *line,
     )
     void replay_matrix(const CRules *rules, const Lists *lists, uint8_t *matrix)
     int count_upsetting_moves(const CRules *rules, const Lists *lists, int side)
     bint replay_totals(
-        const CRules *rules, const Lists *lists, const Labels *labels, int32_t totals[2][SLOT_ROOM]
+        const CRules *rules, const Lists *lists, const OutcomeLabels *labels,
+        int32_t totals[2][SLOT_ROOM],
     )
 
 
 cdef extern from "complexity/search/opponent_model.h" nogil:
     bint one_turn_strategy(
-        const CRules *rules, const Lists *lists, const Labels *payoffs, int side, double *odds
+        const CRules *rules, const Lists *lists, const OutcomeLabels *payoffs, int side,
+        double *odds,
     )
 
 
-cdef Labels checked_payoffs(bytes payoffs) except *:
-    cdef Labels labels = PLAIN_OUTCOMES
+cdef OutcomeLabels checked_payoffs(bytes payoffs) except *:
+    cdef OutcomeLabels labels = PLAIN_OUTCOMES
     if len(payoffs) != OUTCOMES or max(payoffs) > WIN:
         raise ValueError("not a payoff for each outcome")
     memcpy(labels.of, <const char *>payoffs, OUTCOMES)
@@ -110,7 +112,7 @@ cdef dict by_move(const Lists *lists, int side, const double *values):
     cdef int slot, first = ORDERS * lists.closed
     return {
         first + slot: values[slot]
-        for slot in range(slot_count(lists)) if is_lowest(lists, side, slot)
+        for slot in range(slot_count(lists)) if is_canonical_slot(lists, side, slot)
     }
 
 
@@ -190,7 +192,7 @@ cdef class Rules:
         cdef Lists lists = self.open_lists(orders)
         cdef uint8_t line[SLOT_ROOM]
         side, slot = checked_index(side, 2), open_slot(&lists, slot)
-        replay_line(&self.rules, &lists, side, slot, &PLAIN_OUTCOMES, line)
+        replay_matrix_line(&self.rules, &lists, side, slot, &PLAIN_OUTCOMES, line)
         return bytes(line[:slot_count(&lists)])
 
     def matrix(self, tuple orders):
@@ -205,7 +207,7 @@ cdef class Rules:
 
     def mean_scores(self, tuple orders, bytes payoffs not None):
         cdef Lists lists = self.open_lists(orders)
-        cdef Labels labels = checked_payoffs(payoffs)
+        cdef OutcomeLabels labels = checked_payoffs(payoffs)
         cdef int32_t totals[2][SLOT_ROOM]
         cdef double means[SLOT_ROOM]
         cdef int side, slot, slots = slot_count(&lists)
@@ -221,7 +223,7 @@ cdef class Rules:
 
     def one_turn_strategy(self, tuple orders, bytes payoffs not None, int side):
         cdef Lists lists = self.open_lists(orders)
-        cdef Labels labels = checked_payoffs(payoffs)
+        cdef OutcomeLabels labels = checked_payoffs(payoffs)
         cdef double odds[SLOT_ROOM]
         if not one_turn_strategy(&self.rules, &lists, &labels, checked_index(side, 2), odds):
             raise MemoryError

@@ -10,7 +10,7 @@ cdef extern from "complexity/mcts/tree.h" nogil:
 
     CTree *tree_new(const CRules *rules, TreeParams params, const Evaluator *evaluator, size_t size)
     void tree_free(CTree *tree)
-    void tree_reset(CTree *tree, const Lists *lists, const Labels *payoffs, uint64_t seed)
+    void tree_reset(CTree *tree, const Lists *lists, const OutcomeLabels *payoffs, uint64_t seed)
     void tree_search(CTree *tree, Budget *budget)
     double tree_value(const CTree *tree)
     void tree_strategy(const CTree *tree, int side, double *probabilities)
@@ -35,7 +35,7 @@ cdef class Tree:
         tree_free(self.tree)
 
     def reset(self, tuple orders, bytes payoffs not None, uint64_t seed):
-        cdef Labels labels = checked_payoffs(payoffs)
+        cdef OutcomeLabels labels = checked_payoffs(payoffs)
         self.lists = self.rules.open_lists(orders)
         tree_reset(self.tree, &self.lists, &labels, seed)
 

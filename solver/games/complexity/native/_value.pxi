@@ -102,7 +102,7 @@ cdef class ValueSolver:
 
     cdef int checked_move(self, int side, int slot) except -1:
         slot = open_slot(&self.request.lists, slot)
-        if not is_lowest(&self.request.lists, side, slot):
+        if not is_canonical_slot(&self.request.lists, side, slot):
             raise ValueError("not a move's lowest slot")
         return slot
 

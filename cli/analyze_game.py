@@ -110,7 +110,7 @@ def command(
         raise BadInput("--by needs --summary")
     if only_summary and form == "html":
         by = by or "month"
-    games = _read_input(file, moves, game, select, player)
+    games = _read_chosen_games(file, moves, game, select, player)
     if only_list:
         with results_to(output) as stream:
             games.write_list(stream, form)
@@ -126,7 +126,7 @@ def command(
     with results_to(output) as stream:
         try:
             reviews.extend(
-                _reviews(records, specs, Limit(time, nodes), threads, seed, levels, player)
+                _review_each(records, specs, Limit(time, nodes), threads, seed, levels, player)
             )
         except KeyboardInterrupt:
             warn(f"interrupted after {len(reviews)} of {len(records)} reviews")
@@ -135,13 +135,13 @@ def command(
         if only_summary:
             _write_summary(reviews, stream, form, by, player)
         else:
-            _write(reviews, stream, form, games, file)
+            _write_reviews(reviews, stream, form, games, file)
     if len(reviews) < len(records):
         raise KeyboardInterrupt
     games.fail_if_broken()
 
 
-def _read_input(
+def _read_chosen_games(
     file: str | None,
     moves: str | None,
     game: GameSpec,
@@ -157,7 +157,7 @@ def _read_input(
     return ChosenGames.from_file(file, game, select, player)
 
 
-def _reviews(
+def _review_each(
     records: Sequence[Record],
     specs: Sequence[EngineSpec],
     flags: Limit,
@@ -186,7 +186,7 @@ def _reviews(
 def _write_summary(
     reviews: Sequence[GameReview], stream: TextIO, form: str, by: str | None, player: str | None
 ) -> None:
-    """By period, only the chosen player has rows."""
+    """Writes a row for each player. With `by` and `player`, only that player has rows."""
     sides = (
         summary.performance(review, side)
         for review in reviews
@@ -205,7 +205,7 @@ def _write_summary(
         print(summary.summary_as_text(rows, levels), file=stream)
 
 
-def _write(
+def _write_reviews(
     reviews: Sequence[GameReview], stream: TextIO, form: str, games: ChosenGames, file: str | None
 ) -> None:
     if form == "html":

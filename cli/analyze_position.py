@@ -130,9 +130,9 @@ def command(
         if games.is_position_list and not wants_record:
             starts = [(position, {}) for position in games.positions(moves)]
         else:
-            starts = list(_at_turn(games, turn, moves))
+            starts = list(_positions_at_turn(games, turn, moves))
     questions = [
-        Question(at, read_engine(engine, at.game), _focus(at, top, played, candidates))
+        Question(at, read_engine(engine, at.game), _read_focus(at, top, played, candidates))
         for at, played in starts
     ]
     if picture:
@@ -142,8 +142,8 @@ def command(
     interrupted = False
     with results_to(output) as stream, ExitStack() as files:
         drawing = picture and files.enter_context(results_to(picture))
-        write = _writer(stream, form)
-        for analysis, cut_short in _answers(questions, Limit(time, nodes), threads, seed):
+        write = _analysis_writer(stream, form)
+        for analysis, cut_short in _analyze_each(questions, Limit(time, nodes), threads, seed):
             write(analysis)
             stream.flush()
             if drawing:
@@ -155,7 +155,7 @@ def command(
         games.fail_if_broken()
 
 
-def _at_turn(
+def _positions_at_turn(
     games: ChosenGames, turn: int | None, moves: str
 ) -> Iterator[tuple[Position, dict[Side, Move]]]:
     """In each game the position, and the moves that were played in it."""
@@ -166,7 +166,7 @@ def _at_turn(
         yield later, played if later is position else {}
 
 
-def _focus(
+def _read_focus(
     position: Position, top: int | None, played: dict[Side, Move], candidates: Sequence[str]
 ) -> Focus:
     with located("--candidate"):
@@ -182,7 +182,7 @@ def _check_picture(picture: Path, output: Path | None, positions: int) -> None:
         raise BadInput("--picture and -o name the same file")
 
 
-def _answers(
+def _analyze_each(
     questions: list[Question], flags: Limit, threads: int | None, seed: int | None
 ) -> Iterator[tuple[Analysis, bool]]:
     """Each analysis, and whether Ctrl-C made it the last."""
@@ -206,7 +206,7 @@ def _answers(
                 return
 
 
-def _writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:
+def _analysis_writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:
     rows = CsvWriter(stream)
     separator = ""
 

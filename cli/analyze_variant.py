@@ -34,7 +34,7 @@ from .options import Read
 from .output import results_to, wants_colour
 from .tournament_progress import Progress
 
-_PLAYED = (SELF_PLAY, *OPTIONAL_PARTS)
+_PLAYED_PARTS = (SELF_PLAY, *OPTIONAL_PARTS)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _DEFAULT_NODES = " and ".join(f"{g.traits.nodes} in {g.name.title()}" for g in GAMES.values())
 
@@ -98,7 +98,7 @@ def command(
         raise BadInput("--force goes only with --resume")
     if flags["table"] and form != "csv":
         raise BadInput("--table goes only with --format csv")
-    request = _request(flags, resume)
+    request = _request_from_flags(flags, resume)
     plan = request.resumed_plan(resume) if resume else request.new_plan()
     if out and output and output.parent == out:
         make_folder(out)
@@ -114,11 +114,11 @@ def command(
                 raise
         if output:
             check_output(output)  # The run may have put one of its own files there.
-        _write(Report.read(plan, folder), stream, form, flags["table"] or "summary")
+        _write_report(Report.read(plan, folder), stream, form, flags["table"] or "summary")
     print(f"Games: {printable(str(folder))}", file=sys.stderr)
 
 
-def _request(flags: dict[str, Any], resume: Path | None) -> Request:
+def _request_from_flags(flags: dict[str, Any], resume: Path | None) -> Request:
     texts = flags["specs"]
     if resume and not texts:
         texts = [variant.game.spec for variant in read_plan(resume).variants]
@@ -129,7 +129,7 @@ def _request(flags: dict[str, Any], resume: Path | None) -> Request:
     return Request(variants, openings=None if flags["openings"] is None else openings, **given)
 
 
-def _write(report: Report, stream: TextIO, form: str, table: str) -> None:
+def _write_report(report: Report, stream: TextIO, form: str, table: str) -> None:
     if form == "csv":
         writer = CsvWriter(stream)
         writer.write_header(data.COLUMNS[table])
@@ -159,5 +159,5 @@ class _Progress(Progress, ReportObserver):
         if self._bar is not None:
             self._bar.set_description(described)
         elif described != self._part:
-            print(f"Playing {described}" if part in _PLAYED else described, file=sys.stderr)
+            print(f"Playing {described}" if part in _PLAYED_PARTS else described, file=sys.stderr)
         self._part = described

@@ -37,7 +37,7 @@ def command(form: str, output: Path | None) -> None:
         if form == "json":
             print(json.dumps({key: value for key, _, value in rows}), file=stream)
         else:
-            lines = table([(label, _shown(value)) for _, label, value in rows], "<>")
+            lines = table([(label, _format_value(value)) for _, label, value in rows], "<>")
             print("\n".join(lines), file=stream)
 
 
@@ -46,7 +46,7 @@ def _peak_memory_mib() -> int:
     return peak >> (20 if sys.platform == "darwin" else 10)  # macOS counts bytes, Linux KiB.
 
 
-def _shown(value: str | float) -> str:
+def _format_value(value: str | float) -> str:
     if isinstance(value, str):
         return value
     return f"{value:,.0f}" if value >= 100 else f"{value:.4g}"

@@ -24,8 +24,8 @@ from . import options
 from .games import ChosenGames
 from .output import results_to
 
-_LINE_TURNS = 5
-_TALLY = ("games", "white_wins", "draws", "black_wins", "games_score")
+_LINE_TURNS_SHOWN = 5
+_TALLY_COLUMNS = ("games", "white_wins", "draws", "black_wins", "games_score")
 
 
 @click.command(cls=options.TakesPosition)
@@ -83,7 +83,7 @@ def command(
             print(json.dumps(_as_json(found, rows if chosen else None)), file=stream)
         elif form == "csv":
             writer = CsvWriter(stream)
-            writer.write_header(("move", "score", "margin", "line", *_TALLY))
+            writer.write_header(("move", "score", "margin", "line", *_TALLY_COLUMNS))
             writer.write(row | {"line": " ".join(row["line"])} for row in rows)
         else:
             print(_as_text(position, rows, bool(analysis), bool(chosen)), file=stream)
@@ -92,10 +92,10 @@ def command(
 
 
 def _as_json(analysis: Analysis, rows: Sequence[dict[str, Any]] | None) -> dict[str, Any]:
-    """As in `analyze position`. With games, `played` also has the turns outside the book."""
+    """The JSON of `analyze position`. With `rows`, it also counts the games of each turn."""
     whole = analysis.as_json()
     if rows is not None:
-        tallies = {row["move"]: {key: row[key] for key in _TALLY} for row in rows}
+        tallies = {row["move"]: {key: row[key] for key in _TALLY_COLUMNS} for row in rows}
         whole["candidates"] = [each | tallies[each["move"]] for each in whole["candidates"]]
         whole["played"] = [{"move": move} | each for move, each in tallies.items() if each["games"]]
     return whole
@@ -122,6 +122,6 @@ def _as_text(
             figures = [f"{side.share(row['score']):.1%}", signed(margin)]
         counts = (row[key] for key in ("games", f"{side.value}_wins", f"{side.other.value}_wins"))
         played = [f"{count:,}" for count in counts] if has_games else []
-        cells.append([row["move"], *figures, *played, " ".join(row["line"][1:_LINE_TURNS])])
+        cells.append([row["move"], *figures, *played, " ".join(row["line"][1:_LINE_TURNS_SHOWN])])
     note = f"The figures are {side.label}'s. Chances are estimates, and mirror images count as one."
     return "\n".join([*lines, "", *table(cells, "<" + ">" * (len(cells[0]) - 2) + "<"), "", note])

@@ -33,8 +33,8 @@ from .output import warn, with_flags
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_WITHOUT_ASKING = 5
-_MAX_OFFERED = 200
-_MAX_ALIKE = 10
+_MAX_GAMES_LISTED = 200
+_MAX_REPEATS = 10
 _LIST_HELP = "Only list the file's games. Where PGN is a format, that writes them whole."
 
 turn_option = click.option(
@@ -45,7 +45,7 @@ turn_option = click.option(
 
 
 def choice_options(command: F) -> F:
-    """`--select`, `--player` and `--list`, the last passed as `only_list`."""
+    """Adds `--select`, `--player` and `--list`, the last passed as `only_list`."""
     for option in (
         click.option("--list", "only_list", is_flag=True, help=_LIST_HELP),
         click.option("--player", metavar="NAME", help="Only the games of this player."),
@@ -95,6 +95,7 @@ class ChosenGames:
     def _of(
         file: GameFile, place: str, given: GameSpec, select: Selection | None, player: str | None
     ) -> ChosenGames:
+        """The games of a parsed file that `select` and `player` choose. Prints its warnings."""
         games = file.games if player is None else played_by(file.games, player)
         games = select.of(games) if select else games
         for note in file.notes:
@@ -103,7 +104,7 @@ class ChosenGames:
         return ChosenGames(place, given, games, has_others, bool(select), file.is_position_list)
 
     def write_list(self, stream: TextIO, form: str = "text") -> None:
-        """A row for each game, or as PGN the games themselves."""
+        """Writes a row for each game or, as PGN, the games themselves."""
         if form == "pgn":
             stream.writelines(map(write_pgn, self.legal()))
             return
@@ -124,14 +125,14 @@ class ChosenGames:
     def records(self) -> list[Record]:
         """The games that are legal. The others are named, and counted in `broken`."""
         if len(self.games) > MAX_WITHOUT_ASKING and not self.is_selected:
-            self._ask("--select N, A-B, last or all")
+            self._demand_selection("--select N, A-B, last or all")
         return list(self.legal())
 
     def positions(self, moves: str) -> list[Position]:
         """Where each line of a list of positions ends, after `moves`. All must be legal."""
         positions = []
         for parsed in self.games:
-            end = self._record(parsed).positions[-1]
+            end = self._replay(parsed).positions[-1]
             with located(f"{self.place}: line {parsed.line}"):
                 positions.append(play_moves(end, moves))
         return positions
@@ -140,7 +141,7 @@ class ChosenGames:
         """As `records`, but one at a time, and however many there are."""
         for parsed in self.games:
             try:
-                yield self._record(parsed)
+                yield self._replay(parsed)
             except BadInput as error:
                 if len(self.games) == 1:
                     raise
@@ -151,21 +152,21 @@ class ChosenGames:
 
     def only_record(self) -> Record:
         if len(self.games) > 1:
-            self._ask("--select N or last")
-        return self._record(self.games[0])
+            self._demand_selection("--select N or last")
+        return self._replay(self.games[0])
 
     def fail_if_broken(self) -> None:
         if self.broken:
             raise BadInput(f"{self.place}: {count_games(self.broken)} could not be read")
 
     def name(self, game: ParsedGame | Record) -> str:
-        """The place of one game, for a message."""
+        """What a message calls one game: its file and, among several, its number and players."""
         if self.is_position_list or not self.is_one_of_many:
             return self.place
         white, black = (shown_name(game.players[side]) for side in Side)
         return f"{self.place}: game {game.number} ({white} against {black})"
 
-    def _record(self, parsed: ParsedGame) -> Record:
+    def _replay(self, parsed: ParsedGame) -> Record:
         with located(self.name(parsed)):
             record = parsed.replay(self.given)
         for note in record.notes:
@@ -173,19 +174,19 @@ class ChosenGames:
         return record
 
     def _warn(self, parsed: ParsedGame, note: str) -> None:
-        """A header that a whole bulk file shares is named only a few times."""
+        """Prints a warning about a game, unless many like it have been printed already."""
         kind = re.sub(r"[0-9]+", "", note)
         self._warned[kind] += 1
-        if self._warned[kind] <= _MAX_ALIKE:
-            more = "; more like this are not shown" if self._warned[kind] == _MAX_ALIKE else ""
+        if self._warned[kind] <= _MAX_REPEATS:
+            more = "; more like this are not shown" if self._warned[kind] == _MAX_REPEATS else ""
             warn(f"{self.name(parsed)}: {note}{more}")
 
-    def _ask(self, flags: str) -> None:
-        replace(self, games=self.games[-_MAX_OFFERED:]).write_list(sys.stdout)
+    def _demand_selection(self, flags: str) -> None:
+        replace(self, games=self.games[-_MAX_GAMES_LISTED:]).write_list(sys.stdout)
         sys.stdout.flush()
         games = count_games(len(self.games))
-        if len(self.games) > _MAX_OFFERED:
-            games += f" (these are the last {_MAX_OFFERED}; --list shows all)"
+        if len(self.games) > _MAX_GAMES_LISTED:
+            games += f" (these are the last {_MAX_GAMES_LISTED}; --list shows all)"
         raise BadInput(f"{self.place}: there are {games}; choose with {flags}")
 
 

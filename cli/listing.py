@@ -18,7 +18,7 @@ def command() -> None:
     page = click.HelpFormatter(max_width=100)
     page.write_text("Name a game or an engine as NAME or NAME:key=value,key=value.")
     for game in GAMES.values():
-        with page.section(f"Game {_marked(game.name, DEFAULT_GAME)}"):
+        with page.section(f"Game {_mark_default(game.name, DEFAULT_GAME)}"):
             page.write_text(f"{game.help}.")
             page.write_paragraph()
             page.write_dl(_option_rows(game.options))
@@ -26,7 +26,7 @@ def command() -> None:
             rows = []
             for engine in game.engines + ENGINES_FOR_ANY_GAME:
                 node = f" A node is a {engine.node}." if engine.node else ""
-                rows.append((_marked(engine.name, DEFAULT_ENGINE), f"{engine.help}.{node}"))
+                rows.append((_mark_default(engine.name, DEFAULT_ENGINE), f"{engine.help}.{node}"))
                 rows += [(f"  {key}", help) for key, help in _option_rows(engine.options)]
             page.write_dl(rows)
     with page.section("Keys of every engine"):
@@ -34,7 +34,7 @@ def command() -> None:
     click.echo(page.getvalue(), nl=False)
 
 
-def _marked(name: str, default: str) -> str:
+def _mark_default(name: str, default: str) -> str:
     return f"{name} (default)" if name == default else name
 
 

@@ -101,13 +101,13 @@ def main() -> NoReturn:
         code = 0
     except (BadInput, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
-        code = _complain(printable(" ".join(str(message).split())), BAD_INPUT)
+        code = _print_error(printable(" ".join(str(message).split())), BAD_INPUT)
     except Failure as error:
-        code = _complain("\n".join(map(printable, str(error).splitlines())), FAILURE)
+        code = _print_error("\n".join(map(printable, str(error).splitlines())), FAILURE)
     except MemoryError:
-        code = _complain("out of memory; lower the engine's memory= or the threads", FAILURE)
+        code = _print_error("out of memory; lower the engine's memory= or the threads", FAILURE)
     except OSError as error:
-        code = _complain(printable(str(error)), FAILURE)
+        code = _print_error(printable(str(error)), FAILURE)
     except KeyboardInterrupt:
         code = INTERRUPTED
     with suppress(OSError):  # What was printed before an error may find no reader either.
@@ -116,7 +116,7 @@ def main() -> NoReturn:
 
 
 def _run() -> int:
-    """Runs the command. Click's own `main` would swallow closed pipes and Ctrl-C."""
+    """Runs the command for its exit code. Click's `main` would swallow closed pipes and Ctrl-C."""
     if "_SOLVER_COMPLETE" in os.environ:
         solver.main(prog_name="solver")
     try:
@@ -129,7 +129,7 @@ def _run() -> int:
     return 0
 
 
-def _complain(message: str, code: int) -> int:
+def _print_error(message: str, code: int) -> int:
     from .output import with_flags
 
     click.echo(f"error: {with_flags(message)}", err=True)

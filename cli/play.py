@@ -87,7 +87,7 @@ def command(
             raise BadInput("--turn, --select, --player and --list need a game record in --file")
         position = _typed_position(" ".join(words), moves, game)
     else:
-        games = _games_in(file, words, game, select, player)
+        games = _read_games_file(file, words, game, select, player)
         if only_list:
             with results_to(None) as stream:
                 games.write_list(stream)
@@ -102,7 +102,7 @@ def command(
         level = DEFAULT_LEVEL
     with ExitStack() as engines:
 
-        def opened(text: str, flags: Limit, seconds: float = DEFAULT_SECONDS) -> RunningAnalysis:
+        def open_spec(text: str, flags: Limit, seconds: float = DEFAULT_SECONDS) -> RunningAnalysis:
             spec = read_engine(text, position.game)
             return engines.enter_context(
                 RunningAnalysis.open(
@@ -113,24 +113,24 @@ def command(
         opponent = None
         if len(people) == 1 and level:
             text = sparring_spec(level) + (f",nodes={nodes}" if nodes else "")
-            opponent = Thinker(f"Level {level:g}", opened(text, flags), level)
+            opponent = Thinker(f"Level {level:g}", open_spec(text, flags), level)
         elif len(people) == 1:
             text = engine or DEFAULT_ENGINE
-            opponent = Thinker(read_engine(text, position.game).name, opened(text, flags))
-        adviser = Thinker("", opened(DEFAULT_ENGINE, flags if level is None else Limit()))
-        judge = opened(DEFAULT_ENGINE, flags, reviewer.DEFAULT_SECONDS)
+            opponent = Thinker(read_engine(text, position.game).name, open_spec(text, flags))
+        adviser = Thinker("", open_spec(DEFAULT_ENGINE, flags if level is None else Limit()))
+        judge = open_spec(DEFAULT_ENGINE, flags, reviewer.DEFAULT_SECONDS)
         teacher = Coach(judge, level or DEFAULT_LEVEL)
         Dialogue(GameSession(position, people), opponent, adviser, teacher, coach).run()
 
 
 def _typed_position(text: str, moves: str, game: GameSpec) -> Position:
-    """`--moves` alone may also be a whole record, as `play` prints it."""
+    """The position that the arguments give. `--moves` alone may also be a whole record."""
     if text or not moves.lstrip().lower().startswith(("game:", "position:")):
         return read_position(text, game, moves)
     return ChosenGames.read(moves, "--moves", game, None, None).only_record().positions[-1]
 
 
-def _games_in(
+def _read_games_file(
     file: str, words: tuple[str, ...], game: GameSpec, select: Selection | None, player: str | None
 ) -> ChosenGames:
     if words:

@@ -38,9 +38,9 @@ _COMMANDS = {
     "quit": "stop, and print the moves so far",
     "help": "this list",
 }
-_OTHER_NAMES = {"exit": "quit", "q": "quit", "?": "help"}
+_COMMAND_ALIASES = {"exit": "quit", "q": "quit", "?": "help"}
 _YES, _NO = ("y", "yes", "undo"), ("", "n", "no")
-_HINTS = 3
+_MOVES_IN_A_HINT = 3
 _LONGEST_LINE = 10_000
 
 
@@ -51,7 +51,7 @@ class Thinker:
     level: float | None = None
 
     def think(self, position: Position, side: Side, focus: Focus = PLAY) -> Analysis:
-        """Shows no progress, which would give away a secret move."""
+        """Searches for `side`. It shows no progress, which would give away a secret move."""
         return self.running.search(position, side, focus=focus)
 
 
@@ -72,7 +72,7 @@ class Dialogue:
         self._saved: set[Path] = set()
 
     def run(self) -> None:
-        """However the game stops, the moves so far are the last thing printed."""
+        """Plays the game. However it stops, the moves so far are the last thing printed."""
         if sys.stdin.isatty():
             with suppress(ImportError):
                 import readline  # noqa: F401 (gives `input` its line editing)
@@ -85,7 +85,7 @@ class Dialogue:
         finally:
             self._print_record()
 
-    def _names(self) -> dict[Side, str]:
+    def _player_names(self) -> dict[Side, str]:
         if self._opponent is None:
             return {}
         engine = printable(self._opponent.name)
@@ -93,7 +93,7 @@ class Dialogue:
 
     def _greet(self) -> None:
         print(paint(self._session.game.title, Style.BOLD, self._colour))
-        names = [f"{side.label}: {name}." for side, name in self._names().items()]
+        names = [f"{side.label}: {name}." for side, name in self._player_names().items()]
         print(*names or ["Two people at one keyboard."], f"Commands: {', '.join(_COMMANDS)}.")
 
     def _show_board(self) -> None:
@@ -115,22 +115,23 @@ class Dialogue:
         unseen = len(asked) > 1
         while any(side not in moves for side in asked):
             for side in asked:
-                if (move := self._ask(side, unseen)) is None:
+                if (move := self._ask_for_move(side, unseen)) is None:
                     return
                 moves[side] = move
             # Comments wait for both secret moves. The engine's stays, since nobody has seen it.
-            if self._is_coached and any(self._takes_back(side, moves[side]) for side in asked):
+            if self._is_coached and any(self._offer_takeback(side, moves[side]) for side in asked):
                 moves = {side: move for side, move in moves.items() if side not in asked}
         told = " ".join(f"{side.label} plays {moves[side]}." for side in position.movers)
         print(paint(f"Turn {len(position.history) + 1}: {told}", Style.BOLD, self._colour))
         self._session.play(moves)
 
-    def _takes_back(self, side: Side, move: Move) -> bool:
+    def _offer_takeback(self, side: Side, move: Move) -> bool:
+        """Prints the coach's comment on a move, and returns whether the person takes it back."""
         judgement = self._coach.judge(self._session.position, side, move)
         print(*wrapped(f"Coach: {comment(judgement)}"), sep="\n")
         if not judgement.is_fault:
             return False
-        answer = self._answer("Take it back? [y/N] ")
+        answer = self._ask_yes_or_no("Take it back? [y/N] ")
         if answer.lower() in _YES:
             print("Taken back.")
             return True
@@ -139,39 +140,39 @@ class Dialogue:
         print(*wrapped(f"Coach: {explanation(judgement)}"), sep="\n")
         return False
 
-    def _answer(self, question: str) -> str:
-        """At a terminal, a move typed here could mean either answer, so it is asked again."""
+    def _ask_yes_or_no(self, question: str) -> str:
+        """The person's answer. At a terminal it asks again until that is yes, no or quit."""
         try:
-            answer = self._read(question)
+            answer = self._next_input(question)
             while sys.stdin.isatty() and answer.lower() not in (*_YES, *_NO, "quit"):
-                answer = self._read(question)
+                answer = self._next_input(question)
         except EOFError:  # The move was typed, so it belongs in the record.
             return "quit"
         return answer
 
-    def _read(self, prompt: str, unseen: bool = False) -> str:
+    def _next_input(self, prompt: str, unseen: bool = False) -> str:
         line, self._typed_ahead = self._typed_ahead, None
         return _read_line(prompt, unseen) if line is None else line
 
-    def _ask(self, side: Side, unseen: bool) -> Move | None:
+    def _ask_for_move(self, side: Side, unseen: bool) -> Move | None:
         """The person's move, or None if a command has ended the turn."""
         session = self._session
         print(f"{side.label} to move: {session.renderer.task(session.position, side)}.")
         while True:
-            line = self._read(f"{side.label}{' (unseen)' * unseen}> ", unseen)
+            line = self._next_input(f"{side.label}{' (unseen)' * unseen}> ", unseen)
             word, _, rest = line.partition(" ")
-            word = _OTHER_NAMES.get(word.lower(), word.lower())
+            word = _COMMAND_ALIASES.get(word.lower(), word.lower())
             try:
                 if word in _COMMANDS:
-                    if self._obey(word, rest.strip(), side):
+                    if self._run_command(word, rest.strip(), side):
                         return None
                 elif line:
                     return session.read_move(side, line)
             except BadInput as error:
-                print(_complaint(word, error, unseen))
+                print(_bad_input_message(word, error, unseen))
 
-    def _obey(self, command: str, argument: str, side: Side) -> bool:
-        """Whether the command ends the turn."""
+    def _run_command(self, command: str, argument: str, side: Side) -> bool:
+        """Carries out a typed command, and returns whether that ends the turn."""
         if command == "quit":
             raise EOFError
         if command == "resign":
@@ -182,12 +183,12 @@ class Dialogue:
             print("Taken back." if undone else "There is no move to take back.")
             return undone
         if command == "hint":
-            advice = self._adviser.think(self._session.position, side, Focus(_HINTS))
+            advice = self._adviser.think(self._session.position, side, Focus(_MOVES_IN_A_HINT))
             print(self._coach.hint(advice, side))
         elif command == "eval":
             print(*self._coach.evaluation(self._session.position, side), sep="\n")
         elif command == "try":
-            self._try(side, argument)
+            self._show_trial_move(side, argument)
         elif command == "save":
             self._save(argument)
         elif command == "board":
@@ -196,7 +197,7 @@ class Dialogue:
             print(*(f"  {name:8}{help}" for name, help in _COMMANDS.items()), sep="\n")
         return False
 
-    def _try(self, side: Side, text: str) -> None:
+    def _show_trial_move(self, side: Side, text: str) -> None:
         session = self._session
         if not text:
             raise BadInput("name the move to try, after the word")
@@ -212,7 +213,7 @@ class Dialogue:
             if path.exists() and path not in self._saved:
                 raise BadInput(f"{name} exists already; save under another name")
             with output_file(path) as stream:
-                print(self._session.record(self._names()), file=stream)
+                print(self._session.record(self._player_names()), file=stream)
         except BadInput:
             raise
         except (OSError, ValueError, RuntimeError) as error:
@@ -257,7 +258,7 @@ def _read_line(prompt: str, unseen: bool) -> str:
         return ""
 
 
-def _complaint(word: str, error: BadInput, unseen: bool) -> str:
+def _bad_input_message(word: str, error: BadInput, unseen: bool) -> str:
     if word not in _COMMANDS and (meant := get_close_matches(word[:20], _COMMANDS, n=1)):
         return f"Did you mean {meant[0]}?"
     if unseen and word not in _COMMANDS:  # The cause would quote the move to the other person.

@@ -81,8 +81,8 @@ def command(
         run = ProofRun(folder, stored, position)
         go_on = f"go on with: solver prove --resume {shlex.quote(str(folder))}"
         try:
-            with suppress(_TimeIsUp), _limited_to(time), closing(run.work(pool)) as results:
-                _watch(run, results)
+            with suppress(_TimeIsUp), _time_limit(time), closing(run.work(pool)) as results:
+                _run_with_progress_bar(run, results)
         except KeyboardInterrupt:
             warn(f"interrupted; {go_on}")
             raise
@@ -96,7 +96,7 @@ def command(
 
 
 @contextmanager
-def _limited_to(seconds: float | None) -> Iterator[None]:
+def _time_limit(seconds: float | None) -> Iterator[None]:
     def expire(*_: object) -> None:
         raise _TimeIsUp
 
@@ -108,16 +108,16 @@ def _limited_to(seconds: float | None) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _watch(run: ProofRun, results: Iterator[None]) -> None:
+def _run_with_progress_bar(run: ProofRun, results: Iterator[None]) -> None:
     with tqdm(bar_format="{elapsed} {desc}", leave=False, disable=not sys.stderr.isatty()) as bar:
         for _ in results:
             if not bar.disable:
                 progress = run.progress()
-                bar.set_description_str(f"{progress.nodes:,} nodes, {_share(progress)}", False)
+                bar.set_description_str(f"{progress.nodes:,} nodes, {_done_text(progress)}", False)
                 bar.update()
 
 
-def _share(progress: Progress) -> str:
+def _done_text(progress: Progress) -> str:
     if not progress.nodes:
         return "too early to estimate the rest"
     return f"roughly {float(f'{100 * progress.done:.2g}'):g}% done (an estimate)"
@@ -126,7 +126,7 @@ def _share(progress: Progress) -> str:
 def _as_text(progress: Progress, folder: Path) -> str:
     work = f"{progress.nodes:,} nodes in {progress.seconds:,.1f} s"
     if not progress.winner:
-        return f"Not proven yet: {_share(progress)}.\n{work}"
+        return f"Not proven yet: {_done_text(progress)}.\n{work}"
     turn = f", with {progress.best}" if progress.best else ""
     check = f"Check it with: solver verify {shlex.quote(str(folder))}"
     return f"Proven: {progress.winner.label} wins{turn}.\n{work}\n{check}"

@@ -93,7 +93,7 @@ def command(
     else:
         found = PuzzleFinder(game.create()).in_new_games(empties, seed_or_drawn(seed))
     with results_to(output) as stream:
-        written = _write(islice(found, count), stream, form)
+        written = _write_puzzles(islice(found, count), stream, form)
     for games in sources:
         games.fail_if_broken()
     if written < count and not files:
@@ -103,6 +103,7 @@ def command(
 
 
 def _in_records(records: Sequence[Record], empties: range, player: str | None) -> Iterator[Puzzle]:
+    """Yields the puzzles in the games of Catchup, with `player` only in that player's turns."""
     own = [record for record in records if isinstance(record.positions[0].game, Catchup)]
     if not own:
         raise BadInput("puzzles are for catchup, and these games are of another kind")
@@ -112,8 +113,8 @@ def _in_records(records: Sequence[Record], empties: range, player: str | None) -
         yield from finder(record.positions[0].game).in_record(record, empties, side)
 
 
-def _write(puzzles: Iterator[Puzzle], stream: TextIO, form: str) -> int:
-    """Text shows each puzzle as soon as it is found, and the solutions at the end."""
+def _write_puzzles(puzzles: Iterator[Puzzle], stream: TextIO, form: str) -> int:
+    """Writes the puzzles and returns their number. Text shows each at once, and solutions last."""
     listed = []
     for number, puzzle in enumerate(puzzles, start=1):
         listed.append(puzzle)
@@ -142,7 +143,7 @@ def _as_json(puzzle: Puzzle) -> dict[str, Any]:
     return dict(zip(_COLUMNS, values, strict=True))
 
 
-def _task(puzzle: Puzzle) -> str:
+def _prompt(puzzle: Puzzle) -> str:
     (side,), game = puzzle.position.movers, puzzle.position.game
     stones = counted(puzzle.position.layout.stones, "stone")
     task = f"{side.label} places up to {stones} and wins. Level {puzzle.level}. {game.title}."
@@ -152,12 +153,12 @@ def _task(puzzle: Puzzle) -> str:
 
 def _as_text(number: int, puzzle: Puzzle, colour: bool) -> list[str]:
     board = GAMES[puzzle.position.game.name].renderer.position_text(puzzle.position, colour)
-    return [f"Puzzle {number}. {_task(puzzle)}", "", *board, f"Position: {puzzle.position}", ""]
+    return [f"Puzzle {number}. {_prompt(puzzle)}", "", *board, f"Position: {puzzle.position}", ""]
 
 
 def _as_record(number: int, puzzle: Puzzle) -> Record:
-    """The first solution is the main line, and the others are variations."""
+    """The puzzle as a game: its first solution is the main line, and the others are variations."""
     start = puzzle.position
     children = tuple(Node(start.play(move), move) for move in puzzle.solutions)
-    root = Node(start, children=children, comment=_task(puzzle))
+    root = Node(start, children=children, comment=_prompt(puzzle))
     return Record(root, headers={"Event": f"Puzzle {number}", "PuzzleLevel": str(puzzle.level)})

@@ -11,9 +11,11 @@ from solver.play.session import GameSession
 
 
 def lesson_commands(source: Sequence[str], review: GameReview, lesson: Judgement) -> dict[str, str]:
-    """`source` has the flags that name the game in its file. Without them, a command carries the
-    moves."""
-    place = [*source, "--turn", str(lesson.number)] if source else _naming(lesson.position)
+    """The command lines that explore and retry a lesson's turn, by their labels.
+
+    `source` has the flags that name the game in its file. Without them, they carry the moves.
+    """
+    place = [*source, "--turn", str(lesson.number)] if source else _position_args(lesson.position)
     candidate = () if source else ("--candidate", review.record.turns[lesson.number - 1])
     coached = ("--side", lesson.side.value, "--level", f"{review.level:g}", "--coach")
     return {
@@ -29,7 +31,7 @@ def review_command(session: GameSession) -> str:
     return shlex.join(["solver", "analyze", "game", *flags])
 
 
-def _naming(position: Position) -> list[str]:
+def _position_args(position: Position) -> list[str]:
     origin = [position.origin] if position.origin else []
     moves = ["--moves", " ".join(position.history)] if position.history else []
     return [*origin, "--game", position.game.spec, *moves]

@@ -18,7 +18,7 @@ _REFRESH_SECONDS = 0.1
 
 
 def watched_search(running: RunningAnalysis, position: Position, focus: Focus) -> Analysis:
-    """Ctrl-C cuts it short, and then `running.stopped` says so."""
+    """Searches with a progress bar. Ctrl-C cuts it short, and then `running.stopped` says so."""
     shows_progress = sys.stderr.isatty()
     with _stopping_on_interrupt(running):
         running.start(position, focus=focus, live=shows_progress)
@@ -52,11 +52,11 @@ def _show_progress(running: RunningAnalysis) -> None:
     with tqdm(total=1, bar_format=layout, leave=False, delay=_QUIET_SECONDS, miniters=0) as bar:
         while not running.wait(_REFRESH_SECONDS):
             done = max((time.perf_counter() - started) / seconds, running.nodes / nodes)
-            bar.set_description_str(_describe(running), refresh=False)
+            bar.set_description_str(_progress_text(running), refresh=False)
             bar.update(min(done, 1) - bar.n)
 
 
-def _describe(running: RunningAnalysis) -> str:
+def _progress_text(running: RunningAnalysis) -> str:
     parts = [f"{running.nodes:,} nodes"]
     if analysis := running.latest:
         parts += filter(None, [analysis.likeliest_turn])

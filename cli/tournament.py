@@ -40,7 +40,7 @@ from .options import Read
 from .output import command_inputs, wants_colour, warn
 from .tournament_progress import Progress
 
-_FREE_ON_RESUME = ("resume", "games", "jobs", "log", "force", "scheduler")
+_FLAGS_ALLOWED_ON_RESUME = ("resume", "games", "jobs", "log", "force", "scheduler")
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -131,16 +131,16 @@ def command(
         _refuse_new_settings()
         manifest = store.read_manifest(resume)
         settings = replace(manifest.settings, games=flags["games"] or manifest.settings.games)
-        resume = _enter(manifest.directory, resume)
+        resume = _enter_start_directory(manifest.directory, resume)
     if log:
-        _check_log(log)
+        _check_log_is_writable(log)
     pool = pool_for(settings, jobs, scheduler, warn)
     with closing(pool), closing(Progress()) as progress:
         if resume is None:
             outcome = run_tournament(settings, pool, out, log, progress)
         else:
             outcome = resume_tournament(resume, settings, pool, force, log, progress)
-    _show(outcome)
+    _print_outcome(outcome)
 
 
 def _new_settings(flags: dict[str, Any]) -> Settings:
@@ -169,12 +169,12 @@ def _refuse_new_settings() -> None:
         name = parameter.name or ""
         is_given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
         # Click 8.2 also counts an empty list of arguments as given.
-        if is_given and context.params[name] != () and name not in _FREE_ON_RESUME:
+        if is_given and context.params[name] != () and name not in _FLAGS_ALLOWED_ON_RESUME:
             what = "the engines" if isinstance(parameter, click.Argument) else parameter.opts[0]
             raise BadInput(f"--resume goes on with the stored settings; leave out {what}")
 
 
-def _enter(directory: str, folder: Path) -> Path:
+def _enter_start_directory(directory: str, folder: Path) -> Path:
     """Moves to where the engines' relative paths hold, and returns `folder` as seen from there."""
     absolute = folder.absolute()
     with suppress(OSError):
@@ -184,7 +184,7 @@ def _enter(directory: str, folder: Path) -> Path:
     return folder
 
 
-def _check_log(path: Path) -> None:
+def _check_log_is_writable(path: Path) -> None:
     if path.name in (store.GAMES_FILE, store.SETTINGS_FILE, store.STANDINGS_FILE):
         raise BadInput(f"--log: {path.name} is the name of a tournament's own file")
     with located("--log"):
@@ -196,7 +196,7 @@ def _check_log(path: Path) -> None:
         raise BadInput(f"--log: cannot write {path}: {error.strerror}") from None
 
 
-def _show(outcome: Outcome) -> None:
+def _print_outcome(outcome: Outcome) -> None:
     for warning in checks.warnings_after(outcome.tallies):
         warn(warning)
     folder = outcome.folder

@@ -78,7 +78,7 @@ def command(
             raise BadInput(f"--resume goes on with the stored settings; leave out {flag}")
     if not resume:
         given["seed"] = seed_or_drawn(given.get("seed"))
-    run = _complexity_run if _is_complexity(resume, given) else _catchup_run
+    run = _open_complexity_run if _is_complexity(resume, given) else _open_catchup_run
     threads = min(jobs or usable_cores(), usable_cores())
     with (
         closing(open_pool(jobs, scheduler, warn)) as pool,
@@ -104,7 +104,7 @@ def _is_complexity(resume: Path | None, given: dict[str, Any]) -> bool:
 
 
 @contextmanager
-def _catchup_run(
+def _open_catchup_run(
     out: Path | None, resume: Path | None, given: dict[str, Any], pool: Pool, threads: int
 ) -> Iterator[_Run]:
     from solver.training.catchup.folder import Folder
@@ -121,11 +121,11 @@ def _catchup_run(
             folder.plan = replace(folder.plan, **given)
         else:
             begin(folder := Folder(path, Plan(**given)), start)
-        yield folder, map(_described, train(folder, pool, threads, _progress))
+        yield folder, map(_describe_generation, train(folder, pool, threads, _progress_bar))
 
 
 @contextmanager
-def _complexity_run(
+def _open_complexity_run(
     out: Path | None, resume: Path | None, given: dict[str, Any], pool: Pool, threads: int
 ) -> Iterator[_Run]:
     from msgspec.structs import replace
@@ -152,20 +152,20 @@ def _complexity_run(
         lines = (
             f"Generation {row.generation}: {row.samples:,} samples, error {row.error:.4f}; "
             f"{row.play_seconds + row.fit_seconds:.0f} s"
-            for row in train(folder, pool, _progress)
+            for row in train(folder, pool, _progress_bar)
         )
         yield folder, lines
 
 
 @contextmanager
-def _progress(phase: str, steps: int) -> Iterator[Callable[[], object]]:
+def _progress_bar(phase: str, steps: int) -> Iterator[Callable[[], object]]:
     from tqdm import tqdm
 
     with tqdm(desc=phase, total=steps, leave=False, disable=not sys.stderr.isatty()) as bar:
         yield bar.update
 
 
-def _described(row: Generation) -> str:
+def _describe_generation(row: Generation) -> str:
     score = share_estimate(row.gate_wins / row.gate_games, row.gate_games)
     seconds = row.play_seconds + row.fit_seconds + row.gate_seconds
     return (

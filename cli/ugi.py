@@ -22,14 +22,14 @@ _LONGEST_LINE = 1 << 20
 @options.seed_option
 def command(engine: str, game: GameSpec, seed: int | None) -> None:
     """Serve an engine over the Universal Game Interface, on stdin and stdout."""
-    Server(engine, game, seed, _say).serve(_commands())
+    Server(engine, game, seed, _send_line).serve(_stdin_lines())
 
 
-def _say(line: str) -> None:
+def _send_line(line: str) -> None:
     print(with_flags(line), flush=True)
 
 
-def _commands() -> Iterator[str]:
+def _stdin_lines() -> Iterator[str]:
     # Not sys.stdin, whose lock Python needs at exit, while a thread may still be waiting here.
     with suppress(OSError), open(0, "rb", closefd=False) as stdin:
         while line := stdin.readline(_LONGEST_LINE):

@@ -67,12 +67,14 @@ def command(
             claim = {"game": game.spec, "position": str(position)}
             print(json.dumps(verdict | claim | found), file=stream)
         elif not fault:
-            print("\n".join(_described(position, verifier.checked)), file=stream)
+            print("\n".join(_describe_check(position, verifier.checked)), file=stream)
     if fault:
         raise Failure(f"the proof fails its check at {fault}")
 
 
 def _adviser(game: Catchup, leaf_nodes: int) -> Adviser:
+    """A function that asks our engine for a position's best move and any proven winner."""
+
     @cache
     def engine() -> Engine:
         return create_engine(read_engine("auto:book=none", game), game)
@@ -86,7 +88,7 @@ def _adviser(game: Catchup, leaf_nodes: int) -> Adviser:
     return advise
 
 
-def _described(position: Position, checked: Checked) -> list[str]:
+def _describe_check(position: Position, checked: Checked) -> list[str]:
     winner = _SIDES[checked.winner or ""].capitalize()
     trusted = checked.leaves - checked.leaves_checked - checked.leaves_probed
     lines = [

@@ -23,17 +23,18 @@ _SEARCH_PER_REPORT = 50  # However long a value takes to make, the search gets t
 _POLL_SECONDS = 0.1  # A signal that lands on another thread does not wake a waiting main thread.
 
 
-class _Top:
+class _CandidateCountType:
     """How many candidates to list. `all` gives None."""
 
     def read(self, text: str) -> int | None:
         return None if text.strip().lower() == "all" else Integer(1, 10**9).read(text)
 
 
-TOP = _Top()
+TOP = _CandidateCountType()
 
 
 def seed_or_drawn(seed: int | None) -> int:
+    """The seed that was given, or a random one for None."""
     return secrets.randbelow(SEED.high + 1) if seed is None else seed
 
 
@@ -80,7 +81,7 @@ class RunningAnalysis:
     def new_game(self, seed: int | None = None) -> None:
         """Ends any search, and forgets what the engine has learned."""
         with self._steering:
-            self._idle_engine().new_game(seed_or_drawn(seed))
+            self._end_search_and_get_engine().new_game(seed_or_drawn(seed))
 
     def start(
         self,
@@ -103,7 +104,7 @@ class RunningAnalysis:
             try:
                 if earlier:
                     earlier.end()
-                search.begin(self._open_engine())
+                search.begin(self._require_engine())
             except BaseException as error:
                 search.finish(error)
                 raise
@@ -115,7 +116,7 @@ class RunningAnalysis:
         limit: Limit | None = None,
         focus: Focus = PLAY,
     ) -> Analysis:
-        """`start`, and then `result`."""
+        """Runs a whole search and returns its result: `start`, and then `result`."""
         self.start(position, side, limit, focus, live=False)
         return self.result()
 
@@ -123,7 +124,7 @@ class RunningAnalysis:
         """Analyse another position of the game in the same way, keeping what has been learned."""
         if not isinstance(position, Position):
             position = Position(position, self.game)
-        last = self._present()
+        last = self._current_search()
         side = last.side if last.side in position.movers else None
         self.start(position, side, last.limit, replace(last.focus, turns=()), last.live)
 
@@ -134,12 +135,12 @@ class RunningAnalysis:
 
     @property
     def stopped(self) -> bool:
-        return self._present().control.stopped
+        return self._current_search().control.stopped
 
     @property
     def nodes(self) -> int:
         """The count so far, which is fresher than that of `latest`."""
-        return self._present().control.nodes
+        return self._current_search().control.nodes
 
     @property
     def latest(self) -> Analysis | None:
@@ -153,17 +154,17 @@ class RunningAnalysis:
 
     def result(self) -> Analysis:
         """Wait for the search to end. Ctrl-C stops it."""
-        *_, last = self._values(only_result=True)
+        *_, last = self._iter_analyses(only_result=True)
         return last
 
     def __iter__(self) -> Iterator[Analysis]:
-        return self._values(only_result=False)
+        return self._iter_analyses(only_result=False)
 
-    def _values(self, only_result: bool) -> Iterator[Analysis]:
+    def _iter_analyses(self, only_result: bool) -> Iterator[Analysis]:
         given = None
         while True:
             try:
-                search, value, done = self._news(given, only_result)
+                search, value, done = self._wait_for_update(given, only_result)
             except KeyboardInterrupt:
                 self._interrupted_twice = self.stopped
                 self.stop()
@@ -175,11 +176,11 @@ class RunningAnalysis:
             if done and search is self._search:
                 return
 
-    def _news(
+    def _wait_for_update(
         self, given: Analysis | None, only_result: bool
     ) -> tuple[_Search, Analysis | None, bool]:
         with self._changed:
-            while not (search := self._present()).done and (
+            while not (search := self._current_search()).done and (
                 only_result or search.latest is None or search.latest is given
             ):
                 self._changed.wait(_POLL_SECONDS)
@@ -189,7 +190,7 @@ class RunningAnalysis:
         """End the search, and release the engine's memory and processes."""
         with self._steering:
             if self._engine:
-                engine, self._engine = self._idle_engine(), None
+                engine, self._engine = self._end_search_and_get_engine(), None
                 engine.close()
 
     def __enter__(self) -> RunningAnalysis:
@@ -202,19 +203,19 @@ class RunningAnalysis:
     def __del__(self) -> None:
         self.stop()
 
-    def _present(self) -> _Search:
+    def _current_search(self) -> _Search:
         assert self._search is not None, "no search has been started"
         return self._search
 
-    def _open_engine(self) -> Engine:
+    def _require_engine(self) -> Engine:
         if self._engine is None:
             raise Failure("the analysis is closed")
         return self._engine
 
-    def _idle_engine(self) -> Engine:
+    def _end_search_and_get_engine(self) -> Engine:
         if self._search:
             self._search.end()
-        return self._open_engine()
+        return self._require_engine()
 
 
 class _Search:
@@ -232,7 +233,7 @@ class _Search:
     ) -> None:
         self.position, self.side, self.limit = position, side, limit
         self.focus, self.live = focus, live
-        self.control = Control(self._consider if live else None)
+        self.control = Control(self._publish_if_due if live else None)
         self.latest: Analysis | None = None
         self.error: BaseException | None = None
         self.done = False
@@ -254,7 +255,7 @@ class _Search:
         except BaseException as error:
             self.finish(error)
 
-    def _consider(self, make: Callable[[], Analysis], milestone: bool) -> None:
+    def _publish_if_due(self, make: Callable[[], Analysis], milestone: bool) -> None:
         before = perf_counter()
         if before < self._next_report and not milestone:
             return
@@ -262,13 +263,13 @@ class _Search:
         pause = min(max((now - self._started) / 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
         self._next_report = now + max(pause, _SEARCH_PER_REPORT * (now - before))
         with self._changed:
-            self.latest = _filled_in(analysis)
+            self.latest = _with_defaults(analysis)
             self._changed.notify_all()
 
     def finish(self, outcome: Analysis | BaseException) -> None:
         with self._changed:
             if isinstance(outcome, Analysis):
-                self.latest = _filled_in(outcome)
+                self.latest = _with_defaults(outcome)
             else:
                 self.error = outcome
             self.done = True
@@ -276,6 +277,7 @@ class _Search:
             self._changed.notify_all()
 
     def end(self) -> None:
+        """Stops the search, and waits until it has finished."""
         with self._changed:
             if not self.done:
                 self.control.stop()
@@ -283,7 +285,7 @@ class _Search:
                 self._changed.wait(_POLL_SECONDS)
 
 
-def _filled_in(analysis: Analysis) -> Analysis:
+def _with_defaults(analysis: Analysis) -> Analysis:
     """The analysis, with the node count and candidate lists that a plain engine leaves out."""
     candidates = {side: analysis.candidates.get(side, ()) for side in analysis.position.movers}
     return replace(analysis, nodes=analysis.nodes or 0, candidates=candidates)

@@ -37,7 +37,7 @@ def analyze(
 
     `side` says whose move `best` is in a simultaneous turn; the default is White's.
     """
-    root, mover, focus = _question(position, side, top, candidates)
+    root, mover, focus = _read_search_arguments(position, side, top, candidates)
     with open_engine(root.game, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
         return running.search(root, mover, focus=focus)
 
@@ -55,7 +55,7 @@ def start_analysis(
     side: Side | None = None,
 ) -> RunningAnalysis:
     """As `analyze`, but it returns at once. Without a limit it runs until a proof or a stop."""
-    root, mover, focus = _question(position, side, top, candidates)
+    root, mover, focus = _read_search_arguments(position, side, top, candidates)
     running = open_engine(root.game, engine, time, nodes, threads, seed, math.inf)
     running.start(root, mover, focus=focus)
     return running
@@ -83,7 +83,7 @@ def open_engine(
     )
 
 
-def _question(
+def _read_search_arguments(
     position: Position | str, side: Side | None, top: int | str, candidates: Iterable[str]
 ) -> tuple[Position, Mover | None, Focus]:
     root = position if isinstance(position, Position) else Position(position)

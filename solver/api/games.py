@@ -28,12 +28,12 @@ def game_spec(game: Game | str | None) -> GameSpec:
     return GameSpec.read(None if game is None else text("game", game))
 
 
-def _game(spec: str = DEFAULT_GAME) -> Game:
+def _game_from_spec(spec: str = DEFAULT_GAME) -> Game:
     return read_game(text("spec", spec))
 
 
-def _position(notation: str = "start", game: Game | str | None = None) -> Position:
+def _position_from_text(notation: str = "start", game: Game | str | None = None) -> Position:
     return read_position(text("notation", notation), game_spec(game))
 
 
-game.TEXT_READERS.update({Game: _game, Position: _position})
+game.TEXT_READERS.update({Game: _game_from_spec, Position: _position_from_text})

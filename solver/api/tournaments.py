@@ -104,7 +104,7 @@ def run_tournament(
     """
     if resume and out is None:
         raise BadInput("resume needs out, the tournament's folder")
-    named = _named(engines)
+    named = _name_engine_pairs(engines)
     shown = GameSpec(game_of_engines(each for _, each in named if isinstance(each, str)))
     book, variants = openings_and_variants(openings, game_specs(game) or [shown])
     settings = Settings(
@@ -128,9 +128,9 @@ def run_tournament(
         resume = resume and store.holds_tournament(Path(out))
         if resume and seed is None:
             settings = replace(settings, seed=store.read_manifest(Path(out)).settings.seed)
-        return _play(settings, Path(out).absolute(), jobs, scheduler, resume, force)
+        return _play_in_folder(settings, Path(out).absolute(), jobs, scheduler, resume, force)
     return in_temporary_folder(
-        lambda folder: _play(settings, folder, jobs, scheduler, False, False)
+        lambda folder: _play_in_folder(settings, folder, jobs, scheduler, False, False)
     )
 
 
@@ -146,7 +146,7 @@ def in_temporary_folder(play: Callable[[Path], T]) -> T:
     return result
 
 
-def _play(
+def _play_in_folder(
     settings: Settings,
     folder: Path,
     jobs: int | None,
@@ -166,7 +166,7 @@ def _play(
     return Tournament(folder)
 
 
-def _named(engines: _Engines) -> list[tuple[str | None, str | Player]]:
+def _name_engine_pairs(engines: _Engines) -> list[tuple[str | None, str | Player]]:
     if isinstance(engines, Mapping):
         return list(engines.items())
     if isinstance(engines, str) or not isinstance(engines, Iterable):

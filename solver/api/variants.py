@@ -110,14 +110,14 @@ def analyze_variants(
     )
     runner = Runner(_Warner(), checked("jobs", jobs, JOB_COUNT), scheduler, force)
     if out is None:
-        return in_temporary_folder(partial(_start, runner, request))
+        return in_temporary_folder(partial(_run_new_report, runner, request))
     folder = Path(out).absolute()
     if resume and store.REPORT.is_in(folder):
         return VariantReport(runner.resume(request.resumed_plan(folder), folder))
-    return _start(runner, request, folder)
+    return _run_new_report(runner, request, folder)
 
 
-def _start(runner: Runner, request: Request, folder: Path) -> VariantReport:
+def _run_new_report(runner: Runner, request: Request, folder: Path) -> VariantReport:
     return VariantReport(runner.start(request.new_plan(), folder))
 
 

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 
 def checked(name: str, value: object, reader: ValueType[T]) -> T | None:
+    """The argument `name` as `reader` reads its text, or None for None. Bad input if invalid."""
     if value is None:
         return None
     if isinstance(value, float) and value.is_integer():  # Such as nodes=1e6.
@@ -20,6 +21,7 @@ def checked(name: str, value: object, reader: ValueType[T]) -> T | None:
 
 
 def text(name: str, value: object) -> str:
+    """Returns `value` if it is a str. Otherwise it is bad input, which names the argument."""
     if not isinstance(value, str):
         raise BadInput(f"{name} must be a str, not {type(value).__name__}")
     return value

@@ -12,7 +12,7 @@ Draft: TypeAlias = Mapping[Side, Move]
 
 
 class BoardData(Protocol):
-    """The shapes of the objects are in solver/web/static/common/types.d.ts."""
+    """A game's data for the board. Its shapes are in solver/web/static/common/types.d.ts."""
 
     def geometry(self, game: Game) -> dict[str, Any]: ...
 

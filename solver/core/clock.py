@@ -8,7 +8,7 @@ from .errors import BadInput, quoted
 from .options import Duration
 
 _RESERVE = 0.1  # Seconds kept back for the work around a search, and for a busy machine.
-_SHORTEST = 0.001
+_MIN_SECONDS = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Clock:
         usable = self.remaining - _RESERVE
         moves = max(expected_moves, 1.0)
         fair_share = (usable + self.increment * (moves - 1)) / moves
-        return max(min(fair_share, usable / 2), _SHORTEST)
+        return max(min(fair_share, usable / 2), _MIN_SECONDS)
 
     def after(self, seconds: float) -> Clock:
         """The clock after a move that took `seconds`."""

@@ -86,7 +86,7 @@ _WORD = re.compile(
     )
 )
 _GO_STYLE = re.compile(r"\b([wb])(?:hite|lack)?\+(?:([rtf])[a-z]*|[0-9]*)")  # B+R
-_CLUE = re.compile(
+_RESULT_HINT = re.compile(
     rf"(?<![\w/:.-]){SCORE}|\b[wb]\+|\b(?:w[io]ns?|winner|victor|beat|defeat|los[est]|resign"
     r"|conced|surrender|forfeit|time[sd]?[- ]?out|o[nf] time|dr[ae]wn?\b|abandon|g[ai]ves? up)",
     re.IGNORECASE,
@@ -103,7 +103,7 @@ def side_named(text: str) -> Side | None:
 
 
 def hints_at_result(text: str) -> bool:
-    return _CLUE.search(text) is not None
+    return _RESULT_HINT.search(text) is not None
 
 
 def read_ending(
@@ -113,8 +113,8 @@ def read_ending(
 
     `as_value` is for what follows `result:`, where a side on its own is the winner.
     """
-    words = _words(text, names or {}) if len(text) <= _MAX_LENGTH else None
-    if not words or not (winners := _winners(words, as_value)):
+    words = _tag_words(text, names or {}) if len(text) <= _MAX_LENGTH else None
+    if not words or not (winners := _claimed_winners(words, as_value)):
         return None
     causes = {word.cause for word in words if word.cause}
     if "draw" in causes:
@@ -131,9 +131,9 @@ def read_ending(
     return ending if ending != Ending() or is_open else None
 
 
-def _words(text: str, names: Mapping[Side, str]) -> list[_Word] | None:
-    text = _with_sides(" ".join(text.casefold().replace("\u2019", "'").split()), names)
-    text = _GO_STYLE.sub(_spelled_out, text)
+def _tag_words(text: str, names: Mapping[Side, str]) -> list[_Word] | None:
+    text = _names_to_sides(" ".join(text.casefold().replace("\u2019", "'").split()), names)
+    text = _GO_STYLE.sub(_spell_out_go_result, text)
     words, start = [], 0
     while start < len(text):
         if not (match := _WORD.match(text, start)) or not match.lastindex:
@@ -144,10 +144,10 @@ def _words(text: str, names: Mapping[Side, str]) -> list[_Word] | None:
         if part is not _Part.FILLER:
             words.append(_Word(part, match[match.lastindex], cause))
         start = match.end()
-    return [word for word in _with_subject(words) if word.part is not _Part.TO]
+    return [word for word in _with_subject_first(words) if word.part is not _Part.TO]
 
 
-def _with_subject(words: list[_Word]) -> list[_Word]:
+def _with_subject_first(words: list[_Word]) -> list[_Word]:
     """Makes `lost to Black` into `White lost`. But `victory to Black` is Black's."""
     parts = [word.part for word in words]
     place = parts.index(_Part.SIDE) if _Part.SIDE in parts else 0
@@ -158,12 +158,12 @@ def _with_subject(words: list[_Word]) -> list[_Word]:
     return words
 
 
-def _spelled_out(match: re.Match[str]) -> str:
+def _spell_out_go_result(match: re.Match[str]) -> str:
     cause = {"r": "resignation", "t": "time", "f": "forfeit"}.get(match[2], "")
     return f"{'white' if match[1] == 'w' else 'black'} wins {cause}".strip()
 
 
-def _with_sides(text: str, names: Mapping[Side, str]) -> str:
+def _names_to_sides(text: str, names: Mapping[Side, str]) -> str:
     """Puts a side for each name, or part of one, that fits only that side."""
     aliases: dict[str, set[Side]] = {}
     for side, name in names.items():
@@ -179,7 +179,7 @@ def _with_sides(text: str, names: Mapping[Side, str]) -> str:
     return re.sub(rf"(?<!\w)(?:{choices})(?!\w)", lambda name: sides[name[0]].value, text)
 
 
-def _winners(words: Sequence[_Word], as_value: bool) -> set[Winner | None]:
+def _claimed_winners(words: Sequence[_Word], as_value: bool) -> set[Winner | None]:
     """Each winner that the words claim. `{None}` if they name none, and empty if it is unclear."""
     places = [place for place, word in enumerate(words) if word.part is _Part.SIDE]
     sides = [side_named(words[place].text) or Side.WHITE for place in places]
@@ -219,7 +219,7 @@ def _verdict_before(words: Sequence[_Word], has_own_verb: bool) -> set[bool]:
 
 
 def _verdict_after_pause(words: Sequence[_Word], as_value: bool) -> set[bool]:
-    """`Black by resignation` wins, as does `result: Black (time)`. `Black, resigns` loses."""
+    """Whether a side wins, by later words: `Black by resignation` does, `Black, resigns` not."""
     if len(words) < 2 or not (verb := next((w.part for w in words if w.part in _VERBS), None)):
         return {True} if [word.part for word in words] == [_Part.BY, _Part.FIGURE] else set()
     if verb in (_Part.WINS, _Part.LOSES):

@@ -46,7 +46,7 @@ class Limit:
         return seconds
 
     def allowed(self, side: Side) -> float:
-        """The most that `side` may take without overrunning."""
+        """The most seconds that `side` may take without overrunning."""
         seconds = float("inf") if self.time is None else self.time
         return seconds if self.clocks is None else min(seconds, self.clocks[side].remaining)
 
@@ -174,6 +174,7 @@ class Analysis:
 
     @staticmethod
     def of_finished(position: Position) -> Analysis:
+        """The analysis of a game that is over: its winner, and no move."""
         winner = position.winner
         assert winner is not None
         return Analysis(position, best=None, score=winner.score, winner=winner, nodes=0)

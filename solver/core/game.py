@@ -22,14 +22,14 @@ Move: TypeAlias = str
 """One side's legal move, in the notation that output uses. `Position.read_move` makes one."""
 
 
-class _Word(str, Enum):
+class _PlainTextEnum(str, Enum):
     """Compares and prints as its plain text, which is all that the public API promises."""
 
     __str__ = str.__str__
     __repr__ = str.__repr__
 
 
-class Side(_Word):
+class Side(_PlainTextEnum):
     WHITE = "white"
     BLACK = "black"
 
@@ -46,7 +46,7 @@ class Side(_Word):
         return score if self is Side.WHITE else 1.0 - score
 
 
-class Winner(_Word):
+class Winner(_PlainTextEnum):
     WHITE = "white"
     BLACK = "black"
     DRAW = "draw"

@@ -34,6 +34,7 @@ def chosen_isa() -> str:
 
 @cache
 def _choose(wanted: str) -> str:
+    """The instruction set named `wanted`, if it can run here, or for "" the fastest."""
     if not (available := available_isas()):
         raise Failure("none of the compiled modules suits this CPU; install solver again")
     with located("SOLVER_ISA"):

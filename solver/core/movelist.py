@@ -51,7 +51,7 @@ def split_ending(text: str) -> tuple[str, Ending]:
 
 
 def without_number(text: str) -> str:
-    """A result may be numbered as if it were a move."""
+    """`text` without a leading move number, which a result may have as if it were a move."""
     return _LEADING_NUMBER.sub("", text)
 
 
@@ -88,7 +88,7 @@ def split_turns(text: str, start: Position) -> list[str]:
 
 
 def in_numbered_order(groups: list[Numbered[T]]) -> list[Numbered[T]]:
-    """A table may run down its columns, or list the newest turn first."""
+    """The groups sorted by number, unless that shows a gap. A table may list them otherwise."""
     if not groups[0].turns:
         groups = groups[1:]
     ordered = sorted(groups, key=lambda group: group.number or 0)
@@ -98,7 +98,7 @@ def in_numbered_order(groups: list[Numbered[T]]) -> list[Numbered[T]]:
 
 
 def _check_semicolons(text: str, start: Position) -> None:
-    """Where semicolons part the turns, a space inside one is a slip for a comma."""
+    """Refuses a space inside a turn where semicolons part the turns: it is a slip for a comma."""
     parts = [" ".join(part.split()) for part in re.split("[;\n]", text) if part.strip()]
     parts = [_SPACE_INSIDE_A_TURN.sub(r"\1", part) for part in parts]
     for index, part in enumerate(parts):

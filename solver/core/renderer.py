@@ -77,5 +77,5 @@ class Renderer(Protocol):
 
 
 def percent(chance: float) -> str:
-    """An estimate, which never reads as a certainty."""
+    """A chance as a whole percentage, but never 0% or 100%, which would read as a certainty."""
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"

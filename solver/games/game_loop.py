@@ -65,6 +65,7 @@ class Halt:
             raise Failure("a game was abandoned")
 
     def next_control(self) -> Control:
+        """A `Control` for the next search, which `request` will stop. Raises if it already has."""
         self._control = Control()
         self.check()
         return self._control
@@ -79,11 +80,11 @@ def play_game(
 ) -> PlayedGame:
     """Plays from `opening` to the end, or to a forfeit. Each side needs an engine of its own."""
     halt = halt or Halt()
-    game = _Game(players, halt, now)
+    game = _Referee(players, halt, now)
     position, turns = opening, []
     game.begin(seed)
     while not game.faults and (movers := position.movers):
-        turn = {side: choice for side in movers if (choice := game.ask(position, side))}
+        turn = {side: choice for side in movers if (choice := game.ask_for_move(position, side))}
         if not game.faults:
             position = position.after({side: choice.move for side, choice in turn.items()})
             turns.append(turn)
@@ -99,7 +100,7 @@ def _winner(position: Position, faults: list[Fault]) -> Winner:
     return position.winner
 
 
-class _Game:
+class _Referee:
     """The players' side of a game: their clocks, and what they did wrong."""
 
     def __init__(
@@ -117,9 +118,9 @@ class _Game:
             try:
                 player.engine.new_game(derive_seed(seed, side.value))
             except Exception as error:
-                self._blame(side, error)
+                self._record_fault(side, error)
 
-    def ask(self, position: Position, side: Side) -> Choice | None:
+    def ask_for_move(self, position: Position, side: Side) -> Choice | None:
         """A side's move, or None after a fault."""
         player = self._players[side]
         limit = player.limit
@@ -130,7 +131,7 @@ class _Game:
             control = self._halt.next_control()
             analysis = player.engine.search(position, side, limit, control, player.focus)
         except Exception as error:
-            self._blame(side, error)
+            self._record_fault(side, error)
             return None
         finally:
             seconds = self._now() - started
@@ -148,7 +149,7 @@ class _Game:
             return None
         return Choice(move, analysis, seconds)
 
-    def _blame(self, side: Side, error: Exception) -> None:
+    def _record_fault(self, side: Side, error: Exception) -> None:
         if isinstance(error, EngineFault):
             self.faults.append(Fault(side, error.reason, str(error)))
         elif isinstance(error, BadInput | Failure | MemoryError):

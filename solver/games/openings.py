@@ -35,14 +35,14 @@ def random_opening(game: Game, turns: int, seed: int) -> Position:
     random = Random(seed)
     for _ in range(_ATTEMPTS):
         position = game.start()
-        while following := _open_successor(position, random):
+        while following := _random_unfinished_successor(position, random):
             position = following
             if len(position.history) == turns:
                 return position
     raise BadInput(f"{turns} random turns end a game of {game.spec}; ask for fewer")
 
 
-def _open_successor(position: Position, random: Random) -> Position | None:
+def _random_unfinished_successor(position: Position, random: Random) -> Position | None:
     for _ in range(_ATTEMPTS_PER_TURN):
         moves = {side: position.random_move(side, random) for side in position.movers}
         if (following := position.after(moves)).movers:
@@ -56,11 +56,11 @@ def balanced_opening(game: Game, seed: int) -> Position:
     A small board may have few such turns. It gets the most level of those that were tried, or any
     of them if all are decided.
     """
-    turns, tried = min(_BALANCED_TURNS, _room_for_opening(game)), []
+    turns, tried = min(_BALANCED_TURNS, _max_opening_turns(game)), []
     for attempt in range(_BALANCE_ATTEMPTS):
         position = random_opening(game, turns, derive_seed(seed, attempt))
         for passed, (nodes, tolerance) in enumerate(_BALANCE_TESTS):
-            lean = abs(expected_result(_known_search(position, nodes, 0)) - 0.5)
+            lean = abs(expected_result(_cached_search(position, nodes, 0)) - 0.5)
             if lean > tolerance:
                 tried.append((-passed, min(lean, _DECIDED), attempt, position))
                 break
@@ -75,9 +75,9 @@ def plausible_opening(game: Game, seed: int) -> Position:
     The searches do not depend on who goes on to play, so no player's favourite line prevails.
     """
     random, position = Random(seed), game.start()
-    for nodes in _PLAUSIBLE_NODES[: _room_for_opening(game)]:
+    for nodes in _PLAUSIBLE_NODES[: _max_opening_turns(game)]:
         (side,) = position.movers
-        listed = _known_search(position, nodes, _PLAUSIBLE_TURNS).candidates[side]
+        listed = _cached_search(position, nodes, _PLAUSIBLE_TURNS).candidates[side]
         chances = {each.move: side.share(each.score) for each in listed if each.score is not None}
         weights = [math.exp(chance / _TEMPERATURE) for chance in chances.values()]
         following = position.after({side: random.choices(list(chances), weights)[0]})
@@ -101,7 +101,7 @@ def expected_result(found: Analysis | Candidate) -> float:
     return next(each for each in (found.estimate, found.score, 0.5) if each is not None)
 
 
-_known_search = lru_cache(maxsize=512)(search_opening)
+_cached_search = lru_cache(maxsize=512)(search_opening)
 
 
 @lru_cache(maxsize=1)
@@ -109,6 +109,6 @@ def _engine_for(game: Game) -> Engine:
     return create_engine(without_book(read_engine(_ENGINE, game), game), game)
 
 
-def _room_for_opening(game: Game) -> int:
+def _max_opening_turns(game: Game) -> int:
     """The most turns that still leave the players nearly all of a game."""
     return max(round(game.start().expected_moves / 2), 2)

@@ -40,14 +40,14 @@ class SparringEngine(Engine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        """It keeps to the time that it is given, but the nodes are the level's own."""
+        """Lets a rung search. It keeps to the time given, but the nodes are the level's own."""
         ((engine, own),) = self._random.choices(self._rungs, self._odds)
         seconds = min(own.seconds(position, side), limit.seconds(position, side))
         kept = Limit(seconds if math.isfinite(seconds) else None, own.nodes)
         return engine.search(position, side, kept, control, focus)
 
 
-def _create(
+def _create_sparring_engine(
     levels: Sequence[str], kinds: Sequence[EngineKind], game: Game, spec: EngineSpec, threads: int
 ) -> Engine:
     ladder = sorted([*enumerate(levels, start=1), *level_data(game.name).rungs])
@@ -69,11 +69,11 @@ def _create(
 
 
 def sparring(levels: Sequence[str], kinds: Sequence[EngineKind]) -> EngineKind:
-    """`levels` are the specs of a game's whole levels, and `kinds` its other engines."""
+    """Declares the engine for a game, given the specs of its levels and its other engines."""
     return EngineKind(
         "sparring",
         "A level of `solver play`, from 1 to 8",
-        partial(_create, levels, kinds),
+        partial(_create_sparring_engine, levels, kinds),
         (_LEVEL,),
         default_time=_LONGEST_TURN,
     )

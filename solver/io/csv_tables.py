@@ -36,16 +36,16 @@ class CsvWriter:
         for row in rows:
             if not self._has_header:
                 self.write_header(row)
-            self._writer.writerow(map(_cell, row.values()))
+            self._writer.writerow(map(_encode_cell, row.values()))
 
 
-def _cell(value: object) -> object:
+def _encode_cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
     return str(value).lower() if isinstance(value, bool) else value
 
 
-def _text(cell: str) -> str:
+def _decode_cell(cell: str) -> str:
     cell = cell.strip()
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
@@ -63,7 +63,7 @@ def read_csv(
     try:
         for cells in reader:
             number = above + reader.line_num
-            texts = list(map(_text, cells))
+            texts = list(map(_decode_cell, cells))
             if not any(texts):
                 continue
             if any(texts[len(header) :]):
@@ -71,7 +71,7 @@ def read_csv(
                 raise BadInput(f"line {number} has more cells than the header; {advice}")
             row: dict[str, str | None] = dict.fromkeys(header)
             row.update(zip(header, texts, strict=False))
-            if not all(_column(row[name] or "") == name for name in required):  # A header again.
+            if not all(_as_key(row[name] or "") == name for name in required):  # A header again.
                 yield number, row
     except csv.Error as error:
         raise BadInput(f"line {above + reader.line_num}: {error}") from None
@@ -81,7 +81,7 @@ def _find_header(lines: Iterator[str], required: Collection[str]) -> tuple[int, 
     missing = list(required)
     for number, line in enumerate(islice(lines, _MAX_LINES_ABOVE_HEADER), start=1):
         for separator in _SEPARATORS:
-            header = [_column(cell.strip().strip('"')) for cell in line.split(separator)]
+            header = [_as_key(cell.strip().strip('"')) for cell in line.split(separator)]
             absent = [name for name in required if name not in header]
             if not absent:
                 if twice := [name for name in header if name and header.count(name) > 1]:
@@ -91,5 +91,5 @@ def _find_header(lines: Iterator[str], required: Collection[str]) -> tuple[int, 
     raise BadInput(f"no header names the column{'s' * (len(missing) > 1)} {', '.join(missing)}")
 
 
-def _column(name: str) -> str:
+def _as_key(name: str) -> str:
     return "_".join(name.lower().replace("-", " ").split())

@@ -35,7 +35,7 @@ def read_text(name: str, largest: int = MAX_FILE_BYTES) -> str:
 def decode(data: bytes, warn: Warn) -> str:
     """The text in `data`, with `\\n` for every line end."""
     _check_size(len(data), MAX_FILE_BYTES)
-    text = "".join(_decoded(io.BytesIO(data), warn))
+    text = "".join(_decode_lines(io.BytesIO(data), warn))
     if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise BadInput(_NOT_TEXT)
     return text.removesuffix("\x1a")  # DOS marks the end of a file with this character.
@@ -45,7 +45,7 @@ def read_lines(path: Path, warn: Warn) -> Iterator[str]:
     """The lines of a file of any size, each with its `\\n`."""
     try:
         with path.open("rb") as file:
-            for line in _decoded(file, warn):
+            for line in _decode_lines(file, warn):
                 if len(line) == MAX_LINE_LENGTH:
                     raise BadInput(f"it has a line of over {MAX_LINE_LENGTH:,} characters")
                 yield line.replace("\0", "")  # A power cut can leave zeros at the end.
@@ -53,7 +53,7 @@ def read_lines(path: Path, warn: Warn) -> Iterator[str]:
         raise BadInput(f"cannot read it: {error.strerror}") from None
 
 
-def _decoded(file: BinaryIO, warn: Warn) -> Iterator[str]:
+def _decode_lines(file: BinaryIO, warn: Warn) -> Iterator[str]:
     """The lines of a file in UTF-8, or in UTF-16 with its mark. A long line comes in parts."""
     encoding = "utf-16" if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"
     has_warned = False

@@ -65,7 +65,7 @@ class RunKind:
         """Makes and locks the folder of a new run. Without a name, it is made in `results/`."""
         folder = folder or self._new_folder()
         make_folder(folder)
-        with self._opened(folder):
+        with self._lock_and_clean(folder):
             self.refuse_if_taken(folder)
             yield folder
 
@@ -73,7 +73,7 @@ class RunKind:
     def resume(self, folder: Path) -> Iterator[Path]:
         """Locks the folder of an earlier run."""
         self._require_in(folder)
-        with self._opened(folder):
+        with self._lock_and_clean(folder):
             yield folder
 
     @contextmanager
@@ -84,7 +84,7 @@ class RunKind:
             yield parse_stored(read_text(file), state_type, self.format)
 
     def write_state(self, folder: Path, state: Any) -> None:
-        """`state` is a dict, a dataclass or a Struct. The format version is added to it."""
+        """Writes the state file from a dict, a dataclass or a Struct, with the format version."""
         stored = {"format": self.format, **msgspec.to_builtins(state)}
         with replacing(folder / self.state_file) as stream:
             print(json.dumps(stored, indent=2), file=stream)
@@ -99,9 +99,9 @@ class RunKind:
         return next(RESULTS / each for each in names if make_folder(RESULTS / each))
 
     @contextmanager
-    def _opened(self, folder: Path) -> Iterator[None]:
+    def _lock_and_clean(self, folder: Path) -> Iterator[None]:
         """Holds the lock, and removes the unfinished files that a killed run has left."""
-        with _locked(folder):
+        with _hold_lock(folder):
             for pattern in map(PurePath, (self.state_file, *self.files)):
                 for draft in folder.glob(str(pattern.with_name(f".{pattern.name}.*.part"))):
                     draft.unlink(missing_ok=True)
@@ -125,8 +125,8 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock when the process ends, so none is ever stale."""
+def _hold_lock(folder: Path) -> Iterator[None]:
+    """Locks the folder against other runs. The lock ends with the process, so is never stale."""
     handle = os.open(folder, os.O_RDONLY)
     try:
         try:

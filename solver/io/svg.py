@@ -13,7 +13,7 @@ FONT = "system-ui, 'Segoe UI', 'DejaVu Sans', sans-serif"
 
 
 def element(name: str, *children: str, **attributes: str | float) -> str:
-    """`children` are markup. In an attribute's name `_` stands for `-`, and `class_` for class."""
+    """An SVG element around markup. In attribute names `_` stands for `-`, `class_` for class."""
     pairs = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
         for key, value in attributes.items()
@@ -22,6 +22,7 @@ def element(name: str, *children: str, **attributes: str | float) -> str:
 
 
 def _value(value: str | float) -> str:
+    """An attribute's value as text: a string escaped, or a number to two decimals."""
     return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
 
 

@@ -36,6 +36,7 @@ def _is_harmless(character: str) -> bool:
 
 
 def counted(number: int, noun: str) -> str:
+    """The number with its noun, in the plural if need be: "1 game", "2,000 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -30,8 +30,8 @@ def check_output(path: Path, inputs: Iterable[Path | str] = (), is_export: bool 
     An export of games looks just like a tournament's record, so an export may replace one that
     is not in a tournament's folder.
     """
-    with _naming(path, BadInput):
-        status = _status(path)
+    with _reraise_os_error(path, BadInput):
+        status = _stat_if_exists(path)
         is_input = any(is_same_file(path, each) for each in (0, *inputs))
         if status and stat.S_ISREG(status.st_mode) and is_input:
             raise BadInput(f"{path} is the input; write the results to another file")
@@ -49,7 +49,7 @@ def check_output(path: Path, inputs: Iterable[Path | str] = (), is_export: bool 
 
 
 def is_same_file(path: Path, other: Path | str | int) -> bool:
-    """`other` is a name or a descriptor. False if either does not exist."""
+    """Whether `other`, a name or a descriptor, is `path`. False if either does not exist."""
     try:
         return os.path.samestat(os.stat(path), os.stat(other))
     except (OSError, ValueError):
@@ -60,7 +60,7 @@ def is_same_file(path: Path, other: Path | str | int) -> bool:
 def output_file(
     path: Path, inputs: Iterable[Path | str] = (), is_export: bool = False
 ) -> Iterator[TextIO]:
-    """`replacing`, for a file that a user named."""
+    """Opens a file that a user named as `replacing` does, once `check_output` allows it."""
     check_output(path, inputs, is_export)
     with replacing(path) as stream:
         yield stream
@@ -72,27 +72,27 @@ def replacing(path: Path) -> Iterator[TextIO]:
 
     It is for a run's own files. Whatever fails, the error names `path`.
     """
-    with _naming(path, BadInput):
-        status = _status(path)
+    with _reraise_os_error(path, BadInput):
+        status = _stat_if_exists(path)
     if (status and not stat.S_ISREG(status.st_mode)) or _OPEN_DESCRIPTOR.fullmatch(str(path)):
-        with _stream(path, "a", path) as stream:  # A device or a pipe cannot be swapped.
+        with _open_text(path, "a", path) as stream:  # A device or a pipe cannot be swapped.
             yield stream
         return
     target = Path(os.path.realpath(path))
     with _draft_beside(target) as draft:
-        with _stream(draft, "x", path) as stream:
+        with _open_text(draft, "x", path) as stream:
             if status:
                 with suppress(OSError):  # Some file systems have no modes.
                     draft.chmod(stat.S_IMODE(status.st_mode))
             yield stream
-            with _naming(path, Failure):
+            with _reraise_os_error(path, Failure):
                 stream.flush()
                 os.fsync(stream.fileno())
-        with _naming(path, Failure):
+        with _reraise_os_error(path, Failure):
             draft.replace(target)
 
 
-def _status(path: Path) -> os.stat_result | None:
+def _stat_if_exists(path: Path) -> os.stat_result | None:
     try:
         return path.stat()
     except FileNotFoundError:
@@ -102,7 +102,7 @@ def _status(path: Path) -> os.stat_result | None:
 
 
 @contextmanager
-def _naming(path: Path, kind: type[Exception]) -> Iterator[None]:
+def _reraise_os_error(path: Path, kind: type[Exception]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -110,17 +110,17 @@ def _naming(path: Path, kind: type[Exception]) -> Iterator[None]:
 
 
 class _NamedFile(io.FileIO):
-    """The system's error for a full disk does not say which file was being written."""
+    """A file whose write errors name it, which the system's error for a full disk does not."""
 
     shown: Path
 
     def write(self, data: Any) -> int:
-        with _naming(self.shown, Failure):
+        with _reraise_os_error(self.shown, Failure):
             return super().write(data)
 
 
-def _stream(path: Path, mode: str, shown: Path) -> TextIO:
-    with _naming(shown, BadInput):
+def _open_text(path: Path, mode: str, shown: Path) -> TextIO:
+    with _reraise_os_error(shown, BadInput):
         file = _NamedFile(path, mode)
     file.shown = shown
     return io.TextIOWrapper(io.BufferedWriter(file), "utf-8", "replace", newline="")
@@ -140,12 +140,12 @@ def _draft_beside(target: Path) -> Iterator[Path]:
             signal.signal(each, _remove_drafts_and_die)
         yield draft
     finally:
-        _remove(draft)
+        _remove_draft(draft)
         for each in fatal:
             signal.signal(each, signal.SIG_DFL)
 
 
-def _remove(draft: Path) -> None:
+def _remove_draft(draft: Path) -> None:
     with suppress(OSError):
         draft.unlink()
     _drafts.discard(draft)
@@ -153,6 +153,6 @@ def _remove(draft: Path) -> None:
 
 def _remove_drafts_and_die(number: int, _: object) -> None:
     for draft in list(_drafts):
-        _remove(draft)
+        _remove_draft(draft)
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)

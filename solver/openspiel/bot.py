@@ -67,7 +67,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
         if self._plan and self._plan[0] == node.position and node.ways_to_finish():
             action = node.next_action(self._side, self._plan[1])
         if action is None:
-            self._plan = node.position, self._choose(node)
+            self._plan = node.position, self._choose_move(node)
             action = node.next_action(self._side, self._plan[1])
         assert action is not None
         return action
@@ -82,7 +82,7 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
                 node, actions = node.after(actions), []
         return node
 
-    def _choose(self, node: Node) -> Move:
+    def _choose_move(self, node: Node) -> Move:
         """The engine's move, or its best among those that finish a turn that another has begun."""
         allowed = node.ways_to_finish()
         focus = Focus(1, tuple({self._side: move} for move in allowed)) if allowed else PLAY

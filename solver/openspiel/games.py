@@ -113,7 +113,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self.node.legal_actions(PLAYERS[player])
 
     def legal_actions_mask(self, player: int | None = None) -> Any:
-        """OpenSpiel's own would write past the end of its mask, given the joint actions."""
+        """Marks the legal actions. OpenSpiel's own would overrun its mask with joint actions."""
         player = int(self.current_player()) if player is None else player
         if player == _BOTH:
             return [1] * self.node.joint_action_count

@@ -39,14 +39,14 @@ class Node(ABC):
 
     @abstractmethod
     def legal_actions(self, side: Side) -> list[int]:
-        """A mover's, in ascending order."""
+        """The actions that a mover may take, in ascending order."""
 
     @abstractmethod
     def action_name(self, action: int) -> str: ...
 
     @abstractmethod
     def after(self, actions: Sequence[int]) -> Node:
-        """Takes an action for each mover. Bad input unless they are legal."""
+        """The node after an action of each mover. Bad input unless they are legal."""
 
     @property
     def joint_action_count(self) -> int:
@@ -83,7 +83,7 @@ class Node(ABC):
 
 
 @cache
-def _cell_list(cells: Cells) -> tuple[tuple[str, int], ...]:
+def _names_and_bits(cells: Cells) -> tuple[tuple[str, int], ...]:
     return tuple(cells.bit.items())
 
 
@@ -115,17 +115,17 @@ class CatchupNode(Node):
         return 2 * self.position.empty.bit_count()
 
     def legal_actions(self, side: Side) -> list[int]:
-        free, cells = self.position.empty ^ self.placed, _cell_list(self._cells)
+        free, cells = self.position.empty ^ self.placed, _names_and_bits(self._cells)
         actions = [action for action, (_, bit) in enumerate(cells) if bit & free]
         return [*actions, len(cells)] if self.placed else actions
 
     def action_name(self, action: int) -> str:
-        cells = _cell_list(self._cells)
+        cells = _names_and_bits(self._cells)
         return END_TURN if action == len(cells) else cells[action][0]
 
     def after(self, actions: Sequence[int]) -> CatchupNode:
         (action,), position, placed = actions, self.position, self.placed
-        cells = _cell_list(self._cells)
+        cells = _names_and_bits(self._cells)
         if 0 <= action < len(cells) and cells[action][1] & (position.empty ^ placed):
             placed |= cells[action][1]
             if self._stones_left > 1:
@@ -138,7 +138,7 @@ class CatchupNode(Node):
         stones = self._cells.of_move(move)
         if self.placed & ~stones:
             return None
-        cells, missing = _cell_list(self._cells), stones ^ self.placed
+        cells, missing = _names_and_bits(self._cells), stones ^ self.placed
         return next((action for action, (_, bit) in enumerate(cells) if bit & missing), len(cells))
 
     def ways_to_finish(self) -> list[Move]:

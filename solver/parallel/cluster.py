@@ -28,7 +28,7 @@ _MAX_SUBMISSIONS = 10  # Each outlasts the loss of three workers, unless Dask is
 
 
 class ClusterPool:
-    """Workers may join and leave at any time. `jobs` caps the tasks under way."""
+    """A `Pool` of Dask workers, which may join and leave. `jobs` caps the tasks under way."""
 
     def __init__(
         self, address: str, jobs: int | None = None, warn: Callable[[str], object] = lambda _: None
@@ -64,18 +64,18 @@ class ClusterPool:
         try:
             while True:
                 if time.monotonic() - counted >= _POLL_SECONDS:
-                    capacity, counted = self._capacity(), time.monotonic()
+                    capacity, counted = self._max_running_tasks(), time.monotonic()
                 for number, task in islice(waiting, max(capacity - len(batch.running), 0)):
                     batch.submit(_Attempt(number, pickle.dumps(task)))
                 if not batch.running:
                     return
                 with suppress(Empty):
                     future = batch.finished.get(timeout=_POLL_SECONDS)
-                    yield from self._result(batch, future)
+                    yield from self._collect_or_resubmit(batch, future)
         finally:
             batch.abandon()
 
-    def _capacity(self) -> int:
+    def _max_running_tasks(self) -> int:
         try:
             if self._client.status != "running":
                 raise ConnectionError("the connection was closed")
@@ -87,7 +87,7 @@ class ClusterPool:
         self._had_workers = bool(threads)
         return self._jobs or max(threads * _TASKS_PER_THREAD, 1)
 
-    def _result(self, batch: _Batch, future: Any) -> list[Any]:
+    def _collect_or_resubmit(self, batch: _Batch, future: Any) -> list[Any]:
         """The task's result, or none if it had to be sent again."""
         from distributed import KilledWorker
 
@@ -131,7 +131,7 @@ class _Batch:
         self._send_job()
 
     def _send_job(self) -> None:
-        """As a task of its own, the job travels once to each worker, and survives their loss."""
+        """Submits the job as a task, so it travels once to each worker and survives their loss."""
         self._job = self._client.submit(bytes, self._pickled_job, key=f"solver-job-{uuid4().hex}")
 
     def submit(self, attempt: _Attempt) -> None:

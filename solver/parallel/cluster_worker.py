@@ -26,14 +26,14 @@ class Task:
 
 
 @dataclass
-class _Copies:
+class _JobCopies:
     idle: list[Job[Any, Any]] = field(default_factory=list)
     busy: dict[str, Job[Any, Any]] = field(default_factory=dict)
     """By the key of the Dask task."""
     last_used: float = field(default_factory=time.monotonic)
 
 
-_copies: dict[str, _Copies] = {}
+_copies: dict[str, _JobCopies] = {}
 _lock = Lock()
 
 
@@ -46,8 +46,8 @@ def run_task(pickled_job: bytes, task: Task) -> Any:
     key = str(worker.get_current_task())
     with _lock:
         if task.token not in _copies:
-            _copies[task.token] = _Copies()
-            Thread(target=_watch, args=(worker, task.token), daemon=True).start()
+            _copies[task.token] = _JobCopies()
+            Thread(target=_clean_up_job, args=(worker, task.token), daemon=True).start()
         copies = _copies[task.token]
         job = copies.busy[key] = copies.idle.pop() if copies.idle else pickle.loads(pickled_job)
     try:
@@ -61,14 +61,14 @@ def run_task(pickled_job: bytes, task: Task) -> Any:
 def close_idle(token: str) -> None:
     """Closes the job's copies that no task is using."""
     with _lock:
-        copies = _copies.get(token, _Copies())
+        copies = _copies.get(token, _JobCopies())
         idle, copies.idle = copies.idle, []
     for job in idle:
         job.close()
 
 
-def _watch(worker: Any, token: str) -> None:
-    """A client that was killed sends no word, and its engines must not run on for ever."""
+def _clean_up_job(worker: Any, token: str) -> None:
+    """Aborts cancelled tasks, and closes the job once idle: a killed client sends no word."""
     while True:
         time.sleep(_POLL_SECONDS)
         with _lock:

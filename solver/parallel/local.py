@@ -54,7 +54,7 @@ class LocalPool:
                 for worker in [busy[cast(Connection, ready)] for ready in wait(list(busy))]:
                     outcomes = worker.collect()
                     if not outcomes:
-                        self._replace(worker, job)
+                        self._replace_dead_worker(worker, job)
                         continue
                     worker.give(job, list(islice(waiting, max(depth - len(worker.queue), 0))))
                     for result, error, seconds in outcomes:
@@ -67,7 +67,7 @@ class LocalPool:
                 self._workers.pop().kill()
             raise
 
-    def _replace(self, dead: _Worker, job: object) -> None:
+    def _replace_dead_worker(self, dead: _Worker, job: object) -> None:
         status = dead.kill()
         self._workers.remove(dead)
         dead.queue[0].failures += 1

@@ -31,7 +31,7 @@ class WorkerProcess:
             self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=handles)
 
     def kill(self, after: float = 0.0) -> int:
-        """Returns its exit status."""
+        """Gives it `after` seconds to exit, then kills it. Returns its exit status."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(after)
         self._process.kill()
@@ -42,7 +42,7 @@ class WorkerProcess:
 
 @contextmanager
 def _interrupts_blocked() -> Iterator[None]:
-    """A child inherits this, so Ctrl-C cannot reach it before it has chosen to ignore it."""
+    """Blocks Ctrl-C. A child inherits that, so none reaches it before it can ignore them."""
     previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -65,12 +65,12 @@ def serve(handle: int, lifeline: int) -> None:
                     job.close()
                 job = new_job
             for task in tasks:
-                connection.send(_outcome(job, task))
+                connection.send(_run_task(job, task))
     if job is not None:
         job.close()
 
 
-def _outcome(job: Callable[[object], object], task: object) -> Outcome:
+def _run_task(job: Callable[[object], object], task: object) -> Outcome:
     started = time.perf_counter()
     try:
         return job(task), None, time.perf_counter() - started

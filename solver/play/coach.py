@@ -66,10 +66,10 @@ class Coach:
         moves = (
             table(list(zip(*filled, strict=True)), "<>>>>"[: len(filled)], "  ") if filled else []
         )
-        return [self._standing(analysis, side), *moves]
+        return [self._describe_chances(analysis, side), *moves]
 
     def trial(self, position: Position, side: Side, moves: Mapping[Side, Move]) -> list[str]:
-        """How it would stand after a whole turn. Nothing, while a secret reply is open."""
+        """Lines on the chances after a whole turn. Empty while a secret reply is missing."""
         if len(moves) < len(position.movers):
             return []
         after = position.after(moves)
@@ -78,9 +78,9 @@ class Coach:
         analysis = self._searcher.search(after, _EFFORT)
         line = outlook_of(analysis).line[:_TURNS_OF_A_LINE]
         expected = [f"Expected next: {' '.join(line)}"] if line else []
-        return [self._standing(analysis, side), *expected]
+        return [self._describe_chances(analysis, side), *expected]
 
-    def _standing(self, analysis: Analysis, side: Side) -> str:
+    def _describe_chances(self, analysis: Analysis, side: Side) -> str:
         outlook = outlook_of(analysis)
         chance = share(side, self._chances.of(outlook, analysis.position))
         text = (

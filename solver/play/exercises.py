@@ -20,11 +20,11 @@ from solver.games.registry import read_engine, read_game
 from .puzzles import Puzzle, PuzzleFinder
 
 _JUDGE, _JUDGES_LIMIT = "auto:memory=32", Limit(0.15, 20_000)
-_PLAIN = 0.5  # A win is plain once this share of the turns keeps it.
+_PLAIN_WIN_SHARE = 0.5  # A win is plain once this share of the turns keeps it.
 
 
 class Exercise(Struct):
-    """The studies file stores these, so fields may be added but must keep their meaning."""
+    """A puzzle or a lesson. Studies store it, so fields may be added but keep their meaning."""
 
     kind: Literal["puzzle", "lesson"]
     game: str
@@ -47,13 +47,13 @@ class Exercise(Struct):
         return read_game(self.game).read_position(self.position)
 
     def key(self) -> str:
-        """The same for all of its mirror images."""
+        """An id that is the same for the exercise and all its mirror images."""
         if isinstance(start := self.start(), CatchupPosition):
             return shape(start)
         return f"{self.game} {start} {self.side.value}"
 
     def turned(self, times: int) -> Exercise:
-        """In another orientation each time, where the game has any."""
+        """The exercise rotated or flipped, another way for each `times`, if the game allows."""
         if not isinstance(start := self.start(), CatchupPosition):
             return self
         images = orientations(start, [*self.answers, *filter(None, [self.played])])
@@ -70,13 +70,13 @@ class Response(NamedTuple):
 
 
 class Referee:
-    """Its engines run one search at a time, so calls must not overlap."""
+    """Judges tries at exercises. Calls must not overlap, since they share its engines."""
 
     def __init__(self) -> None:
         self.finder = cache(PuzzleFinder)
 
     def respond(self, exercise: Exercise, position: Position, move: Move) -> Response:
-        """`position` is the exercise's own or, in a puzzle, a later one."""
+        """Judges `move` in `position`, which is the exercise's own or, in a puzzle, a later one."""
         if exercise.kind == "lesson":
             return _judge_lesson(exercise, position, move)
         side, finder = exercise.side, self.finder(position.game)
@@ -85,19 +85,19 @@ class Referee:
             end = finder.played_out(after)
             line = end.history[len(position.history) :]
             how = f" to {line[1]}" if line[1:] else ""
-            return Response("wrong", f"{move} loses{how}. {_ending(end, side.other)}", line)
+            return Response("wrong", f"{move} loses{how}. {_result_text(end, side.other)}", line)
         if not after.movers:
-            return Response("solved", f"{move} wins. {_ending(after, side)}", [move])
+            return Response("solved", f"{move} wins. {_result_text(after, side)}", [move])
         reply = finder.strongest_turn(after)
         after = after.after({side.other: reply})
         text = f"{move} wins. {side.other.label}'s hardest reply is {reply}."
-        if after.movers and len(finder.winning_turns(after) or ()) < _PLAIN * len(
+        if after.movers and len(finder.winning_turns(after) or ()) < _PLAIN_WIN_SHARE * len(
             after.legal_moves()
         ):
             return Response("going on", f"{text} Keep the win.", [move, reply])
         end = finder.played_out(after)
         line = end.history[len(position.history) :]
-        return Response("solved", f"{text} The rest is plain. {_ending(end, side)}", line)
+        return Response("solved", f"{text} The rest is plain. {_result_text(end, side)}", line)
 
     def reveal(self, exercise: Exercise, position: Position) -> Response:
         """The answer, for somebody who has given up."""
@@ -111,10 +111,10 @@ class Referee:
         first, *_ = line = end.history[len(position.history) :]
         others = [each for each in wins if each != first]
         also = f" So does {' or '.join(others)}." if 0 < len(others) < 3 else ""
-        return Response("solved", f"{first} wins.{also} {_ending(end, exercise.side)}", line)
+        return Response("solved", f"{first} wins.{also} {_result_text(end, exercise.side)}", line)
 
 
-def _ending(end: Position, winner: Side) -> str:
+def _result_text(end: Position, winner: Side) -> str:
     """The groups that decide the game: the largest ones, down to the first that differ."""
     assert isinstance(end, CatchupPosition)
     own, other = end.groups(winner), end.groups(winner.other)
@@ -125,7 +125,7 @@ def _ending(end: Position, winner: Side) -> str:
 
 
 def _judge_lesson(lesson: Exercise, position: Position, move: Move) -> Response:
-    """The review has spoken on two moves, and a shorter search must not contradict it."""
+    """Judges a try by a short search, which never overrules the review on its two moves."""
     side, is_alone = lesson.side, len(position.movers) == 1
     if move in lesson.answers:
         return Response("solved", f"{move} is the answer.", [move] if is_alone else [])

@@ -21,7 +21,7 @@ EMPTIES_IN_NEW_GAMES, EMPTIES_IN_RECORDS, MAX_EMPTIES = range(7, 16), range(5, 2
 _MAX_SOLUTIONS = 3
 _TURNS_PER_SOLUTION = 8  # With fewer, a guess would do.
 _FIRST_GLANCE = 2  # The level that plays what looks good, without any search.
-_STRONG_AND_WEAK_PLAYERS, _AHEAD = ("net:nodes=20", sparring_spec(4)), 0.6
+_STRONG_AND_WEAK_PLAYERS, _AHEAD_CHANCE = ("net:nodes=20", sparring_spec(4)), 0.6
 _PROOF_LIMIT = Limit(nodes=50_000_000)
 _PLAY_LIMIT = Limit(nodes=200_000)
 _TWO_OF_THREE_KEPT = 0.2
@@ -56,7 +56,7 @@ class PuzzleFinder:
         return self._prover.search(position, position.movers[0], _PROOF_LIMIT, Control(), focus)
 
     def winning_turns(self, position: Position) -> list[Move] | None:
-        """None unless every turn is proven."""
+        """The turns that win, or None unless every turn is proven."""
         (side,) = position.movers
         turns = self.solve(position, Focus(None)).candidates[side]
         if not all(each.winner for each in turns):
@@ -64,6 +64,7 @@ class PuzzleFinder:
         return sorted(each.move for each in turns if each.winner is Winner.of(side))
 
     def at(self, position: Position) -> Puzzle | None:
+        """The puzzle that this position makes, or None if it makes none."""
         assert isinstance(position, CatchupPosition)
         if position.empty.bit_count() <= position.layout.stones + 2:  # Nothing is left to foresee.
             return None
@@ -80,7 +81,7 @@ class PuzzleFinder:
         most = min(len(position.legal_moves()) // _TURNS_PER_SOLUTION, _MAX_SOLUTIONS)
         if not 1 <= len(solutions) <= most or not natural.isdisjoint(solutions):
             return None
-        if any(self._hangs_on_small_groups(position.after({side: turn})) for turn in solutions):
+        if any(self._is_won_by_small_groups(position.after({side: turn})) for turn in solutions):
             return None
         level = self._sampler.lowest_level(position, side, solutions.__contains__) or TOP_LEVEL
         return Puzzle(self._game.read_position(str(position)), tuple(solutions), level)
@@ -92,20 +93,20 @@ class PuzzleFinder:
         return position
 
     def strongest_turn(self, position: Position) -> Move:
-        """The one that wins by the most or, in a lost position, that is hardest to answer."""
+        """The turn that wins by the most or, in a lost position, that is hardest to answer."""
         self._player.new_game(0)
         move = self._player.search(position, position.movers[0], _PLAY_LIMIT, Control()).best
         assert move is not None
         return move
 
-    def _hangs_on_small_groups(self, position: Position) -> bool:
-        """Nobody can foresee a win by the third largest group."""
+    def _is_won_by_small_groups(self, position: Position) -> bool:
+        """Whether the two largest groups end level. Nobody can foresee a win by the third."""
         end = self.played_out(position)
         assert isinstance(end, CatchupPosition)
         return end.groups(Side.WHITE)[:2] == end.groups(Side.BLACK)[:2]
 
     def in_record(self, record: Record, empties: range, side: Side | None) -> Iterator[Puzzle]:
-        """With a `side`, only that side's turns."""
+        """The puzzles in a game's positions. With a `side`, only those in which it is to move."""
         for index, position in enumerate(record.positions):
             assert isinstance(position, CatchupPosition)
             is_wanted = position.movers and side in (None, *position.movers)
@@ -117,13 +118,13 @@ class PuzzleFinder:
                 yield replace(puzzle, played=next(iter(record.turns[index:]), None))
 
     def in_new_games(self, empties: range, seed: int) -> Iterator[Puzzle]:
-        """At most one from each game, so that no two share a board."""
+        """Puzzles from games that it plays: at most one from each, so no two share a board."""
         if empties.start >= (cells := len(self._game.cells.bit)):
             raise BadInput(f"`empties`: this board has only {cells} cells")
         random, seen, in_vain = Random(seed), set(), 0
         while in_vain < _GAMES_IN_VAIN:
             in_vain += 1
-            positions = self._close_game(random.getrandbits(48), random.choice(empties))
+            positions = self._play_close_game(random.getrandbits(48), random.choice(empties))
             found = (self.at(each) for each in positions if each.empty.bit_count() in empties)
             puzzle = next(filter(None, found), None)
             if not puzzle or (_is_two_of_three(puzzle) and random.random() > _TWO_OF_THREE_KEPT):
@@ -133,7 +134,7 @@ class PuzzleFinder:
                 in_vain = 0
                 yield puzzle
 
-    def _close_game(self, seed: int, empties: int) -> Iterator[CatchupPosition]:
+    def _play_close_game(self, seed: int, empties: int) -> Iterator[CatchupPosition]:
         """The positions of a game from about so many empty cells on. Only close games hold
         puzzles, so the side that is ahead plays a low level, and the other a high one."""
         position = self._game.start()
@@ -145,7 +146,7 @@ class PuzzleFinder:
             (side,) = position.movers
             for engine, limit in self._opponents:
                 found = engine.search(position, side, limit, Control())
-                if position.history[1:] and side.share(found.score or 0) < _AHEAD:
+                if position.history[1:] and side.share(found.score or 0) < _AHEAD_CHANCE:
                     break
             assert found.best is not None
             position = position.after({side: found.best})
@@ -160,7 +161,7 @@ def _is_two_of_three(puzzle: Puzzle) -> bool:
 
 
 def missed_first(puzzles: Iterable[Puzzle]) -> Iterator[Puzzle]:
-    """Those in which a losing turn was played, and then the others, without mirror images."""
+    """The puzzles without mirror images, first those in which a losing turn was played."""
     seen: set[str] = set()
     later: dict[str, Puzzle] = {}
     for puzzle in puzzles:

@@ -30,7 +30,7 @@ class GameSession:
         return Winner.of(self.resigned.other) if self.resigned else self.position.winner
 
     def read_move(self, side: Side, text: str) -> Move:
-        """Also takes a space for the mark that joins the parts of a move."""
+        """The move that a person typed. A space may stand for the mark that joins its parts."""
         words = " ".join(plain_text(text).split())
         joined = re.sub(r"(?<=\w\w) (?=\w)", GAMES[self.game.name].joiner, words)
         return self.position.read_move(side, joined)

@@ -48,11 +48,11 @@ class PythonEngine(SupervisedEngine):
         seconds = max(self.patience.timeout, _MIN_START_SECONDS)
         if self._process is not None:
             with suppress(EngineFault):  # It failed between games, which costs it none.
-                self._call("new_game", (seed,), seconds)
+                self._call_host("new_game", (seed,), seconds)
                 return
         self._process = _PlayerProcess()
-        self._call("load", (self._source, self._game.start()), seconds)
-        self._call("new_game", (seed,), seconds)
+        self._call_host("load", (self._source, self._game.start()), seconds)
+        self._call_host("new_game", (seed,), seconds)
 
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
@@ -62,7 +62,7 @@ class PythonEngine(SupervisedEngine):
         allowed = limit.allowed(side)
         seconds = allowed + self.patience.margin if allowed < math.inf else self.patience.timeout
         request = position, side, limit.seconds(position, side), limit.nodes
-        (text, score), taken = self._call("choose", request, seconds, control)
+        (text, score), taken = self._call_host("choose", request, seconds, control)
         try:
             move = position.read_move(side, text)
         except BadInput as error:
@@ -72,7 +72,7 @@ class PythonEngine(SupervisedEngine):
             position, move, score, seconds=taken, candidates={} if focus == PLAY else listed
         )
 
-    def _call(
+    def _call_host(
         self, method: str, arguments: object, seconds: float, control: Control | None = None
     ) -> tuple[Any, float]:
         assert self._process is not None

@@ -74,7 +74,7 @@ class _Host:
         is_pair = isinstance(answer, tuple | list) and len(answer) == 2
         move, score = answer if is_pair else (answer, None)
         if not isinstance(move, str):
-            raise _illegal(f"it returned a {type(move).__name__}, not a move's text")
+            raise _illegal_answer(f"it returned a {type(move).__name__}, not a move's text")
         return "".join(move), _read_score(score)  # A subclass of str may not travel.
 
 
@@ -82,13 +82,13 @@ def _read_score(score: Any) -> float | None:
     if score is None:
         return None
     if isinstance(score, str) or not hasattr(score, "__float__"):
-        raise _illegal(f"its score is a {type(score).__name__}, not a number")
+        raise _illegal_answer(f"its score is a {type(score).__name__}, not a number")
     if not -_ROUNDING <= (value := float(score)) <= 1 + _ROUNDING:
-        raise _illegal(f"its score is {value:g}, but White's expected result is from 0 to 1")
+        raise _illegal_answer(f"its score is {value:g}, but White's expected result is from 0 to 1")
     return min(max(0.0, value), 1.0)
 
 
-def _illegal(message: str) -> _Refusal:
+def _illegal_answer(message: str) -> _Refusal:
     return _Refusal(EngineFault("illegal", message))
 
 
@@ -96,12 +96,12 @@ def _load(source: PlayerFile) -> Player:
     os.dup2(sys.stderr.fileno(), 1)  # Under a command, stdout is for the results.
     try:
         with located(source.path):
-            return _find(_import(Path(source.path)), source.name)
+            return _find_player(_import_file(Path(source.path)), source.name)
     except BadInput as error:
         raise _Refusal(error) from None
 
 
-def _import(path: Path) -> ModuleType:
+def _import_file(path: Path) -> ModuleType:
     """Imports a file, which finds the modules beside it as a script would."""
     try:
         text = path.read_bytes()
@@ -125,7 +125,7 @@ def _import(path: Path) -> ModuleType:
     return module
 
 
-def _find(module: ModuleType, dotted_name: str) -> Player:
+def _find_player(module: ModuleType, dotted_name: str) -> Player:
     found: Any = module
     for name in dotted_name.split("."):
         if not hasattr(found, name):

@@ -35,7 +35,7 @@ PLAYER: Option[PlayerFile | None] = Option(
 )
 
 
-def _create(game: Game, spec: EngineSpec, threads: int) -> Engine:
+def _create_engine(game: Game, spec: EngineSpec, threads: int) -> Engine:
     from .engine import PythonEngine
 
     if (source := PLAYER.of(spec.values)) is None:
@@ -43,4 +43,4 @@ def _create(game: Game, spec: EngineSpec, threads: int) -> Engine:
     return PythonEngine(game, source)
 
 
-PYTHON = EngineKind("python", "A player written in Python", _create, (PLAYER,))
+PYTHON = EngineKind("python", "A player written in Python", _create_engine, (PLAYER,))

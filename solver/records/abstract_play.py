@@ -41,14 +41,14 @@ def read_record(record: Mapping[str, Any]) -> ParsedGame | None:
     ]
     parsed = ParsedGame(
         names={
-            side: _text(player.get("name")) for side, player in zip(Side, players, strict=False)
+            side: _as_text(player.get("name")) for side, player in zip(Side, players, strict=False)
         },
-        date=_date(header.get("date-end")) or _date(header.get("date-start")),
+        date=_as_date(header.get("date-end")) or _as_date(header.get("date-start")),
         headers={
-            key.title(): text for key in ("event", "round") if (text := _text(header.get(key)))
+            key.title(): text for key in ("event", "round") if (text := _as_text(header.get(key)))
         },
     )
-    winner = _winner_by_results([_figure(player.get("result")) for player in players])
+    winner = _winner_by_results([_as_number(player.get("result")) for player in players])
     return _with_moves(
         parsed, name, site_variants or game.get("variants"), record.get("moves"), winner
     )
@@ -63,18 +63,18 @@ def read_state(state: Mapping[str, Any], wrapper: Mapping[str, Any]) -> ParsedGa
     if stack and not stack[0].get("lastmove"):
         del stack[0]
     moves = [{"move": step.get("lastmove"), "result": step.get("_results")} for step in stack]
-    numbers = [_figure(number) for number in as_list(state.get("winner"))]
+    numbers = [_as_number(number) for number in as_list(state.get("winner"))]
     winner = _winner_by_results([float(number in numbers) for number in _SIDES_BY_NUMBER])
     listed = moves if isinstance(state.get("stack"), list) else None
     parsed = _with_moves(ParsedGame(), name, state.get("variants"), listed, winner)
-    return parsed and replace(parsed, moves=Movetext.of_tree(_tree(parsed.turns, wrapper)))
+    return parsed and replace(parsed, moves=Movetext.of_tree(_study_nodes(parsed.turns, wrapper)))
 
 
-def _tree(turns: Sequence[str], playground: Mapping[str, Any]) -> list[StudyNode]:
+def _study_nodes(turns: Sequence[str], playground: Mapping[str, Any]) -> list[StudyNode]:
     """The turns with the playground's notes and variations, which it lists for each position."""
     notes, explored = (as_list(playground.get(key)) for key in ("moveannotations", "exploration"))
     notes += [None] * len(turns) + [None]
-    nodes = [_node(index - 1, turn, notes[index]) for index, turn in enumerate(["", *turns])]
+    nodes = [_study_node(index - 1, turn, notes[index]) for index, turn in enumerate(["", *turns])]
     if explored and isinstance(explored[0], dict):  # Its older files explore only from the end.
         explored = [None] * len(turns) + [explored]
     waiting = list(enumerate(explored[: len(nodes)]))
@@ -84,12 +84,12 @@ def _tree(turns: Sequence[str], playground: Mapping[str, Any]) -> list[StudyNode
     for parent, branches in waiting:
         for branch in map(fields, as_list(branches)):
             waiting.append((len(nodes), branch.get("children")))
-            nodes.append(_node(parent, _text(branch.get("move")), branch))
+            nodes.append(_study_node(parent, _as_text(branch.get("move")), branch))
     return nodes
 
 
-def _node(parent: int, turn: str, note: object) -> StudyNode:
-    sign, comment = (_text(fields(note).get(key)) for key in ("nag", "textcomment"))
+def _study_node(parent: int, turn: str, note: object) -> StudyNode:
+    sign, comment = (_as_text(fields(note).get(key)) for key in ("nag", "textcomment"))
     if sign in GLYPHS:
         return StudyNode(parent, turn, comment, glyphs=(GLYPHS[sign],))
     return StudyNode(parent, turn, f"{sign} {comment}".strip())
@@ -97,7 +97,7 @@ def _node(parent: int, turn: str, note: object) -> StudyNode:
 
 def _read_game_id(game_id: object) -> tuple[str, str]:
     """The game and its variants, in an id like `UUID#catchup:size-6` or `catchup#UUID`."""
-    first, mark, second = _text(game_id).partition("#")
+    first, mark, second = _as_text(game_id).partition("#")
     is_uuid_first = ":" in second or second in GAMES or re.fullmatch("[0-9a-f-]{36}", first)
     name, _, variants = second.partition(":") if is_uuid_first else (mark and first, "", "")
     return _game_name(name), variants
@@ -125,16 +125,16 @@ def _game_name(name: object) -> str:
     return re.sub(r"[\W_]", "", plain_text(name[:100]).lower()) if isinstance(name, str) else ""
 
 
-def _text(value: object) -> str:
+def _as_text(value: object) -> str:
     return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 
-def _date(value: object) -> str:
+def _as_date(value: object) -> str:
     date = re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value) if isinstance(value, str) else None
     return date[0] if date else ""
 
 
-def _figure(value: object) -> float | None:
+def _as_number(value: object) -> float | None:
     try:
         return float(value) if isinstance(value, str | int | float) else None
     except (ValueError, OverflowError):
@@ -189,7 +189,7 @@ def _read_moves(moves: object) -> tuple[list[str], Ending]:
 
 def _winner_by_events(slot: object) -> Winner | None:
     for event in map(fields, as_list(fields(slot).get("result"))):
-        loser = _SIDES_BY_NUMBER.get(_figure(event.get("player")) or 0)
+        loser = _SIDES_BY_NUMBER.get(_as_number(event.get("player")) or 0)
         if loser and event.get("type") in ("resigned", "timeout"):
             return Winner.of(loser.other)
     return None

@@ -25,7 +25,7 @@ _INFORMATIVE = re.compile(
     "|(?:white|black)(?:elo|uscf|rating|ratingdiff|title|na|type|team|fideid|country|engine"
     "|time|timecontrol|clock|seconds)"
 )
-_NOTHING = ("", "?", "????.??.??", "-", "n/a", "unknown")
+_EMPTY_VALUES = ("", "?", "????.??.??", "-", "n/a", "unknown")
 _PLAYER = rf"(?P<n>[^\s,:;()]+(?: (?!{SCORE})[^\s,:;()]+)?)(?: ?\((?P<s>[^()]*)\))?"
 _PAIR = re.compile(
     r"(?:^|(?<=[,:;] )|(?<= - ))"
@@ -81,7 +81,7 @@ class Metadata:
             value = re.sub(r"\s(?:#|//).*", "", plain_text(value))
         if not value and key in (*OPTIONS, *RESULT_KEYS) and header.text.endswith((":", "=")):
             self.notes.append(header.message("has no effect; put its value on the same line"))
-        if value.lower() in _NOTHING and key != "walls":
+        if value.lower() in _EMPTY_VALUES and key != "walls":
             return
         header = header._replace(value=value)
         first = self.by_key.setdefault(key, header)
@@ -102,7 +102,7 @@ class Metadata:
             pass  # `parsed_game` looks them up.
         elif _INFORMATIVE.fullmatch(key):
             self.commentary.append(header)
-            self._keep(header)
+            self._keep_header(header)
         elif hints_at_names(value):
             self.add_title(header.text, header.line)
         else:
@@ -135,8 +135,8 @@ class Metadata:
                 self._read_title(title)
             spec = stated_game(self.rules, origin, moves, self.notes)
             ending = stated_ending(self.results, last_comment, self.players, self.notes)
-            self._check_commentary(spec, ending)
-            self._check_counts(len(moves.turns))
+            self._warn_of_ignored_comments(spec, ending)
+            self._check_setup_and_ply_count(len(moves.turns))
         except BadInput as error:
             self.fail(str(error))
         date, opening = (self.by_key.get(key) for key in ("date", "openingturns"))
@@ -153,13 +153,13 @@ class Metadata:
             fault=self.fault,
         )
 
-    def _keep(self, header: Header) -> None:
+    def _keep_header(self, header: Header) -> None:
         name = re.sub(r"\W", "", header.key if header.key[0].isupper() else header.key.title())
         known = self.kept.get(name)
         self.kept[sys.intern(name)] = f"{known}; {header.value}" if known else header.value
 
     def _read_title(self, title: Header) -> None:
-        """A title may state rules or a result. One that only seems to gets a warning."""
+        """Takes any rules or result from a title, and warns if it only seems to state some."""
         text = plain_text(title.text)
         stated, result = read_rules(text[:300]), self._result_in(text)
         if stated.game or stated.options:
@@ -186,7 +186,7 @@ class Metadata:
             )
         if not is_placed:
             key = title.key or ("Title" if "event" in self.by_key else "Event")
-            self._keep(title._replace(key=key))
+            self._keep_header(title._replace(key=key))
 
     def _result_in(self, title: str) -> str | None:
         """The whole title, or the one clause of it that is a result."""
@@ -202,7 +202,7 @@ class Metadata:
             return clauses[0] if is_in_order or not re.search(SCORE, clauses[0]) else None
         return None
 
-    def _check_commentary(self, spec: GameSpec, ending: Ending) -> None:
+    def _warn_of_ignored_comments(self, spec: GameSpec, ending: Ending) -> None:
         for remark in self.commentary:
             text = plain_text(remark.value[:300])
             options = (pair for pair in read_rules(text).options if pair[0] in OPTIONS)
@@ -218,7 +218,7 @@ class Metadata:
         names = () if self.names else self.likely_names.values()
         return any(name in text for name in names) and words.search(text) is not None
 
-    def _check_counts(self, turns: int) -> None:
+    def _check_setup_and_ply_count(self, turns: int) -> None:
         setup, count = self.by_key.get("setup"), self.by_key.get("plycount")
         if setup and setup.value != "0" and not (self.origin or "position" in self.by_key):
             raise BadInput(setup.message("needs a FEN tag with the position"))

@@ -88,12 +88,12 @@ class Movetext:
                 continue
             comment, glyphs = " ".join(remarks.comments), tuple(remarks.glyphs)
             others = [
-                n for line in remarks.variations for n in line._branch(positions[index], notes)
+                n for line in remarks.variations for n in line._as_branch(positions[index], notes)
             ]
             children = (Node(after, after.history[-1], children, comment, glyphs), *others)
         return children
 
-    def _branch(self, start: Position, notes: list[str]) -> tuple[Node, ...]:
+    def _as_branch(self, start: Position, notes: list[str]) -> tuple[Node, ...]:
         positions = [start]
         try:
             self.play(start, positions)
@@ -177,41 +177,41 @@ class ParsedGame:
         merged = given.merged(self.game)
         name, values = merged.name or DEFAULT_GAME, merged.values
         stated = self.likely[0] if self.likely else {}
-        if stated and (positions := self._legal(GameSpec(name, {**values, **stated}))):
+        if stated and (positions := self._play_if_legal(GameSpec(name, {**values, **stated}))):
             merged.merged(GameSpec(name, stated))  # Refuses a conflict with `given`.
             return positions, ""
         shown = {} if self.origin else GAMES[name].shown_by_turns(self.turns)
         for guessed in (shown, *self.likely[1:]):
             guess = GameSpec(name, {**guessed, **values})
-            if guess.values != values and (positions := self._legal(guess)):
+            if guess.values != values and (positions := self._play_if_legal(guess)):
                 is_surprise = stated or guess.create() != GameSpec(name, values).create()
                 return positions, _write_values(guessed) if is_surprise else ""
         spec = GameSpec(name, {**stated, **shown, **values})
         try:
-            return self._positions(spec), ""
+            return self._play_main_line(spec), ""
         except BadInput as error:
-            raise BadInput(f"{error}{self._advice(spec) if advise else ''}") from None
+            raise BadInput(f"{error}{self._suggest_rules(spec) if advise else ''}") from None
 
-    def _positions(self, spec: GameSpec) -> list[Position]:
-        game = _create(spec.name, tuple(spec.values.items()))
+    def _play_main_line(self, spec: GameSpec) -> list[Position]:
+        game = _cached_game(spec.name, tuple(spec.values.items()))
         positions = [game.read_position(self.origin) if self.origin else game.start()]
         self.moves.play(positions[0], positions)
         return positions
 
-    def _legal(self, spec: GameSpec) -> list[Position] | None:
+    def _play_if_legal(self, spec: GameSpec) -> list[Position] | None:
         try:
-            return self._positions(spec)
+            return self._play_main_line(spec)
         except BadInput:
             return None
 
-    def _advice(self, spec: GameSpec) -> str:
+    def _suggest_rules(self, spec: GameSpec) -> str:
         """Names the nearest rules under which the whole game is legal."""
         assert spec.name is not None
         for changed in (1, 2):
             legal = [
                 other.create().spec
-                for values in _changes(GAMES[spec.name].options, changed)
-                if self._legal(other := GameSpec(spec.name, {**spec.values, **values}))
+                for values in _option_settings(GAMES[spec.name].options, changed)
+                if self._play_if_legal(other := GameSpec(spec.name, {**spec.values, **values}))
             ]
             if legal:
                 return f". The whole game is legal with `game` {' or '.join(legal[:3])}"
@@ -219,7 +219,7 @@ class ParsedGame:
 
 
 @lru_cache(maxsize=256)
-def _create(name: str | None, values: tuple[tuple[str, Any], ...]) -> Game:
+def _cached_game(name: str | None, values: tuple[tuple[str, Any], ...]) -> Game:
     """Creates each variant once, since building its tables is slow and a bulk file repeats it."""
     return GameSpec(name, dict(values)).create()
 
@@ -228,7 +228,7 @@ def _write_values(values: Mapping[str, Any]) -> str:
     return ",".join(f"{key}={value}" for key, value in values.items())
 
 
-def _changes(options: Sequence[Option[Any]], count: int) -> Iterator[dict[str, Any]]:
+def _option_settings(options: Sequence[Option[Any]], count: int) -> Iterator[dict[str, Any]]:
     """Every way to set `count` of the options."""
     for chosen in combinations(options, count):
         for values in product(*map(_values_to_try, chosen)):

@@ -24,8 +24,8 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 def write_pgn(record: Record) -> str:
     """The game with its variations, comments and headers. It ends in a blank line."""
     words = [*_comment(record.root.comment), *_line(record.root), _RESULTS[record.winner]]
-    tags = "".join(f'[{name} "{_string(text)}"]\n' for name, text in _tags(record).items())
-    return f"{tags}\n{_wrapped(words)}\n\n"
+    tags = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in _tags(record).items())
+    return f"{tags}\n{_wrap(words)}\n\n"
 
 
 def _tags(record: Record) -> dict[str, str]:
@@ -64,24 +64,24 @@ def _date_tags(text: str) -> dict[str, str]:
     return {"Date": "????.??.??"} | ({"DateText": text} if text else {})
 
 
-def _string(text: str) -> str:
+def _escape(text: str) -> str:
     return _CONTROL_CHARACTERS.sub(" ", text).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _comment(text: str) -> list[str]:
     """The words of a comment. Braces inside it become brackets, since PGN cannot escape them."""
     words = _CONTROL_CHARACTERS.sub(" ", text).replace("{", "(").replace("}", ")").split()
-    return _enclosed("{", words, "}") if words else []
+    return _bracket("{", words, "}") if words else []
 
 
-def _enclosed(opening: str, words: list[str], closing: str) -> list[str]:
+def _bracket(opening: str, words: list[str], closing: str) -> list[str]:
     words[0] = opening + words[0]
     words[-1] += closing
     return words
 
 
 def _line(parent: Node, played: int | None = None, first: Node | None = None) -> Iterator[str]:
-    """The words of the line that goes on from `parent`, by `first` if it is a variation."""
+    """Yields the words of the line from `parent`, which starts with `first` in a variation."""
     if played is None:
         played = int(parent.position.movers == (Side.BLACK,))
     interrupted = True
@@ -97,11 +97,11 @@ def _line(parent: Node, played: int | None = None, first: Node | None = None) ->
         yield from (f"${glyph}" for glyph in node.glyphs)
         yield from _comment(node.comment)
         for other in others:
-            yield from _enclosed("(", list(_line(parent, played, other)), ")")
+            yield from _bracket("(", list(_line(parent, played, other)), ")")
         parent, played, first, interrupted = node, played + 1, None, bool(node.comment or others)
 
 
-def _wrapped(words: list[str]) -> str:
+def _wrap(words: list[str]) -> str:
     lines = [words[0]]
     for word in words[1:]:
         # Other programs skip a line that starts with %, or end the game at one that starts with [.

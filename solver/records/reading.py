@@ -49,7 +49,7 @@ class GameFile:
 def read_file(name: str, given: GameSpec, expected: Expected = "games") -> GameFile:
     """The games in a file, or on stdin for `-`."""
     if is_database(Path(name)):  # Its newest changes may be in the journal beside it.
-        return _checked(GameFile(_counted(map(parse_study, read_studies(Path(name))))))
+        return _require_games(GameFile(_renumber(map(parse_study, read_studies(Path(name))))))
     return read_games(read_bytes(name), given, expected)
 
 
@@ -67,20 +67,20 @@ def read_games(content: str | bytes, given: GameSpec, expected: Expected = "game
     if start is not None and not _TAG_LINE.search(text, 0, start):  # Under a tag it is a comment.
         file = _read_json(text, start, given)
     elif _TAG_LINE.search(text, 0, 1000):
-        file = GameFile(_counted(read_text_games(text, given)))
+        file = GameFile(_renumber(read_text_games(text, given)))
     elif columns := table_columns(text):
         is_list = expected != "games" and not RECORD_KEYS.intersection(columns)
         file = GameFile(_by_id(list(read_table(text, columns, given))), is_position_list=is_list)
     else:
         file = _read_text(text, given, expected)
-    return _checked(replace(file, notes=(*notes, *file.notes)))
+    return _require_games(replace(file, notes=(*notes, *file.notes)))
 
 
 def count_games(count: int) -> str:
     return counted(count, "game")
 
 
-def _checked(file: GameFile) -> GameFile:
+def _require_games(file: GameFile) -> GameFile:
     if not file.games:
         raise BadInput("; ".join(["it holds no game of Catchup or Complexity", *file.notes]))
     if all(game.fault and not game.turns for game in file.games):
@@ -97,13 +97,13 @@ def _read_text(text: str, given: GameSpec, expected: Expected) -> GameFile:
     fits = bool(sample) and all(game.is_legal(given) for game in sample)
     may_be_list = not (fits and expected == "games") and not has_players_or_results(text)
     if may_be_list or expected == "openings":
-        lines = _counted(read_line_games(text, given, keeps_comments=expected == "games"))
+        lines = _renumber(read_line_games(text, given, keeps_comments=expected == "games"))
         one_game = sample[0] if fits and len(sample) == 1 else None
         if expected == "openings" or _is_list(lines, one_game, given, expected):
             doubt = "each line is taken as a position; if they are one game, add `select` 1"
             is_doubtful = one_game and len(lines) > 1 and expected == "positions"
             return GameFile(lines, (doubt,) if is_doubtful else (), is_position_list=True)
-    return GameFile(_counted(read_text_games(text, given)))
+    return GameFile(_renumber(read_text_games(text, given)))
 
 
 def _is_list(
@@ -125,21 +125,21 @@ def _is_list(
 
 def _read_json(text: str, start: int, given: GameSpec) -> GameFile:
     values = read_values(text, start, _read_download)
-    found = [parsed for value in values for parsed in _read_value(value, given)]
+    found = [parsed for value in values for parsed in _games_in_json(value, given)]
     ours = [parsed for parsed in found if parsed is not _OTHER_GAME]
     skipped = f"skipped {count_games(len(found) - len(ours))} of another kind"
     return GameFile(_by_id(ours), (skipped,) if len(ours) < len(found) else ())
 
 
 def _by_id(games: Sequence[ParsedGame]) -> list[ParsedGame]:
-    """The games by their own ids if each has one."""
+    """The games sorted by their own ids if each has one, and else numbered from 1."""
     ids = {parsed.number for parsed in games}
     if len(ids) == len(games) and 0 not in ids:
         return sorted(games, key=lambda parsed: parsed.number)
-    return _counted(games)
+    return _renumber(games)
 
 
-def _counted(games: Iterable[ParsedGame]) -> list[ParsedGame]:
+def _renumber(games: Iterable[ParsedGame]) -> list[ParsedGame]:
     return [replace(parsed, number=number) for number, parsed in enumerate(games, start=1)]
 
 
@@ -150,10 +150,9 @@ def _read_download(value: dict[str, Any]) -> Any:
     return value
 
 
-def _read_value(
+def _games_in_json(
     value: Any, given: GameSpec, wrappings: int = 0, wrapper: dict[str, Any] | None = None
 ) -> Iterator[ParsedGame]:
-    """Each game in a JSON value."""
     record = fields(value)
     moves = record.get("moves")
     if isinstance(value, ParsedGame):
@@ -169,15 +168,15 @@ def _read_value(
     elif "moves" in record or "header" in record:
         yield abstract_play.read_record(record) or _OTHER_GAME
     elif wrappings < _MAX_WRAPPINGS:
-        for inner in _unwrapped(value):
-            yield from _read_value(inner, given, wrappings + 1, record or wrapper)
+        for inner in _inner_values(value):
+            yield from _games_in_json(inner, given, wrappings + 1, record or wrapper)
 
 
 def _is_list_of_text(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _unwrapped(value: Any) -> Sequence[Any]:
+def _inner_values(value: Any) -> Sequence[Any]:
     """What may be games: a list's items, an object's values, or the JSON in a string."""
     if isinstance(value, str):
         return read_values(value, 0, _read_download) if find_json(value) == 0 else ()

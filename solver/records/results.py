@@ -19,12 +19,12 @@ _BY_THE_RULES = ("normal", "rules", "adjudication")
 def stated_ending(
     results: Sequence[Header], comment: Header | None, names: Mapping[Side, str], notes: list[str]
 ) -> Ending:
-    """Bad input if two of `results` name different winners."""
+    """The ending that the headers and last comment state. Bad input if two headers disagree."""
     ending, source = Ending(), None
     for header in results:
         if key_of(header.key) == "termination" and header.value.lower() in _BY_THE_RULES:
             continue
-        if (said := _read(header, names)) is None:
+        if (said := _read_result_header(header, names)) is None:
             notes.append(header.message("is not understood as a result"))
             continue
         if source and said.winner and ending.winner is not said.winner:
@@ -43,9 +43,9 @@ def stated_ending(
     return ending
 
 
-def _read(header: Header, names: Mapping[Side, str]) -> Ending | None:
+def _read_result_header(header: Header, names: Mapping[Side, str]) -> Ending | None:
     key = key_of(header.key)
-    text = _ASIDE.sub(_if_about_result, header.value)
+    text = _ASIDE.sub(_keep_if_about_result, header.value)
     if side := side_named(text):  # Also a letter, which is no word in a sentence.
         text = text if text in names.values() else side.value
     said = read_ending(text, names, as_value=key in ("result", "winner"))
@@ -56,6 +56,6 @@ def _read(header: Header, names: Mapping[Side, str]) -> Ending | None:
     return said
 
 
-def _if_about_result(remark: re.Match[str]) -> str:
+def _keep_if_about_result(remark: re.Match[str]) -> str:
     words = remark[0][1:-1]
     return f"({words})" if hints_at_result(words) or read_ending(words) else ""

@@ -45,11 +45,11 @@ class Selection:
         chosen = [parsed for parsed in games if self.first <= parsed.number <= self.last]
         if not chosen:
             wanted = self.first if self.first == self.last else f"{self.first} to {self.last}"
-            raise BadInput(f"there is no game {wanted} to choose; {_numbers(games)}")
+            raise BadInput(f"there is no game {wanted} to choose; {_describe_numbers(games)}")
         return chosen
 
 
-def _numbers(games: Sequence[ParsedGame]) -> str:
+def _describe_numbers(games: Sequence[ParsedGame]) -> str:
     numbers = [parsed.number for parsed in games]
     if len(numbers) == 1:
         return f"the only one is {numbers[0]}"

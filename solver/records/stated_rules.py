@@ -100,18 +100,18 @@ def stated_game(
     named = [(header, name) for header in headers if (name := read_rules(header.value).game)]
     for header, name in named:
         with located_at(header):
-            spec = _merged(spec, GameSpec(name)) if header.key else spec
+            spec = _merge(spec, GameSpec(name)) if header.key else spec
     game = spec.name or moves.game or next((name for _, name in named), None)
     spec = GameSpec(game, spec.values)
     for header in headers:
         with located_at(header):
-            for key, text in _options(header, game, len(moves.turns), notes):
+            for key, text in _stated_options(header, game, len(moves.turns), notes):
                 kind = GAMES[game or OPTIONS.get(key, DEFAULT_GAME)]
-                spec = _merged(spec, GameSpec(kind.name, read_options(kind.options, {key: text})))
+                spec = _merge(spec, GameSpec(kind.name, read_options(kind.options, {key: text})))
     return spec
 
 
-def _options(
+def _stated_options(
     header: Header, game: str | None, turns: int, notes: list[str]
 ) -> Iterator[tuple[str, str]]:
     key = key_of(header.key)
@@ -136,7 +136,7 @@ def _options(
             notes.append(header.message(f"has no effect, since {name} is no option of the game"))
 
 
-def _merged(spec: GameSpec, other: GameSpec) -> GameSpec:
+def _merge(spec: GameSpec, other: GameSpec) -> GameSpec:
     if spec.name and other.name != spec.name:
         raise BadInput(f"the game is already given as {spec.name}")
     for key, value in other.values.items():

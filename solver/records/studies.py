@@ -31,18 +31,18 @@ def study_of(record: Record) -> Study:
 
 
 def record_of(study: Study) -> Record:
-    return _parsed(study).replay(GameSpec())
+    return _as_parsed_game(study).replay(GameSpec())
 
 
 def parse_study(data: bytes) -> ParsedGame:
     """The game in a study's JSON. A damaged one has a fault, so that it spoils no other."""
     try:
-        return _parsed(decode_study(data))
+        return _as_parsed_game(decode_study(data))
     except BadInput as error:
         return ParsedGame(fault=str(error))
 
 
-def _parsed(study: Study) -> ParsedGame:
+def _as_parsed_game(study: Study) -> ParsedGame:
     moves, result = Movetext.of_tree(study.nodes), study.result
     holds = result and result.moves == " ".join(moves.turns)
     headers = study.headers

@@ -17,12 +17,12 @@ from .parsed import ParsedGame, at_line
 from .text.splitting import read_cell
 
 _MAX_ABOVE_HEADER = 20_000  # Characters.
-_CONTENT = ("moves", "position", "fen", "opening")
+_MOVE_COLUMNS = ("moves", "position", "fen", "opening")
 _GAME_COLUMNS = {"game", "game_id", "winner"}
 _ABOUT_A_GAME = {*RECORD_KEYS, "date", "event", "size", "rules", "variant"}
 _REST_OF_TURN = re.compile(r"[a-m][0-9]{1,2}\b", re.IGNORECASE)
-_LABELS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
-_LABELS |= {"pair_id", "white_score", "move_scores", "move_nodes", "move_seconds"}
+_IGNORED_KEYS = {"", "#", "no", "nr", "number", "id", "game_id", "name", "turns", "description"}
+_IGNORED_KEYS |= {"pair_id", "white_score", "move_scores", "move_nodes", "move_seconds"}
 _DECIMAL_ZEROS = re.compile(r"(?<=\A[0-9])[.,]0+\Z")  # As in a size of 6.0.
 _OPENING = re.compile(
     r"(?:1[.)] ?)?(?:[a-z][0-9]+|\w\w@1/\w\w@1)(?: \S.*)?|start.*|[^@ ]+/.*", re.IGNORECASE
@@ -35,7 +35,7 @@ def table_columns(text: str) -> list[str] | None:
     """The columns if `text` is such a table. The one that holds the games comes first."""
     for line in text[:_MAX_ABOVE_HEADER].lower().split("\n"):
         names = [re.sub(r"[ -]", "_", cell.strip(' "')) for cell in re.split("[,;\t|]", line)]
-        content = next((name for name in _CONTENT if name in names), None)
+        content = next((name for name in _MOVE_COLUMNS if name in names), None)
         others = [name for name in names if name and name != content]
         if content and others and all(re.fullmatch(r"[^/@]{1,40}", name) for name in others):
             columns = [content, *sorted(others, key=lambda name: name not in _GAME_COLUMNS)]
@@ -49,7 +49,7 @@ def _starts_with_games(text: str, columns: list[str]) -> bool:
     if columns[0] in ("position", "fen") or _ABOUT_A_GAME.intersection(map(key_of, columns)):
         return True
     try:
-        cells = [row[columns[0]] or "" for _, row in islice(_rows(text, columns), 2)]
+        cells = [row[columns[0]] or "" for _, row in islice(_game_rows(text, columns), 2)]
     except BadInput:
         return False
     are_openings = all(_OPENING.fullmatch(cell) for cell in cells)
@@ -58,7 +58,7 @@ def _starts_with_games(text: str, columns: list[str]) -> bool:
 
 def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[ParsedGame]:
     lines = text.split("\n")
-    for number, row in _rows(text, columns):
+    for number, row in _game_rows(text, columns):
         parsed = read_row(row, given, number)
         content, following, *_ = [*row.values(), ""][list(row).index(columns[0]) :]
         is_unquoted = f"{content},{following}".replace(" ", "") in lines[number - 1].replace(
@@ -70,11 +70,11 @@ def read_table(text: str, columns: list[str], given: GameSpec) -> Iterator[Parse
         yield replace(parsed, line=number)
 
 
-def _rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
+def _game_rows(text: str, columns: list[str]) -> Iterator[tuple[int, dict[str, str | None]]]:
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     for number, row in read_csv(lines, columns[:2]):
         has_id = (row.get("game_id") or "")[:1].isdecimal()
-        cells = "".join(row.get(column) or "" for column in _CONTENT)
+        cells = "".join(row.get(column) or "" for column in _MOVE_COLUMNS)
         has_players = cells and row.get("white") and row.get("black")
         if has_id or has_players or _MOVE_OR_POSITION.search(cells):  # Not a row like a total.
             yield number, row
@@ -89,11 +89,11 @@ def read_row(cells: Mapping[str, object], given: GameSpec, line: int = 0) -> Par
     }
     if parsed := games_csv.read_parsed_row(row):
         return parsed
-    content = next((name for name in _CONTENT if name in row), "moves")
+    content = next((name for name in _MOVE_COLUMNS if name in row), "moves")
     headers = [
         Header(column, _DECIMAL_ZEROS.sub("", cell), f"{column}: {cell}", line)
         for column, cell in row.items()
-        if cell and column != content and column not in _LABELS
+        if cell and column != content and column not in _IGNORED_KEYS
     ]
     parsed = read_cell(row.get(content) or "", headers, line, given)
     game_id = (row.get("game_id") or "")[:15]

@@ -36,7 +36,7 @@ def fit(
         return matrix
 
     # Games fix only differences. This term holds each group's average at 0, and nothing else.
-    centring = np.pad(_linked(engines, size - 1), (0, 1))
+    centring = np.pad(_are_connected(engines, size - 1), (0, 1))
     values = np.zeros(size)
     for _ in range(_MAX_STEPS):
         expected = (1 + np.tanh(values[places] @ _SIGNS.T / 2)) / 2
@@ -53,7 +53,7 @@ def fit(
     return values.tolist(), np.sqrt(variances.clip(0)).tolist()
 
 
-def _linked(engines: Sequence[tuple[int, int]], count: int) -> NDArray[np.bool_]:
+def _are_connected(engines: Sequence[tuple[int, int]], count: int) -> NDArray[np.bool_]:
     """For each two engines, whether a chain of games joins them."""
     group = np.arange(count)
     for first, second in set(engines):

@@ -81,7 +81,7 @@ def match_figures(counts: Sequence[float]) -> MatchFigures:
 
 
 def share_estimate(share: float, count: float) -> Estimate:
-    """Wilson's interval, which stays honest at 0 and 1."""
+    """A share of `count` results with Wilson's interval, which stays honest at 0 and 1."""
     pull = Z_95**2 / count
     centre = (share + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -39,6 +39,7 @@ class SampleEstimate(Estimate):
         return above - (-gap.value > widening * (gap.high - gap.value))
 
     def as_share(self) -> SampleEstimate:
+        """The estimate with its interval clipped to the range from 0 to 1."""
         return replace(self, low=max(self.low, 0.0), high=min(self.high, 1.0))
 
     def __neg__(self) -> SampleEstimate:
@@ -60,11 +61,12 @@ NO_DATA = SampleEstimate(math.nan, -math.inf, math.inf, 0)
 
 
 def exact(value: float) -> SampleEstimate:
+    """An estimate of a value that is known for certain, so its interval is a point."""
     return SampleEstimate(value, value, value, 1, proven=True)
 
 
 def share(outcomes: Iterable[float], distinct: int | None = None) -> SampleEstimate:
-    """Wilson's interval, for results from 0 to 1. Those in between, like draws, narrow it."""
+    """The mean of results from 0 to 1, with Wilson's interval. Draws and the like narrow it."""
     sample = list(outcomes)
     if not sample:
         return NO_DATA.as_share()
@@ -93,7 +95,7 @@ def share_of_groups(groups: Iterable[tuple[float, int]], distinct: int) -> Sampl
 
 
 def mean(values: Iterable[float], distinct: int | None = None) -> SampleEstimate:
-    """Student's interval."""
+    """The mean of the values, with Student's interval."""
     return mean_per_turn(([value] for value in values), distinct)
 
 
@@ -139,6 +141,7 @@ def share_of_variance(
 
 
 def share_of_turns(games: Iterable[Iterable[float]], distinct: int | None = None) -> SampleEstimate:
+    """The mean over all turns of a figure from 0 to 1, with the game as the sample's unit."""
     found = mean_per_turn(games, distinct)
     if found.value in (0, 1):  # No variance was seen, which does not make the interval a point.
         return share([found.value], found.n)

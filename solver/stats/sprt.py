@@ -17,7 +17,7 @@ from .match import ELO_PER_DEVIATION, games_per_count, moments, outcomes, score_
 MODELS = ("normalized", "logistic")
 _MAX_ELO = 1000
 _MIN_GAP = 0.01
-_UNSEEN = 1e-3  # The count of a result that has not occurred, which keeps it possible.
+_UNSEEN_COUNT = 1e-3  # The count of a result that has not occurred, which keeps it possible.
 _MODEST_LEAD = 0.25
 _MAX_STEPS = 100
 
@@ -45,17 +45,19 @@ class Sprt:
 
     @property
     def lower(self) -> float:
+        """The log-likelihood ratio at which H0 is accepted."""
         return math.log(self.beta / (1 - self.alpha))
 
     @property
     def upper(self) -> float:
+        """The log-likelihood ratio at which H1 is accepted."""
         return math.log((1 - self.beta) / self.alpha)
 
     def llr(self, counts: Sequence[float]) -> float:
         """The log-likelihood ratio of games or pairs counted by score, lowest first."""
         if not any(counts):
             return 0.0
-        counts = [count or _UNSEEN for count in counts]
+        counts = [count or _UNSEEN_COUNT for count in counts]
         total = sum(counts)
         seen = [count / total for count in counts]
         fit = _fit_normalized if self.model == "normalized" else _fit_logistic
@@ -97,11 +99,11 @@ class SprtProgress:
 
     @property
     def ended(self) -> bool:
-        """Later games then change nothing."""
+        """Whether the test has decided or given up. Later games then change nothing."""
         return self.accepted is not None or self.gave_up
 
     def add(self, game_id: int, white_score: float, key: Hashable = None) -> None:
-        """Games with equal keys are the same game. One without a key is always new."""
+        """Takes a game's result. Equal keys mean the same game, and one without a key is new."""
         self._waiting[game_id] = white_score, key
         while not self.ended:
             first, second = 2 * self.pairs + 1, 2 * self.pairs + 2
@@ -133,24 +135,24 @@ def _fit_normalized(seen: list[float], elo: float) -> list[float]:
         return _fit_normalized(seen[::-1], -elo)[::-1]
     lead = elo / ELO_PER_DEVIATION * math.sqrt(games_per_count(seen))
     if lead < _MODEST_LEAD:
-        return _refine(seen, lead, [1 / len(seen)] * len(seen))
+        return _refine_fit(seen, lead, [1 / len(seen)] * len(seen))
     # A large lead has a local best around each winning result.
     scores = outcomes(seen)
     starts = [[float(score == peak) + 1e-6 for score in scores] for peak in scores if peak > 0.5]
-    fits = [_refine(seen, lead, start) for start in starts]
+    fits = [_refine_fit(seen, lead, start) for start in starts]
     return max(fits, key=lambda fit: sum(map(mul, seen, map(math.log, fit))))
 
 
-def _refine(seen: list[float], lead: float, fit: list[float]) -> list[float]:
+def _refine_fit(seen: list[float], lead: float, fit: list[float]) -> list[float]:
     """Makes the condition linear around the last fit and solves that, until nothing changes."""
     for _ in range(_MAX_STEPS):
-        previous, fit = fit, _closest_with_zero_mean(seen, _linear_terms(fit, lead))
+        previous, fit = fit, _closest_with_zero_mean(seen, _linearize_condition(fit, lead))
         if math.dist(previous, fit) < 1e-9:
             break
     return fit
 
 
-def _linear_terms(fit: list[float], lead: float) -> list[float]:
+def _linearize_condition(fit: list[float], lead: float) -> list[float]:
     mean, variance = moments(fit)
     slope = lead / (2 * math.sqrt(variance))
     return [score - 0.5 - slope * (variance + (score - mean) ** 2) for score in outcomes(fit)]

@@ -57,7 +57,7 @@ class Archive:
             raise BadInput(f"no game is {only.spec}; there is {' and '.join(sorted(specs))}")
         self.variants = [only] if only else [game_of_spec(spec) for spec in sorted(specs)]
 
-    def _unordered(self) -> Iterator[GameRow]:
+    def _games_in_file_order(self) -> Iterator[GameRow]:
         records = store.stored_games(self.path, self._schedule, lambda _: None)
         return (record for record in records if record.game_id in self._ids)
 
@@ -65,7 +65,7 @@ class Archive:
         """The games in order of id. Only those that the file has too early are held in memory."""
         due = sorted(self._ids, reverse=True)
         early = {}
-        for record in self._unordered():
+        for record in self._games_in_file_order():
             early[record.game_id] = record
             while due and due[-1] in early:
                 yield early.pop(due.pop())
@@ -84,13 +84,13 @@ class Archive:
         return _FROM_TALLIES[name](self.tallies())
 
     def tallies(self) -> list[Tally]:
-        return Tallies(self._unordered()).in_order()
+        return Tallies(self._games_in_file_order()).in_order()
 
     def test(self) -> SprtProgress | None:
         """Where its SPRT stands, if it has one."""
         if self._settings is None or (test := self._settings.new_test()) is None:
             return None
-        for record in self._unordered():
+        for record in self._games_in_file_order():
             test.add(record.game_id, record.winner.score, repeat_key(record))
         return test
 
@@ -102,7 +102,7 @@ def write_csv(table: Table, stream: TextIO) -> None:
 
 
 def write_json(table: Table, stream: TextIO) -> None:
-    """A list, with one row's object on each line."""
+    """Writes the table as a JSON list, with one row's object on each line."""
     stream.write("[")
     for index, row in enumerate(table.rows):
         stream.write(f",\n{json.dumps(row)}" if index else json.dumps(row))

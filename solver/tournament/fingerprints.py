@@ -28,7 +28,7 @@ def file_digests(paths: Iterable[str]) -> Fingerprint:
 
 
 def own_fingerprint(spec: EngineSpec, game: Game) -> Fingerprint:
-    """One of our engines is its game's package, with its builds and models, and the files named."""
+    """Digests of a built-in engine: its game's package, and the files that its spec names."""
     package = Path(inspect.getfile(type(game))).parent
     parts = sorted(
         path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts
@@ -52,6 +52,7 @@ def _digest(paths: Iterable[Path]) -> str:
 
 
 def changes(stored: Mapping[str, Fingerprint], current: Mapping[str, Fingerprint]) -> list[str]:
+    """The parts of engines that differ from the stored ones, each as `engine (part)`."""
     return [
         f"{name} ({part})"
         for name, parts in stored.items()

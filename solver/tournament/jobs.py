@@ -51,6 +51,7 @@ class _EngineJob:
         self._activity = "start"
 
     def _create(self, slot: _Slot) -> Player:
+        """Creates the slot's engine, as a player with its limits."""
         entrant, control = slot.entrant, self._settings.control
         spec = entrant.read_spec(slot.game)
         if not self._settings.uses_books:
@@ -63,10 +64,10 @@ class _EngineJob:
         if isinstance(engine, SupervisedEngine):
             engine.patience = Patience(player.margin, control.timeout)
         if isinstance(engine, UgiEngine) and self._log_path:
-            engine.log = partial(self._log, entrant.name + " #2" * slot.second)
+            engine.log = partial(self._log_lines, entrant.name + " #2" * slot.second)
         return player
 
-    def _log(self, name: str, direction: str, lines: Sequence[str]) -> None:
+    def _log_lines(self, name: str, direction: str, lines: Sequence[str]) -> None:
         if not lines or not self._log_path:
             return
         prefix = f"{datetime.now():%H:%M:%S.%f} [{self._activity}] {name} {direction} "
@@ -89,7 +90,7 @@ class CheckJob(_EngineJob):
             engine = self._create(_Slot(game, entrant)).engine
             try:
                 with located(entrant.name):
-                    fingerprint |= self._try(engine, entrant, game)
+                    fingerprint |= self._start_and_fingerprint(engine, entrant, game)
             except EngineFault as fault:
                 raise Failure(f"the engine {entrant.name} cannot start: {fault}") from None
             finally:
@@ -98,7 +99,7 @@ class CheckJob(_EngineJob):
                 warnings = [f"{entrant.name}: {warning}" for warning in engine.warnings()]
         return EngineCheck(entrant.name, fingerprint, warnings)
 
-    def _try(self, engine: Engine, entrant: Entrant, game: Game) -> Fingerprint:
+    def _start_and_fingerprint(self, engine: Engine, entrant: Entrant, game: Game) -> Fingerprint:
         if not isinstance(engine, SupervisedEngine):
             engine.new_game(0)
             return own_fingerprint(entrant.read_spec(game), game)
@@ -150,13 +151,13 @@ class GameJob(_EngineJob):
         for side, slot in slots.items():
             players[side] = self._players.pop(slot) if slot in self._players else self._create(slot)
             self._players[slot] = players[side]
-        opening = self._opening(fixture, players[Side.WHITE].engine)
+        opening = self._choose_opening(fixture, players[Side.WHITE].engine)
         played = play_game(opening, players, fixture.seed, self._halt, self._stopwatch.read)
         for fault in played.faults:
             self._players.pop(slots[fault.side]).engine.close()
         return game_result(fixture, played)
 
-    def _opening(self, fixture: Fixture, engine: Engine) -> Position:
+    def _choose_opening(self, fixture: Fixture, engine: Engine) -> Position:
         settings, game = self._settings, fixture.game
         # A search by another release might choose another opening than the pair began with.
         if (partner := self._partners.get(fixture.game_id)) and self._schedule.is_balanced(game):
@@ -174,7 +175,7 @@ class GameJob(_EngineJob):
         return self._schedule.opening(fixture)
 
     def _close_all_but(self, needed: list[_Slot]) -> None:
-        """Ours start at once and hold much memory. A program may be slow to start, so some stay."""
+        """Closes the other engines to free memory. A few programs stay, being slow to start."""
         idle = [slot for slot in self._players if slot not in needed]
         programs = [s for s in idle if isinstance(self._players[s].engine, SupervisedEngine)]
         for slot in idle:

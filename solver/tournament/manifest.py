@@ -103,27 +103,27 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
 
 def stored_manifest(folder: Path) -> Manifest:
     with TOURNAMENT.reading(folder, _Stored) as stored:
-        settings = _settings(stored.settings, stored.seed)
+        settings = _restore_settings(stored.settings, stored.seed)
     return Manifest(settings, stored.fingerprints, stored.directory, stored.started)
 
 
-def _settings(stored: _StoredSettings, seed: int) -> Settings:
-    def in_range(key: str, reader: Any) -> Any:
+def _restore_settings(stored: _StoredSettings, seed: int) -> Settings:
+    def read_field(key: str, reader: Any) -> Any:
         with located(key):
             return None if (value := getattr(stored, key)) is None else reader.read(str(value))
 
     control = TimeControl(
-        in_range("time", Duration()),
-        in_range("nodes", NODE_COUNT),
-        in_range("clock", Clock),
-        in_range("margin", Duration(allow_zero=True)),
-        in_range("timeout", Duration()) or DEFAULT_TIMEOUT,
+        read_field("time", Duration()),
+        read_field("nodes", NODE_COUNT),
+        read_field("clock", Clock),
+        read_field("margin", Duration(allow_zero=True)),
+        read_field("timeout", Duration()) or DEFAULT_TIMEOUT,
     )
     return Settings(
         tuple(Entrant(each.name, each.spec) for each in stored.engines),
         tuple(map(read_game, stored.variants)),
         SEED.read(str(seed)),
-        in_range("games", GAME_COUNT),
+        read_field("games", GAME_COUNT),
         control,
         stored.openings,
         stored.gauntlet,

@@ -36,7 +36,7 @@ class Openings:
     @cached_property
     def origins(self) -> tuple[str, ...]:
         """The position that each line starts from, or nothing for the game's start."""
-        return tuple(_split(line)[0] for line in self.lines)
+        return tuple(_split_origin_and_moves(line)[0] for line in self.lines)
 
 
 def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
@@ -58,7 +58,7 @@ def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings
 
 
 def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
-    """The same, from the text of a file."""
+    """The openings in the text of a file, and the games that they are played in."""
     games = []
     for given in specs:
         spec, parts = given, []
@@ -75,7 +75,7 @@ def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, 
         openings = []
         for place, origin, moves in parts:
             with located(place):
-                openings.append(write_opening(_play(games[-1], origin, moves)))
+                openings.append(write_opening(_play_opening(games[-1], origin, moves)))
     return Openings(lines=tuple(openings)), tuple(games)
 
 
@@ -93,16 +93,16 @@ def listed_opening(game: Game, openings: Openings, round_index: int) -> Position
 
 
 def opening_position(game: Game, line: str) -> Position:
-    return _play(game, *_split(line))
+    return _play_opening(game, *_split_origin_and_moves(line))
 
 
-def _split(line: str) -> tuple[str, str]:
+def _split_origin_and_moves(line: str) -> tuple[str, str]:
     """A line's position and its moves. Either may be empty."""
     origin, moves = split_position(line)
     return origin or "", moves.strip()
 
 
-def _play(game: Game, origin: str, moves: str) -> Position:
+def _play_opening(game: Game, origin: str, moves: str) -> Position:
     position = play_moves(game.read_position(origin) if origin else game.start(), moves)
     if not position.movers:
         raise BadInput("the game is over at the end of this opening")

@@ -22,25 +22,25 @@ def as_text(
 ) -> str:
     blocks: list[list[str]] = []
     if len(tallies) > 1 and not any(tally.ratings for tally in tallies):
-        blocks.append(_comparison(tallies))
+        blocks.append(_variants_table(tallies))
     for tally in tallies:
         title = f"{tally.game.title}: {counted(tally.games, 'game')}"
         if not tally.ratings:
             title += f" of {printable(next(iter(tally.engines)))} against itself"
-        blocks.append([paint(title, Style.BOLD, colour), *_repeats(tally)])
+        blocks.append([paint(title, Style.BOLD, colour), *_repeats_note(tally)])
         if tally.ratings:
-            blocks.append(_standings(tally))
+            blocks.append(_standings_table(tally))
             is_match = len(tally.engines) == 2
-            blocks.append(_match(tally) if is_match else _crosstable(tally, pairings_hint))
-        blocks.append(_balance(tally))
+            blocks.append(_match_lines(tally) if is_match else _crosstable(tally, pairings_hint))
+        blocks.append(_balance_table(tally))
     if test:
-        blocks.append(_verdict(test, sum(tally.games for tally in tallies)))
+        blocks.append(_sprt_lines(test, sum(tally.games for tally in tallies)))
     if tallies:
         blocks.append(["Ranges and ± are 95% intervals."])
     return "\n\n".join("\n".join(block) for block in blocks if block) or "No game has finished."
 
 
-def _repeats(tally: Tally) -> list[str]:
+def _repeats_note(tally: Tally) -> list[str]:
     if not tally.repeats:
         return []
     return [
@@ -49,24 +49,25 @@ def _repeats(tally: Tally) -> list[str]:
     ]
 
 
-def _share(estimate: Estimate) -> str:
+def _format_share(estimate: Estimate) -> str:
     return f"{estimate.value:.1%} ({estimate.low:.1%} to {estimate.high:.1%})"
 
 
 def _elo(estimate: Estimate) -> str:
+    """An Elo estimate as text, like `+12.3 ± 4.5`."""
     return f"{signed(estimate.value)} ± {estimate.margin:.1f}"
 
 
-def _comparison(tallies: Sequence[Tally]) -> list[str]:
+def _variants_table(tallies: Sequence[Tally]) -> list[str]:
     rows = [("Variant", "Decisive", "Turns", "White's score", "Distinct games")]
     for tally in tallies:
-        decisive, score = _share(tally.decisive_share()), _share(tally.white_score())
+        decisive, score = _format_share(tally.decisive_share()), _format_share(tally.white_score())
         distinct = f"{tally.distinct_games:,} of {tally.games:,}"
         rows.append((tally.game.spec, decisive, f"{tally.length().value:.1f}", score, distinct))
     return table(rows, "<>>>>")
 
 
-def _standings(tally: Tally) -> list[str]:
+def _standings_table(tally: Tally) -> list[str]:
     rows = [("#", "Engine", "Elo", "±", "Games", "Wins", "Draws", "Losses", "Score", "Forfeits")]
     for row in standings(tally):
         games, wins, draws, losses = (
@@ -94,7 +95,7 @@ def _crosstable(tally: Tally, pairings_hint: str) -> list[str]:
     return table(rows, "><" + ">" * len(names))
 
 
-def _match(tally: Tally) -> list[str]:
+def _match_lines(tally: Tally) -> list[str]:
     (first, second), pairs = next(iter(tally.pairings.items()))
     figures = pairing_figures(tally, first, second)
     rows = [
@@ -106,18 +107,18 @@ def _match(tally: Tally) -> list[str]:
     return [printable(f"{first} against {second}"), *table(rows, "<<", indent="  ")]
 
 
-def _balance(tally: Tally) -> list[str]:
+def _balance_table(tally: Tally) -> list[str]:
     white, length = tally.white, tally.length()
     causes = ", ".join(f"{cause} {count:,}" for cause, count in sorted(tally.draw_causes.items()))
     span = f"from {min(tally.lengths)} to {max(tally.lengths)}"
     turns = f"{length.value:.1f} ± {length.margin:.1f} turns, {span}"
     rows = [
-        ("Decisive games", _share(tally.decisive_share())),
+        ("Decisive games", _format_share(tally.decisive_share())),
         ("Draws", f"{white.draws:,}" + (causes and f" ({causes})")),
         ("Length", turns if tally.distinct_games > 1 else f"{length.value:.0f} turns, in one game"),
         (
             "White's score",
-            f"{_share(tally.white_score())}: {white.wins:,} won, {white.losses:,} lost",
+            f"{_format_share(tally.white_score())}: {white.wins:,} won, {white.losses:,} lost",
         ),
     ]
     if tally.lines:
@@ -130,7 +131,7 @@ def _balance(tally: Tally) -> list[str]:
     return table(rows, "<<")
 
 
-def _verdict(test: SprtProgress, games: int) -> list[str]:
+def _sprt_lines(test: SprtProgress, games: int) -> list[str]:
     sprt = test.sprt
     state = f"{test.accepted} accepted" if test.accepted else "undecided"
     lines = [

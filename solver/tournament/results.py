@@ -40,13 +40,13 @@ def game_result(fixture: Fixture, played: PlayedGame) -> Result:
         round(played.seconds[Side.BLACK], 4),
         fixture.pair_id,
         len(opening),
-        per_move(lambda choice: _figure(choice.analysis.score, ".3f")),
-        per_move(lambda choice: _figure(choice.analysis.nodes, "")),
-        per_move(lambda choice: _figure(choice.seconds, ".4f")),
+        per_move(lambda choice: _format_or_unknown(choice.analysis.score, ".3f")),
+        per_move(lambda choice: _format_or_unknown(choice.analysis.nodes, "")),
+        per_move(lambda choice: _format_or_unknown(choice.seconds, ".4f")),
         played.position.origin or "",
     )
     return Result(record, played.faults)
 
 
-def _figure(value: float | None, form: str) -> str:
+def _format_or_unknown(value: float | None, form: str) -> str:
     return UNKNOWN if value is None else format(value, form)

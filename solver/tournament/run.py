@@ -41,6 +41,7 @@ class Observer:
         pass
 
     def played(self, record: GameRow, test: SprtProgress | None) -> None:
+        """Called after each game is recorded, with the state of any SPRT."""
         pass
 
 
@@ -98,9 +99,9 @@ def resume_tournament(
             searches_openings=stored.searches_openings,
             uses_books=stored.uses_books,
         )
-        _check_continues(stored, settings, folder)
+        _check_resumable(stored, settings, folder)
         run = _Run(settings, pool, log, observer or Observer())
-        run.load(folder)
+        run.load_stored_games(folder)
         fingerprints = run.check_engines()
         if changed := changes(manifest.fingerprints, fingerprints):
             if not force:
@@ -114,7 +115,7 @@ def resume_tournament(
         return run.play(folder)
 
 
-def _check_continues(stored: Settings, settings: Settings, folder: Path) -> None:
+def _check_resumable(stored: Settings, settings: Settings, folder: Path) -> None:
     before, now = ({"seed": each.seed, **stored_settings(each)} for each in (stored, settings))
     if others := [key for key in now if key != "games" and now[key] != before[key]]:
         raise BadInput(f"the tournament in {folder} differs in its {' and '.join(others)}")
@@ -150,13 +151,13 @@ class _Run:
                 self._observer.warn(warning)
         return {check.name: check.fingerprint for check in found}
 
-    def load(self, folder: Path) -> None:
+    def load_stored_games(self, folder: Path) -> None:
         def on_torn(message: str) -> None:
             self._torn = True
             self._observer.warn(message)
 
         for record in store.stored_games(folder / store.GAMES_FILE, self.schedule, on_torn):
-            self._count(record)
+            self._count_game(record)
 
     def play(self, folder: Path) -> Outcome:
         path, warn = folder / store.GAMES_FILE, self._observer.warn
@@ -182,12 +183,12 @@ class _Run:
         job = GameJob(self._settings, self._log, self._partners_due)
         with (
             closing(store.GameLog(folder / store.GAMES_FILE, self.schedule.columns)) as log,
-            closing(self._pool.map(job, self._missing())) as results,
+            closing(self._pool.map(job, self._missing_game_ids())) as results,
         ):
             for played in results:
                 if self._is_wanted(played.record.game_id):
                     log.append(played.record)
-                    self._count(played.record)
+                    self._count_game(played.record)
                     self._report_faults(played, folder / store.FAULTS_FILE)
                     self._observer.played(played.record, self._test)
                 if self._test_ended and not self._partners_due:
@@ -198,10 +199,10 @@ class _Run:
         return self._test is not None and self._test.ended
 
     def _is_wanted(self, game_id: int) -> bool:
-        """Once the SPRT has ended, only games that complete a recorded pair are."""
+        """Whether the game is still needed. After the SPRT, only one that completes a pair is."""
         return game_id in self._partners_due if self._test_ended else game_id not in self._done
 
-    def _missing(self) -> Iterator[int]:
+    def _missing_game_ids(self) -> Iterator[int]:
         total = self.schedule.total
         for game_id in count(1) if total is None else range(1, total + 1):
             if self._test_ended and game_id > max(self._partners_due, default=0):
@@ -209,7 +210,7 @@ class _Run:
             if self._is_wanted(game_id):
                 yield game_id
 
-    def _count(self, record: GameRow) -> None:
+    def _count_game(self, record: GameRow) -> None:
         self._tallies.add(record)
         self._done.add(record.game_id)
         self._partners_due.pop(record.game_id, None)

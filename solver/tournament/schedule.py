@@ -21,6 +21,8 @@ _STRIDE = 61_803_398_873  # Coprime to that, so no two games of a tournament sha
 
 
 class Fixture(NamedTuple):
+    """One scheduled game: its place in the tournament, its rules, players and seed."""
+
     game_id: int
     pair_id: int
     round_index: int
@@ -42,7 +44,7 @@ class Schedule:
             pairings = list(combinations(settings.entrants, 2))
         self._round = [(game, *pairing) for game in settings.variants for pairing in pairings]
         self._first_seed = derive_seed(settings.seed)
-        self._random_turns = {game: self._turns_for(game) for game in settings.variants}
+        self._random_turns = {game: self._random_turns_for(game) for game in settings.variants}
 
     @property
     def total(self) -> int | None:
@@ -81,6 +83,7 @@ class Schedule:
         return plausible_opening(fixture.game, derive_seed(seed, fixture.game_id))
 
     def is_balanced(self, game: Game) -> bool:
+        """Whether this game's openings are ones that a search finds level."""
         settings = self._settings
         return self.is_searched(game) and (settings.openings.balanced or not settings.self_play)
 
@@ -97,7 +100,7 @@ class Schedule:
                 for seed in range(10):
                     random_opening(game, turns, seed)
 
-    def _turns_for(self, game: Game) -> int:
+    def _random_turns_for(self, game: Game) -> int:
         openings = self._settings.openings
         if openings.random_turns is not None:
             return openings.random_turns

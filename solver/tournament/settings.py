@@ -46,7 +46,7 @@ def name_entrants(specs: Sequence[str], game: Game) -> tuple[Entrant, ...]:
 
 
 def named_apart(entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
-    """A name that is taken gets a number."""
+    """The entrants with unique names: one that is already taken gets a number."""
     wanted = [entrant.name.strip() for entrant in entrants]
     named: dict[str, Entrant] = {}
     for base, entrant in zip(wanted, entrants, strict=True):
@@ -78,6 +78,7 @@ class TimeControl:
         return spec.limit(Limit(self.time, self.nodes, clocks=clocks), DEFAULT_TIME)
 
     def margin_under(self, limit: Limit) -> float:
+        """The seconds by which an engine with this limit may overrun before it forfeits."""
         if self.margin is not None:
             return self.margin
         return _TURN_MARGIN if limit.clocks is None else _CLOCK_MARGIN

@@ -69,10 +69,10 @@ def stored_games(path: Path, schedule: Schedule | None, warn: Warn) -> Iterator[
 
     with located(str(path)):
         for record in read_games(read_lines(path, lambda text: warn(f"{path}: {text}")), on_torn):
-            yield record if schedule is None else _as_scheduled(record, schedule)
+            yield record if schedule is None else _restore_from_schedule(record, schedule)
 
 
-def _as_scheduled(record: GameRow, schedule: Schedule) -> GameRow:
+def _restore_from_schedule(record: GameRow, schedule: Schedule) -> GameRow:
     """The record, with what a spreadsheet may have rounded or rewritten put back."""
     fixture = schedule.fixture(record.game_id)
     if record.game != fixture.game.spec:

@@ -27,15 +27,17 @@ class Table:
 
 
 def _table(columns: Sequence[str], rows: Iterable[Row]) -> Table:
+    """A table whose rows get None for the columns that they lack."""
     blank = dict.fromkeys(columns)
     return Table(columns, (blank | row for row in rows))
 
 
 def _bounded(name: str) -> list[str]:
+    """The columns of a figure: its name, and that with `_low` and `_high`."""
     return [name, f"{name}_low", f"{name}_high"]
 
 
-def _interval(name: str, estimate: Estimate, digits: int) -> Row:
+def _interval_cells(name: str, estimate: Estimate, digits: int) -> Row:
     values = (estimate.value, estimate.low, estimate.high)
     return dict(zip(_bounded(name), (round(value, digits) + 0.0 for value in values), strict=True))
 
@@ -59,7 +61,7 @@ def standings(tally: Tally) -> list[Row]:
             "games": results.games,
             **{name: getattr(results, name) for name in ("wins", "draws", "losses", "forfeits")},
             "score": round(results.score or 0.0, 6),
-            **_interval("elo", elo.get(name, Estimate(0.0, 0.0, 0.0)), 2),
+            **_interval_cells("elo", elo.get(name, Estimate(0.0, 0.0, 0.0)), 2),
             "game": tally.game.spec,
             "distinct_games": results.distinct_games,
         }
@@ -89,8 +91,8 @@ def pairings_table(tallies: Sequence[Tally]) -> Table:
                 "games": results.games,
                 **{name: getattr(results, name) for name in ("wins", "draws", "losses")},
                 "score": round(results.score or 0.0, 6),
-                **_interval("elo", figures.elo, 2),
-                **_interval("normalized_elo", figures.normalized_elo, 2),
+                **_interval_cells("elo", figures.elo, 2),
+                **_interval_cells("normalized_elo", figures.normalized_elo, 2),
                 "los": round(figures.los, 4),
                 **dict(zip(_PAIR_COLUMNS, pairs, strict=True)),
                 "game": tally.game.spec,
@@ -113,10 +115,10 @@ def summary_table(tallies: Sequence[Tally]) -> Table:
             "white_wins": tally.white.wins,
             "draws": tally.white.draws,
             "black_wins": tally.white.losses,
-            **_interval("white_score", tally.white_score(), 6),
-            **_interval("decisive", tally.decisive_share(), 6),
-            **_interval("turns", tally.length(), 3),
-            **(_interval("white_elo", tally.ratings.advantage, 2) if tally.ratings else {}),
+            **_interval_cells("white_score", tally.white_score(), 6),
+            **_interval_cells("decisive", tally.decisive_share(), 6),
+            **_interval_cells("turns", tally.length(), 3),
+            **(_interval_cells("white_elo", tally.ratings.advantage, 2) if tally.ratings else {}),
             "forfeits": tally.forfeits.total(),
             "repeats": tally.repeats,
             "distinct_games": tally.distinct_games,

@@ -32,12 +32,14 @@ def opening_line(record: GameRow, chosen_turns: int = 0) -> tuple[str, ...]:
 
 
 def repeat_key(record: GameRow) -> int | None:
-    """Equal for games that repeat each other. A forfeit is a new fault each time, and has none."""
+    """A key that repeated games share. None for a forfeit, which is a new fault each time."""
     return record.fingerprint if record.reason is Reason.RULES else None
 
 
 @dataclass
 class Results:
+    """Wins, draws and losses from one point of view: White's, or an engine's."""
+
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -58,7 +60,7 @@ class Results:
 
     @property
     def weight(self) -> float:
-        """How much evidence each game is."""
+        """The share of the games that are distinct, which is what each counts for as evidence."""
         return self.distinct_games / self.games
 
     def add(self, points: float, by_fault: bool, is_repeat: bool) -> None:
@@ -107,12 +109,12 @@ class Tally:
         self.lengths[record.turns] += 1
         self.first_id = min(self.first_id, record.game_id)
         self._add_to_pair(record, key)
-        if record.white == record.black and not self._is_mixed:
+        if record.white == record.black and not self._is_simultaneous:
             points, games = self._lines.get(line := opening_line(record), (0, 0))
             self._lines[line] = points + score, games + 1
 
     @cached_property
-    def _is_mixed(self) -> bool:
+    def _is_simultaneous(self) -> bool:
         """Whether both sides move at once. Engines then mix their moves, and favour no line."""
         return len(self.game.start().movers) > 1
 
@@ -145,6 +147,7 @@ class Tally:
 
     @cached_property
     def pairs(self) -> Counter[Pair]:
+        """How many pairs of games ended in each way, counting those that lack a game."""
         return self._whole_pairs + Counter(half for half, _ in self._half_pairs.values())
 
     @cached_property
@@ -169,11 +172,11 @@ class Tally:
 
     @property
     def lines(self) -> int:
-        """The opening lines that White's score rests on. It is 0 where it rests on pairs."""
+        """How many opening lines White's score rests on. It is 0 where it rests on pairs."""
         return len(self._lines) if len(self.engines) == 1 else 0
 
     def white_score(self) -> Estimate:
-        """Wilson's interval, for as many plain results as would vary as these lines or pairs do."""
+        """White's score, with Wilson's interval sized by the spread of the lines or pairs."""
         if self.lines:
             return share_of_groups(self._lines.values(), self.distinct_games)
         mean = self.white.score
@@ -192,6 +195,7 @@ class Tally:
         return share_estimate(1 - self.white.draws / self.games, self.distinct_games)
 
     def length(self) -> Estimate:
+        """The mean number of turns in a game, with its interval."""
         mean = sum(turns * count for turns, count in self.lengths.items()) / self.games
         squares = sum(count * (turns - mean) ** 2 for turns, count in self.lengths.items())
         variance = squares / self.games / max(self.distinct_games - 1, 1)

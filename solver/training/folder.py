@@ -24,6 +24,7 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 
 
 def training_kind(format: int, *own_files: str) -> RunKind:
+    """Describes a training run's folder: the files of every game, and `own_files`."""
     files = ("best.net", "progress.csv", "model-*.net", *own_files)
     return RunKind("training", "training run", format, files)
 

@@ -34,6 +34,8 @@ class Question:
 
 
 class Answer:
+    """Starts a search, and sends its `info` lines and its `bestmove` from a thread."""
+
     def __init__(
         self, running: RunningAnalysis, question: Question, limit: Limit, say: Callable[[str], None]
     ) -> None:
@@ -43,7 +45,7 @@ class Answer:
         self._stopped = Event()
         turns = tuple({question.side: move} for move in question.only)
         running.start(question.position, question.side, limit, Focus(1, turns) if turns else PLAY)
-        self._speaker = Thread(target=self._speak, daemon=True)
+        self._speaker = Thread(target=self._send_info_and_bestmove, daemon=True)
         self._speaker.start()
 
     def stop(self) -> None:
@@ -55,30 +57,30 @@ class Answer:
         self._speaker.join(seconds)
         return not self._speaker.is_alive()
 
-    def _speak(self) -> None:
+    def _send_info_and_bestmove(self) -> None:
         with suppress(OSError):  # The runner has gone, and the end of its commands will tell.
             while not self._running.wait(_INFO_SECONDS):
                 latest = self._running.latest
-                latest = self._restricted(latest) if latest else None
+                latest = self._restrict_to_allowed(latest) if latest else None
                 turn = latest.likeliest_turn if latest else None
-                self._say(self._info(latest, self._running.nodes, turn))
-            move = self._conclude()
+                self._say(self._info_line(latest, self._running.nodes, turn))
+            move = self._report_result()
             if self._question.infinite:
                 self._stopped.wait()
             self._say(f"bestmove {move}")
 
-    def _conclude(self) -> Move | None:
+    def _report_result(self) -> Move | None:
         try:
-            analysis = self._restricted(self._running.result())
+            analysis = self._restrict_to_allowed(self._running.result())
         except Exception as error:
             self._say(f"info string error: {str(error) or type(error).__name__}")
             return self._question.any_move
         for note in analysis.notes:
             self._say(f"info string {note}")
-        self._say(self._info(analysis, analysis.nodes, analysis.best))
+        self._say(self._info_line(analysis, analysis.nodes, analysis.best))
         return analysis.best
 
-    def _restricted(self, analysis: Analysis) -> Analysis:
+    def _restrict_to_allowed(self, analysis: Analysis) -> Analysis:
         """The analysis, changed to name the best of the allowed moves and its score."""
         only = self._question.only
         if not only or analysis.best in only:
@@ -89,7 +91,7 @@ class Answer:
             analysis, best=best.move, score=best.score, winner=best.winner, strategies={}
         )
 
-    def _info(self, analysis: Analysis | None, nodes: int | None, turn: str | None) -> str:
+    def _info_line(self, analysis: Analysis | None, nodes: int | None, turn: str | None) -> str:
         seconds = perf_counter() - self._started
         words = ["info"]
         if analysis and analysis.depth is not None:

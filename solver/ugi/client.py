@@ -39,7 +39,7 @@ _MAX_OPTIONS = 1000
 
 
 @dataclass(frozen=True)
-class _Declared:
+class _DeclaredOption:
     name: str
     largest: int | None
 
@@ -61,7 +61,7 @@ class UgiEngine(SupervisedEngine):
             for key, value in spec.values.items()
             if key.startswith(OWN_OPTION.name)
         }
-        self._declared: dict[str, _Declared] = {}
+        self._declared: dict[str, _DeclaredOption] = {}
         self._process: LineProcess | None = None
         self._complaint = ""
         self._stopwatch = Stopwatch()
@@ -100,29 +100,29 @@ class UgiEngine(SupervisedEngine):
                 return self._begin_game(self._process, seed)
             except EngineFault:
                 pass  # It failed between games, which costs it none.
-        return self._begin_game(self._start(), seed)
+        return self._begin_game(self._start_program(), seed)
 
-    def _start(self) -> LineProcess:
+    def _start_program(self) -> LineProcess:
         try:
             self._process = process = LineProcess(self._command, self._folder, self.log)
         except OSError as error:
             raise EngineFault("crash", self._why_not_started(error)) from None
         self._declared = {}
         seconds = max(self.patience.timeout / 4, _MIN_HANDSHAKE)
-        for line in self._ask(process, "ugi", "ugiok", seconds):
+        for line in self._send_and_read_until(process, "ugi", "ugiok", seconds):
             if line.startswith("id name"):
                 self.identity = line.removeprefix("id name").strip()[:200]
             elif (option := _OPTION_LINE.match(line)) and len(self._declared) < _MAX_OPTIONS:
                 largest = re.search(r"\smax\s+([0-9]{1,20})\b", option[2])
-                declared = _Declared(option[1], int(largest[1]) if largest else None)
+                declared = _DeclaredOption(option[1], int(largest[1]) if largest else None)
                 self._declared[option[1].lower()] = declared
-        self._offer(process, "Game", self._game.spec)
+        self._set_unless_in_spec(process, "Game", self._game.spec)
         if "threads" in self._declared:
-            self._offer(process, "Threads", self._threads)
+            self._set_unless_in_spec(process, "Threads", self._threads)
         if "hash" in self._declared and MEMORY.name in self._spec.values:
-            self._offer(process, "Hash", MEMORY.of(self._spec.values))
+            self._set_unless_in_spec(process, "Hash", MEMORY.of(self._spec.values))
         for name, value in self._own_options.items():
-            self._set(process, name, value)
+            self._set_option(process, name, value)
         self._await_ready(process)
         return process
 
@@ -137,29 +137,29 @@ class UgiEngine(SupervisedEngine):
 
     def _begin_game(self, process: LineProcess, seed: int) -> None:
         if option := self._declared.get("seed"):
-            self._offer(process, "Seed", 1 + seed % (option.largest or 2**31 - 1))
+            self._set_unless_in_spec(process, "Seed", 1 + seed % (option.largest or 2**31 - 1))
         process.send("uginewgame")
         self._await_ready(process)
 
-    def _offer(self, process: LineProcess, name: str, value: object) -> None:
+    def _set_unless_in_spec(self, process: LineProcess, name: str, value: object) -> None:
         """Set an option, unless the spec sets it itself."""
         if name.lower() not in map(str.lower, self._own_options):
-            self._set(process, name, value)
+            self._set_option(process, name, value)
 
-    def _set(self, process: LineProcess, name: str, value: object) -> None:
+    def _set_option(self, process: LineProcess, name: str, value: object) -> None:
         declared = self._declared.get(name.lower())
         process.send(f"setoption name {declared.name if declared else name} value {value}")
 
     def _await_ready(self, process: LineProcess) -> None:
         seconds = max(self.patience.timeout, _MIN_HANDSHAKE)
-        for line in self._ask(process, "isready", "readyok", seconds):
+        for line in self._send_and_read_until(process, "isready", "readyok", seconds):
             if line.lower().startswith("info string error"):
                 self._complaint = line.removeprefix("info string ")[:200]
 
-    def _ask(
+    def _send_and_read_until(
         self, process: LineProcess, question: str, answer: str, seconds: float
     ) -> Iterator[str]:
-        """The lines that come before the answer."""
+        """Sends `question`, and yields the lines that come before `answer`."""
         process.send(question)
         deadline = self._stopwatch.read() + seconds
         while True:
@@ -168,9 +168,9 @@ class UgiEngine(SupervisedEngine):
                     return
                 yield line
             if process.ended:
-                raise self._crash(f"before it answered {question}")
+                raise self._end_as_crash(f"before it answered {question}")
             if self._stopwatch.read() > deadline:
-                raise self._fault("time", f"it did not answer {question} within {seconds:g} s")
+                raise self._fail_with("time", f"it did not answer {question} within {seconds:g} s")
             process.exchange(_POLL_SECONDS)
 
     def search(
@@ -185,12 +185,12 @@ class UgiEngine(SupervisedEngine):
         self._process.send(
             protocol.write_position(position), protocol.write_go(position, side, limit)
         )
-        thinking = _Thinking(side, limit, self.patience, self._stopwatch)
+        thinking = _SearchProgress(side, limit, self.patience, self._stopwatch)
         answer = self._await_move(self._process, position, thinking, control)
         try:
             move = position.read_move(side, answer)
         except BadInput as error:
-            raise self._fault("illegal", f"it played {quoted(answer)}: {error}") from None
+            raise self._fail_with("illegal", f"it played {quoted(answer)}: {error}") from None
         listed = (Candidate(move, thinking.score, probability=1.0, line=(move,)),)
         return Analysis(
             position,
@@ -202,34 +202,35 @@ class UgiEngine(SupervisedEngine):
         )
 
     def _await_move(
-        self, process: LineProcess, position: Position, thinking: _Thinking, control: Control
+        self, process: LineProcess, position: Position, thinking: _SearchProgress, control: Control
     ) -> str:
         stop_deadline = math.inf
         while True:
             seconds = min(thinking.deadline() - self._stopwatch.read(), _POLL_SECONDS)
             process.exchange(seconds)
             if process.lines:
-                if (answer := thinking.hear(process)) is not None:
+                if (answer := thinking.read_lines(process)) is not None:
                     return answer
                 control.report(lambda: Analysis(position, None, thinking.score), milestone=True)
             if process.ended:
-                raise self._crash("while it thought")
+                raise self._end_as_crash("while it thought")
             if control.stopped and stop_deadline == math.inf:
                 process.send("stop")
                 stop_deadline = self._stopwatch.read() + _GRACE
             if self._stopwatch.read() > stop_deadline:
-                raise self._fault("time", f"it did not obey stop within {_GRACE:g} s")
+                raise self._fail_with("time", f"it did not obey stop within {_GRACE:g} s")
             if self._stopwatch.read() > thinking.deadline():
-                raise self._fault("time", thinking.why_late())
+                raise self._fail_with("time", thinking.why_late())
 
-    def _crash(self, when: str) -> EngineFault:
-        status, stderr = self._end(_GRACE)
+    def _end_as_crash(self, when: str) -> EngineFault:
+        status, stderr = self._end_process(_GRACE)
         return EngineFault("crash", f"it {describe_exit(status)} {when}{stderr}")
 
-    def _fault(self, reason: str, message: str) -> EngineFault:
-        return EngineFault(reason, message + self._end(0)[1])
+    def _fail_with(self, reason: str, message: str) -> EngineFault:
+        """Kills the program, and returns the fault to raise, with the end of its stderr."""
+        return EngineFault(reason, message + self._end_process(0)[1])
 
-    def _end(self, grace: float) -> tuple[int, str]:
+    def _end_process(self, grace: float) -> tuple[int, str]:
         process, self._process = self._process, None
         assert process is not None
         status = process.end(grace)
@@ -238,10 +239,10 @@ class UgiEngine(SupervisedEngine):
     def close(self) -> None:
         if self._process is not None:
             self._process.send("quit")
-            self._end(_GRACE)
+            self._end_process(_GRACE)
 
 
-class _Thinking:
+class _SearchProgress:
     """What a program has said during one search, and how long it may still take."""
 
     def __init__(self, side: Side, limit: Limit, patience: Patience, stopwatch: Stopwatch) -> None:
@@ -252,7 +253,7 @@ class _Thinking:
         self.score: float | None = None
         self.nodes: int | None = None
 
-    def hear(self, process: LineProcess) -> str | None:
+    def read_lines(self, process: LineProcess) -> str | None:
         """Take in the lines so far. Returns the move once it has come."""
         self._heard = self._stopwatch.read()
         answer, scored, counted = None, [], ""

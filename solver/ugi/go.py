@@ -46,7 +46,7 @@ def read_go(words: Sequence[str]) -> Go:
     numbers: dict[str, int] = {}
     moves: list[str] = []
     ignored: list[str] = []
-    for keyword, values in _clauses(words):
+    for keyword, values in _split_at_keywords(words):
         name, first = _UCI_NAMES.get(keyword, keyword), values[0].lower() if values else ""
         if name == "searchmoves":
             moves += values
@@ -63,11 +63,11 @@ def read_go(words: Sequence[str]) -> Go:
         if text := " ".join(odd).strip():
             ignored.append(quoted(text))
     time = numbers["movetime"] / 1000 if "movetime" in numbers else None
-    limit = Limit(time, numbers.get("nodes"), numbers.get("depth"), _clocks(numbers))
+    limit = Limit(time, numbers.get("nodes"), numbers.get("depth"), _read_clocks(numbers))
     return Go(side, limit, infinite, tuple(moves), tuple(ignored))
 
 
-def _clauses(words: Sequence[str]) -> list[tuple[str, list[str]]]:
+def _split_at_keywords(words: Sequence[str]) -> list[tuple[str, list[str]]]:
     """Each keyword, with the words up to the next."""
     clauses: list[tuple[str, list[str]]] = [("", [])]
     for word in words:
@@ -78,7 +78,7 @@ def _clauses(words: Sequence[str]) -> list[tuple[str, list[str]]]:
     return clauses
 
 
-def _clocks(numbers: dict[str, int]) -> dict[Side, Clock] | None:
+def _read_clocks(numbers: dict[str, int]) -> dict[Side, Clock] | None:
     either = numbers.get("p1time", numbers.get("p2time"))
     if either is None:
         return None

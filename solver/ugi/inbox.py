@@ -18,7 +18,7 @@ class Inbox:
         self._characters = 0
         self._ended = False
         self._changed = Condition()
-        Thread(target=self._read, args=(lines,), daemon=True).start()
+        Thread(target=self._queue_lines, args=(lines,), daemon=True).start()
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         while True:
@@ -27,10 +27,11 @@ class Inbox:
                 if not self._commands:
                     return
                 command = self._commands.popleft()
-                self._count(command, -1)
+                self._update_counts(command, -1)
             yield command
 
     def holds(self, word: str) -> bool:
+        """Whether a command that starts with `word` is waiting."""
         return word in self._waiting
 
     def take(self, word: str) -> bool:
@@ -40,10 +41,10 @@ class Inbox:
                 return False
             command = next(each for each in self._commands if each[0] == word)
             self._commands.remove(command)
-            self._count(command, -1)
+            self._update_counts(command, -1)
             return True
 
-    def _count(self, command: tuple[str, str], change: int) -> None:
+    def _update_counts(self, command: tuple[str, str], change: int) -> None:
         word, rest = command
         self._characters += change * (len(word) + len(rest))
         self._waiting[word] += change
@@ -51,7 +52,7 @@ class Inbox:
             del self._waiting[word]
         self._changed.notify_all()
 
-    def _read(self, lines: Iterable[str]) -> None:
+    def _queue_lines(self, lines: Iterable[str]) -> None:
         try:
             for line in lines:
                 word, _, rest = " ".join(line.split()).partition(" ")
@@ -59,7 +60,7 @@ class Inbox:
                     with self._changed:
                         self._changed.wait_for(lambda: self._characters < _MAX_CHARACTERS)
                         self._commands.append((word, rest))
-                        self._count((word, rest), 1)
+                        self._update_counts((word, rest), 1)
                 if word == "quit":
                     return
         finally:

@@ -37,7 +37,7 @@ OWN_OPTION: Option[str | None] = Option("option.", Text("value"), None, "One of 
 RESTART = Option("restart", Choice(("no", "yes")), "no", "Start it afresh for every game")
 
 
-def _create(game: Game, spec: EngineSpec, threads: int) -> Engine:
+def _create_engine(game: Game, spec: EngineSpec, threads: int) -> Engine:
     from .client import UgiEngine
 
     return UgiEngine(game, spec, threads)
@@ -46,7 +46,7 @@ def _create(game: Game, spec: EngineSpec, threads: int) -> Engine:
 UGI = EngineKind(
     "ugi",
     "An outside program that speaks UGI",
-    _create,
+    _create_engine,
     (OWN_OPTION, FOLDER, RESTART, COMMAND),
     node="unit of its own",
 )

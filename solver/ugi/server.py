@@ -63,14 +63,14 @@ class Server:
         self._overhead = _OVERHEAD.default
         self._spec()
         self._commands: dict[str, Callable[[str], None]] = {
-            "ugi": self._identify,
-            "isready": self._get_ready,
+            "ugi": self._send_id_and_options,
+            "isready": self._answer_isready,
             "setoption": self._set_option,
             "uginewgame": self._new_game,
             "position": self._set_position,
             "go": self._go,
             "stop": lambda _: self._stop_search(),
-            "query": self._answer,
+            "query": self._answer_query,
             "debug": lambda _: None,
         }
 
@@ -81,32 +81,32 @@ class Server:
             for word, rest in self._inbox:
                 if word == "quit":
                     return
-                self._obey(word, rest)
+                self._run_command(word, rest)
             self._await_search()
         finally:
             self._stop_search()
             if self._engine:
                 self._engine.close()
 
-    def _obey(self, word: str, rest: str) -> None:
+    def _run_command(self, word: str, rest: str) -> None:
         try:
             if word not in self._commands:
                 raise unknown("command", word, [*self._commands, "quit"])
             with located(word):
                 self._commands[word](rest)
         except (BadInput, Failure, MemoryError) as error:
-            self._complain(error)
+            self._send_error(error)
             if word in _AWAITED:
                 self._say(_AWAITED[word])
 
-    def _complain(self, error: Exception) -> None:
+    def _send_error(self, error: Exception) -> None:
         self._say(f"info string error: {str(error) or 'out of memory'}")
 
     def _say(self, line: str) -> None:
         with self._write_lock:
             self._write(printable(line))
 
-    def _identify(self, _: str) -> None:
+    def _send_id_and_options(self, _: str) -> None:
         self._say(f"id name solver {__version__}")
         self._say("id author the solver project")
         self._say(f"option name Game type string default {self._game.spec}")
@@ -115,12 +115,13 @@ class Server:
         self._say(f"option name Threads type spin {threads}")
         for name, option in self._engine_options().items():
             if option is not THREADS:
-                self._say(f"option name {name} type {_declaration(option, self._spec())}")
+                self._say(f"option name {name} type {_ugi_type(option, self._spec())}")
         self._say(f"option name Seed type spin default 0 min 0 max {_LARGEST_SPIN}")
-        self._say(f"option name {_OVERHEAD.name} type {_declaration(_OVERHEAD, self._spec())}")
+        self._say(f"option name {_OVERHEAD.name} type {_ugi_type(_OVERHEAD, self._spec())}")
         self._say("ugiok")
 
     def _spec(self) -> EngineSpec:
+        """The engine's spec, with the options that `setoption` has changed."""
         spec = read_engine(self._engine_text, self._game)
         return replace(spec, values={**spec.values, **self._overrides})
 
@@ -162,12 +163,12 @@ class Server:
         else:
             self._say(f"info string there is no option {name[:60]}, so it is ignored")
 
-    def _get_ready(self, _: str) -> None:
+    def _answer_isready(self, _: str) -> None:
         if self._engine is None or self._engine.wait(0):
-            self._ready_engine()
+            self._prepare_engine()
         self._say("readyok")
 
-    def _ready_engine(self) -> RunningAnalysis:
+    def _prepare_engine(self) -> RunningAnalysis:
         wanted = self._game, self._spec()
         if self._engine is None or wanted != self._made_from:
             if self._engine:
@@ -214,10 +215,10 @@ class Server:
         only = self._allowed_moves(position, side, request.moves)
         question = Question(position, side, only, request.infinite)
         try:
-            engine = self._ready_engine()
-            limit = self._limit(request, spent=perf_counter() - asked)
+            engine = self._prepare_engine()
+            limit = self._search_limit(request, spent=perf_counter() - asked)
         except (BadInput, Failure, MemoryError) as error:
-            self._complain(error)
+            self._send_error(error)
             self._say(f"bestmove {question.any_move}")
         else:
             self._search = Answer(engine, question, limit, self._say)
@@ -231,7 +232,7 @@ class Server:
                 self._say(f"info string go: searchmoves: {error}")
         return list(moves)
 
-    def _limit(self, request: Go, spent: float) -> Limit:
+    def _search_limit(self, request: Go, spent: float) -> Limit:
         limit = shortened(request.limit, self._overhead / 1000, spent)
         if limit.depth and not limit.nodes and "depth" not in self._engine_options():
             limit = replace(limit, nodes=_NODES_AT_DEPTH_ONE * limit.depth**2)
@@ -253,9 +254,9 @@ class Server:
                 self._say("readyok")
         self._stop_search()
 
-    def _answer(self, question: str) -> None:
-        """After a refused position the game is over, without a result. A runner that heard
-        anything else would ask for moves for ever."""
+    def _answer_query(self, question: str) -> None:
+        """Answers `query`. After a refused position it says that the game is over, without a
+        result, since a runner that heard anything else would ask for moves for ever."""
         position = self._position
         movers, winner = (position.movers, position.winner) if position else ((), None)
         answers = {
@@ -268,7 +269,7 @@ class Server:
         self._say(f"response {answers[question.lower()]}")
 
 
-def _declaration(option: Option[Any], spec: EngineSpec) -> str:
+def _ugi_type(option: Option[Any], spec: EngineSpec) -> str:
     value, kind = option.of(spec.values), option.type
     if isinstance(kind, Integer) and value is not None:
         return f"spin default {value} min {kind.low} max {min(kind.high, _LARGEST_SPIN)}"

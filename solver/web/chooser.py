@@ -46,7 +46,7 @@ class GameChooser:
         faults = []
         for parsed in self.games[:MAX_LISTED]:
             try:
-                return self._open(parsed)[1].game
+                return self._replay_to_turn(parsed)[1].game
             except BadInput as error:
                 faults.append(error)
         raise faults[0]
@@ -54,19 +54,19 @@ class GameChooser:
     def choose(self, number: int | None = None, search: str = "") -> Json:
         """The game with this number, or the only one. Otherwise those that `search` fits."""
         if number is None and len(self.games) > 1:
-            return self._list(search_key(search))
+            return self._list_matching(search_key(search))
         parsed = next((each for each in self.games if number in (None, each.number)), None)
         if parsed is None:
             raise BadInput(f"there is no game {number}")
-        record, position = self._open(parsed)
+        record, position = self._replay_to_turn(parsed)
         notes = [note.replace("`", "") for note in (*self.notes, *record.notes)]
         return {"study": study_of(record), "moves": position.history, "notes": notes}
 
-    def _open(self, parsed: ParsedGame) -> tuple[Record, Position]:
+    def _replay_to_turn(self, parsed: ParsedGame) -> tuple[Record, Position]:
         record = parsed.replay(self.given)
         return record, play_moves(record.at_turn(self.turn)[0], self.moves)
 
-    def _list(self, search: str) -> Json:
+    def _list_matching(self, search: str) -> Json:
         def fits(game: ParsedGame) -> bool:
             text = search_key(" ".join([*game.names.values(), *game.headers.values()]))
             return search == str(game.number) or search in text
@@ -74,10 +74,10 @@ class GameChooser:
         found = list(filter(fits, self.games))
         for parsed in found[-MAX_LISTED:]:
             if parsed.number not in self._rows:
-                self._rows[parsed.number] = self._row(parsed)
+                self._rows[parsed.number] = self._list_row(parsed)
         return {"games": [self._rows[g.number] for g in found[-MAX_LISTED:]], "found": len(found)}
 
-    def _row(self, parsed: ParsedGame) -> Json:
+    def _list_row(self, parsed: ParsedGame) -> Json:
         row = listing(parsed, self.given, lambda note: None)  # Opening the game tells its notes.
         names = players_title(list(map(shown_name, parsed.players.values())))
         moves = " ".join(filter(None, [parsed.origin, *parsed.turns[:_TURNS_IN_A_TITLE]]))

@@ -138,6 +138,8 @@ class ReviewLine(Struct):
 
 
 class Commit(Struct):
+    """Asks the engine to choose its move, and to keep it secret until `Reveal`."""
+
     page: Name
     place: Place
     side: Side
@@ -145,6 +147,8 @@ class Commit(Struct):
 
 
 class Reveal(Struct):
+    """Asks for the whole turn, given the engine's ticket and the person's moves."""
+
     ticket: Name
     answers: dict[Side, str]
 
@@ -171,10 +175,10 @@ class Endpoints:
         self._lock, trainer = Lock(), Trainer(store)
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
             "is_stored": (IdRequest, lambda asked: store.has(asked.id)),
-            "about": (EmptyRequest, self._about),
+            "about": (EmptyRequest, self._server_info),
             "choose": (ChoiceRequest, self._choose),
             "explore": (ExploreRequest, self._explore),
-            "setup": (SetupRequest, _set_up),
+            "setup": (SetupRequest, _new_study_json),
             "rules": (SetupRequest, lambda asked: rules_json(read_game(asked.game))),
             "view": (ViewRequest, lambda asked: view_json(*asked.read())),
             "moves": (
@@ -198,10 +202,10 @@ class Endpoints:
             "progress": (ProgressRequest, lambda asked: own_progress(store, asked.by)),
         }
         self.jobs: dict[str, tuple[type[Any], Callable[[Any, Job], object]]] = {
-            "watch": (WatchRequest, self._watch),
+            "watch": (WatchRequest, self._stream_analysis),
             "review": (ReviewLine, self._review),
-            "judge": (JudgeRequest, self._judge),
-            "commit": (Commit, self._commit),
+            "judge": (JudgeRequest, self._judge_move),
+            "commit": (Commit, self._seal_engine_move),
         }
 
     def upload(self, data: bytes, game: str) -> Json:
@@ -216,26 +220,26 @@ class Endpoints:
                     del self._uploads[next(iter(self._uploads))]
         return chooser.choose() | {"file": id}
 
-    def _file(self, id: str) -> GameChooser:
+    def _find_file(self, id: str) -> GameChooser:
         if not (chooser := self._chooser if id == "given" else self._uploads.get(id)):
             raise BadInput("that file is no longer open; choose it again")
         return chooser
 
     def _choose(self, asked: ChoiceRequest) -> Json:
-        return self._file(asked.file).choose(asked.number, asked.search) | {"file": asked.file}
+        return self._find_file(asked.file).choose(asked.number, asked.search) | {"file": asked.file}
 
     def _explore(self, asked: ExploreRequest) -> Json:
-        file = self._file(asked.file) if asked.file else None
+        file = self._find_file(asked.file) if asked.file else None
         return self._explorer.explore(asked.place.position(), file, asked.player)
 
-    def _about(self, _: EmptyRequest) -> Json:
+    def _server_info(self, _: EmptyRequest) -> Json:
         return {
             "games": {name: list(map(_option_json, kind.options)) for name, kind in GAMES.items()},
             "largest_upload": MAX_FILE_BYTES,
             "keeps_work": self._store.is_lasting,
         }
 
-    def _watch(self, asked: WatchRequest, job: Job) -> None:
+    def _stream_analysis(self, asked: WatchRequest, job: Job) -> None:
         position, draft = asked.read()
         spec = self._engines.analyst(position.game)
         with self._engines.lease(job, asked.page, position.game, spec) as running:
@@ -255,7 +259,7 @@ class Endpoints:
                 review = reviewer.review(record, spec.name, asked.level, asked.learner)
                 job.tell({"review": review_json(review)})
 
-    def _judge(self, asked: JudgeRequest, job: Job) -> None:
+    def _judge_move(self, asked: JudgeRequest, job: Job) -> None:
         position, draft = asked.read()
         if len(draft) != 1:
             raise BadInput("give one side's move to be judged")
@@ -269,7 +273,7 @@ class Endpoints:
                 rival = asked.rival and position.read_move(side, asked.rival)
                 job.tell(judgement_json(reviewer.judge(position, side, move, asked.level, rival)))
 
-    def _commit(self, asked: Commit, job: Job) -> None:
+    def _seal_engine_move(self, asked: Commit, job: Job) -> None:
         position = asked.place.position()
         if asked.side not in position.movers:
             raise BadInput(f"it is not {asked.side.label}'s turn")
@@ -288,7 +292,7 @@ def _next_level(study: Study) -> float:
     return next_level(record_of(study), study.play.side, study.play.level)
 
 
-def _set_up(asked: SetupRequest) -> Json:
+def _new_study_json(asked: SetupRequest) -> Json:
     position = read_position(asked.position, GameSpec.read(asked.game))
     study = study_of(Record.leading_to(position))
     return {"study": study, "rules": rules_json(position.game), "view": view_json(position)}

@@ -41,13 +41,15 @@ class _Slot:
     def is_claimed(self) -> bool:
         return self.page is not None and time.monotonic() - self.last_used < _CLAIM_SECONDS
 
-    def empty(self) -> None:
+    def close_engine(self) -> None:
         running, self.running = self.running, None
         if running:
             running.close()
 
 
 class EnginePool:
+    """Lends engines to pages, each in a slot with a fixed share of the memory."""
+
     def __init__(self, spec: EngineSpec, threads: int | None) -> None:
         """`spec` is the only engine that analyses, and its memory is that of all slots."""
         self._spec, self._threads = spec, threads
@@ -64,15 +66,17 @@ class EnginePool:
             return read_engine(DEFAULT_ENGINE, game)
 
     def level(self, game: Game, level: float) -> EngineSpec:
+        """The spec of the sparring engine that plays at `level`."""
         return read_engine(sparring_spec(level), game)
 
     @contextmanager
     def lease(self, job: Job, page: str, game: Game, spec: EngineSpec) -> Iterator[RunningAnalysis]:
+        """Lends the page a slot's engine for one job, and stops its search afterwards."""
         slot = self._take_slot(page)
         try:
             spec = replace(spec, values={**spec.values, MEMORY.name: slot.memory})
             if not (slot.running and slot.running.game == game and slot.spec == spec):
-                slot.empty()
+                slot.close_engine()
                 slot.spec = spec
                 slot.running = RunningAnalysis.open(spec, game, threads=self._threads)
             try:
@@ -82,7 +86,7 @@ class EnginePool:
                 slot.running.stop()
                 slot.running.wait()
         except Failure:
-            slot.empty()  # An outside program may have died.
+            slot.close_engine()  # An outside program may have died.
             raise
         finally:
             with self._freed:
@@ -117,4 +121,4 @@ class EnginePool:
             self._freed.wait_for(lambda: not any(s.busy for s in self._slots), _HANDOVER_SECONDS)
             for slot in self._slots:
                 if not slot.busy:
-                    slot.empty()
+                    slot.close_engine()

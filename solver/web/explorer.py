@@ -21,7 +21,7 @@ from .views import Json
 
 
 class Explorer:
-    """Replaying games is slow, so it keeps those of the studies and of the last file."""
+    """Finds the turns played in a position. It keeps the games, since replaying is slow."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._lock = store, Lock()
@@ -29,9 +29,10 @@ class Explorer:
         self._file: tuple[GameChooser, list[PlayedGame]] | None = None
 
     def explore(self, position: Position, file: GameChooser | None, player: str) -> Json:
-        """Without a file, the studies count. `player` is any part of either side's name."""
+        """The book's and the games' turns. Without `file`, the studies count. `player` is any
+        part of either side's name."""
         with self._lock:
-            games = self._in_file(file) if file else self._in_studies()
+            games = self._games_in_file(file) if file else self._games_in_studies()
         if wanted := search_key(player):
             games = [g for g in games if any(wanted in search_key(n) for n in g.players.values())]
         book = shipped_book(position.game)
@@ -39,7 +40,7 @@ class Explorer:
         rows = explorer_rows(analysis, played_turns(position, games))
         return {"rows": rows, "has_book": book is not None}
 
-    def _in_studies(self) -> Sequence[PlayedGame]:
+    def _games_in_studies(self) -> Sequence[PlayedGame]:
         known = self._studies
         self._studies = {
             (id, saved): known[id, saved] if (id, saved) in known else _played_game(data)
@@ -47,7 +48,7 @@ class Explorer:
         }
         return list(filter(None, self._studies.values()))
 
-    def _in_file(self, file: GameChooser) -> Sequence[PlayedGame]:
+    def _games_in_file(self, file: GameChooser) -> Sequence[PlayedGame]:
         if self._file is None or self._file[0] is not file:
             games = []
             for parsed in file.games:
@@ -58,7 +59,7 @@ class Explorer:
 
 
 def _played_game(data: bytes) -> PlayedGame | None:
-    """None for a study that has neither players nor a result, since nobody played it."""
+    """The game in a study's JSON. None if it is damaged, or has neither players nor a result."""
     with suppress(BadInput):
         record = record_of(decode_study(data))
         if record.winner or any(name != side.label for side, name in record.players.items()):

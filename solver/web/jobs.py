@@ -19,7 +19,7 @@ EXPECTED_ERRORS = (BadInput, Failure, MemoryError)
 
 
 def error_json(error: BaseException) -> Json:
-    """A message for a person. Backticks mark the names of settings, which is for other readers."""
+    """The error as a message for a person, without the backticks that mark settings."""
     return {"error": str(error).replace("`", "") or "out of memory"}
 
 

@@ -42,27 +42,27 @@ class Library:
 
     def find(self, search: str, count: int) -> Json:
         """The newest `count` studies that hold every word of `search`, and how many there are."""
-        rows = list(self._rows(search))
+        rows = list(self._matching_rows(search))
         return {"studies": rows[:count], "found": len(rows)}
 
     def export(self, search: str) -> str:
         """The studies that `find` finds, as PGN with their reviews, the oldest first."""
-        found = (self._store.load(row["id"]) for row in self._rows(search) if row["opens"])
+        found = (self._store.load(row["id"]) for row in self._matching_rows(search) if row["opens"])
         games = [study_as_pgn(each["study"], json.decode(each["review"])) for each in found if each]
         return "".join(reversed(games))
 
-    def _rows(self, search: str) -> Iterator[Json]:
+    def _matching_rows(self, search: str) -> Iterator[Json]:
         wanted = search_key(search).split()
         for id, saved, summary, data in self._store.newest_first():
             try:
-                row, words = _describe(decode_study(data))
+                row, words = _row_and_search_text(decode_study(data))
             except BadInput as error:
                 row, words = {"title": "Unreadable", "rules": str(error), "opens": False}, ""
             if all(word in words for word in wanted):
                 yield {"id": id, "saved": saved, "summary": summary} | row
 
 
-def _describe(study: Study) -> tuple[Json, str]:
+def _row_and_search_text(study: Study) -> tuple[Json, str]:
     """A study's row in the list, and the text in which a search looks."""
     moves, last = [], 0
     for index, node in enumerate(study.nodes):

@@ -30,7 +30,7 @@ def watch(
 ) -> None:
     """Sends the page each new analysis. `next_turn` is searched and listed like the best turn."""
     if remainder := board_data(position.game).remainder(position, draft):
-        values = _finishing(job, running, limit, position, draft, remainder)
+        values = _compare_finishes(job, running, limit, position, draft, remainder)
     elif len(position.movers) > 1:
         values = _search(job, running, position, limit, Focus(top=None))
     else:
@@ -50,7 +50,7 @@ def _search(
     return iter(running)
 
 
-def _finishing(
+def _compare_finishes(
     job: Job,
     running: RunningAnalysis,
     limit: Limit,
@@ -61,16 +61,16 @@ def _finishing(
     """Compares ways to finish a turn. `remainder` suggests them, and `position` scores them."""
     (side,) = position.movers
     for finding, comparing in _ROUNDS:
-        *_, found = _search(job, running, remainder, _within(limit, finding), Focus(DEFAULT_TOP))
+        *_, found = _search(job, running, remainder, _cap_time(limit, finding), Focus(DEFAULT_TOP))
         ideas = [each.move for each in found.candidates.get(side, ())]
         finishes = board_data(position.game).finishes(position, draft, ideas)
         focus = Focus(1, tuple({side: move} for move in finishes))
-        for analysis in _search(job, running, position, _within(limit, comparing), focus):
+        for analysis in _search(job, running, position, _cap_time(limit, comparing), focus):
             # Only the search of the remainder has the stones that are placed on its board.
             yield replace(_among(analysis, finishes), heat=found.heat, ownership=found.ownership)
 
 
-def _within(limit: Limit, seconds: float) -> Limit:
+def _cap_time(limit: Limit, seconds: float) -> Limit:
     return replace(limit, time=min(limit.time or math.inf, seconds))
 
 

@@ -51,8 +51,8 @@ class _OwnGame(NamedTuple):
 
 
 def _own_games(store: Store) -> list[_OwnGame]:
-    """The newest first. The player is whoever played the engine or, in other games, whoever is
-    named most often. In a game without names, both sides count."""
+    """The reviewed games, newest first, with the player's sides. The player is whoever played
+    the engine, or else is named most often. In a game without names, both sides count."""
     games = []
     with store.reading() as db:
         for study, review in db.execute("SELECT study, review FROM studies ORDER BY saved DESC"):
@@ -90,21 +90,21 @@ def own_lessons(store: Store) -> Iterator[Exercise]:
                     )
 
 
-def _performances(store: Store) -> list[Performance]:
+def _own_performances(store: Store) -> list[Performance]:
     games = reversed(_own_games(store))
     own = (review.performances.get(side) for _, review, sides in games for side in sides)
     return list(filter(None, own))
 
 
 def own_level(store: Store) -> float:
-    """In Catchup, by the moves of the player with the most games."""
-    rows = summary_as_json(_performances(store))
+    """The Catchup level that the reviews suggest for the player with the most games."""
+    rows = summary_as_json(_own_performances(store))
     return next((r["level"] for r in rows if r["game"] == "catchup" and r["level"]), DEFAULT_LEVEL)
 
 
 def own_progress(store: Store, by: str) -> list[str]:
     """An SVG picture for each of the player's names and games."""
-    games = _performances(store)
+    games = _own_performances(store)
     for number, game in enumerate(games, start=1):
         game.number = number
     return progress_pictures(summary_as_json(games, by))

@@ -16,7 +16,7 @@ Row = Mapping[str, Any]
 
 _WIDTH, _LEFT, _RIGHT = 400, 96, 16
 _PLOT_TOP, _PLOT_HEIGHT, _BAR_HEIGHT, _ROW_HEIGHT = 62, 130, 48, 24
-_MAX_PERIODS, _MAX_LABELS, _KINDS = 36, 4, 5
+_MAX_PERIODS, _MAX_LABELS, _MAX_FAULT_KINDS = 36, 4, 5
 _RESULTS = {"wins": svg.BETTER, "draws": svg.BOARD_LINE, "losses": svg.PLAYED}
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -44,27 +44,27 @@ def write_progress_page(summary: Iterable[Row], table: str, stream: TextIO) -> N
 def progress_pictures(summary: Iterable[Row]) -> list[str]:
     """An SVG document for each player and game of a summary by period. It has the last periods."""
     players = groupby(summary, key=lambda row: (row["player"], row["game"]))
-    return [_picture(list(rows)[-_MAX_PERIODS:]) for _, rows in players]
+    return [_draw_player(list(rows)[-_MAX_PERIODS:]) for _, rows in players]
 
 
-def _picture(rows: Sequence[Row]) -> str:
+def _draw_player(rows: Sequence[Row]) -> str:
     step = (_WIDTH - _LEFT - _RIGHT) / len(rows)
     columns = [(_LEFT + step * (index + 0.5), row) for index, row in enumerate(rows)]
     title = f"{shown_name(rows[0]['player'])}, {rows[0]['game'].capitalize()}"
-    parts = [svg.text(title, 16, 20, 16, font_weight="bold"), *_losses(columns)]
+    parts = [svg.text(title, 16, 20, 16, font_weight="bold"), *_draw_loss_plot(columns)]
     top = _PLOT_TOP + _PLOT_HEIGHT + 16
     for x, row in columns[:: -math.ceil(len(rows) / _MAX_LABELS)]:
         parts.append(svg.text(row["period"], min(x, _WIDTH - 32), top, 13, text_anchor="middle"))
-    parts += _results(columns, top + 20, min(0.7 * step, 28))
+    parts += _draw_results(columns, top + 20, min(0.7 * step, 28))
     top += _BAR_HEIGHT + 42
     faults = sum((Counter(row["faults_by_kind"]) for row in rows), Counter[str]())
-    kinds = [kind for kind, _ in faults.most_common(_KINDS)]
-    parts += _faults(columns, kinds, top, min(step / 2, 10))
+    kinds = [kind for kind, _ in faults.most_common(_MAX_FAULT_KINDS)]
+    parts += _draw_fault_dots(columns, kinds, top, min(step / 2, 10))
     return svg.document(title, _WIDTH, top + _ROW_HEIGHT * (len(kinds) + 1), *parts)
 
 
-def _losses(columns: Sequence[tuple[float, Row]]) -> Iterator[str]:
-    """A game without a margin shows the level."""
+def _draw_loss_plot(columns: Sequence[tuple[float, Row]]) -> Iterator[str]:
+    """Plots the stones lost a move in each period or, in a game without a margin, the level."""
     has_margin = any(row["margin_loss"] is not None for _, row in columns)
     key = "margin_loss" if has_margin else "level"
     label = "Stones lost a move (lower is better)" if has_margin else "Level"
@@ -90,7 +90,7 @@ def _losses(columns: Sequence[tuple[float, Row]]) -> Iterator[str]:
         yield svg.element("circle", cx=x, cy=height(row[key]), r=3.5, fill=svg.BETTER)
 
 
-def _results(columns: Sequence[tuple[float, Row]], top: float, width: float) -> Iterator[str]:
+def _draw_results(columns: Sequence[tuple[float, Row]], top: float, width: float) -> Iterator[str]:
     for index, (name, colour) in enumerate(reversed(_RESULTS.items())):
         total = sum(row[name] for _, row in columns)
         yield svg.text(f"{name.capitalize()} {total}", 16, top + 8 + 16 * index, 13, fill=colour)
@@ -102,10 +102,10 @@ def _results(columns: Sequence[tuple[float, Row]], top: float, width: float) -> 
             yield svg.element("rect", x=x - width / 2, y=y, width=width, height=tall, fill=colour)
 
 
-def _faults(
+def _draw_fault_dots(
     columns: Sequence[tuple[float, Row]], kinds: Sequence[str], top: float, radius: float
 ) -> Iterator[str]:
-    """A dot's area is how often the fault came in a game."""
+    """Draws a row of dots for each kind of fault. A dot's area is how often it came in a game."""
     rates = {
         (kind, x): row["faults_by_kind"].get(kind, 0) / row["games"]
         for kind in kinds

@@ -34,27 +34,27 @@ _IMPORT = re.compile(r'^(import [^"]*)"(\.[^"]*)";', re.MULTILINE)
 def write_page(
     reviews: Sequence[GameReview], stream: TextIO, commands: Commands = lambda review, move: {}
 ) -> None:
-    title = _players(reviews[0].record) if len(reviews) == 1 else f"{len(reviews)} games"
+    title = _title_of(reviews[0].record) if len(reviews) == 1 else f"{len(reviews)} games"
     head, tail = assets()["report.html"].split("$games\n")
     parts = {
         "title": escape(title),
         "styles": "".join(assets()[path] for path in _STYLESHEET.findall(assets()["board.html"])),
-        "modules": _script_json({"imports": _modules(_ENTRY, {})}),
+        "modules": _script_json({"imports": _collect_modules(_ENTRY, {})}),
     }
     stream.write(Template(head).substitute(parts))
-    stream.writelines(_game(review, commands) for review in reviews)
+    stream.writelines(_game_script(review, commands) for review in reviews)
     stream.write(tail)
 
 
-def _players(record: Record) -> str:
+def _title_of(record: Record) -> str:
     return players_title([shown_name(record.players[side]) for side in Side])
 
 
-def _game(review: GameReview, commands: Commands) -> str:
+def _game_script(review: GameReview, commands: Commands) -> str:
     record = review.record
     game = {
         "rules": rules_json(record.root.position.game),
-        "study": study_of(_main_line(record)),
+        "study": study_of(_without_variations(record)),
         "review": review_json(review),
         "views": list(map(view_json, record.positions)),
         "commands": [
@@ -62,12 +62,12 @@ def _game(review: GameReview, commands: Commands) -> str:
             for turn in review.turns
         ],
     }
-    label = escape(f"{record.number}. {_players(record)}: {record.result}")
+    label = escape(f"{record.number}. {_title_of(record)}: {record.result}")
     marks = f'class="game" data-number="{record.number}" data-label="{label}"'
     return f'<script type="application/json" {marks}>{_script_json(game)}</script>\n'
 
 
-def _main_line(record: Record) -> Record:
+def _without_variations(record: Record) -> Record:
     *earlier, node = record.root.main_line()
     for parent in reversed(earlier):
         node = replace(parent, children=(node,))
@@ -79,13 +79,13 @@ def _script_json(value: object) -> str:
     return json.encode(value).decode().replace("<", "\\u003c")
 
 
-def _modules(path: str, found: dict[str, str]) -> dict[str, str]:
+def _collect_modules(path: str, found: dict[str, str]) -> dict[str, str]:
     """Adds a module and all that it imports, as data URLs. Those have no folder, so each import
     is rewritten to name its module as the import map does."""
 
     def named_in_full(match: re.Match[str]) -> str:
         imported = posixpath.normpath(posixpath.join(posixpath.dirname(path), match[2]))
-        _modules(imported, found)
+        _collect_modules(imported, found)
         return f'{match[1]}"{imported}";'
 
     if path not in found:

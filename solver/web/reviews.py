@@ -21,7 +21,7 @@ _TURNS_OF_A_LINE = 5
 
 
 def review_json(review: GameReview) -> Json:
-    """Studies store this, so fields may be added but must keep their meaning."""
+    """The review for a page. Studies store it, so fields may be added but keep their meaning."""
     analyses = [turn[0].comparison.analysis for turn in review.turns]
     return {
         "moves": review.record.turns,
@@ -65,8 +65,8 @@ def judgement_json(judgement: Judgement) -> Json:
         "best_play": wording.best_play(judgement),
         "findable": wording.findable(judgement),
         "reasons": [{"text": each.text, "cells": each.cells} for each in judgement.reasons],
-        "options": [candidate_json(judgement.position, each) for each in _considered(comparison)],
-        "lines": list(_lines(judgement)),
+        "options": [candidate_json(judgement.position, each) for each in _listed_moves(comparison)],
+        "lines": list(_lines_json(judgement)),
     }
 
 
@@ -84,7 +84,7 @@ def annotated_record(record: Record, review: Json) -> Record:
     return annotate(record, review["moves"], turns, review["headline"], review["method"])
 
 
-def _considered(comparison: Comparison) -> list[Candidate]:
+def _listed_moves(comparison: Comparison) -> list[Candidate]:
     """The side's whole mixed strategy if it has one, and else its candidates; and the move."""
     analysis, played, best = comparison.analysis, comparison.played, comparison.best
     listed = {each.move: each for each in analysis.candidates.get(comparison.side, ())}
@@ -104,7 +104,7 @@ def _considered(comparison: Comparison) -> list[Candidate]:
     return sorted(believed, key=worth, reverse=True)
 
 
-def _lines(judgement: Judgement) -> Iterator[Json]:
+def _lines_json(judgement: Judgement) -> Iterator[Json]:
     comparison = judgement.comparison
     position, side = comparison.analysis.position, judgement.side
     played, best = comparison.played, comparison.best
@@ -118,7 +118,7 @@ def _lines(judgement: Judgement) -> Iterator[Json]:
             "figures": figures
             | {"practical": judgement.after if of is played else judgement.before},
             "basis": f"Chances {when}",
-            "steps": _steps(start, turns),
+            "steps": _steps_json(start, turns),
         }
 
     if len(position.movers) == 1:
@@ -136,13 +136,13 @@ def _lines(judgement: Judgement) -> Iterator[Json]:
 
 
 def _telling_reply(judgement: Judgement) -> Move | None:
-    """The one that a reason speaks of, or else the likeliest."""
+    """The opponent's move that a reason speaks of, or else the likeliest."""
     replies = judgement.comparison.replies
     likeliest = max(replies, key=replies.__getitem__, default=None)
     return next((each.reply for each in judgement.reasons if each.reply), likeliest)
 
 
-def _steps(position: Position, turns: Sequence[str]) -> list[Json]:
+def _steps_json(position: Position, turns: Sequence[str]) -> list[Json]:
     steps = []
     for turn in turns[:_TURNS_OF_A_LINE]:
         position = position.after(position.read_turn(turn))

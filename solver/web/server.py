@@ -50,9 +50,9 @@ class BoardServer(uvicorn.Server):
         self._endpoints = Endpoints(chooser, engines, store)
         self._jobs: set[Job] = set()
         routes = [
-            Route("/api/read", self._read, methods=["POST"]),
-            Route("/api/{name}", self._call, methods=["POST"]),
-            Route("/{path:path}", _asset),
+            Route("/api/read", self._handle_upload, methods=["POST"]),
+            Route("/api/{name}", self._handle_call, methods=["POST"]),
+            Route("/{path:path}", _serve_asset),
         ]
         app = Starlette(routes=[Mount(f"/{secret}", routes=routes)])
         config = uvicorn.Config(
@@ -77,26 +77,26 @@ class BoardServer(uvicorn.Server):
             job.cancel()
         await super().shutdown(sockets)
 
-    async def _call(self, request: Request) -> Response:
+    async def _handle_call(self, request: Request) -> Response:
         name, endpoints = request.path_params["name"], self._endpoints
         if name not in endpoints.calls and name not in endpoints.jobs:
             raise HTTPException(404)
         shape = (endpoints.calls.get(name) or endpoints.jobs[name])[0]
         try:
-            asked = msgspec.json.decode(await _body(request, MAX_REQUEST_BYTES), type=shape)
+            asked = msgspec.json.decode(await _read_body(request, MAX_REQUEST_BYTES), type=shape)
         except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
             raise HTTPException(400, str(error)) from None
         if name in endpoints.jobs:
             return JobResponse(partial(endpoints.jobs[name][1], asked), self._jobs)
-        return await _answer(partial(endpoints.calls[name][1], asked))
+        return await _json_response(partial(endpoints.calls[name][1], asked))
 
-    async def _read(self, request: Request) -> Response:
+    async def _handle_upload(self, request: Request) -> Response:
         """The body is a file as it was saved, so the rules to read it by are in the query."""
-        data, game = await _body(request, MAX_FILE_BYTES), request.query_params.get("game", "")
-        return await _answer(partial(self._endpoints.upload, data, game))
+        data, game = await _read_body(request, MAX_FILE_BYTES), request.query_params.get("game", "")
+        return await _json_response(partial(self._endpoints.upload, data, game))
 
 
-async def _answer(call: Callable[[], object]) -> Response:
+async def _json_response(call: Callable[[], object]) -> Response:
     """The call's value as JSON, or its expected error, which the page then shows."""
     try:
         answer = {"value": await run_in_threadpool(call)}
@@ -105,7 +105,7 @@ async def _answer(call: Callable[[], object]) -> Response:
     return Response(msgspec.json.encode(answer), media_type="application/json")
 
 
-async def _body(request: Request, largest: int) -> bytes:
+async def _read_body(request: Request, largest: int) -> bytes:
     """The request's body. Checking its stated length is enough, as the HTTP parser enforces it."""
     if "content-length" not in request.headers or "transfer-encoding" in request.headers:
         raise HTTPException(411)
@@ -117,7 +117,7 @@ async def _body(request: Request, largest: int) -> bytes:
         raise HTTPException(400) from None
 
 
-async def _asset(request: Request) -> Response:
+async def _serve_asset(request: Request) -> Response:
     path = request.path_params["path"] or "board.html"
     if path not in assets():
         raise HTTPException(404)

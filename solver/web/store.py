@@ -77,7 +77,7 @@ class Store:
                         studies_file.stored_format(db)
                 # While one connection stays open, SQLite keeps the log that readers share.
                 db = held.enter_context(closing(sqlite3.connect(self.path, isolation_level=None)))
-                _prepare(db)
+                _prepare_schema(db)
             except (OSError, sqlite3.Error) as error:
                 raise Failure(f"cannot keep studies in {self.path}: {error}") from None
             self.close = held.pop_all().close
@@ -101,7 +101,7 @@ class Store:
             yield db
 
     def save(self, save: Save) -> Literal["saved", "conflict", "needs review"]:
-        """Writes nothing if another page has saved the study since, or deleted its review."""
+        """Stores a study, unless another page has saved it since, or deleted its review."""
         writer, count = save.revision.writer, save.revision.count
         with self.writing() as db:
             query = "SELECT writer, count, review FROM studies WHERE id = ?"
@@ -148,7 +148,7 @@ class Store:
             db.execute("DELETE FROM studies WHERE id = ?", (id,))
 
 
-def _prepare(db: sqlite3.Connection) -> None:
+def _prepare_schema(db: sqlite3.Connection) -> None:
     """Creates the tables, or brings them up to date, in one transaction."""
     db.execute("PRAGMA journal_mode = WAL")
     if studies_file.stored_format(db) < FORMAT:

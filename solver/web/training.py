@@ -29,7 +29,7 @@ from .views import Json
 _SCHEDULER = Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzing=False)
 _LESSON_EVERY = 3
 _EASIEST, _HARDEST = 3.5, 7.0  # There are few puzzles beyond these levels.
-_NEAR = 0.75  # Levels.
+_NEAR_LEVELS = 0.75  # Levels.
 _IN_STOCK, _MOST_TRIED = 3, 12
 _FIRST_PUZZLE_SECONDS = 0.6
 _LOGITS_A_LEVEL, _LEVEL_STEP = 1.2, 0.5
@@ -37,7 +37,7 @@ _UNSEEN = "FROM exercises WHERE kind = ? AND key NOT IN (SELECT key FROM attempt
 
 
 class Trainer:
-    """A showing of an exercise is named by its key and by the number of showings before it."""
+    """Serves exercises. A showing of one is named by its key and the showings before it."""
 
     def __init__(self, store: Store, now: Callable[[], float] = time.time) -> None:
         self._store, self._now = store, now
@@ -48,12 +48,12 @@ class Trainer:
         """What is due, or else a new lesson now and then, or else a puzzle near the level. It is
         the same until it has been tried."""
         level = self.level()
-        if not (key := self._choose(level)):
+        if not (key := self._next_key(level)):
             deadline = time.monotonic() + _FIRST_PUZZLE_SECONDS
             for puzzle in self._new_puzzles(level):
-                if _is_near(puzzle, level) or time.monotonic() > deadline:
+                if _suits_level(puzzle, level) or time.monotonic() > deadline:
                     break
-            key = self._choose(level)
+            key = self._next_key(level)
         with self._store.reading() as db:
             (showing,) = db.execute(
                 "SELECT count(*) FROM attempts WHERE key = ?", (key,)
@@ -78,7 +78,7 @@ class Trainer:
         with self._referee_lock:
             response = self._response(exercise, position, move and position.read_move(side, move))
         if response.outcome != "going on":
-            self._record(key, showing, exercise, bool(move) and response.outcome == "solved")
+            self._store_try(key, showing, exercise, bool(move) and response.outcome == "solved")
         return response._asdict()
 
     def restock(self) -> None:
@@ -87,14 +87,14 @@ class Trainer:
             return
         try:
             for lesson in own_lessons(self._store):
-                self._add(lesson)
+                self._store_if_new(lesson)
             level = self.level()
             with self._store.reading() as db:
                 rows = db.execute(f"SELECT exercise {_UNSEEN}", ("puzzle",)).fetchall()
-            near = sum(_is_near(json.decode(row[0], type=Exercise), level) for row in rows)
+            near = sum(_suits_level(json.decode(row[0], type=Exercise), level) for row in rows)
             new = islice(self._new_puzzles(level), _MOST_TRIED)
             while near < _IN_STOCK and (puzzle := next(new, None)):
-                near += _is_near(puzzle, level)
+                near += _suits_level(puzzle, level)
         finally:
             self._stock_lock.release()
 
@@ -112,13 +112,13 @@ class Trainer:
             else referee.reveal(exercise, position)
         )
 
-    def _choose(self, level: float) -> str | None:
+    def _next_key(self, level: float) -> str | None:
         with self._store.reading() as db:
             (tries,) = db.execute("SELECT count(*) FROM attempts").fetchone()
             queries: list[tuple[str, tuple[object, ...]]] = [
                 ("FROM exercises WHERE due <= ? ORDER BY due", (self._now(),)),
                 (f"{_UNSEEN} AND ? ORDER BY rowid", ("lesson", tries % _LESSON_EVERY == 1)),
-                (f"{_UNSEEN} ORDER BY abs(level - ?), rowid", ("puzzle", _aim(level))),
+                (f"{_UNSEEN} ORDER BY abs(level - ?), rowid", ("puzzle", _target_level(level))),
             ]
             rows = (
                 db.execute(f"SELECT key {query}", values).fetchone() for query, values in queries
@@ -126,15 +126,15 @@ class Trainer:
             return next((row[0] for row in rows if row), None)
 
     def _new_puzzles(self, level: float) -> Iterator[Exercise]:
-        """Each is stored as it is found. A higher level gets more empty cells."""
-        fewest = round(2 * _aim(level))
+        """Finds, stores and yields new puzzles. A higher level gets more empty cells."""
+        fewest = round(2 * _target_level(level))
         finder = PuzzleFinder(read_game("catchup"))
         for puzzle in finder.in_new_games(range(fewest, fewest + 5), secrets.randbits(48)):
-            if self._add(exercise := Exercise.of(puzzle)):
+            if self._store_if_new(exercise := Exercise.of(puzzle)):
                 yield exercise
 
-    def _add(self, exercise: Exercise) -> bool:
-        """Whether it is new."""
+    def _store_if_new(self, exercise: Exercise) -> bool:
+        """Stores the exercise unless it is there already, and returns whether it was new."""
         row = exercise.key(), exercise.kind, exercise.level, json.encode(exercise)
         with self._store.writing() as db:
             query = "INSERT OR IGNORE INTO exercises VALUES (?, ?, ?, ?, NULL, NULL)"
@@ -147,8 +147,8 @@ class Trainer:
             raise BadInput("that exercise is no longer stored")
         return json.decode(row[0], type=Exercise)
 
-    def _record(self, key: str, showing: int, exercise: Exercise, is_solved: bool) -> None:
-        """Only the first result of a showing counts. A miss starts the exercise's schedule."""
+    def _store_try(self, key: str, showing: int, exercise: Exercise, is_solved: bool) -> None:
+        """Stores a showing's first result, and updates the level. A miss starts the repetitions."""
         now, level = self._now(), self.level()
         if exercise.kind == "puzzle" and not showing:
             expected = 1 / (1 + math.exp(_LOGITS_A_LEVEL * (exercise.level - level)))
@@ -170,9 +170,9 @@ class Trainer:
                 db.execute("UPDATE exercises SET card = ?, due = ? WHERE key = ?", values)
 
 
-def _aim(level: float) -> float:
+def _target_level(level: float) -> float:
     return min(max(level, _EASIEST), _HARDEST)
 
 
-def _is_near(puzzle: Exercise, level: float) -> bool:
-    return abs(puzzle.level - _aim(level)) <= _NEAR
+def _suits_level(puzzle: Exercise, level: float) -> bool:
+    return abs(puzzle.level - _target_level(level)) <= _NEAR_LEVELS

@@ -37,12 +37,12 @@ def view_json(position: Position, draft: Draft | None = None) -> Json:
     } | board_data(position.game).view(position, draft)
 
 
-def _figures(of: Analysis | Candidate) -> Json:
+def _scores_json(of: Analysis | Candidate) -> Json:
     return {"score": of.score, "winner": of.winner, "margin": of.margin, "estimate": of.estimate}
 
 
 def candidate_json(position: Position, candidate: Candidate) -> Json:
-    return _figures(candidate) | {
+    return _scores_json(candidate) | {
         "move": candidate.move,
         "probability": candidate.probability,
         "visits": candidate.visits,
@@ -54,14 +54,15 @@ def candidate_json(position: Position, candidate: Candidate) -> Json:
 
 def overlays_json(analysis: Analysis | None) -> Json:
     heat, ownership = (analysis.heat, analysis.ownership) if analysis else ({}, {})
-    return {"heat": _rounded(heat), "ownership": _rounded(ownership)}
+    return {"heat": _rounded_nonzero(heat), "ownership": _rounded_nonzero(ownership)}
 
 
-def _rounded(by_cell: Mapping[str, float]) -> dict[str, float]:
+def _rounded_nonzero(by_cell: Mapping[str, float]) -> dict[str, float]:
     return {cell: short for cell, value in by_cell.items() if (short := round(value, 3))}
 
 
 def _practical(candidate: Candidate, position: Position) -> Json:
+    """The move's chance between players of the default level, as JSON fields, if known."""
     if candidate.score is None or len(position.movers) > 1:
         return {}
     chance = Chances(position.game, DEFAULT_LEVEL).of(candidate, position)
@@ -74,7 +75,7 @@ def analysis_json(analysis: Analysis) -> Json:
         bare = Candidate(analysis.best, analysis.score, analysis.winner)
         candidates = {position.movers[0]: (bare,)}
     return {
-        **_figures(analysis),
+        **_scores_json(analysis),
         **overlays_json(analysis),
         "position": str(position),
         "nodes": analysis.nodes,

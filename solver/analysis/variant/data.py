@@ -16,6 +16,7 @@ Row = dict[str, Any]
 
 
 def _bounded(*names: str) -> tuple[str, ...]:
+    """The columns of each figure: its name, and that with `_low` and `_high`."""
     return tuple(name + ending for name in names for ending in ("", "_low", "_high"))
 
 
@@ -56,8 +57,8 @@ def as_json(report: Report) -> list[Row]:
     """For each variant its summary, with its rows of the other tables under their names."""
     objects = []
     for figures in report.variants:
-        (summary,) = _rows(report, figures, "summary")
-        nested = {name: _rows(report, figures, name) for name in TABLES[1:]}
+        (summary,) = _variant_rows(report, figures, "summary")
+        nested = {name: _variant_rows(report, figures, name) for name in TABLES[1:]}
         notes = list(report.notes(figures))
         objects.append({"game": figures.game.spec, **summary, **nested, "notes": notes})
     return objects
@@ -68,18 +69,18 @@ def as_table(report: Report, name: str) -> list[Row]:
         {"game": figures.game.spec}
         | {key: " ".join(cell) if isinstance(cell, list) else cell for key, cell in row.items()}
         for figures in report.variants
-        for row in _rows(report, figures, name)
+        for row in _variant_rows(report, figures, name)
     ]
 
 
-def _rows(report: Report, figures: Figures, name: str) -> list[Row]:
+def _variant_rows(report: Report, figures: Figures, name: str) -> list[Row]:
     return [
-        dict(zip(COLUMNS[name][1:], _flattened(cells), strict=True))
-        for cells in _cells(report, figures, name)
+        dict(zip(COLUMNS[name][1:], _expand_estimates(cells), strict=True))
+        for cells in _variant_row_values(report, figures, name)
     ]
 
 
-def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[object]]:
+def _variant_row_values(report: Report, figures: Figures, name: str) -> Iterable[Iterable[object]]:
     if name == "summary":
         counts = (report.plan.seed, figures.games, figures.distinct_games)
         early, late = (map(figures.estimates.get, keys) for keys in (_EARLY_KEYS, _LATE_KEYS))
@@ -91,7 +92,7 @@ def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[obj
                 *early,
                 *verdict,
                 *late,
-                *_value(searched.start if searched else None),
+                *_score_and_winner(searched.start if searched else None),
             )
         ]
     if name == "budgets":
@@ -106,7 +107,7 @@ def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[obj
                 o.games,
                 o.white_score.n,
                 o.white_score,
-                *_value(figures.value_of(o.moves)),
+                *_score_and_winner(figures.value_of(o.moves)),
             )
             for o in figures.openings
         ]
@@ -125,12 +126,12 @@ def _cells(report: Report, figures: Figures, name: str) -> Iterable[Iterable[obj
     ]
 
 
-def _value(value: Value | None) -> tuple[float | None, str | None]:
+def _score_and_winner(value: Value | None) -> tuple[float | None, str | None]:
     return (round(value.score, 6), value.winner and value.winner.value) if value else (None, None)
 
 
-def _flattened(cells: Iterable[object]) -> Iterable[object]:
-    """An estimate fills three columns. JSON has no infinity, so what is unknown is None."""
+def _expand_estimates(cells: Iterable[object]) -> Iterable[object]:
+    """Yields the cells, with three for an estimate. JSON has no infinity, so that becomes None."""
     for cell in cells:
         if isinstance(cell, SampleEstimate):
             for number in (cell.value, cell.low, cell.high):

@@ -63,7 +63,7 @@ class Rung(NamedTuple):
 
 @dataclass(frozen=True)
 class Figures:
-    """Of one variant. The `n` of an estimate is its number of distinct games."""
+    """Everything measured of one variant. The `n` of an estimate counts distinct games."""
 
     game: Game
     engine: str
@@ -90,40 +90,40 @@ class Figures:
 
 def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
     self_play, *others = plan.matches(variant)
-    rows = {match.folder: _games_of(match, folder) for match in others}
-    played = _games_of(self_play, folder)
+    rows = {match.folder: _read_all_games(match, folder) for match in others}
+    played = _read_all_games(self_play, folder)
     forfeits = sum(
         row.reason is not Reason.RULES for part in (played, *rows.values()) for row in part
     )
-    played = _finished(played)
+    played = _without_forfeits(played)
     all_stats = list(map(GameStats.of, played))
-    budgets = [_budget(self_play, played)]
+    budgets = [_white_score_at_budget(self_play, played)]
     ladder: list[Rung] = []
     openings: list[Opening] = []
     if plan.openings.lines and OPENINGS not in plan.skip:
-        openings = _listed_openings(self_play, played)
+        openings = _score_listed_openings(self_play, played)
     for match in others:
         if match.part == LADDER:
-            ladder.append(_rung(match, rows[match.folder], ladder[-1] if ladder else None))
+            ladder.append(_rate_rung(match, rows[match.folder], ladder[-1] if ladder else None))
         elif match.part == SECOND_BUDGET:
-            budgets.append(_budget(match, _finished(rows[match.folder])))
+            budgets.append(_white_score_at_budget(match, _without_forfeits(rows[match.folder])))
         else:
-            openings = _first_moves(variant.game, _finished(rows[match.folder]))
+            openings = _score_first_moves(variant.game, _without_forfeits(rows[match.folder]))
     return Figures(
         variant.game,
         variant.engine,
         len(all_stats),
-        _distinct(all_stats),
+        _count_distinct(all_stats),
         forfeits,
-        {"white_score": _across_budgets(budgets)}
-        | _estimates(all_stats)
-        | _guesswork(variant.game, played, read_guesswork(self_play, folder))
+        {"white_score": _score_across_budgets(budgets)}
+        | _estimates_by_measure(all_stats)
+        | _luck_and_good_moves(variant.game, played, read_guesswork(self_play, folder))
         | {"skill": ladder[-1].elo if ladder else NO_DATA},
         {
-            cause: _over(all_stats, samples.share, partial(_drawn_by, cause))
+            cause: _estimate_over(all_stats, samples.share, partial(_is_drawn_by, cause))
             for cause in GAMES[variant.game.name].traits.draw_causes
         },
-        _curves(all_stats),
+        _curves_over_the_game(all_stats),
         openings,
         ladder,
         budgets,
@@ -131,7 +131,7 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
     )
 
 
-def _budget(match: Match, rows: Sequence[GameRow]) -> Budget:
+def _white_score_at_budget(match: Match, rows: Sequence[GameRow]) -> Budget:
     engine = match.settings.entrants[0].spec
     for tally in Tallies(rows).in_order():
         score = SampleEstimate.of(tally.white_score(), tally.distinct_games)
@@ -139,7 +139,7 @@ def _budget(match: Match, rows: Sequence[GameRow]) -> Budget:
     return Budget(engine, None, NO_DATA)
 
 
-def _across_budgets(budgets: Sequence[Budget]) -> SampleEstimate:
+def _score_across_budgets(budgets: Sequence[Budget]) -> SampleEstimate:
     """The first budget's score. Its interval also holds with the mean of both as its centre."""
     own = budgets[0].white_score
     scores = [each.white_score.value for each in budgets if each.white_score.n]
@@ -147,60 +147,61 @@ def _across_budgets(budgets: Sequence[Budget]) -> SampleEstimate:
     return replace(own, low=own.low + min(shift, 0), high=own.high + max(shift, 0)).as_share()
 
 
-def _games_of(match: Match, folder: Path) -> list[GameRow]:
+def _read_all_games(match: Match, folder: Path) -> list[GameRow]:
     rows = sorted(match.stored_games(folder), key=lambda row: row.game_id)
     if len(rows) < match.total:
         raise BadInput(f"the report in {folder} is unfinished; go on with `resume`")
     return rows
 
 
-def _finished(rows: Iterable[GameRow]) -> list[GameRow]:
+def _without_forfeits(rows: Iterable[GameRow]) -> list[GameRow]:
     return [row for row in rows if row.reason is Reason.RULES]
 
 
-def _distinct(all_stats: Iterable[GameStats]) -> int:
+def _count_distinct(all_stats: Iterable[GameStats]) -> int:
     return len({stats.key for stats in all_stats})
 
 
-def _drawn_by(cause: str, stats: GameStats) -> bool:
+def _is_drawn_by(cause: str, stats: GameStats) -> bool:
     return stats.winner is Winner.DRAW and stats.ending == cause
 
 
-def _over(
+def _estimate_over(
     all_stats: Sequence[GameStats],
     estimate: Callable[[list[float], int], SampleEstimate],
     measure: Callable[[GameStats], float | None],
 ) -> SampleEstimate:
     """An estimate over the games that have the measure."""
     known = [(stats, value) for stats in all_stats if (value := measure(stats)) is not None]
-    return estimate([value for _, value in known], _distinct(stats for stats, _ in known))
+    return estimate([value for _, value in known], _count_distinct(stats for stats, _ in known))
 
 
-def _count(values: list[float], distinct: int) -> SampleEstimate:
-    return _as_count(samples.mean(values, distinct))
+def _mean_count(values: list[float], distinct: int) -> SampleEstimate:
+    return _with_count_interval(samples.mean(values, distinct))
 
 
-def _as_count(found: SampleEstimate) -> SampleEstimate:
+def _with_count_interval(found: SampleEstimate) -> SampleEstimate:
+    """The estimate with an interval that suits a count: never below 0, and never one point."""
     if math.isclose(found.low, found.high):  # By the rule of three, some games may yet differ.
         found = replace(found, low=found.value - 3 / found.n, high=found.value + 3 / found.n)
     return replace(found, low=max(found.low, 0.0))
 
 
-def _estimates(all_stats: Sequence[GameStats]) -> dict[str, SampleEstimate]:
-    distinct = _distinct(all_stats)
+def _estimates_by_measure(all_stats: Sequence[GameStats]) -> dict[str, SampleEstimate]:
+    distinct = _count_distinct(all_stats)
     branching = samples.mean_per_turn((stats.choices for stats in all_stats), distinct)
     return {
-        "draw_share": _over(all_stats, samples.share, lambda c: c.winner is Winner.DRAW),
-        "turns": _over(all_stats, _count, lambda c: c.turns),
-        "branching": _as_count(branching),
-        "lead_changes": _over(all_stats, _count, lambda c: c.lead_changes),
-        "comebacks": _over(all_stats, samples.share, lambda c: c.trailer_won(0.5)),
-        "decided_at": _over(all_stats, samples.share, lambda c: c.decided_at),
+        "draw_share": _estimate_over(all_stats, samples.share, lambda c: c.winner is Winner.DRAW),
+        "turns": _estimate_over(all_stats, _mean_count, lambda c: c.turns),
+        "branching": _with_count_interval(branching),
+        "lead_changes": _estimate_over(all_stats, _mean_count, lambda c: c.lead_changes),
+        "comebacks": _estimate_over(all_stats, samples.share, lambda c: c.trailer_won(0.5)),
+        "decided_at": _estimate_over(all_stats, samples.share, lambda c: c.decided_at),
         "chaos": samples.share_of_turns((stats.chaos for stats in all_stats), distinct),
     }
 
 
-def _guesswork(
+def _luck_and_good_moves(
     game: Game, rows: Sequence[GameRow], judged: Mapping[int, Guesswork]
 ) -> dict[str, SampleEstimate]:
     if not GAMES[game.name].traits.judge:
@@ -217,17 +218,17 @@ def _guesswork(
     )
     return {
         "luck": samples.share_of_variance([each.luck for each in found], results, distinct),
-        "good_moves": _as_count(samples.mean_per_turn(counts, distinct)),
+        "good_moves": _with_count_interval(samples.mean_per_turn(counts, distinct)),
     }
 
 
-def _curves(all_stats: Sequence[GameStats]) -> dict[str, dict[float, SampleEstimate]]:
+def _curves_over_the_game(all_stats: Sequence[GameStats]) -> dict[str, dict[float, SampleEstimate]]:
     def curve(
         places: Iterable[float],
         estimate: Callable[[list[float], int], SampleEstimate],
         measure: Callable[[float, GameStats], float | None],
     ) -> dict[float, SampleEstimate]:
-        points = {at: _over(all_stats, estimate, partial(measure, at)) for at in places}
+        points = {at: _estimate_over(all_stats, estimate, partial(measure, at)) for at in places}
         return {at: point for at, point in points.items() if point.n}
 
     turns = range(1, max((stats.turns for stats in all_stats), default=0) + 1)
@@ -247,7 +248,7 @@ def _curves(all_stats: Sequence[GameStats]) -> dict[str, dict[float, SampleEstim
     }
 
 
-def _opening(moves: str, same_as: Sequence[str], rows: Sequence[GameRow]) -> Opening:
+def _score_opening(moves: str, same_as: Sequence[str], rows: Sequence[GameRow]) -> Opening:
     distinct = len({row.fingerprint for row in rows})
     by_reply = defaultdict(list)
     for row in rows:
@@ -258,23 +259,23 @@ def _opening(moves: str, same_as: Sequence[str], rows: Sequence[GameRow]) -> Ope
     return Opening(moves, same_as, len(rows), score)
 
 
-def _first_moves(game: Game, rows: Iterable[GameRow]) -> list[Opening]:
+def _score_first_moves(game: Game, rows: Iterable[GameRow]) -> list[Opening]:
     by_move = defaultdict(list)
     for row in rows:
         by_move[row.moves.split()[0].partition("/")[0]].append(row)
     first_moves = GAMES[game.name].traits.first_moves(game)
-    return [_opening(move, images, by_move[move]) for move, images in first_moves.items()]
+    return [_score_opening(move, images, by_move[move]) for move, images in first_moves.items()]
 
 
-def _listed_openings(match: Match, rows: Iterable[GameRow]) -> list[Opening]:
+def _score_listed_openings(match: Match, rows: Iterable[GameRow]) -> list[Opening]:
     schedule, lines = Schedule(match.settings), match.settings.openings.lines
     by_line = defaultdict(list)
     for row in rows:
         by_line[lines[schedule.fixture(row.game_id).round_index % len(lines)]].append(row)
-    return [_opening(line or "start", (), games) for line, games in by_line.items()]
+    return [_score_opening(line or "start", (), games) for line, games in by_line.items()]
 
 
-def _rung(match: Match, rows: Sequence[GameRow], below: Rung | None) -> Rung:
+def _rate_rung(match: Match, rows: Sequence[GameRow], below: Rung | None) -> Rung:
     upper, lower = (entrant.name for entrant in match.settings.entrants)
     (tally,) = Tallies(rows).in_order()
     gain = SampleEstimate.of(pairing_figures(tally, upper, lower).elo, tally.distinct_games)

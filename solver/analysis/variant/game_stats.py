@@ -34,7 +34,7 @@ class GameStats:
     def of(row: GameRow) -> GameStats:
         positions = row.positions()
         traits = GAMES[positions[0].game.name].traits
-        scores = [_mean_score(turn) for turn in row.move_scores.split()]
+        scores = [_mean_score_of_movers(turn) for turn in row.move_scores.split()]
         return GameStats(
             row.fingerprint,
             row.winner,
@@ -51,7 +51,7 @@ class GameStats:
 
     @property
     def lead_changes(self) -> int:
-        """A tie in between is no change."""
+        """How often the lead passed to the other side. A tie in between is no change."""
         return sum(one != other for one, other in pairwise(filter(None, self.leads)))
 
     def trailer_won(self, progress: float) -> bool | None:
@@ -61,7 +61,7 @@ class GameStats:
 
     @property
     def decided_at(self) -> float | None:
-        """The share of the turns that it took. None for a draw, or an engine without scores."""
+        """The share of the turns before it was decided. None for a draw, or without scores."""
         if self.winner is Winner.DRAW or all(score is None for score in self.scores):
             return None
         played = self.turns
@@ -73,7 +73,7 @@ class GameStats:
         return played / self.turns
 
 
-def _mean_score(turn: str) -> float | None:
+def _mean_score_of_movers(turn: str) -> float | None:
     try:
         known = [float(score) for score in turn.split("/") if score != UNKNOWN]
     except ValueError:  # A spreadsheet has rewritten it.

@@ -55,7 +55,7 @@ def unjudged_games(self_play: Match, report_folder: Path) -> Sequence[GameRow]:
 
 
 def judge_games(self_play: Match, report_folder: Path, pool: Pool) -> None:
-    """Judges the games that lack it. What was done before a Ctrl-C is kept."""
+    """Measures and stores the luck of each game that lacks it. A Ctrl-C loses none of that."""
     if not (rows := unjudged_games(self_play, report_folder)):
         return
     known, settings = read_guesswork(self_play, report_folder), self_play.settings

@@ -41,7 +41,7 @@ class OpeningValues(msgspec.Struct):
 
 
 @dataclass
-class _Search(Job[str, dict[str, Value]]):
+class _SearchLine(Job[str, dict[str, Value]]):
     game: Game
     nodes: int
 
@@ -64,17 +64,17 @@ def read_opening_values(self_play: Match, report_folder: Path) -> OpeningValues 
 
 def needs_search(self_play: Match, report_folder: Path) -> bool:
     stored = read_opening_values(self_play, report_folder)
-    if stored is None or stored.nodes != _nodes(self_play):
+    if stored is None or stored.nodes != _node_budget(self_play):
         return True
     return any(line not in stored.openings for line in _lines(self_play))
 
 
 def search_openings(self_play: Match, report_folder: Path, pool: Pool) -> None:
-    game, nodes, lines = self_play.settings.variants[0], _nodes(self_play), _lines(self_play)
-    with closing(pool.map(_Search(game, nodes), lines)) as results:
+    game, nodes, lines = self_play.settings.variants[0], _node_budget(self_play), _lines(self_play)
+    with closing(pool.map(_SearchLine(game, nodes), lines)) as results:
         values = dict(sorted(pair for found in results for pair in found.items()))
     searched = {line: values[line] for line in lines}
-    start = _overall(searched, are_listed=bool(self_play.settings.openings.lines))
+    start = _value_of_start(searched, are_listed=bool(self_play.settings.openings.lines))
     _FILE.write_state(report_folder / self_play.folder, OpeningValues(nodes, start, values))
 
 
@@ -87,14 +87,14 @@ def _lines(self_play: Match) -> list[str]:
     return [_START] if is_simultaneous else list(GAMES[game.name].traits.first_moves(game))
 
 
-def _nodes(self_play: Match) -> int:
-    """The searches grow with the games, so that they stay a small part of the work."""
+def _node_budget(self_play: Match) -> int:
+    """The budget of one search. It grows with the games, and stays a small part of the work."""
     traits = GAMES[self_play.settings.variants[0].name].traits
     nodes = traits.search_nodes * min(self_play.total, _MOST_GAMES)
     return max(nodes * _USUAL_OPENINGS // max(len(_lines(self_play)), _USUAL_OPENINGS), 1)
 
 
-def _overall(values: Mapping[str, Value], are_listed: bool) -> Value:
+def _value_of_start(values: Mapping[str, Value], are_listed: bool) -> Value:
     winners = {value.winner for value in values.values()}
     proven = next(iter(winners)) if len(winners) == 1 else None
     if are_listed:

@@ -55,7 +55,7 @@ def as_html(report: Report) -> str:
             openings.append(Plot(label, plots.dots(f"Openings of {label}", rows, "share")))
         if rows := [(printable(r.engine), style, r.elo) for r in reversed(figures.ladder)]:
             ladders.append(Plot(label, plots.dots(f"Ladder of {label}", rows, "elo")))
-    summary = text.summary(report)
+    summary = text.summary_table(report)
     body = [
         _tag("h1", "What kind of game is it?"),
         _tag("p", "; ".join(each.game.title for each in report.variants) + "."),
@@ -66,10 +66,13 @@ def as_html(report: Report) -> str:
         if changes:
             body += ["<ul>", *(_tag("li", change) for change in changes), "</ul>"]
     body += [_tag("h2", summary.title), _table(summary)]
-    body += [*(_tag("p", note, "faint") for note in text.notes(report)), _grid(measures)]
-    if curves := _curves(report):
+    body += [*(_tag("p", note, "faint") for note in text.footnotes(report)), _grid(measures)]
+    if curves := _curve_plots(report):
         body += [_tag("h2", "The course of a game"), _legend(labels), _grid(curves)]
-    for drawn, table in ((openings, text.openings(report)), (ladders, text.ladder(report))):
+    for drawn, table in (
+        (openings, text.openings_table(report)),
+        (ladders, text.ladder_table(report)),
+    ):
         if drawn:
             body += [_tag("h2", table.title), _grid(drawn), _table(table)]
     return _PAGE.format(
@@ -115,7 +118,7 @@ def _legend(labels: list[str]) -> str:
     return f'<ul class="legend">{"".join(items)}</ul>'
 
 
-def _curves(report: Report) -> list[Plot]:
+def _curve_plots(report: Report) -> list[Plot]:
     found = []
     for key, (title, across, unit) in _CURVES.items():
         lines = [

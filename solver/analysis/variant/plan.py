@@ -80,7 +80,7 @@ class Plan:
                 raise BadInput(f"the variant {game.spec} is given twice")
 
     def matches(self, variant: Variant) -> list[Match]:
-        """Their games depend on no other variant, and more `games` only add to them."""
+        """A variant's tournaments. No other variant affects them, and more `games` only add."""
         game, place = variant.game, self.variants.index(variant) + 1
 
         def match(part: str, name: str, specs: Sequence[str], games: int, book: Openings) -> Match:
@@ -119,7 +119,7 @@ def first_turns(game: Game, seed: int) -> tuple[str, ...]:
 
 
 def new_variant(game: Game, engine: str, nodes: int | None) -> Variant:
-    """The ladder climbs to the engine, whose nodes grow fourfold from rung to rung."""
+    """A variant whose ladder climbs to `engine`, with four times the nodes at each rung."""
     spec, traits = read_engine(engine, game), GAMES[game.name].traits
     if TIME.of(spec.values) is not None:
         raise BadInput("the report counts nodes, so that it repeats; leave time= out of `engine`")

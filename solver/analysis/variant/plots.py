@@ -39,7 +39,7 @@ class _Axis:
         return _Axis([index * step for index in range(first, last + 1)], start, end, unit)
 
     def place(self, value: float) -> float:
-        """An endless interval runs to the edge."""
+        """The coordinate of a value. One beyond the ticks, even an infinite one, is at the edge."""
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return self.start + min(max(share, 0.0), 1.0) * (self.end - self.start)
 
@@ -47,12 +47,12 @@ class _Axis:
         return f"{100 * tick:g}%" if self.unit == "share" else f"{tick:,g}"
 
 
-def _picture(title: str, height: float, parts: Iterable[str]) -> str:
+def _svg_root(title: str, height: float, parts: Iterable[str]) -> str:
     box = f"0 0 {_WIDTH} {height}"
     return element("svg", *parts, viewBox=box, role="img", aria_label=title)
 
 
-def _grid_across(axis: _Axis, top: float, bottom: float) -> Iterable[str]:
+def _vertical_gridlines(axis: _Axis, top: float, bottom: float) -> Iterable[str]:
     for tick in axis.ticks:
         x = axis.place(tick)
         yield element("line", x1=x, x2=x, y1=top, y2=bottom, class_="grid")
@@ -60,20 +60,20 @@ def _grid_across(axis: _Axis, top: float, bottom: float) -> Iterable[str]:
 
 
 def dots(title: str, rows: Sequence[tuple[str, int, SampleEstimate]], unit: Unit) -> str:
-    """For each label and style, a dot on the bar of its interval."""
+    """An SVG plot with a row for each label and style: a dot on the bar of its interval."""
     rows = [row for row in rows if row[2].n]
     labels = [t if len(t) <= _MAX_LABEL else f"{t[: _MAX_LABEL - 1]}…" for t, _, _ in rows]
     left, bottom = 20 + _LETTER * max(map(len, labels), default=0), _ROW * len(rows) + 4
     ends = (end for _, _, each in rows for end in (each.low, each.value, each.high))
     axis = _Axis.around(ends, left, _WIDTH - _RIGHT, unit)
-    parts = list(_grid_across(axis, 0, bottom))
+    parts = list(_vertical_gridlines(axis, 0, bottom))
     for index, (label, (_, style, each)) in enumerate(zip(labels, rows, strict=True)):
         y = _ROW * (index + 0.5) + 2
         bar = element("line", x1=axis.place(each.low), x2=axis.place(each.high), y1=y, y2=y)
         dot = element("circle", cx=axis.place(each.value), cy=y, r=3.5)
         parts.append(text(label, left - 12, y, _FONT, text_anchor="end"))
         parts.append(element("g", bar, dot, class_=f"bar s{style % STYLES}"))
-    return _picture(title, bottom + 22, parts)
+    return _svg_root(title, bottom + 22, parts)
 
 
 def curves(
@@ -82,13 +82,13 @@ def curves(
     across: tuple[str, Unit],
     unit: Unit,
 ) -> str:
-    """A line for each variant, in the band of its intervals."""
+    """An SVG plot with a line for each variant, in the band of its intervals."""
     places = [at for line in lines for at in line]
     ends = [end for line in lines for each in line.values() for end in (each.value, each.high)]
     left, bottom = 50, _HEIGHT - 38
     x = _Axis.around([0, *places], left, _WIDTH - _RIGHT, across[1])
     y = _Axis.around([0, *ends], bottom, 8, unit)
-    parts = list(_grid_across(x, 8, bottom))
+    parts = list(_vertical_gridlines(x, 8, bottom))
     parts.append(text(across[0], (x.start + x.end) / 2, _HEIGHT - 10, _FONT, text_anchor="middle"))
     for tick in y.ticks:
         level = y.place(tick)
@@ -104,4 +104,4 @@ def curves(
         band = element("polygon", points=points([*lows, *reversed(highs)]))
         curve = element("polyline", points=points((at, each.value) for at, each in line.items()))
         parts.append(element("g", band, curve, class_=f"curve s{style % STYLES}"))
-    return _picture(title, _HEIGHT, parts)
+    return _svg_root(title, _HEIGHT, parts)

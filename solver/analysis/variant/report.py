@@ -19,7 +19,7 @@ from .game_stats import DECIDED
 from .plan import Plan
 
 Unit = Literal["share", "count", "elo"]
-_LOPSIDED = 0.98
+_LOPSIDED_SCORE = 0.98
 _SEARCH_EDGE = 0.05  # A search that is nearer than this to 50% favours neither side.
 
 
@@ -94,7 +94,7 @@ class Report:
         return [m for m in MEASURES if any(each.estimates[m.key].n for each in self.variants)]
 
     def label(self, game: Game) -> str:
-        """A short name that tells it from the other variants."""
+        """A short name that tells `game` from the other variants."""
         specs = [split_spec(each.game.spec) for each in self.variants]
         name, options = split_spec(game.spec)
         if len(specs) == 1 or any(other != name for other, _ in specs):
@@ -135,6 +135,7 @@ class Report:
         return {1: "white", -1: "black"}.get(sign) if holds else None
 
     def notes(self, figures: Figures) -> Iterator[str]:
+        """Caveats on a variant's figures: repeated games, forfeits, and too steep a ladder."""
         played = [
             ("self-play", figures.games, figures.distinct_games),
             (
@@ -159,7 +160,7 @@ class Report:
                 f"The engine forfeited {counted(figures.forfeits, 'game')}. "
                 "The ladder counts forfeits as losses, and the other figures leave them out."
             )
-        if lopsided := sum(rung.score.value >= _LOPSIDED for rung in figures.ladder):
+        if lopsided := sum(rung.score.value >= _LOPSIDED_SCORE for rung in figures.ladder):
             yield (
                 f"The ladder has {counted(lopsided, 'step')} too steep to measure well, "
                 "so skill may go further than shown."

@@ -81,7 +81,7 @@ class ReportObserver(Observer):
 
 @dataclass(frozen=True)
 class Runner:
-    """Its methods return the report's folder. After Ctrl-C, all finished games are in there."""
+    """Plays a report's games, and returns its folder. After Ctrl-C, finished games are kept."""
 
     observer: ReportObserver
     jobs: int | None = None
@@ -91,39 +91,39 @@ class Runner:
     def start(self, plan: Plan, folder: Path | None) -> Path:
         """Plays a new report in `folder`, by default a new one in `results/`."""
         store.REPORT.refuse_if_taken(folder)
-        matches = _matches(plan)
-        with closing(self._pool(matches)) as pool:
-            for match in _self_play(matches):  # Bad input should leave no folder behind.
+        matches = _all_matches(plan)
+        with closing(self._open_pool(matches)) as pool:
+            for match in _self_play_matches(matches):  # Bad input should leave no folder behind.
                 Schedule(match.settings).check_openings()
                 list(pool.map(CheckJob(match.settings, None), match.settings.entrants))
             with store.REPORT.create(folder) as folder:
                 store.write_plan(folder, plan)
-                self._play(matches, folder, pool, done=0)
-                self._judge(plan, folder, pool)
+                self._play_matches(matches, folder, pool, done=0)
+                self._search_and_judge_luck(plan, folder, pool)
         return folder
 
     def resume(self, plan: Plan, folder: Path) -> Path:
-        matches = _matches(plan)
+        matches = _all_matches(plan)
         with store.REPORT.resume(folder):
             done = sum(1 for match in matches for _ in match.stored_games(folder))
             if plan != store.read_plan(folder):
                 store.write_plan(folder, plan)
             if done < sum(match.total for match in matches):  # A finished report needs no engine.
-                with closing(self._pool(matches)) as pool:
-                    self._play(matches, folder, pool, done)
-                    self._judge(plan, folder, pool)
+                with closing(self._open_pool(matches)) as pool:
+                    self._play_matches(matches, folder, pool, done)
+                    self._search_and_judge_luck(plan, folder, pool)
             elif any(
                 unjudged_games(each, folder) or (plan.has_checks and needs_search(each, folder))
-                for each in _self_play(matches)
+                for each in _self_play_matches(matches)
             ):
-                with closing(self._pool(matches)) as pool:
-                    self._judge(plan, folder, pool)
+                with closing(self._open_pool(matches)) as pool:
+                    self._search_and_judge_luck(plan, folder, pool)
         return folder
 
-    def _pool(self, matches: Sequence[Match]) -> Pool:
+    def _open_pool(self, matches: Sequence[Match]) -> Pool:
         return pool_for(matches[0].settings, self.jobs, self.scheduler, self.observer.warn)
 
-    def _play(self, matches: Sequence[Match], folder: Path, pool: Pool, done: int) -> None:
+    def _play_matches(self, matches: Sequence[Match], folder: Path, pool: Pool, done: int) -> None:
         observer = self.observer
         observer.begin_report(folder, done, sum(match.total for match in matches))
         for part, name, settings in matches:
@@ -141,8 +141,8 @@ class Runner:
             if outcome.interrupted:
                 raise KeyboardInterrupt
 
-    def _judge(self, plan: Plan, folder: Path, pool: Pool) -> None:
-        for match in _self_play(_matches(plan)):
+    def _search_and_judge_luck(self, plan: Plan, folder: Path, pool: Pool) -> None:
+        for match in _self_play_matches(_all_matches(plan)):
             if plan.has_checks and needs_search(match, folder):
                 self.observer.begin_part(match.settings.variants[0], "searching the openings")
                 search_openings(match, folder, pool)
@@ -151,9 +151,9 @@ class Runner:
                 judge_games(match, folder, pool)
 
 
-def _self_play(matches: Sequence[Match]) -> list[Match]:
+def _self_play_matches(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if match.part == SELF_PLAY]
 
 
-def _matches(plan: Plan) -> list[Match]:
+def _all_matches(plan: Plan) -> list[Match]:
     return [match for variant in plan.variants for match in plan.matches(variant)]

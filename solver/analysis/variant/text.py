@@ -25,7 +25,7 @@ class Table(NamedTuple):
     """The first is the header, and the first column names the row."""
 
 
-def number(value: float, unit: Unit, sign: str = "") -> str:
+def format_number(value: float, unit: Unit, sign: str = "") -> str:
     if math.isinf(value):
         return "?"
     if unit == "share":
@@ -34,10 +34,11 @@ def number(value: float, unit: Unit, sign: str = "") -> str:
 
 
 def shown(estimate: SampleEstimate | None, unit: Unit, as_change: bool = False) -> str:
+    """An estimate as text, with its interval: `52.0% (48.1 to 55.9)`, or `-` without data."""
     if estimate is None or not estimate.n:
         return "-"
     value, low, high = (
-        number(each, unit, "+" * as_change)
+        format_number(each, unit, "+" * as_change)
         for each in (estimate.value, estimate.low, estimate.high)
     )
     ending = "" if unit != "share" else " points" if as_change else "%"
@@ -52,7 +53,7 @@ def introduction(report: Report) -> str:
     )
 
 
-def summary(report: Report) -> Table:
+def summary_table(report: Report) -> Table:
     variants = report.variants
     rows = [
         ["", *(report.label(each.game) for each in variants)],
@@ -67,14 +68,14 @@ def summary(report: Report) -> Table:
 
 
 def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
-    """For each variant a sentence, and its measurable differences from the first."""
+    """For each variant, sentences on who is ahead, and how it differs from the first."""
     first = report.label(report.variants[0].game)
     for figures in report.variants:
         edge = report.edge(figures)
         sentence = f"{report.label(figures.game)}: "
         sentence += f"{edge.capitalize()} is ahead." if edge else "cannot tell who is ahead."
-        sentence += f" {_evidence(figures)}"
-        changes = [_change(each) for each in report.differences(figures) if each.measurable]
+        sentence += f" {_describe_white_score(figures)}"
+        changes = [_change_text(each) for each in report.differences(figures) if each.measurable]
         if changes:
             sentence += f" It differs from {first} in:"
         elif figures is not report.variants[0]:
@@ -82,8 +83,8 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
         yield sentence, changes
 
 
-def _evidence(figures: Figures) -> str:
-    """What the verdict rests on."""
+def _describe_white_score(figures: Figures) -> str:
+    """Sentences that give White's score at each budget, and by a search or a proof."""
     scores = " and ".join(
         f"{shown(each.white_score, 'share')} with {printable(each.engine)}"
         for each in figures.budgets
@@ -99,12 +100,12 @@ def _evidence(figures: Figures) -> str:
     return f"White scores {scores}, and {value.score:.0%} by a search of the opening."
 
 
-def _change(difference: Difference) -> str:
+def _change_text(difference: Difference) -> str:
     measure = difference.measure
     return f"{measure.label}: {shown(difference.change, measure.unit, as_change=True)}"
 
 
-def openings(report: Report) -> Table:
+def openings_table(report: Report) -> Table:
     def cell(figures: Figures, moves: str) -> str:
         found = next((each for each in figures.openings if each.moves == moves), None)
         played = f"{shown(found.white_score, 'share')}, {found.white_score.n:,}" if found else "-"
@@ -120,7 +121,7 @@ def openings(report: Report) -> Table:
     )
 
 
-def ladder(report: Report) -> Table:
+def ladder_table(report: Report) -> Table:
     def cell(figures: Figures, engine: str) -> str:
         if figures.ladder and figures.ladder[0].opponent == engine:
             return "0"
@@ -140,7 +141,7 @@ def ladder(report: Report) -> Table:
     )
 
 
-def notes(report: Report) -> list[str]:
+def footnotes(report: Report) -> list[str]:
     found = [f"{report.label(v.game)}: {note}" for v in report.variants for note in report.notes(v)]
     for name in dict.fromkeys(each.game.name for each in report.variants):
         found.append(
@@ -157,14 +158,14 @@ def as_text(report: Report, colour: bool = False) -> str:
     def wrapped(text: str) -> list[str]:
         return textwrap.wrap(text, _WIDTH, break_on_hyphens=False, break_long_words=False)
 
-    lines = [*wrapped(introduction(report)), *lines_of(summary(report)), ""]
+    lines = [*wrapped(introduction(report)), *lines_of(summary_table(report)), ""]
     for sentence, changes in verdicts(report):
         lines += [*wrapped(sentence), *(f"  {change}" for change in changes)]
-    for each in (openings(report), ladder(report)):
+    for each in (openings_table(report), ladder_table(report)):
         lines += lines_of(each) if len(each.rows) > 1 else []
     explained = [m for m in report.measures if m.key not in _PLAIN_MEASURES]
     meanings = [f"{m.label}: {m.meaning[0].lower()}{m.meaning[1:]}." for m in explained]
     lines.append("")
-    for note in (*notes(report), *meanings):
+    for note in (*footnotes(report), *meanings):
         lines += wrapped(note)
     return "\n".join(lines)

@@ -22,13 +22,13 @@ from .traits import TRAITS
 _ENGINES = (*ENGINES, POLICY)
 
 
-def _shown_by_position(text: str) -> dict[str, int] | None:
+def _size_shown_by_position(text: str) -> dict[str, int] | None:
     size = size_shown(text)
     return None if size is None else {SIZE.name: size}
 
 
-def _shown_by_turns(turns: Sequence[str]) -> dict[str, int]:
-    """One cell off the usual board may be a typo. Several, or a full board, show the size."""
+def _size_shown_by_turns(turns: Sequence[str]) -> dict[str, int]:
+    """The size that a full board shows, or several cells off the usual one. One may be a typo."""
     names = {name for turn in turns for name in turn.lower().split(",")}
     strays = names - cells_of_size(SIZE.default).bit.keys()
     for size in SIZES:
@@ -52,8 +52,8 @@ CATCHUP = GameKind(
     engines=(*_ENGINES, sparring(LEVELS, _ENGINES)),
     traits=TRAITS,
     board_data=CatchupBoardData(),
-    shown_by_position=_shown_by_position,
-    shown_by_turns=_shown_by_turns,
+    shown_by_position=_size_shown_by_position,
+    shown_by_turns=_size_shown_by_turns,
     looks_like_moves=_looks_like_moves,
     joiner=",",
     benchmarks=benchmarks,

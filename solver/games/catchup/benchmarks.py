@@ -38,25 +38,25 @@ _ENDGAMES = (
 
 
 def benchmarks() -> Iterator[Measurement]:
-    yield from _playouts()
-    yield _simulations("simulations", "uniform", Catchup(), 500_000, informed=False)
-    yield _simulations("informed_simulations", "informed", Catchup(), 300_000)
-    yield _simulations("size_7_simulations", "size 7", Catchup(size=7), 100_000)
-    yield _simulations("net_simulations", "net", Catchup(), 40_000, model=shipped_model())
+    yield from _measure_playouts()
+    yield _measure_tree_search("simulations", "uniform", Catchup(), 500_000, informed=False)
+    yield _measure_tree_search("informed_simulations", "informed", Catchup(), 300_000)
+    yield _measure_tree_search("size_7_simulations", "size 7", Catchup(size=7), 100_000)
+    yield _measure_tree_search("net_simulations", "net", Catchup(), 40_000, model=shipped_model())
     game, small = Catchup(), Catchup(size=3)
     suite = [(game.read_position(text), winner) for text, winner in _ENDGAMES]
-    yield _proofs("endgames", "endgame suite", AlphaBetaEngine(game, 1, _MEMORY, None), suite)
-    yield _proofs(
+    yield _time_proofs("endgames", "endgame suite", AlphaBetaEngine(game, 1, _MEMORY, None), suite)
+    yield _time_proofs(
         "auto_endgames",
         "endgame suite by auto",
         TreeEngine(game, 1, _MEMORY, shipped_model(), proves=True),
         suite,
     )
     empty = [(small.start(), Winner.BLACK)]
-    yield _proofs("size_3", "size 3 solved", AlphaBetaEngine(small, 1, _MEMORY, None), empty)
+    yield _time_proofs("size_3", "size 3 solved", AlphaBetaEngine(small, 1, _MEMORY, None), empty)
 
 
-def _playouts() -> Iterator[Measurement]:
+def _measure_playouts() -> Iterator[Measurement]:
     start = Catchup().start()
     started = time.perf_counter()
     won = start.game.board.playouts_won(start.state, False, _PLAYOUTS, 1)
@@ -65,12 +65,12 @@ def _playouts() -> Iterator[Measurement]:
     yield Measurement("catchup_playout_white_score", "  White's score in them", won / _PLAYOUTS)
 
 
-def _search(engine: Engine, position: Position, nodes: int | None = None) -> Analysis:
+def _fresh_search(engine: Engine, position: Position, nodes: int | None = None) -> Analysis:
     engine.new_game(1)
     return engine.search(position, position.movers[0], Limit(nodes=nodes), Control())
 
 
-def _simulations(
+def _measure_tree_search(
     key: str,
     label: str,
     game: Catchup,
@@ -79,7 +79,7 @@ def _simulations(
     model: Model | None = None,
 ) -> Measurement:
     engine = TreeEngine(game, 1, _MEMORY, model, informed=informed)
-    analysis = _search(engine, game.start(), nodes)
+    analysis = _fresh_search(engine, game.start(), nodes)
     ((best,),) = analysis.candidates.values()
     return Measurement(
         f"catchup_{key}_per_second",
@@ -89,10 +89,10 @@ def _simulations(
     )
 
 
-def _proofs(key: str, label: str, engine: Engine, suite: _Suite) -> Measurement:
+def _time_proofs(key: str, label: str, engine: Engine, suite: _Suite) -> Measurement:
     seconds, nodes = 0.0, 0
     for position, winner in suite:
-        analysis = _search(engine, position)
+        analysis = _fresh_search(engine, position)
         if analysis.winner is not winner:
             raise Failure(f"this build gives the wrong winner for {position}")
         seconds += analysis.seconds

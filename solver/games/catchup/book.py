@@ -27,7 +27,7 @@ _MAX_BYTES = 256 << 20
 
 
 class Turn(NamedTuple):
-    """The figures are the mover's."""
+    """A turn in the book, with its search's figures from the mover's side."""
 
     stones: int
     chance: float
@@ -39,6 +39,7 @@ class Turn(NamedTuple):
     """The turns that its search expected next."""
 
     def mapped(self, image: Callable[[int], int]) -> Turn:
+        """The turn with `image`, a rotation or a flip, applied to its stones and its line."""
         return self._replace(stones=image(self.stones), then=tuple(map(image, self.then)))
 
 
@@ -50,7 +51,7 @@ class Page(NamedTuple):
 
 
 class Book:
-    """Mirror images and transpositions share a page."""
+    """The searched positions, a page each. Mirror images and transpositions share a page."""
 
     def __init__(self, game: Catchup, pages: Iterable[Page] = ()) -> None:
         self.game = game
@@ -62,17 +63,17 @@ class Book:
         self._backed_up.clear()
 
     def turns(self, state: State) -> list[Turn]:
-        """Best first, and turned the way of `state`. A turn that leads to a page has the value of
-        that page's best turn. There are none outside the book."""
+        """The book's turns, best first, oriented like `state`. There are none outside the book.
+        A turn that leads to a page has the value of that page's best turn."""
         board = self.game.board
         key, to_state = board.canonical(state)
         if key not in self.pages:
             return []
         if key not in self._backed_up:
-            self._backed_up[key] = self._back_up(key)
+            self._backed_up[key] = self._backed_up_turns(key)
         return [turn.mapped(partial(board.mirrored, to_state)) for turn in self._backed_up[key]]
 
-    def _back_up(self, key: State) -> list[Turn]:
+    def _backed_up_turns(self, key: State) -> list[Turn]:
         board, (position, searched) = self.game.board, self.pages[key]
         from_key = board.canonical(position.state)[1]
         to_key = {board.mirrored(from_key, bit): bit for bit in self.game.cells.bit.values()}
@@ -115,8 +116,8 @@ class Book:
                     write(first),
                     round(side.share(turn.chance), 6),
                     visits=turn.nodes,
-                    line=tuple(map(write, self._line(position.state, named))),
-                    margin=_for_white(side, turn.margin),
+                    line=tuple(map(write, self._expected_line(position.state, named))),
+                    margin=_white_margin(side, turn.margin),
                     same_as=tuple(map(write, images)),
                 )
             )
@@ -132,7 +133,7 @@ class Book:
             book=True,
         )
 
-    def _line(self, state: State, turn: Turn) -> Iterator[int]:
+    def _expected_line(self, state: State, turn: Turn) -> Iterator[int]:
         yield turn.stones
         while turns := self.turns(state := after(self.game, state, turn.stones)):
             turn = turns[0]
@@ -151,16 +152,16 @@ class Book:
                     "position": " ".join(position.history) or START,
                     "turn": self.game.cells.write(first.stones),
                     "score": round(side.share(turn.chance), 4),
-                    "margin": round(_for_white(side, turn.margin), 2),
+                    "margin": round(_white_margin(side, turn.margin), 2),
                     "searched_score": round(side.share(first.chance), 4),
-                    "searched_margin": round(_for_white(side, first.margin), 2),
+                    "searched_margin": round(_white_margin(side, first.margin), 2),
                     "nodes": turn.nodes,
                     "popularity": round(turn.popularity, 2),
                     "then": " ".join(map(self.game.cells.write, first.then)),
                 }
 
 
-def _for_white(side: Side, margin: float) -> float:
+def _white_margin(side: Side, margin: float) -> float:
     return (margin if side is Side.WHITE else -margin) + 0.0
 
 
@@ -221,7 +222,7 @@ def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None])
     return Turn(
         cells.of_move(move),
         side.share(number("searched_score", 0.001, 0.999)),
-        _for_white(side, number("searched_margin", -len(cells.bit), len(cells.bit))),
+        _white_margin(side, number("searched_margin", -len(cells.bit), len(cells.bit))),
         int(number("nodes", 0, 1e15)),
         number("popularity", 0, 1),
         tuple(map(cells.of_move, ended.history[len(position.history) + 1 :])),
@@ -229,7 +230,7 @@ def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None])
 
 
 def shipped_book(game: Game) -> Book | None:
-    """There is one for size 5 under the standard rules."""
+    """The package's book, which is for size 5 under the standard rules. None for other games."""
     return _read_shipped() if game == Catchup() else None
 
 

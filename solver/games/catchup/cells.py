@@ -60,12 +60,15 @@ class Cells:
         }
 
     def names(self, cells: int) -> list[str]:
-        return [name for _, name in sorted(map(self._ranked_names.__getitem__, _bits(cells)))]
+        """The names of the cells in a bitboard, in the order that moves are written in."""
+        return [name for _, name in sorted(map(self._ranked_names.__getitem__, _each_bit(cells)))]
 
     def write(self, cells: int) -> Move:
+        """The move that places a stone on each cell of a bitboard."""
         return Move(",".join(self.names(cells)))
 
     def of_move(self, move: Move) -> int:
+        """The move's cells as a bitboard."""
         return sum(map(self.bit.__getitem__, move.split(",")))
 
     def read_cell(self, name: str) -> int:
@@ -91,7 +94,7 @@ class Cells:
         return cause
 
 
-def _bits(cells: int) -> Iterator[int]:
+def _each_bit(cells: int) -> Iterator[int]:
     while cells:
         yield cells & -cells
         cells &= cells - 1

@@ -25,7 +25,7 @@ def _empty_share(position: Position) -> float:
 
 
 def _tells_skill(position: Position) -> bool:
-    """In the last third of the board, most moves leave the margin as it is."""
+    """Whether a move here shows skill. In the last third, most leave the margin as it is."""
     return _empty_share(position) > 0.32
 
 

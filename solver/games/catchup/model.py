@@ -34,7 +34,7 @@ _CHECKSUM_BYTES = 32
 _MIN_CHANCE = 0.001  # An estimate must not look like a proof.
 CALIBRATIONS = (0.1, 10.0)
 _CONFIDENCE_GROWTH = 0.12
-_MIN_SEARCH, _MAX_SEARCH = 100, 30_000  # Beyond these, that growth is unmeasured.
+_MIN_SIMULATIONS, _MAX_SIMULATIONS = 100, 30_000  # Beyond these, that growth is unmeasured.
 _FORMAT_1_CALIBRATION = 1.5
 
 
@@ -61,19 +61,21 @@ class Model:
 
     def chance(self, mean: float, simulations: int) -> float:
         """The calibrated win chance. The same mean is surer when it comes from a longer search."""
-        length = min(max(simulations, _MIN_SEARCH), _MAX_SEARCH) / 1000
+        length = min(max(simulations, _MIN_SIMULATIONS), _MAX_SIMULATIONS) / 1000
         power = self.calibration * length**_CONFIDENCE_GROWTH
         won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
         return round(min(max(float(won / (won + lost)), _MIN_CHANCE), 1 - _MIN_CHANCE), 6)
 
     def numbers(self) -> array[int]:
+        """The parameters as 16-bit integers in this machine's byte order."""
         numbers = array("h", self.parameters)
         if sys.byteorder == "big":
             numbers.byteswap()
         return numbers
 
     def net(self, game: Catchup) -> Net:
+        """The network in C that evaluates positions of `game` with these parameters."""
         native = native_module(game.size)
         net: Net = native.Net(game.board, self.shape, self.numbers(), self.format == 1)
         return net

@@ -35,7 +35,7 @@ class PolicyEngine(Engine):
         assert isinstance(position, CatchupPosition)
         (mine, theirs, stones), turn = position.state, 0
         for left in range(stones, 0, -1):
-            grew = self._score(mine | turn) > self._score(mine)
+            grew = self._largest_group(mine | turn) > self._largest_group(mine)
             _, priors, ending, _ = self._net.evaluate((mine | turn, theirs, left), turn != 0, grew)
             empty = position.empty & ~turn
             odds = {1 << cell: prior for cell, prior in enumerate(priors) if empty >> cell & 1}
@@ -48,7 +48,7 @@ class PolicyEngine(Engine):
             turn |= stone
         return Analysis(position, self._game.cells.write(turn), nodes=turn.bit_count())
 
-    def _score(self, stones: int) -> int:
+    def _largest_group(self, stones: int) -> int:
         return max(self._game.board.group_sizes(stones), default=1)
 
 

@@ -122,10 +122,12 @@ class CatchupPosition(Position):
 
     @property
     def empty(self) -> int:
+        """The empty cells, as a bitboard."""
         return self._game.cells.full ^ self.layout.white ^ self.layout.black
 
     @property
     def state(self) -> State:
+        """The mover's bitboard, the opponent's, and the stones to place, for the searches."""
         white, black, side, stones = self.layout
         return (white, black, stones) if side is Side.WHITE else (black, white, stones)
 
@@ -151,6 +153,7 @@ class CatchupPosition(Position):
         return sorted(map(self._game.cells.names, groups), key=len, reverse=True)
 
     def gives_three(self, move: Move) -> bool:
+        """Whether the move lets the opponent place three stones in reply."""
         return self._game.board.stones_after(self.state, self._game.cells.of_move(move)) == 3
 
     def counts(self) -> dict[str, int | str]:

@@ -41,7 +41,7 @@ def count_turns(game: Catchup, state: State) -> int:
 
 
 def legal_turns(game: Catchup, state: State) -> Iterator[int]:
-    """Longest first."""
+    """Every legal turn, those with the most stones first."""
     empty = empty_cells(game, state)
     for stones in range(state[2], 0, -1):
         yield from map(sum, combinations(empty, stones))
@@ -62,5 +62,5 @@ class Mirrors:
         return images
 
     def key(self, turn: int) -> int:
-        """The same for all images."""
+        """A number that is the same for a turn and all its mirror images."""
         return min(self.images(turn)) if self.symmetries else turn

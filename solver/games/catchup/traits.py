@@ -10,7 +10,7 @@ from solver.core.traits import Traits
 from .rules import Catchup, CatchupPosition
 
 
-def _lead(position: Position) -> int:
+def _white_lead(position: Position) -> int:
     assert isinstance(position, CatchupPosition)
     white, black = (max(position.groups(side), default=1) for side in Side)
     return white - black
@@ -40,7 +40,7 @@ TRAITS = Traits(
     search_nodes=1000,
     cheap_nodes=2000,
     draw_causes=(),
-    lead=_lead,
+    lead=_white_lead,
     lead_meaning="the larger largest group",
     move_count=_move_count,
     first_moves=_first_moves,

@@ -27,9 +27,9 @@ _SIMULATIONS = 15_000
 def benchmarks() -> Iterator[Measurement]:
     random = Random(1)
     positions = [_mixed_position(length, random) for length in _LENGTHS]
-    yield _replays(positions)
+    yield _measure_replays(positions)
     for horizon in (2, 3):
-        nodes, seconds = _searches(RegretEngine(_GAME, _MEMORY, 1, horizon), positions, Limit())
+        nodes, seconds = _search_all(RegretEngine(_GAME, _MEMORY, 1, horizon), positions, Limit())
         yield Measurement(
             f"complexity_horizon_{horizon}_seconds",
             f"Complexity: horizon {horizon}, seconds a position",
@@ -39,7 +39,7 @@ def benchmarks() -> Iterator[Measurement]:
     yield Measurement(
         "complexity_matrix_games_per_second", "Complexity: matrix games a second", nodes / seconds
     )
-    nodes, seconds = _searches(
+    nodes, seconds = _search_all(
         MctsEngine(_GAME, None, _MEMORY, 1, {}), positions, Limit(nodes=_SIMULATIONS)
     )
     yield Measurement(
@@ -48,10 +48,10 @@ def benchmarks() -> Iterator[Measurement]:
         nodes / seconds,
         nodes,
     )
-    yield _evaluations(positions)
+    yield _measure_evaluations(positions)
 
 
-def _evaluations(positions: list[ComplexityPosition]) -> Measurement:
+def _measure_evaluations(positions: list[ComplexityPosition]) -> Measurement:
     search, context = ValueSearch(_GAME, shipped_model(), _MEMORY, 1), SearchContext.unlimited()
     for position in positions:
         search.start(ValueTask(position.lists), context)
@@ -74,7 +74,7 @@ def _mixed_position(length: int, random: Random) -> ComplexityPosition:
                 return position
 
 
-def _replays(positions: list[ComplexityPosition]) -> Measurement:
+def _measure_replays(positions: list[ComplexityPosition]) -> Measurement:
     rules = _GAME.native
     started = time.perf_counter()
     for position in positions * _REPLAY_ROUNDS:
@@ -86,9 +86,9 @@ def _replays(positions: list[ComplexityPosition]) -> Measurement:
     )
 
 
-def _searches(
+def _search_all(
     engine: Engine, positions: list[ComplexityPosition], limit: Limit
 ) -> tuple[int, float]:
-    """Nodes and seconds in all."""
+    """Searches each position, and returns the total nodes and seconds."""
     analyses = [engine.search(each, Side.WHITE, limit, Control(), Focus(1)) for each in positions]
     return sum(each.nodes or 0 for each in analyses), sum(each.seconds for each in analyses)

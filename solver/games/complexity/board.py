@@ -42,12 +42,12 @@ Tanks: TypeAlias = tuple[Tank | None, ...]
 """In the order of `TANK_NAMES`, with None for a destroyed one."""
 
 
-def _words(text: str) -> list[str]:
+def _split_at_plus(text: str) -> list[str]:
     return "".join(text.lower().split()).split("+")
 
 
 def read_tanks(text: str) -> tuple[Tank, ...]:
-    words = _words(text)
+    words = _split_at_plus(text)
     if len(words) != len(TANK_NAMES):
         raise BadInput(f"{quoted(text)} is not four tanks joined by +, like a1U+d1U+d4D+a4D")
     tanks = tuple(Tank(word[:-1], word[-1:].upper()) for word in words)
@@ -63,7 +63,7 @@ def read_tanks(text: str) -> tuple[Tank, ...]:
 
 
 def read_walls(text: str) -> tuple[str, ...]:
-    cells = _words(text)
+    cells = _split_at_plus(text)
     if cells == ["none"]:
         return ()
     for index, cell in enumerate(cells):

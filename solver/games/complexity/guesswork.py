@@ -21,7 +21,7 @@ _MEMORY = 8 << 20
 
 
 class SecretMoveJudge:
-    """It judges by the engine's own model, or by the shipped one if the engine has none."""
+    """Measures a game's luck and good moves, by the engine's model or else the shipped one."""
 
     def __init__(self, game: Game, engine_keys: Mapping[str, Any]) -> None:
         game = complexity_game(game)
@@ -31,12 +31,12 @@ class SecretMoveJudge:
     def __call__(self, positions: Sequence[Position], seed: int) -> Guesswork:
         luck, counts = 0.0, []
         for turn, (before, after) in enumerate(pairwise(map(complexity_position, positions))):
-            luck += self._luck(before, after)
+            luck += self._luck_of_turn(before, after)
             if (turn + seed) % _TURNS_PER_COUNT == 0:
                 counts += self._count_good_moves()
         return Guesswork(luck, fmean(counts) if counts else None)
 
-    def _luck(self, before: ComplexityPosition, after: ComplexityPosition) -> float:
+    def _luck_of_turn(self, before: ComplexityPosition, after: ComplexityPosition) -> float:
         """The entry that was played, less its row's and its column's worth against the mixes."""
         search, moves = self._search, before.read_turn(after.history[-1])
         white, black = (before.slot(side, moves[side]) for side in Side)
@@ -46,7 +46,7 @@ class SecretMoveJudge:
         return entry - worths + search.estimate
 
     def _count_good_moves(self) -> list[int]:
-        """For each side, in the position that was searched last."""
+        """Each side's number of nearly best moves, in the position that was searched last."""
         self._search.widen(SearchContext.unlimited())
         counts = []
         for index, side in enumerate(Side):

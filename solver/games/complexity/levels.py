@@ -21,7 +21,7 @@ LEVELS = (
 _TURNS_OF_A_LONG_GAME = 18
 
 
-def _progress(position: Position) -> float:
+def _share_of_game_played(position: Position) -> float:
     return min(complexity_position(position).turn / _TURNS_OF_A_LONG_GAME, 1)
 
 
@@ -29,6 +29,6 @@ LEVEL_TRAITS = LevelTraits(
     judge="auto:nodes=100",
     quick_levels=5,
     empty_share=lambda position: 0,
-    progress=_progress,
+    progress=_share_of_game_played,
     tells_skill=lambda position: complexity_position(position).turn >= 2,
 )

@@ -67,6 +67,7 @@ class Model:
         return self.board == _board_id(game)
 
     def notes(self, game: Complexity) -> tuple[str, ...]:
+        """A warning if the model was trained on another board, and else nothing."""
         if self.knows_board(game):
             return ()
         return ("The value was not learned with this start, walls and window, so it is rougher.",)

@@ -98,5 +98,6 @@ def distinct_slots(orders: bytes, closed: int) -> Iterator[Slot]:
 
 
 def inserted(orders: bytes, slot: Slot) -> bytes:
+    """The list of orders after the move `slot` has put its order in."""
     place, order = divmod(slot, len(ORDERS))
     return orders[:place] + bytes([order]) + orders[place:]

@@ -64,7 +64,7 @@ _USUAL_TURNS_LEFT = 12  # A game can end in any turn, so this hardly falls as it
 
 @dataclass(frozen=True, repr=False)
 class Complexity(Game):
-    """The fields hold the values of `OPTIONS`, in that order."""
+    """The game under one set of rules. The fields hold the values of `OPTIONS`, in that order."""
 
     tanks: str = START.default
     walls: str = WALLS.default
@@ -86,13 +86,13 @@ class Complexity(Game):
 
     @property
     def spec(self) -> str:
-        return f"{self.name}:{','.join(self._changes())}".rstrip(":")
+        return f"{self.name}:{','.join(self._changed_options())}".rstrip(":")
 
     @property
     def title(self) -> str:
-        return f"Complexity, 4x4, {', '.join(self._changes()) or 'default rules'}"
+        return f"Complexity, 4x4, {', '.join(self._changed_options()) or 'default rules'}"
 
-    def _changes(self) -> list[str]:
+    def _changed_options(self) -> list[str]:
         return [
             f"{option.name}={value}"
             for option, value in zip(OPTIONS, vars(self).values(), strict=True)
@@ -190,7 +190,7 @@ class ComplexityPosition(Position):
 
     @cached_property
     def tanks_left(self) -> tuple[int, int]:
-        """White's and Black's, at the end of the replay."""
+        """How many tanks White and Black have at the end of the replay."""
         return self.game.native.tanks_left(self.lists)
 
     def replay(self) -> list[Tanks]:
@@ -231,15 +231,16 @@ class ComplexityPosition(Position):
         return notation.write_slot(random.choice(self.slots(side)))
 
     def slot(self, side: Side, text: str) -> Slot:
+        """The number of the side's move that `text` names. Bad input unless it is legal."""
         with located(f"{side.label}'s move"):
             return notation.read_slot(text, self.orders(side), self.closed)
 
     def read_move(self, side: Side, text: str) -> Move:
-        self._require_open(text)
+        self._require_not_over(text)
         return notation.write_slot(self.slot(side, text))
 
     def read_turn(self, text: str) -> dict[Side, Move]:
-        self._require_open(text)
+        self._require_not_over(text)
         if text.count("/") != 1:
             raise BadInput(
                 f"{quoted(text)} is not a joint move; "
@@ -248,13 +249,13 @@ class ComplexityPosition(Position):
         parts = zip(Side, text.split("/"), strict=True)
         return {side: self.read_move(side, part) for side, part in parts}
 
-    def _require_open(self, text: str) -> None:
+    def _require_not_over(self, text: str) -> None:
         if self.ending:
             raise BadInput(f"{quoted(text)} comes after the end of the game ({self.ending})")
 
     def after(self, moves: Mapping[Side, Move]) -> ComplexityPosition:
         turn = write_turn(moves)
-        self._require_open(turn)
+        self._require_not_over(turn)
         white, black = (
             notation.inserted(self.orders(side), self.slot(side, moves[side])) for side in Side
         )

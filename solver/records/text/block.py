@@ -66,7 +66,7 @@ class Block:
             lines = [line for line in lines if line not in titles[-2:]]
         for line in lines:
             if line.role is not Role.TEXT:
-                self._add(line)
+                self._add_other_line(line)
             elif row is not None and line.first_number == (row.first_number or 0) - 1 == 1:
                 self.add_row(line, is_apart=False)  # The first move, with a typo in it.
             elif [token.kind for token in line.words] == [Kind.SCORE]:
@@ -86,7 +86,7 @@ class Block:
             elif line is lines[0] and ends_paragraph_or_game(line, lines):
                 self.rows[-1].tokens = [*self.rows[-1].tokens, *line.tokens]
             elif line.role is not Role.TEXT and not self.is_labelled_typo(line, lines):
-                self._add(line)
+                self._add_other_line(line)
             elif row.first_number is not None and line.first_number is None:
                 # The numbers would show a missing turn.
                 self.headers.notes.append(header.message("is taken for a comment"))
@@ -113,7 +113,7 @@ class Block:
             elif line.role is Role.POSITION:
                 self.headers.fail(header.message("is a position, but stands after the moves"))
             else:
-                self._add(line)
+                self._add_other_line(line)
 
     def add_row(self, row: Line, is_apart: bool) -> None:
         if self.comments or row.tokens[-1].kind is not Kind.MOVE:
@@ -145,7 +145,7 @@ class Block:
         if len(self.rows) < self._next_check:
             return
         if (split := self._find_split()) and len(starts := split.starts[:-3]) > 1:
-            yield from self._several(starts, given, is_last=False)
+            yield from self._split_games(starts, given, is_last=False)
             self.rows = self.rows[starts[-1] :]
             self._paragraphs = [n - starts[-1] for n in self._paragraphs if n > starts[-1]]
             self._words = sum(len(row.tokens) for row in self.rows)
@@ -160,7 +160,7 @@ class Block:
                 if is_legal:
                     doubt = "these lines are taken for several games; if they are one, number them"
                     headers.notes.append(at_line(rows[0].number) + doubt)
-                yield from self._several([*split.starts, len(rows)], given, is_last=True)
+                yield from self._split_games([*split.starts, len(rows)], given, is_last=True)
                 return
         paragraphs = [] if self.numbers else self._paragraphs
         starts = split.starts[1:] if split else paragraphs
@@ -180,7 +180,7 @@ class Block:
         is_labelled = any(token.kind is Kind.LABEL for token in self.rows[0].tokens)
         return find_game_starts(self.rows, self._paragraphs, self._has_columns or is_labelled)
 
-    def _several(
+    def _split_games(
         self, bounds: Sequence[int], given: GameSpec, is_last: bool
     ) -> Iterator[ParsedGame]:
         """A game between each two bounds. All share the heading; the last gets the result."""
@@ -231,7 +231,7 @@ class Block:
             return replace(parsed, fault="; ".join([cause, *parsed.notes[:1]]))
         return parsed
 
-    def _add(self, line: Line) -> None:
+    def _add_other_line(self, line: Line) -> None:
         if line.role is Role.COMMENT:
             self.comments += [token for token in line.tokens if token.kind is Kind.COMMENT]
         elif line.role is Role.COLUMNS:

@@ -20,12 +20,12 @@ def read_lines(text: str, first: int | None = None) -> Iterator[Line]:
     """
     if first is None:
         first = int(text.find("\n", 0, -1) >= 0)
-    lines = _with_their_numbers(scan(Source(text), first))
-    lines = _reclassified(lines, _is_labelled_cell, _as_headers)
+    lines = _join_numbers_to_moves(scan(Source(text), first))
+    lines = _reclassified(lines, _is_labelled_cell, _names_as_headers)
     return _reclassified(lines, _is_lone_cell, _as_titles)
 
 
-def _with_their_numbers(lines: Iterable[Line]) -> Iterator[Line]:
+def _join_numbers_to_moves(lines: Iterable[Line]) -> Iterator[Line]:
     """Joins a number to the move on the next line. A number without a move says nothing."""
     pending: list[Token] = []
     for line in lines:
@@ -85,8 +85,8 @@ def _is_labelled_cell(line: Line) -> bool:
     return len(moves) == 1 and moves[0].text.isalnum()
 
 
-def _as_headers(held: list[Line], above: Line, following: Line) -> list[Line]:
-    """`white: A1` is a name if the game's moves come without such labels, or after more headers."""
+def _names_as_headers(held: list[Line], above: Line, following: Line) -> list[Line]:
+    """Makes a header of `white: A1` if the moves have no such labels, or more headers follow."""
     is_labelled = following.key or any(token.kind is Kind.LABEL for token in following.tokens)
     last = max(index for index, line in enumerate(held) if line.role is Role.MOVES)
     if is_labelled and not any(line.role is Role.HEADER for line in held[last:]):

@@ -84,6 +84,7 @@ _START = re.compile(r"(?:position )?start(?:pos)?(?: moves\b.*| [^\W\d][0-9].*| 
 
 
 def scan(source: Source, number: int) -> Iterator[Line]:
+    """Yields each line of the text with its role, counting the lines from `number`."""
     start, end = 0, -1
     while start < len(source.plain):
         if start > end:
@@ -127,7 +128,7 @@ def _next_lines(source: Source, start: int, end: int, number: int) -> tuple[list
     if (header := _HEADER.match(plain, start, end)) and (found := _header(source, header, number)):
         return found
     tokens, stop = source.tokens(start, number, end)
-    return list(_classified(tokens, raw[start:stop].strip(), number)), stop
+    return list(_classify_tokens(tokens, raw[start:stop].strip(), number)), stop
 
 
 def _position(plain: str, start: int, end: int, number: int) -> tuple[list[Line], int] | None:
@@ -183,8 +184,8 @@ def _header(source: Source, header: re.Match[str], number: int) -> tuple[list[Li
     return [Line(Role.MOVES, number, text, tokens, line.key, value)], last
 
 
-def _classified(tokens: list[Token], text: str, number: int) -> Iterator[Line]:
-    """One line, or several where another game follows a score."""
+def _classify_tokens(tokens: list[Token], text: str, number: int) -> Iterator[Line]:
+    """Yields the tokens as a line with its role, or as several where a game follows a score."""
     last_move = max((n for n, token in enumerate(tokens) if token.kind in MOVES), default=0)
     cuts = [n + 1 for n, token in enumerate(tokens[:last_move]) if token.kind is Kind.SCORE]
     if cuts and not _holds_moves(tokens):

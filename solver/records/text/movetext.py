@@ -52,20 +52,20 @@ class Context:
 
 
 def read_movetext(tokens: Sequence[Token], context: Context) -> Movetext:
-    tokens = list(_with_branches(_with_phrases(tokens)))
-    opening, groups = _gather(tokens)
+    tokens = list(_branches_as_variations(_join_words(tokens)))
+    opening, groups = _group_turns(tokens)
     turns = [turn for group in groups for turn in group.turns]
     if any("@" in turn.text for turn in turns):
         for group in groups:
-            group.turns = _paired(group.turns)
+            group.turns = _pair_simultaneous_moves(group.turns)
     elif context.start and _has_spaces_for_commas(tokens, groups, context):
         for group in groups:
-            group.turns = _joined(group.turns)
+            group.turns = _join_stones_into_turns(group.turns)
     if len(groups) > 1:
         groups = in_numbered_order(groups)
     turns = [turn for group in groups for turn in group.turns]
     if context.start:
-        _check(tokens, groups, context.start, context.is_pgn)
+        _check_turn_boundaries(tokens, groups, context.start, context.is_pgn)
     for group in groups:
         for turn in group.turns:
             for variation in turn.variations:
@@ -78,7 +78,7 @@ def read_movetext(tokens: Sequence[Token], context: Context) -> Movetext:
     )
 
 
-def _with_phrases(tokens: Sequence[Token]) -> Iterator[Token]:
+def _join_words(tokens: Sequence[Token]) -> Iterator[Token]:
     """Each run of words becomes one token, so that a message quotes it whole."""
     for is_words, run in groupby(tokens, lambda token: token.kind in (Kind.WORD, Kind.SCORE)):
         words = list(run)
@@ -87,8 +87,8 @@ def _with_phrases(tokens: Sequence[Token]) -> Iterator[Token]:
         )
 
 
-def _with_branches(tokens: Iterator[Token]) -> Iterator[Token]:
-    """Abstract Play's table letters the choices for one turn. The first is the main line."""
+def _branches_as_variations(tokens: Iterator[Token]) -> Iterator[Token]:
+    """Makes variations of the choices that Abstract Play letters b, c and so on for one turn."""
     expected, is_variation, previous = "a", False, None
     for token in tokens:
         letter = token.kind in (Kind.WORD, Kind.LABEL) and BRANCH.fullmatch(token.text)
@@ -105,7 +105,7 @@ def _with_branches(tokens: Iterator[Token]) -> Iterator[Token]:
             yield token
 
 
-def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
+def _group_turns(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
     """What stands before the first turn, and the turns under their numbers."""
     last = opening = _Turn("", 0, 0)
     groups = [Numbered[_Turn](None)]
@@ -117,7 +117,7 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
         kind, text = token.kind, token.text
         if kind in MOVES or (kind is Kind.WORD and " " not in text):
             if kind is Kind.WORD and PROSE.search(text):
-                raise _unplaced(token)
+                raise _stray_token_error(token)
             text = text.replace(" ", "").strip('"')
             if has_comma and commas_join and "@" not in text:
                 last.text += f",{text}"
@@ -126,8 +126,8 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
                     groups[-1].turns.append(last := _Turn(part, token.line, cell, side))
             has_comma = False
         elif kind is Kind.NUMBER:
-            if has_comma and text.isdecimal() and _is_last(tokens, index) and not is_csv:
-                raise _unplaced(token)  # c4,5 is a typo for c4,c5.
+            if has_comma and text.isdecimal() and _is_last_token(tokens, index) and not is_csv:
+                raise _stray_token_error(token)  # c4,5 is a typo for c4,c5.
             if number_of(token) != groups[-1].number or not _is_reply(tokens, index):
                 groups.append(Numbered(number_of(token)))
             cell, side, has_comma = cell + 1, None, False
@@ -145,17 +145,17 @@ def _gather(tokens: Sequence[Token]) -> tuple[_Turn, list[Numbered[_Turn]]]:
         elif kind is Kind.FAULT:
             raise BadInput(f"{at_line(token.line)}{text}")
         elif last is opening or kind is Kind.WORD:
-            raise _unplaced(token)
+            raise _stray_token_error(token)
         elif kind is Kind.GLYPH:
-            last.remark().glyphs.append(_glyph(text))
+            last.remark().glyphs.append(_glyph_number(text))
         else:
             last.variations.append(token)
-    if has_comma and commas_join and len(commas) == 1 and _is_last(tokens, commas[0]):
+    if has_comma and commas_join and len(commas) == 1 and _is_last_token(tokens, commas[0]):
         last.text += ","  # The turn is cut short.
     return opening, groups
 
 
-def _is_last(tokens: Sequence[Token], index: int) -> bool:
+def _is_last_token(tokens: Sequence[Token], index: int) -> bool:
     return len(tokens) - index <= 2 and all(token.text == "\n" for token in tokens[index + 1 :])
 
 
@@ -176,7 +176,7 @@ def _has_commas_between_turns(tokens: Sequence[Token]) -> bool:
     )
 
 
-def _unplaced(token: Token) -> BadInput:
+def _stray_token_error(token: Token) -> BadInput:
     text = f"({token.text})" if token.kind is Kind.VARIATION else token.text
     return BadInput(
         f"{at_line(token.line)}{quoted(text)} is not understood as a move or a result; "
@@ -184,11 +184,11 @@ def _unplaced(token: Token) -> BadInput:
     )
 
 
-def _glyph(text: str) -> int:
+def _glyph_number(text: str) -> int:
     return int(text[1:]) if text[0] == "$" else GLYPHS.get(text) or GLYPHS[plain_text(text)[:2]]
 
 
-def _paired(turns: list[_Turn]) -> list[_Turn]:
+def _pair_simultaneous_moves(turns: list[_Turn]) -> list[_Turn]:
     """Joins White's and Black's simultaneous moves where they stand apart, as in two columns."""
     paired: list[_Turn] = []
     for turn in turns:
@@ -220,7 +220,7 @@ def _has_spaces_for_commas(
     return turns[0].cell != turns[1].cell
 
 
-def _joined(stones: list[_Turn]) -> list[_Turn]:
+def _join_stones_into_turns(stones: list[_Turn]) -> list[_Turn]:
     turns: list[_Turn] = []
     for stone in stones:
         if turns and turns[-1].cell == stone.cell:
@@ -230,10 +230,10 @@ def _joined(stones: list[_Turn]) -> list[_Turn]:
     return turns
 
 
-def _check(
+def _check_turn_boundaries(
     tokens: Sequence[Token], groups: list[Numbered[_Turn]], start: Position, is_pgn: bool
 ) -> None:
-    """Numbers, labels and the layout must all agree on where each turn ends."""
+    """Bad input unless the numbers, the labels and the layout agree on where each turn ends."""
     turns = [turn for group in groups for turn in group.turns]
     if groups[-1].number is None:
         _check_layout(turns, any(token.text == ";" for token in tokens))

@@ -44,18 +44,18 @@ def read_line_games(text: str, given: GameSpec, keeps_comments: bool) -> Iterato
             yield replace(parsed, line=number)
             heading, is_apart = [], False
         elif parts[0].role is Role.TEXT and not (is_apart or _is_heading(parts[0])):
-            yield _not_a_position(parts[0])
+            yield _broken_line_game(parts[0])
         else:
             heading += [part for part in parts if part.role not in (Role.BLANK, Role.COMMENT)]
             is_apart = is_apart or parts[0].role is Role.BLANK
-    yield from (_not_a_position(line) for line in heading if line.role is Role.TEXT)
+    yield from (_broken_line_game(line) for line in heading if line.role is Role.TEXT)
 
 
 def _is_heading(line: Line) -> bool:
     return is_heading(line.text) and not any(token.kind in MOVES for token in line.tokens)
 
 
-def _not_a_position(line: Line) -> ParsedGame:
+def _broken_line_game(line: Line) -> ParsedGame:
     header = Header("", "", line.text, line.number)
     return ParsedGame(fault=header.message("is not a position or a list of moves"))
 

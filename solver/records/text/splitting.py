@@ -75,7 +75,7 @@ class _Splitter:
             yield from self._take_gap(gap, None)
         else:
             self._block.add_footer(gap)
-            yield from self._finish()
+            yield from self._finish_block()
 
     def _ends_empty_game(self, gap: Sequence[Line], line: Line) -> bool:
         """Whether `line` ends a PGN game without moves, by being its result or a repeated tag."""
@@ -104,13 +104,13 @@ class _Splitter:
             footer, inherited = self._footer(gap), list(block.headers.rules)
             block.add_footer(footer)
             gap = gap[len(footer) :]
-            yield from self._finish()
+            yield from self._finish_block()
         if row is not None and row.key:
             gap = [*gap, Line(Role.TEXT, row.number, row.key)]
             row = replace(row, key="")
-        self._begin(gap, row, inherited)
+        self._begin_block(gap, row, inherited)
         if row is None:
-            yield from self._finish()
+            yield from self._finish_block()
 
     def _starts_game(self, gap: Sequence[Line], row: Line) -> bool:
         block, number = self._block, row.first_number
@@ -175,7 +175,7 @@ class _Splitter:
             end = index + 1
         return gap[:end]
 
-    def _begin(self, gap: list[Line], row: Line | None, earlier_rules: list[Header]) -> None:
+    def _begin_block(self, gap: list[Line], row: Line | None, earlier_rules: list[Header]) -> None:
         block = self._block
         block.add_heading(gap, row)
         if self._shared is None:
@@ -194,7 +194,7 @@ class _Splitter:
         if row is not None:
             block.add_row(row, is_apart=False)
 
-    def _finish(self) -> Iterator[ParsedGame]:
+    def _finish_block(self) -> Iterator[ParsedGame]:
         block, self._block = self._block, Block()
         if block.rows or not block.is_bare or block.comments:
             yield from block.games(self._given)

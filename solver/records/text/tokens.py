@@ -163,7 +163,7 @@ class Source:
                 start -= 1
                 break
             else:
-                token, start = self._after_mark(text, start, end, line, tokens, bool(outer))
+                token, start = self._read_after_mark(text, start, end, line, tokens, bool(outer))
                 tokens.append(token)
                 if start > end:
                     line += self.plain.count("\n", end, start)
@@ -174,7 +174,7 @@ class Source:
             return [*outer[0][0], Token(Kind.FAULT, "a ( is never closed", outer[0][2])], start
         return tokens, start
 
-    def _after_mark(
+    def _read_after_mark(
         self, mark: str, start: int, end: int, line: int, before: list[Token], is_nested: bool
     ) -> tuple[Token, int]:
         """The comment that `mark` may open, and its end."""
@@ -182,14 +182,14 @@ class Source:
             close = self.plain.find("}", start, start + MAX_COMMENT_LENGTH)
             if close < 0 or self._is_unclosed(start, close):
                 return Token(Kind.FAULT, "a { is never closed", line), end
-            return _comment(self.raw[start:close], line), close + 1
+            return _comment_token(self.raw[start:close], line), close + 1
         if mark == "[":
             return Token(Kind.WORD, mark, line), start
         if mark == ";" and not self._opens_comment(start, end, before):
             return Token(Kind.BREAK, mark, line), start
         if is_nested and not self.has_tags and self.plain.find(")", start, end) >= 0:
             return Token(Kind.WORD, mark, line), start  # As in "(game #3)".
-        return _comment(self.raw[start:end].lstrip("#"), line), end
+        return _comment_token(self.raw[start:end].lstrip("#"), line), end
 
     def _is_unclosed(self, start: int, close: int) -> bool:
         """Whether a comment runs over moves into another comment, or into the next game."""
@@ -199,7 +199,7 @@ class Source:
         return inner >= 0 and _ANY_TURN.search(self.plain, start, inner) is not None
 
     def _opens_comment(self, start: int, end: int, before: list[Token]) -> bool:
-        """In PGN a semicolon opens a comment, but people also put one between turns."""
+        """Whether a semicolon opens a comment, as in PGN, and does not just part two turns."""
         if any(token.text == ";" for token in before[-9:]):
             return False
         rest, is_apart = self.plain[start:end], self.plain[start - 2 : start - 1] in " \t\n"
@@ -216,7 +216,7 @@ class Source:
         return PROSE.search(rest) is not None
 
 
-def _comment(text: str, line: int) -> Token:
+def _comment_token(text: str, line: int) -> Token:
     return Token(Kind.COMMENT, " ".join(text.split()), line)
 
 
@@ -225,7 +225,7 @@ def _is_title(tokens: Sequence[Token]) -> bool:
 
 
 def _in_brackets(inner: list[Token], text: str, line: int, before: Sequence[Token]) -> Token:
-    """A variation, unless it is a move's number, a sign like (?), or words."""
+    """The token for a text in brackets: a variation, a move number, a sign or a comment."""
     kinds = [token.kind for token in inner]
     if kinds == [Kind.NUMBER] and (not before or before[0].text.startswith("(")):
         return Token(Kind.NUMBER, f"({inner[0].text})", line)
@@ -239,10 +239,10 @@ def _in_brackets(inner: list[Token], text: str, line: int, before: Sequence[Toke
     if moves and words and words[0] > moves[-1]:
         ending = " ".join(inner[n].text for n in words)
         if read_ending(ending) is not None:
-            inner, words = [*inner[: words[0]], _comment(ending, line)], []
+            inner, words = [*inner[: words[0]], _comment_token(ending, line)], []
     if moves and not any(PROSE.search(inner[n].text) for n in words):
         return Token(Kind.VARIATION, text[:100], line, inner)
-    return _comment(text[:MAX_COMMENT_LENGTH], line)
+    return _comment_token(text[:MAX_COMMENT_LENGTH], line)
 
 
 def number_of(token: Token) -> int:

@@ -47,7 +47,7 @@ def views() -> list[NDArray[np.intp]]:
 
 
 def untrained(seed: int) -> Floats:
-    """Noise, but for one path that passes on the value of the next turn."""
+    """Starting parameters: noise, but for one path that passes on the value of the next turn."""
     native, random = native_module(), np.random.default_rng(seed)
     parameters = np.zeros(native.PARAMETERS, dtype=np.float32)
     first, first_bias, second, _, output = layers(parameters)
@@ -98,7 +98,7 @@ def fit(
     seed: int,
     stepped: Callable[[], object],
 ) -> Floats:
-    """AdamW, at a rate that warms up and then falls to zero."""
+    """The parameters after `steps` of AdamW, at a rate that warms up and then falls to zero."""
     parameters, random = start.copy(), np.random.default_rng(seed)
     mean, square = np.zeros_like(start), np.zeros_like(start)
     decay = min(_DECAY / len(labels), _MAX_DECAY)

@@ -35,7 +35,7 @@ class _Samples(NamedTuple):
 def begin(folder: Folder, start: Model | None) -> None:
     """Stores generation 0: the parameters of `start`, or untrained ones."""
     parameters = (
-        _parameters(start) if start else untrained(derive_seed(folder.plan.seed, "weights"))
+        _parameters_of(start) if start else untrained(derive_seed(folder.plan.seed, "weights"))
     )
     folder.write_model(0, _as_model(folder, parameters))
 
@@ -48,13 +48,13 @@ def train(folder: Folder, pool: Pool, progress: Progress) -> Iterator[Generation
     while (number := len(folder.history) + 1) <= plan.generations:
         model, started = folder.model(number - 1), time.perf_counter()
         if not folder.games_file(number).exists():
-            _play(folder, number, model, pool, progress)
+            _run_self_play(folder, number, model, pool, progress)
         played = time.perf_counter()
-        window = _window(folder, number, model, window)
+        window = _training_window(folder, number, model, window)
         features, labels = (np.concatenate(parts) for parts in zip(*window.values(), strict=True))
         new = len(window[number].labels)
         unseen = math.ceil(_HELD_OUT_SHARE * new)
-        before = _parameters(model)
+        before = _parameters_of(model)
         steps = math.ceil(_EPOCHS * len(labels) / BATCH_SIZE)
         with progress(f"generation {number}: fit", steps) as stepped:
             seed = derive_seed(plan.seed, number, "fit")
@@ -68,7 +68,7 @@ def train(folder: Folder, pool: Pool, progress: Progress) -> Iterator[Generation
         yield folder.history[-1]
 
 
-def _parameters(model: Model) -> Floats:
+def _parameters_of(model: Model) -> Floats:
     return np.frombuffer(model.parameters, dtype="<f4").astype(np.float32)
 
 
@@ -76,26 +76,28 @@ def _as_model(folder: Folder, parameters: Floats) -> Model:
     return Model.of_board(folder.plan.board, parameters.astype("<f4").tobytes())
 
 
-def _play(folder: Folder, number: int, model: Model, pool: Pool, progress: Progress) -> None:
+def _run_self_play(
+    folder: Folder, number: int, model: Model, pool: Pool, progress: Progress
+) -> None:
     plan, label = folder.plan, f"generation {number}: self-play"
     seeds = [derive_seed(plan.seed, number, "self-play", game) for game in range(plan.games)]
     folder.write_games(number, results_by_seed(pool, SelfPlay(plan, model), seeds, progress, label))
 
 
-def _window(
+def _training_window(
     folder: Folder, number: int, model: Model, known: dict[int, _Samples]
 ) -> dict[int, _Samples]:
-    """The later two thirds of the generations, newest first. Earlier labels knew too little."""
+    """The samples of the later two thirds of the generations, newest first."""
     window: dict[int, _Samples] = {}
     for generation in range(number, number // 3, -1):
         if sum(len(each.labels) for each in window.values()) >= _LARGEST_WINDOW:
             break
         if folder.games_file(generation).exists():
-            window[generation] = known.get(generation) or _samples(folder, generation, model)
+            window[generation] = known.get(generation) or _load_samples(folder, generation, model)
     return window
 
 
-def _samples(folder: Folder, generation: int, model: Model) -> _Samples:
+def _load_samples(folder: Folder, generation: int, model: Model) -> _Samples:
     features, labels, games = [], [], folder.games(generation)
     try:
         for played in games:

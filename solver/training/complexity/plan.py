@@ -22,7 +22,7 @@ from solver.games.registry import read_game
 from ..folder import training_kind
 
 
-class _Named(Struct):
+class _StoredGameName(Struct):
     game: str
 
 
@@ -37,7 +37,7 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     """Played equally often. The default rules alone stand for a mix of all the rule options."""
 
     def check(self) -> None:
-        if len({board_of(_read(spec)) for spec in self.variants}) != 1:
+        if len({board_of(_read_complexity(spec)) for spec in self.variants}) != 1:
             raise BadInput(
                 "a model learns one board: give every variant the same start and walls, "
                 f"or give each a window of at most {NARROW_WINDOW}"
@@ -45,11 +45,11 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def board(self) -> Complexity:
-        return _read(self.variants[0])
+        return _read_complexity(self.variants[0])
 
     def choose_game(self, random: Random) -> Complexity:
         if self.variants != (Complexity().spec,):
-            return _read(random.choice(self.variants))
+            return _read_complexity(random.choice(self.variants))
         share = random.random()
         if share < 0.75:
             return Complexity(headon="both" if share < 0.55 else "neither")
@@ -66,13 +66,13 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
 def holds_complexity_run(folder: Path) -> bool:
     """Whether the run trains Complexity, whose training.json alone names its game."""
     try:
-        with training_kind(sys.maxsize).reading(folder, _Named) as state:
+        with training_kind(sys.maxsize).reading(folder, _StoredGameName) as state:
             return state.game == "complexity"
     except BadInput:
         return any(folder.glob("games-*.msgpack"))
 
 
-def _read(spec: str) -> Complexity:
+def _read_complexity(spec: str) -> Complexity:
     game = read_game(spec)
     if not isinstance(game, Complexity):
         raise BadInput(f"a run trains one game, and {spec} is not Complexity")
@@ -80,7 +80,7 @@ def _read(spec: str) -> Complexity:
 
 
 def _on_another_board(game: Complexity, random: Random) -> Complexity:
-    """Such games teach the network what to do without the features that name cells."""
+    """The game on a random board, which teaches the network to do without naming cells."""
     while True:
         walls = "+".join(sorted(random.sample(CELLS, random.randint(0, 2)))) or "none"
         tanks = "+".join(cell + random.choice(WAYS) for cell in random.sample(CELLS, 4))

@@ -76,11 +76,11 @@ def _play_turn(
     """The next position, and whether it is a fair draw from the two strategies."""
     strategies = [search.strategy(side) for side in (0, 1)]
 
-    def after(side: int = 0, odds: Mapping[Slot, float] | None = None) -> ComplexityPosition:
+    def draw_next(side: int = 0, odds: Mapping[Slot, float] | None = None) -> ComplexityPosition:
         both = [odds if odds and each == side else strategies[each] for each in (0, 1)]
         return position.after_slots([drawn(each, random) for each in both])
 
-    def softly_best(side: int, greed: float) -> dict[Slot, float]:
+    def softmax_odds(side: int, greed: float) -> dict[Slot, float]:
         means, own = against_random(position, MATERIAL)[side], SIDES[side]
         return {
             slot: math.exp((own.share(estimate) + greed * means[slot]) / _TEMPERATURE)
@@ -89,12 +89,12 @@ def _play_turn(
 
     side, explored = random.randrange(2), None
     if greedy_side is not None and random.random() < _GREEDY_MOVES:
-        explored = after(greedy_side, softly_best(greedy_side, 1))
+        explored = draw_next(greedy_side, softmax_odds(greedy_side, 1))
     elif random.random() < _RANDOM_MOVES:
-        explored = after(side, dict.fromkeys(position.slots(SIDES[side]), 1))
+        explored = draw_next(side, dict.fromkeys(position.slots(SIDES[side]), 1))
     if explored and explored.movers:
         return explored, False
-    following = after()
+    following = draw_next()
     if (
         following.ending != "both sides out"
         or position.turn - position.closed > _MAX_OPEN_PLAYED_ON
@@ -102,7 +102,7 @@ def _play_turn(
         return following, True
     # Good play soon trades all the tanks, which would leave nothing to learn long games from.
     for tries in range(_TRIES_TO_PLAY_ON):
-        following = after() if tries < 3 else after(side, softly_best(side, 0))
+        following = draw_next() if tries < 3 else draw_next(side, softmax_odds(side, 0))
         if following.ending != "both sides out":
             break
     return following, False

@@ -29,6 +29,8 @@ _STEPS = 100
 
 
 class Observation(NamedTuple):
+    """The engine's view of one position, with the players' level and White's result."""
+
     level: int
     variant: int
     odds: float
@@ -37,9 +39,10 @@ class Observation(NamedTuple):
     result: float
 
 
-def observe(
+def sample_positions(
     folder: Path, game: Game, variant: int, level: int, games: int
 ) -> Iterator[Observation]:
+    """Yields the engine's view of a few positions of each game at `level`, with the result."""
     engine, _ = quick_engine("auto", game)
     spec, random = level_engine(game, level), Random(f"{game} {level}")
     for record in games_between(folder, game, spec, spec, games):
@@ -87,5 +90,5 @@ def fit_chances(folder: Path, name: str, share: float) -> ChanceFit:
     for variant, game in enumerate(tqdm(games, unit="variant", disable=None)):
         count = max(round(share * (_GAMES_OF_A_VARIANT if variant else _GAMES)), 1)
         for level in range(1, _LEVELS + 1):
-            observations += observe(folder, game, variant, level, count)
+            observations += sample_positions(folder, game, variant, level, count)
     return fit(observations, games)

@@ -38,7 +38,7 @@ def level_engine(game: Game, level: int) -> str:
 
 
 def games_between(folder: Path, game: Game, white: str, black: str, count: int) -> list[Record]:
-    """The folder's name is part of the seeds, so folders of different names share no game."""
+    """Plays `count` games, or reads them from `folder`, whose name is part of their seeds."""
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{game.spec} {white} {black}.txt"
     lines = path.read_text().splitlines() if path.exists() else []

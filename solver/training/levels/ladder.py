@@ -27,7 +27,7 @@ _UP_TO_LEVEL_8 = [
 
 
 def fit_ladder(folder: Path, name: str, share: float) -> list[tuple[float, str]]:
-    """Complexity's levels are close enough to be mixed without any engine between them."""
+    """The engines between whole levels, each with its level. Complexity needs none."""
     if name != "catchup":
         return []
     levels, games = GAMES[name].levels, max(round(share * _GAMES), 2)

@@ -25,7 +25,7 @@ Losses = Mapping[int, Sequence[Sequence[float]]]
 """For each level, the losses of each of its sides."""
 
 
-def observe(folder: Path, game: Game, games: int, top: int, gap: int) -> Losses:
+def measure_losses(folder: Path, game: Game, games: int, top: int, gap: int) -> Losses:
     losses = defaultdict(list)
     for white in range(1, top + 1):
         for black in range(max(white - gap, 1), min(white + gap, top) + 1):
@@ -38,7 +38,7 @@ def observe(folder: Path, game: Game, games: int, top: int, gap: int) -> Losses:
     return losses
 
 
-def _curves(losses: Losses) -> tuple[list[float], list[float]]:
+def _mean_and_deviation_by_level(losses: Losses) -> tuple[list[float], list[float]]:
     means, deviations = [], []
     for _, sides in sorted(losses.items()):
         totals, counts = np.array([(sum(side), len(side)) for side in sides]).T
@@ -52,8 +52,8 @@ def _curves(losses: Losses) -> tuple[list[float], list[float]]:
     return [round(each, 4) for each in means], [round(float(each), 4) for each in deviations]
 
 
-def _factors(losses: Losses, means: Sequence[float]) -> list[float]:
-    """By least squares, drawn towards 1."""
+def _fit_factors(losses: Losses, means: Sequence[float]) -> list[float]:
+    """A variant's factors on `means` at the lowest and top level, by least squares drawn to 1."""
     moves = [(level, loss) for level, sides in losses.items() for side in sides for loss in side]
     level, loss = np.array(moves).reshape(-1, 2).T
     usual, height = np.array(means)[level.astype(int) - 1], (level - 1) / (TOP_LEVEL - 1)
@@ -65,9 +65,13 @@ def _factors(losses: Losses, means: Sequence[float]) -> list[float]:
 def fit_skill(folder: Path, name: str, share: float) -> SkillFit:
     default, *others = variants(name)
     games = max(round(share * _GAMES), 1)
-    means, deviations = _curves(observe(folder, default, games, TOP_LEVEL, _WIDEST_GAP))
+    means, deviations = _mean_and_deviation_by_level(
+        measure_losses(folder, default, games, TOP_LEVEL, _WIDEST_GAP)
+    )
     factors = {}
     for game in tqdm(others, unit="variant", disable=None):
         games = max(round(share * _GAMES_OF_A_VARIANT), 1)
-        factors[game.spec] = _factors(observe(folder, game, games, TOP_LEVEL - 1, 2), means)
+        factors[game.spec] = _fit_factors(
+            measure_losses(folder, game, games, TOP_LEVEL - 1, 2), means
+        )
     return SkillFit(means, deviations, factors)

@@ -24,8 +24,8 @@ class CatchupBoardData:
         free = cells.names(position.empty & ~placed) if layout.stones else []
         return {
             "groups": {
-                "white": _groups(position.game, layout.white),
-                "black": _groups(position.game, layout.black),
+                "white": _group_cells(position.game, layout.white),
+                "black": _group_cells(position.game, layout.black),
             },
             "last": position.history[-1].split(",") if position.history else [],
             "stones": position.layout.stones,
@@ -49,8 +49,8 @@ class CatchupBoardData:
         return position.game.read_position(write_layout(layout, position.game.cells))
 
     def finishes(self, position: Position, draft: Draft, ideas: Iterable[Move]) -> list[Move]:
-        """The remainder forgets that the stones placed may have given three already, and then
-        shuns growth that is free. So the finish that grows most is compared too."""
+        """The whole turns to compare: one for each idea, stopping here, and growing the most.
+        The remainder forgets that three may have been given already, and shuns free growth."""
         assert isinstance(position, CatchupPosition)
         cells, board, placed = position.game.cells, position.game.board, _placed(position, draft)
         own, greedy = position.state[0], placed
@@ -62,17 +62,18 @@ class CatchupBoardData:
 
 
 def _placed(position: CatchupPosition, draft: Draft) -> int:
+    """The stones that the draft has placed so far, as a bitboard."""
     return sum(map(position.game.cells.of_move, draft.values()))
 
 
 def _with_stones(layout: Layout, placed: int) -> Layout:
-    """The mover has placed these, and is still to move."""
+    """The layout once the mover has placed these stones, and is still to move."""
     white, black = (placed, 0) if layout.side is Side.WHITE else (0, placed)
     left = layout.stones - placed.bit_count()
     return Layout(layout.white | white, layout.black | black, layout.side, left)
 
 
-def _groups(game: Catchup, stones: int) -> list[list[str]]:
+def _group_cells(game: Catchup, stones: int) -> list[list[str]]:
     """The groups, largest first. Each starts with its best connected cell, for its label."""
     return [
         sorted(group, key=lambda name: -len(set(group).intersection(game.cells.neighbours[name])))

@@ -30,30 +30,30 @@ _Fact = tuple[float, Reason]
 
 
 def reasons(comparison: Comparison) -> list[Reason]:
-    turn = _Turn(comparison)
+    turn = _TurnExplainer(comparison)
     topics = (
-        turn.bonus(),
-        turn.spare_stones(),
-        turn.own_links(),
-        turn.opponents_links(),
+        turn.bonus_facts(),
+        turn.unused_stone_facts(),
+        turn.own_link_facts(),
+        turn.opponent_link_facts(),
         turn.ownership(),
     )
     facts = [max(facts, key=_weight) for topic in topics if (facts := list(topic))]
     chosen = [reason for _, reason in sorted(facts, key=_weight, reverse=True)[:_MAX_REASONS]]
-    chosen = chosen or [turn.last_resort()]
-    return [*chosen, turn.punishment(turn.reply)] if turn.reply else chosen
+    chosen = chosen or [turn.fallback_reason()]
+    return [*chosen, turn.describe_reply(turn.reply)] if turn.reply else chosen
 
 
 def _weight(fact: _Fact) -> float:
     return fact[0]
 
 
-class _Turn:
+class _TurnExplainer:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._side = comparison, comparison.side
         self._me, self._them = self._side.label, self._side.other.label
         self._played, self._best = comparison.played.move, comparison.best.move
-        self._before = _catchup(comparison.analysis.position)
+        self._before = _as_catchup(comparison.analysis.position)
         self._after = self._before.after({self._side: self._played})
         self._better = self._before.after({self._side: self._best})
         line = comparison.played.line
@@ -62,32 +62,31 @@ class _Turn:
         self._neighbours = self._before.game.cells.neighbours
         self._nearness = distances([*_cells(self._played), *_cells(self._best)], self._neighbours)
 
-    def bonus(self) -> Iterator[_Fact]:
+    def bonus_facts(self) -> Iterator[_Fact]:
         if self._before.gives_three(self._played) and not self._before.gives_three(self._best):
             old, new = (max([1, *each.groups(self._side)]) for each in (self._before, self._after))
             largest = groups(self._after, self._side)[0]
             text = f"gave {self._them} three stones; {self._best} avoids that."
             if new > old:
-                grew = f"{self._me}'s largest group, at {self._anchor(largest)},"
+                grew = f"{self._me}'s largest group, at {self._nearest_stone(largest)},"
                 text = f"grew {grew} from {old} to {new}, and so {text}"
             cells = _sorted(largest) if new > old else ()
             yield 2, Reason(f"It {text}", cells, kind="gave three")
 
-    def spare_stones(self) -> Iterator[_Fact]:
+    def unused_stone_facts(self) -> Iterator[_Fact]:
         if (placed := len(_cells(self._played))) < len(_cells(self._best)):
             text = f"It placed only {placed} of {self._before.layout.stones} stones."
             yield 3, Reason(text, kind="unused stones")
 
-    def own_links(self) -> Iterator[_Fact]:
+    def own_link_facts(self) -> Iterator[_Fact]:
         side, me, best = self._side, self._me, self._best
-        for first, second, weight, actual, better in self._links(side):
-            pair, cells = self._pair(first, second), (*_sorted(first | second), *_cells(best))
+        for first, second, weight, actual, better in self._improved_links(side):
+            pair, cells = self._pair_name(first, second), (*_sorted(first | second), *_cells(best))
             if better:
                 text = f"After {best}, {me} needs {_stones(better)} to join {_its(pair)}"
             else:
-                text = (
-                    f"{best} joins {pair} into a group of {self._size(self._better, side, first)}"
-                )
+                size = self._group_size(self._better, side, first)
+                text = f"{best} joins {pair} into a group of {size}"
             answered = self._answered and stones_to_join(self._answered, side, first, second)
             if answered and answered > actual:
                 how = "for good" if answered == math.inf else f"to {_stones(answered)} apart"
@@ -97,12 +96,12 @@ class _Turn:
                 text += f"; the move played leaves them {_stones(actual)} apart."
                 yield weight, Reason(text, cells, kind="missed link")
 
-    def opponents_links(self) -> Iterator[_Fact]:
+    def opponent_link_facts(self) -> Iterator[_Fact]:
         side, them, best = self._side.other, self._them, self._best
-        for first, second, weight, actual, better in self._links(side):
-            pair, cells = self._pair(first, second), (*_sorted(first | second), *_cells(best))
+        for first, second, weight, actual, better in self._improved_links(side):
+            pair, cells = self._pair_name(first, second), (*_sorted(first | second), *_cells(best))
             if self._answered and not stones_to_join(self._answered, side, first, second):
-                size = self._size(self._answered, side, first)
+                size = self._group_size(self._answered, side, first)
                 text = (
                     f"It lets {them} join {_its(pair)} into a group of {size}, with {self.reply}. "
                 )
@@ -121,7 +120,7 @@ class _Turn:
                 text += f"; the move played leaves them {_stones(actual)} apart."
                 yield weight, Reason(text, cells, kind="missed cut")
 
-    def _links(self, owner: Side) -> Iterator[tuple[Group, Group, float, float, float]]:
+    def _improved_links(self, owner: Side) -> Iterator[tuple[Group, Group, float, float, float]]:
         """Pairs of groups whose distance the best move leaves better for the mover, each with its
         weight, and the stones that join it after the move played and after the best one."""
         for first, second in combinations(groups(self._before, owner)[:_GROUPS_COMPARED], 2):
@@ -134,7 +133,7 @@ class _Turn:
                 yield first, second, weight, actual, better
 
     def ownership(self) -> Iterator[_Fact]:
-        """By the engine's estimate of which cells end in each side's largest group."""
+        """Facts about the groups and areas whose estimated ownership the turn made worse."""
         analyses = [self._comparison.after.get(move) for move in (self._played, self._best)]
         maps = [each.ownership for each in analyses if each and each.ownership]
         if len(maps) < len(analyses):
@@ -148,12 +147,14 @@ class _Turn:
             actual, better = (max(each, 0) for each in shares(group))
             if better - actual >= _LEAST_SHIFT:
                 text = f"It leaves {self._name(group)} {'out' if actual < 0.5 else 'at risk'}: "
-                text += self._odds(self._me, actual, better)
+                text += self._odds_text(self._me, actual, better)
                 yield len(group) * (better - actual), Reason(text, _sorted(group), kind="was cut")
         for group in groups(self._before, self._side.other):
             actual, better = (max(-each, 0) for each in shares(group))
             if actual - better >= _LEAST_SHIFT:
-                text = f"It helps {self._name(group)}: {self._odds(self._them, actual, better)}"
+                text = (
+                    f"It helps {self._name(group)}: {self._odds_text(self._them, actual, better)}"
+                )
                 yield (
                     len(group) * (actual - better),
                     Reason(text, _sorted(group), kind="missed cut"),
@@ -167,18 +168,18 @@ class _Turn:
                 centre = max(_sorted(area), key=shifts.__getitem__)
                 text = (
                     f"It gives up the area around {centre}: the engine expects {self._me} to do "
-                    f"worse on {_listed(_sorted(area))} than after {self._best}."
+                    f"worse on {_join_with_and(_sorted(area))} than after {self._best}."
                 )
                 weight = sum(shifts[cell] - usual for cell in area) / 3
                 yield weight, Reason(text, _sorted(area), kind="gave up area")
 
-    def _odds(self, owner: str, actual: float, better: float) -> str:
+    def _odds_text(self, owner: str, actual: float, better: float) -> str:
         return (
             f"the engine gives it {percent(actual)} to end in {owner}'s largest group, "
             f"against {percent(better)} after {self._best}."
         )
 
-    def last_resort(self) -> Reason:
+    def fallback_reason(self) -> Reason:
         played, best = self._played, self._best
         if not self._after.movers:
             mine, theirs = (
@@ -186,12 +187,12 @@ class _Turn:
                 for each in (self._side, self._side.other)
             )
             return Reason(f"It ended the game with groups of {mine} against {theirs}.")
-        actual, better = self._room(self._after, played), self._room(self._better, best)
+        actual, better = self._liberties(self._after, played), self._liberties(self._better, best)
         if len(better) >= len(actual) + _NOTABLY_MORE_ROOM:
             text = (
                 f"It has little room to grow: {played} touches "
                 f"{counted(len(actual), 'empty cell')}, and {best} touches {len(better)}: "
-                f"{_listed(_sorted(better))}."
+                f"{_join_with_and(_sorted(better))}."
             )
             return Reason(text, _sorted(better), kind="little room")
         text = f"No single join or cut explains it; the gain of {best} comes later."
@@ -199,49 +200,50 @@ class _Turn:
             text = f"{text[:-1]}, in a line like {' '.join(line[:3])}."
         return Reason(text, _cells(best))
 
-    def punishment(self, reply: Move) -> Reason:
+    def describe_reply(self, reply: Move) -> Reason:
         shared = tuple(cell for cell in _cells(reply) if cell in _cells(self._best))
-        taken = f", taking {_listed(shared)} itself" if shared else ""
+        taken = f", taking {_join_with_and(shared)} itself" if shared else ""
         text = f"{self._them}'s best answer is {reply}{taken}."
         line = self._comparison.played.line[1 : 1 + _TURNS_OF_A_PUNISHMENT]
         if line[1:]:
             text += f" It may go on {' '.join(line[1:])}."
-        end = _catchup(self._after.play(" ".join(line)))
+        end = _as_catchup(self._after.play(" ".join(line)))
         old, new = (max([1, *each.groups(self._side.other)]) for each in (self._after, end))
         if new - old >= _NOTABLE_GROWTH:
-            at = self._anchor(groups(end, self._side.other)[0])
+            at = self._nearest_stone(groups(end, self._side.other)[0])
             text += f" {self._them}'s largest group, at {at}, has then grown from {old} to {new}."
         return Reason(text, _cells(reply), reply)
 
-    def _room(self, position: CatchupPosition, move: Move) -> Group:
+    def _liberties(self, position: CatchupPosition, move: Move) -> Group:
         touched = {other for cell in _cells(move) for other in self._neighbours[cell]}
         return Group(touched.intersection(position.game.cells.names(position.empty)))
 
-    def _size(self, position: CatchupPosition, side: Side, part: Group) -> int:
+    def _group_size(self, position: CatchupPosition, side: Side, part: Group) -> int:
         return next(len(group) for group in groups(position, side) if part <= group)
 
-    def _anchor(self, group: Group) -> str:
+    def _nearest_stone(self, group: Group) -> str:
         """The stone nearest to the moves, where the reader is already looking."""
         return min(_sorted(group), key=self._nearness.__getitem__)
 
     def _name(self, group: Group) -> str:
+        """A group in words, like "White's group of 3 at c4"."""
         owner = self._me if group in groups(self._before, self._side) else self._them
         return f"{owner}'s {self._short_name(group)}"
 
     def _short_name(self, group: Group) -> str:
         what = "stone" if len(group) == 1 else f"group of {len(group)}"
-        return f"{what} at {self._anchor(group)}"
+        return f"{what} at {self._nearest_stone(group)}"
 
-    def _pair(self, first: Group, second: Group) -> str:
+    def _pair_name(self, first: Group, second: Group) -> str:
         return f"{self._name(first)} and its {self._short_name(second)}"
 
 
 def _its(name: str) -> str:
-    """For a sentence that has just named the owner."""
+    """Turns "White's group" into "its group", for a sentence that has just named the owner."""
     return f"its {name.partition(' ')[2]}"
 
 
-def _listed(cells: tuple[str, ...]) -> str:
+def _join_with_and(cells: tuple[str, ...]) -> str:
     return f"{', '.join(cells[:-1])} and {cells[-1]}" if cells[1:] else cells[0]
 
 
@@ -254,9 +256,10 @@ def _sorted(cells: Group) -> tuple[str, ...]:
 
 
 def _stones(count: float) -> str:
+    """A number of stones in words, like "2 stones"."""
     return counted(int(count), "stone")
 
 
-def _catchup(position: Position) -> CatchupPosition:
+def _as_catchup(position: Position) -> CatchupPosition:
     assert isinstance(position, CatchupPosition)
     return position

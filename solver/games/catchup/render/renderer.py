@@ -22,7 +22,7 @@ class CatchupRenderer:
     reasons = staticmethod(reasons)
 
     def facts(self, position: Position) -> dict[str, str]:
-        position = _catchup(position)
+        position = _as_catchup(position)
         facts = {
             f"{side.label}'s groups": ", ".join(map(str, position.groups(side))) or "none"
             for side in Side
@@ -32,18 +32,18 @@ class CatchupRenderer:
         return facts
 
     def position_text(self, position: Position, colour: bool) -> list[str]:
-        position = _catchup(position)
+        position = _as_catchup(position)
         groups = [f"{label}: {fact}" for label, fact in self.facts(position).items()][: len(Side)]
         last = Move(position.history[-1]) if position.history else None
         return [*draw_board(position, colour, last), "", *groups]
 
     def task(self, position: Position, side: Side) -> str:
-        position = _catchup(position)
+        position = _as_catchup(position)
         example = position.game.cells.names(position.empty)[: position.layout.stones]
         return f"place {_allowance(position)}, like {','.join(example)}"
 
     def comparison_text(self, comparison: Comparison, colour: bool) -> list[str]:
-        position, played = _catchup(comparison.analysis.position), comparison.played.move
+        position, played = _as_catchup(comparison.analysis.position), comparison.played.move
         after = position.after({comparison.side: played})
         board = draw_board(after, colour, comparison.best.move, played)
         return [*board[:-1], f"{board[-1]}     ( ) played, [ ] better, < > both"]
@@ -51,7 +51,7 @@ class CatchupRenderer:
     def trial_text(
         self, position: Position, side: Side, moves: Mapping[Side, Move], colour: bool
     ) -> list[str]:
-        after = _catchup(position).after(moves)
+        after = _as_catchup(position).after(moves)
         next_turn = [f"{each.label} could then place {_allowance(after)}." for each in after.movers]
         return [*self.position_text(after, colour), *next_turn]
 
@@ -60,10 +60,11 @@ class CatchupRenderer:
 
 
 def _allowance(position: CatchupPosition) -> str:
+    """How many stones the mover may place, in words: "1 stone" or "up to 2 stones"."""
     stones = position.layout.stones
     return f"up to {stones} stones" if stones > 1 else "1 stone"
 
 
-def _catchup(position: Position) -> CatchupPosition:
+def _as_catchup(position: Position) -> CatchupPosition:
     assert isinstance(position, CatchupPosition)
     return position

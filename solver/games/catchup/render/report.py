@@ -14,11 +14,11 @@ from ..rules import CatchupPosition
 from .text import describe_margin, draw_board, draw_ownership
 
 _TURNS_SHOWN_OF_A_LINE = 5
-_OWNERSHIP = "Ownership: the chance (%) of ending in White's largest group (+) or Black's (-)"
+_OWNERSHIP_TITLE = "Ownership: the chance (%) of ending in White's largest group (+) or Black's (-)"
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
-    position = _position(analysis)
+    position = _catchup_position(analysis)
     margin, ownership = _margin_and_ownership(analysis)
     return {
         "game": position.game.spec,
@@ -42,7 +42,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
                 "same_as": list(candidate.same_as),
                 "asked": candidate.asked,
             }
-            for candidate in _candidates(analysis)
+            for candidate in _candidates_or_best(analysis)
         ],
         "heat": dict(analysis.heat),
         "nodes": analysis.nodes or 0,
@@ -54,8 +54,8 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
 
 
 def _margin_and_ownership(analysis: Analysis) -> tuple[float | None, Mapping[str, float]]:
-    """A finished game needs no engine for these."""
-    position = _position(analysis)
+    """The engine's estimates of both or, in a finished game, their exact values."""
+    position = _catchup_position(analysis)
     if position.movers:
         return analysis.margin, analysis.ownership
     white, black = (position.game.board.largest_groups(position.stones_of(side)) for side in Side)
@@ -84,7 +84,7 @@ def as_rows(analysis: Analysis) -> list[dict[str, Any]]:
 
 
 def as_text(analysis: Analysis, colour: bool) -> str:
-    position = _position(analysis)
+    position = _catchup_position(analysis)
     lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
     lines += [*draw_board(position, colour, analysis.best), ""]
     for side in Side:
@@ -97,31 +97,31 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     _, _, side, stones = position.layout
     allowance = f"up to {stones} stones" if stones > 1 else "1 stone"
     lines += [f"{side.label} to move, placing {allowance}.", ""]
-    lines.append(paint(_verdict(analysis, side), Style.BOLD, colour))
+    lines.append(paint(_verdict_text(analysis, side), Style.BOLD, colour))
     if analysis.margin is not None:
         lines.append(f"Expected at the end: {describe_margin(analysis.margin)}.")
     lines += ["", *_candidate_table(analysis, side), ""]
     if analysis.ownership:
-        lines += [_OWNERSHIP, *draw_ownership(position, analysis.ownership, colour), ""]
+        lines += [_OWNERSHIP_TITLE, *draw_ownership(position, analysis.ownership, colour), ""]
     work = counted(analysis.nodes or 0, "node")
     lines += ["These turns are from the opening book, whose searches went deeper."] * analysis.book
     lines += [*analysis.notes, f"{work} in {analysis.seconds:.2f} s"]
     return "\n".join(lines)
 
 
-def _position(analysis: Analysis) -> CatchupPosition:
+def _catchup_position(analysis: Analysis) -> CatchupPosition:
     assert isinstance(analysis.position, CatchupPosition)
     return analysis.position
 
 
-def _candidates(analysis: Analysis) -> tuple[Candidate, ...]:
+def _candidates_or_best(analysis: Analysis) -> tuple[Candidate, ...]:
     if analysis.best is None:
         return ()
     bare_move = Candidate(analysis.best, analysis.score, analysis.winner)
     return analysis.candidates.get(analysis.position.movers[0]) or (bare_move,)
 
 
-def _verdict(analysis: Analysis, side: Side) -> str:
+def _verdict_text(analysis: Analysis, side: Side) -> str:
     if analysis.winner is None:
         if analysis.score is None:
             return f"The engine plays {analysis.best}, and gives no win chance."
@@ -137,17 +137,17 @@ def _percent(chance: float) -> str:
 
 
 def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
-    position, candidates = _position(analysis), _candidates(analysis)
+    position, candidates = _catchup_position(analysis), _candidates_or_best(analysis)
     sign = 1 if side is Side.WHITE else -1
     columns: dict[tuple[str, str], Callable[[Candidate], str]] = {
         ("Turn", "<"): lambda each: each.move + " *" * each.asked,
-        (f"{side.label}'s chance", ">"): lambda each: _chance(each, side),
+        (f"{side.label}'s chance", ">"): lambda each: _chance_text(each, side),
         (f"{side.label}'s margin", ">"): lambda each: (
             "" if each.margin is None else signed(sign * each.margin)
         ),
         ("Visits", ">"): lambda each: f"{each.visits:,}",
         ("Gives three", "<"): lambda each: "yes" if position.gives_three(each.move) else "no",
-        ("Mirror images", "<"): _mirror_images,
+        ("Mirror images", "<"): _mirror_images_text,
     }
     cells = {column: list(map(write, candidates)) for column, write in columns.items()}
     cells = {column: texts for column, texts in cells.items() if any(texts)}
@@ -160,12 +160,12 @@ def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
     return lines
 
 
-def _chance(candidate: Candidate, side: Side) -> str:
+def _chance_text(candidate: Candidate, side: Side) -> str:
     if candidate.winner is not None:
         return "proven win" if candidate.winner.value == side.value else "proven loss"
     return "not searched" if candidate.score is None else _percent(side.share(candidate.score))
 
 
-def _mirror_images(candidate: Candidate) -> str:
+def _mirror_images_text(candidate: Candidate) -> str:
     images = candidate.same_as
     return " ".join(images) if len(images) < 3 else f"{images[0]} and {len(images) - 1} more"

@@ -44,15 +44,15 @@ class BoardPicture:
             for place, name in enumerate(row)
         }
 
-    def backdrop(self) -> str:
+    def labelled_grid(self) -> str:
         names = (svg.text(name, x, y, 13) for name, (x, y) in self._centres.items())
         return self.grid() + element("g", *names, fill=svg.FAINT_INK)
 
     def grid(self) -> str:
-        outline = "".join(map(self._hexagon, self._centres))
+        outline = "".join(map(self._hex_path, self._centres))
         return element("path", d=outline, fill=svg.BOARD, stroke=svg.BOARD_LINE, stroke_width=1.2)
 
-    def _hexagon(self, name: str) -> str:
+    def _hex_path(self, name: str) -> str:
         (x, y), half, tip = self._centres[name], _PITCH // 2, _CORNER // 2
         return (
             f"M{x:g} {y - 2 * tip}l{half} {tip}v{2 * tip}l-{half} {tip}l-{half} -{tip}v-{2 * tip}z"
@@ -63,7 +63,7 @@ class BoardPicture:
         return element("g", *(element("circle", cx=x, cy=y, r=radius) for x, y in places), **style)
 
     def stones(self, position: CatchupPosition) -> str:
-        """Neighbours of one colour are linked, so that a group reads as one shape."""
+        """Draws the stones. Neighbours of one colour are linked, so a group reads as one shape."""
         parts = []
         for side in Side:
             names = self._cells.names(position.stones_of(side))
@@ -85,14 +85,14 @@ class BoardPicture:
             x, y = self._centres[name]
             if (share := heat.get(name, 0)) >= _HEAT_SHOWN:
                 opacity = 0.1 + 0.45 * math.sqrt(share)
-                marks.append(element("path", d=self._hexagon(name), fill=_HEAT, opacity=opacity))
+                marks.append(element("path", d=self._hex_path(name), fill=_HEAT, opacity=opacity))
                 marks.append(svg.text(name, x, y, 13))
             if share >= _HEAT_WRITTEN:
                 marks.append(svg.text(f"{share:.0%}", x, y + 12, 10, font_weight="bold"))
         return element("g", *marks, class_="heat", fill=svg.INK) if marks else ""
 
     def ownership(self, ownership: Mapping[str, float]) -> str:
-        """A square in the likelier owner's colour, whose area is the chance."""
+        """Draws on each cell a square in the likelier owner's colour, whose area is the chance."""
         marks = []
         for name, share in ownership.items():
             if abs(share) >= _OWNERSHIP_SHOWN:
@@ -102,7 +102,7 @@ class BoardPicture:
                 marks.append(element("rect", **box, fill=fill))
         return element("g", *marks, class_="ownership", stroke=svg.INK)
 
-    def better(self, move: Move) -> str:
+    def best_turn_rings(self, move: Move) -> str:
         return self._circles(
             move.split(","),
             _STONE + 3.5,
@@ -122,8 +122,8 @@ def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
     position = analysis.position
     assert isinstance(position, CatchupPosition)
     board = board_picture(position.game.cells)
-    marks = [board.backdrop(), board.heat(analysis.heat, position.empty)]
-    marks += [board.stones(position), board.better(analysis.best) if analysis.best else ""]
+    marks = [board.labelled_grid(), board.heat(analysis.heat, position.empty)]
+    marks += [board.stones(position), board.best_turn_rings(analysis.best) if analysis.best else ""]
     rows = [svg.text(position.game.title, 0, 0, 16, font_weight="bold")]
     for label, fact in facts.items():
         rows.append(svg.text(label, 0, 0, 14, fill=svg.FAINT_INK) + svg.text(fact, 120, 0, 14))

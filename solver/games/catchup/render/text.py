@@ -9,7 +9,7 @@ from solver.io.terminal import Style, paint
 
 from ..rules import CatchupPosition
 
-_LEAST_OWNERSHIP = 10  # Percent.
+_MIN_OWNERSHIP_SHOWN = 10  # Percent.
 
 
 def draw_board(
@@ -37,7 +37,7 @@ def draw_board(
             text = f"[{text}]"
         return text.center(width).replace(text, paint(text, style, colour))
 
-    return _hexagon(position, draw_cell, width)
+    return _draw_rows(position, draw_cell, width)
 
 
 def draw_ownership(
@@ -45,15 +45,15 @@ def draw_ownership(
 ) -> list[str]:
     def draw_cell(name: str) -> str:
         percent = min(max(round(100 * ownership[name]), -99), 99)
-        if abs(percent) < _LEAST_OWNERSHIP:
+        if abs(percent) < _MIN_OWNERSHIP_SHOWN:
             return paint("  . ", Style.DIM, colour)
         style = Style.WHITE_PIECE if percent > 0 else Style.BLACK_PIECE
         return paint(f"{percent:+3} ", style, colour)
 
-    return _hexagon(position, draw_cell, 4)
+    return _draw_rows(position, draw_cell, 4)
 
 
-def _hexagon(position: CatchupPosition, draw_cell: Callable[[str], str], width: int) -> list[str]:
+def _draw_rows(position: CatchupPosition, draw_cell: Callable[[str], str], width: int) -> list[str]:
     rows = position.game.cells.rows
     lines = []
     for row in rows:

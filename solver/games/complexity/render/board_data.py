@@ -26,7 +26,7 @@ class ComplexityBoardData:
         }
 
     def view(self, position: Position, draft: Draft) -> dict[str, Any]:
-        """A side with no move in the draft keeps its present list."""
+        """The lists and their replay. A side with no move in the draft keeps its present list."""
         position = complexity_position(position)
         closed = position.closed
         if len(draft) == len(Side):
@@ -38,14 +38,16 @@ class ComplexityBoardData:
         steps = trace(position.game.native, (white, black))
         tanks = [position.game.start_tanks, *(step.tanks for step in steps)]
         return {
-            "lists": {"white": _names(white), "black": _names(black)},
+            "lists": {"white": _order_names(white), "black": _order_names(black)},
             "closed": closed,
-            "newest": {side: _place(move) for side, move in _newest(position, draft).items()},
+            "newest": {
+                side: _place_of(move) for side, move in _last_moves(position, draft).items()
+            },
             "steps": [
-                _step(step, tanks[index], _orders((white, black), index))
+                _step_json(step, tanks[index], _ways_by_tank((white, black), index))
                 for index, step in enumerate(steps)
             ],
-            "outcome": _outcome(position, tanks[-1]),
+            "outcome": _outcome_text(position, tanks[-1]),
         }
 
     def note(self, position: Position, move: Move) -> str:
@@ -58,30 +60,30 @@ class ComplexityBoardData:
         return []
 
 
-def _names(orders: bytes) -> list[str]:
+def _order_names(orders: bytes) -> list[str]:
     return [ORDERS[order] for order in orders]
 
 
-def _newest(position: ComplexityPosition, draft: Draft) -> Mapping[Side, str]:
+def _last_moves(position: ComplexityPosition, draft: Draft) -> Mapping[Side, str]:
     if draft or not position.history:
         return draft
     return dict(zip(Side, position.history[-1].split("/"), strict=True))
 
 
-def _place(move: str) -> int:
+def _place_of(move: str) -> int:
     return int(move.partition("@")[2]) - 1
 
 
-def _orders(lists: Lists, step: int) -> dict[int, str]:
+def _ways_by_tank(lists: Lists, step: int) -> dict[int, str]:
     """The way that each tank is told to go in a step, by its index."""
     named = ((side, ORDERS[orders[step]]) for side, orders in enumerate(lists) if orders[step:])
     return {2 * side + int(order[0]) - 1: order[1] for side, order in named}
 
 
-def _step(step: Step, before: Tanks, orders: Mapping[int, str]) -> dict[str, Any]:
+def _step_json(step: Step, before: Tanks, orders: Mapping[int, str]) -> dict[str, Any]:
     blocked = []
 
-    def events() -> Iterator[str]:
+    def event_sentences() -> Iterator[str]:
         for index, way in orders.items():
             name, origin, tank = TANK_NAMES[index], before[index], step.moved[index]
             if origin is None or tank is None:
@@ -97,12 +99,12 @@ def _step(step: Step, before: Tanks, orders: Mapping[int, str]) -> dict[str, Any
             elif shooter < victim:
                 yield f"{TANK_NAMES[shooter]} and {TANK_NAMES[victim]} destroy each other."
 
-    caption = " ".join(events())
+    caption = " ".join(event_sentences())
     tanks = [tank and str(tank) for tank in step.moved]
     return {"tanks": tanks, "blocked": blocked, "shots": step.shots, "caption": caption}
 
 
-def _outcome(position: ComplexityPosition, tanks: Tanks) -> str:
+def _outcome_text(position: ComplexityPosition, tanks: Tanks) -> str:
     if position.winner is Winner.DRAW:
         return f"A draw: {position.ending}"
     if position.winner:

@@ -25,9 +25,9 @@ def reasons(comparison: Comparison) -> list[Reason]:
     if reply := telling_reply(comparison):
         odds = comparison.replies[reply]
         often = f" (the engine's choice {percent(odds)} of the time)" if odds < 0.995 else ""
-        outcomes = [_outcome(each[reply], side) for each in (actual, better)]
+        outcomes = [_outcome_phrase(each[reply], side) for each in (actual, better)]
         text = f"Against {them}'s {reply}{often} it {outcomes[0]}, where {best} {outcomes[1]}."
-        found.append(Reason(text, reply=reply, kind=_kind(actual[reply], better[reply], side)))
+        found.append(Reason(text, reply=reply, kind=_fault_of(actual[reply], better[reply], side)))
     losing, losing_anyway, winning, could_win = (
         [reply for reply, position in each.items() if position.winner is winner]
         for winner in (Winner.of(side.other), Winner.of(side))
@@ -52,10 +52,10 @@ def reasons(comparison: Comparison) -> list[Reason]:
     found = found or [Reason(later, kind="weak list")]
     likeliest = max(comparison.replies, key=comparison.replies.__getitem__, default=None)
     reply = next((each.reply for each in found if each.reply), likeliest)
-    return [*found, _punishment(actual[reply], reply, side)] if reply else found
+    return [*found, _describe_replay(actual[reply], reply, side)] if reply else found
 
 
-def _punishment(position: ComplexityPosition, reply: Move, side: Side) -> Reason:
+def _describe_replay(position: ComplexityPosition, reply: Move, side: Side) -> Reason:
     """The shots of the replay against `reply`, or where the tanks end if there are none."""
     steps, told, cells = trace(position.game.native, position.lists), [], []
     for number, step in enumerate(steps, start=1):
@@ -73,6 +73,7 @@ def _punishment(position: ComplexityPosition, reply: Move, side: Side) -> Reason
 
 
 def after(comparison: Comparison, move: Move, reply: Move) -> ComplexityPosition:
+    """The position after the compared side plays `move`, and its opponent `reply`."""
     side = comparison.side
     return complexity_position(comparison.analysis.position.after({side: move, side.other: reply}))
 
@@ -82,7 +83,7 @@ def telling_reply(comparison: Comparison) -> Move | None:
 
     def weight(reply: Move) -> float:
         played, best = (
-            _worth(after(comparison, each.move, reply), comparison.side)
+            _rough_score(after(comparison, each.move, reply), comparison.side)
             for each in (comparison.played, comparison.best)
         )
         return comparison.replies[reply] * (best - played)
@@ -91,28 +92,29 @@ def telling_reply(comparison: Comparison) -> Move | None:
     return reply if reply and weight(reply) > 0 else None
 
 
-def _tanks(position: ComplexityPosition, side: Side) -> tuple[int, int]:
-    """The side's own and the opponent's."""
+def _tanks_left(position: ComplexityPosition, side: Side) -> tuple[int, int]:
+    """How many tanks the side has left, and how many the opponent has."""
     white, black = position.tanks_left
     return (white, black) if side is Side.WHITE else (black, white)
 
 
-def _worth(position: ComplexityPosition, side: Side) -> float:
+def _rough_score(position: ComplexityPosition, side: Side) -> float:
     if position.winner:
         return side.share(position.winner.score)
-    mine, theirs = _tanks(position, side)
+    mine, theirs = _tanks_left(position, side)
     return 0.5 + 0.1 * (mine - theirs)
 
 
-def _kind(actual: ComplexityPosition, better: ComplexityPosition, side: Side) -> str:
+def _fault_of(actual: ComplexityPosition, better: ComplexityPosition, side: Side) -> str:
+    """The kind of fault, for `Reason.kind`, from where the played and the best move lead."""
     if actual.winner is Winner.of(side.other):
         return "risked a loss"
     return "missed a win" if better.winner is Winner.of(side) else "weak list"
 
 
-def _outcome(position: ComplexityPosition, side: Side) -> str:
+def _outcome_phrase(position: ComplexityPosition, side: Side) -> str:
     if position.winner is None:
-        mine, theirs = _tanks(position, side)
+        mine, theirs = _tanks_left(position, side)
         return f"ends the replay with {counted(mine, 'tank')} to {theirs}"
     if position.winner is Winner.DRAW:
         return f"draws ({position.ending})"

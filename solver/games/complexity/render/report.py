@@ -56,6 +56,7 @@ def _move_as_json(each: Candidate) -> dict[str, Any]:
 
 
 def _mix(analysis: Analysis, side: Side) -> Sequence[Candidate]:
+    """The moves of the side's mixed strategy, as candidates."""
     strategy = analysis.strategies.get(side, {})
     return analysis.mixes.get(side) or [
         Candidate(move, probability=probability) for move, probability in strategy.items()
@@ -87,13 +88,13 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     lines = [paint(position.game.title, Style.BOLD, colour), str(position), ""]
     lines += [*draw_lists(position, colour), "", *draw_replay(position, colour), ""]
     if not position.movers:
-        return "\n".join([*lines, paint(_result(position), Style.BOLD, colour)])
+        return "\n".join([*lines, paint(_result_sentence(position), Style.BOLD, colour)])
     white, black = position.tanks_left
     lines += [
         f"Tanks left after the replay: White {white}, Black {black}. "
         f"Turn {position.turn + 1} of at most {position.game.turns} is next.",
         "",
-        *_summary(analysis, colour),
+        *_summary_lines(analysis, colour),
         "",
     ]
     for side in Side:
@@ -104,14 +105,14 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     return "\n".join(lines)
 
 
-def _result(position: ComplexityPosition) -> str:
+def _result_sentence(position: ComplexityPosition) -> str:
     assert position.ending
     assert position.winner
     win = f"{position.winner.value.capitalize()} has won"
     return f"The game is over: {_ENDINGS.get(position.ending, win)}."
 
 
-def _next_turns(horizon: int) -> str:
+def _next_turns_phrase(horizon: int) -> str:
     return "the next turn" if horizon == 1 else f"the next {horizon} turns"
 
 
@@ -123,20 +124,20 @@ def _estimated_horizon(analysis: Analysis) -> int | None:
     return horizon if horizon < complexity_position(analysis.position).turns_left else None
 
 
-def _summary(analysis: Analysis, colour: bool) -> list[str]:
+def _summary_lines(analysis: Analysis, colour: bool) -> list[str]:
     if analysis.estimate is None or analysis.winner or not _estimated_horizon(analysis):
-        return [paint(_verdict(analysis), Style.BOLD, colour), *_explanation(analysis)]
+        return [paint(_verdict_text(analysis), Style.BOLD, colour), *_accuracy_notes(analysis)]
     scores = f"White scores {analysis.estimate:.1%} and Black {1 - analysis.estimate:.1%}"
     return [
         paint(f"In the whole game, {scores} (an estimate).", Style.BOLD, colour),
         "The estimate is learned, and not certified.",
         "",
-        _verdict(analysis),
-        *_explanation(analysis),
+        _verdict_text(analysis),
+        *_accuracy_notes(analysis),
     ]
 
 
-def _verdict(analysis: Analysis) -> str:
+def _verdict_text(analysis: Analysis) -> str:
     if analysis.winner is Winner.DRAW:
         return "Proven: a draw. Each side can make sure that it does not lose."
     if analysis.winner is not None:
@@ -148,17 +149,18 @@ def _verdict(analysis: Analysis) -> str:
     scores = f"White scores {analysis.score:.1%} and Black {1 - analysis.score:.1%}"
     if analysis.certificate is None:
         return f"{scores} (an estimate)."
-    return f"Over {_next_turns(analysis.certificate.horizon)}, {scores}."
+    return f"Over {_next_turns_phrase(analysis.certificate.horizon)}, {scores}."
 
 
-def _explanation(analysis: Analysis) -> list[str]:
+def _accuracy_notes(analysis: Analysis) -> list[str]:
+    """Sentences on how exact the score and the strategies are, by the certificate."""
     certificate = analysis.certificate
     if certificate is None:
         return ["These odds are not certified: they may be far from perfect play."]
     horizon, gap = certificate.horizon, certificate.gap
     if analysis.winner is not None:
         return [f"Horizon {horizon}: the result is forced, whatever lies past it."]
-    exactness = f"That is exact to within {_points(certificate.score_error)}."
+    exactness = f"That is exact to within {_format_points(certificate.score_error)}."
     lines = [exactness if certificate.score_error else "That is exact."]
     if horizon == complexity_position(analysis.position).turns_left:
         lines.append(f"Horizon {horizon} is the rest of the game. A draw counts as half a win.")
@@ -167,13 +169,13 @@ def _explanation(analysis: Analysis) -> list[str]:
             f"At horizon {horizon}, a draw or a game that is still open counts as half a win.",
             f"With the odds below, it is still open {certificate.unfinished:.1%} of the time.",
         ]
-    lines += _risk_of_the_odds(analysis, certificate)
+    lines += _describe_mix_loss(analysis, certificate)
     if analysis.estimate is None and _moves_tie(analysis, gap):
         lines.append("Nothing is decided within the horizon: the best moves tie.")
     return lines
 
 
-def _points(bound: float) -> str:
+def _format_points(bound: float) -> str:
     """A bound in percentage points, rounded up."""
     decimals = 1 if bound > 0.001 else 2
     return (
@@ -181,10 +183,10 @@ def _points(bound: float) -> str:
     )
 
 
-def _risk_of_the_odds(analysis: Analysis, certificate: Certificate) -> list[str]:
+def _describe_mix_loss(analysis: Analysis, certificate: Certificate) -> list[str]:
     if not (loss := max(certificate.mix_losses)):
         return ["With these odds, each side gets that score whatever the other plays."]
-    lines = [f"Against the best replies, these odds lose a side at most {_points(loss)}."]
+    lines = [f"Against the best replies, these odds lose a side at most {_format_points(loss)}."]
     if _estimated_horizon(analysis):
         lines.append("The odds are chosen for the whole game, so they may give up a little here.")
     return lines
@@ -206,7 +208,7 @@ def _moves_shown(analysis: Analysis, side: Side) -> list[Candidate]:
 
 
 def _move_table(moves: list[Candidate], side: Side, horizon: int | None) -> list[str]:
-    """With a `horizon`, it has the estimates as well as the scores."""
+    """The table of a side's moves. With a `horizon`, it has estimates as well as scores."""
     headings = [f"{side.label} scores"]
     if horizon:
         headings = [f"{side.label}'s estimate", f"Over {counted(horizon, 'turn')}"]

@@ -16,9 +16,9 @@ from ..rules import Complexity, ComplexityPosition, complexity_position
 from .text import TANK_LABELS, Frame, frames
 
 _CELL, _EDGE = 90, 22
-_SIDE = 4 * _CELL + 2 * _EDGE
+_BOARD_SIZE = 4 * _CELL + 2 * _EDGE
 _ANGLES = {"U": 0, "R": 90, "D": 180, "L": 270}
-_SMALL, _IN_A_ROW, _LINE = 0.46, 4, 26
+_SCENE_SCALE, _SCENES_IN_A_ROW, _LINE = 0.46, 4, 26
 
 
 def _centre(cell: str) -> tuple[float, float]:
@@ -28,7 +28,7 @@ def _centre(cell: str) -> tuple[float, float]:
     )
 
 
-def backdrop(game: Complexity) -> str:
+def draw_empty_board(game: Complexity) -> str:
     parts = []
     for cell in CELLS:
         x, y = _centre(cell)
@@ -38,40 +38,40 @@ def backdrop(game: Complexity) -> str:
         parts.append(element("rect", **square, fill=fill, stroke=svg.BOARD_LINE, stroke_width=1.5))
         if is_wall:
             parts.append(svg.text("wall", x, y, 18, fill=svg.PAPER))
-    names = [svg.text(file, _centre(f"{file}1")[0], _SIDE - _EDGE / 2, 15) for file in FILES]
+    names = [svg.text(file, _centre(f"{file}1")[0], _BOARD_SIZE - _EDGE / 2, 15) for file in FILES]
     names += [svg.text(rank, _EDGE / 2, _centre(f"a{rank}")[1], 15) for rank in RANKS]
-    rim = element("rect", width=_SIDE, height=_SIDE, rx=8, fill="#d3b87f")
+    rim = element("rect", width=_BOARD_SIZE, height=_BOARD_SIZE, rx=8, fill="#d3b87f")
     return rim + "".join(parts) + element("g", *names, fill=svg.INK)
 
 
 def scenes(position: ComplexityPosition) -> list[str]:
-    """The tanks at the start and after each step, to go over the backdrop."""
+    """The tanks at the start and after each step, to go over the empty board."""
     steps = frames(position)
-    start = "".join(_tank(label, tank) for label, tank in _labelled(steps[0].tanks))
-    return [start, *(_scene(before, frame) for before, frame in pairwise(steps))]
+    start = "".join(_draw_tank(label, tank) for label, tank in _labelled_tanks(steps[0].tanks))
+    return [start, *(_draw_step(before, frame) for before, frame in pairwise(steps))]
 
 
-def _labelled(tanks: Tanks) -> Iterator[tuple[str, Tank]]:
+def _labelled_tanks(tanks: Tanks) -> Iterator[tuple[str, Tank]]:
     return ((label, tank) for label, tank in zip(TANK_LABELS, tanks, strict=True) if tank)
 
 
-def _scene(before: Frame, frame: Frame) -> str:
+def _draw_step(before: Frame, frame: Frame) -> str:
     tracks, bodies = [], []
-    origins = dict(_labelled(before.tanks))
-    for label, tank in _labelled(frame.moved):
+    origins = dict(_labelled_tanks(before.tanks))
+    for label, tank in _labelled_tanks(frame.moved):
         if tank.cell != origins[label].cell:
-            tracks.append(_track(origins[label].cell, tank.cell))
-        bodies.append(_wreck(label, tank) if label in frame.lost else _tank(label, tank))
+            tracks.append(_draw_track(origins[label].cell, tank.cell))
+        bodies.append(_draw_wreck(label, tank) if label in frame.lost else _draw_tank(label, tank))
     return "".join(tracks + bodies)
 
 
-def _track(origin: str, target: str) -> str:
+def _draw_track(origin: str, target: str) -> str:
     (x, y), (to_x, to_y) = _centre(origin), _centre(target)
     path = f"M{x:g} {y:g}l{0.7 * (to_x - x):g} {0.7 * (to_y - y):g}"  # Up to the tank's back.
     return element("path", d=path, stroke=svg.BETTER, stroke_width=7, stroke_dasharray="9 6")
 
 
-def _tank(label: str, tank: Tank) -> str:
+def _draw_tank(label: str, tank: Tank) -> str:
     white, black = svg.WHITE_PIECE, svg.BLACK_PIECE
     fill, ink = (white, black) if label[0] == "W" else (black, white)
     body = element(
@@ -86,12 +86,12 @@ def _tank(label: str, tank: Tank) -> str:
     return svg.moved(body + name, *_centre(tank.cell))
 
 
-def _wreck(label: str, tank: Tank) -> str:
-    """The cross is open in the middle, where the label is."""
+def _draw_wreck(label: str, tank: Tank) -> str:
+    """Draws a destroyed tank, faded, under a cross that is open where the label is."""
     x, y = _centre(tank.cell)
     corners = product((-1, 1), repeat=2)
     cross = "".join(f"M{x + 17 * dx:g} {y + 17 * dy:g}l{16 * dx} {16 * dy}" for dx, dy in corners)
-    return element("g", _tank(label, tank), opacity=0.5) + element(
+    return element("g", _draw_tank(label, tank), opacity=0.5) + element(
         "path", d=cross, stroke=svg.PLAYED, stroke_width=6, stroke_linecap="round", class_="wreck"
     )
 
@@ -99,26 +99,26 @@ def _wreck(label: str, tank: Tank) -> str:
 def draw_analysis(analysis: Analysis, facts: Mapping[str, str]) -> str:
     """Every step of the replay, above both sides' strategies."""
     position = complexity_position(analysis.position)
-    board, pitch = backdrop(position.game), _SIDE * _SMALL + 10
+    board, pitch = draw_empty_board(position.game), _BOARD_SIZE * _SCENE_SCALE + 10
     parts = [svg.text(position.game.title, 16, 28, 16, font_weight="bold")]
-    parts.append(svg.text(_verdict(analysis, facts), 16, 54, 14))
+    parts.append(svg.text(_verdict_text(analysis, facts), 16, 54, 14))
     steps = list(zip(frames(position), scenes(position), strict=True))
     for index, (frame, scene) in enumerate(steps):
-        row, column = divmod(index, _IN_A_ROW)
+        row, column = divmod(index, _SCENES_IN_A_ROW)
         x, y = 16 + column * pitch, 100 + row * (pitch + _LINE)
         parts.append(svg.text(frame.caption, x, y - 13, 14))
         drawn = element("g", board, scene, text_anchor="middle")
-        parts.append(svg.moved(drawn, x, y, _SMALL))
+        parts.append(svg.moved(drawn, x, y, _SCENE_SCALE))
     top = bottom = y + pitch + 16
     for column, side in enumerate(Side):
         for row, markup in enumerate(_strategy_rows(analysis, side)):
             parts.append(svg.moved(markup, 16 + 2 * pitch * column, top + _LINE * row))
             bottom = max(bottom, top + _LINE * (row + 1))
-    width = max(_IN_A_ROW * pitch + 22, 32 + 10 * len(position.game.title))
+    width = max(_SCENES_IN_A_ROW * pitch + 22, 32 + 10 * len(position.game.title))
     return svg.document(f"{position.game.title}: {position}", width, bottom, *parts)
 
 
-def _verdict(analysis: Analysis, facts: Mapping[str, str]) -> str:
+def _verdict_text(analysis: Analysis, facts: Mapping[str, str]) -> str:
     tanks = f"Tanks left: {facts['Tanks left']}."
     if analysis.winner:
         how = "Proven" if analysis.position.movers else "The game is over"

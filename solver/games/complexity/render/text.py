@@ -64,11 +64,11 @@ def draw_lists(position: ComplexityPosition, colour: bool) -> list[str]:
             orders = position.orders(side)
             lines.append(side.label + "".join(f"{ORDERS[orders[place]]:>4}" for place in places))
     if position.closed and position.movers:
-        lines.append(f"The window has closed {_first_places(position.closed)}.")
+        lines.append(f"The window has closed {_first_places_phrase(position.closed)}.")
     return lines
 
 
-def _first_places(count: int) -> str:
+def _first_places_phrase(count: int) -> str:
     return "place 1" if count == 1 else f"places 1 to {count}"
 
 
@@ -88,7 +88,7 @@ def draw_replay(position: ComplexityPosition, colour: bool) -> list[str]:
 
 
 def _draw_frame(frame: Frame, walls: Sequence[str], colour: bool) -> list[str]:
-    """A tank that is hit stays for this step, as xx and its cannon, with the shot named below."""
+    """One step's board. A tank that is hit shows as xx and its cannon, with the shot below."""
     cells = dict.fromkeys(walls, "###")
     for label, tank in zip(TANK_LABELS, frame.moved or frame.tanks, strict=True):
         if tank and label in frame.lost:

@@ -27,7 +27,7 @@ from .tournaments import Tournament, Warner, game_specs, in_temporary_folder, op
 
 __all__ = ["VariantReport", "analyze_variants"]
 
-_TableName = Literal["summary", "draws", "openings", "ladder", "differences", "curves"]
+_TableName = Literal["summary", "draws", "openings", "budgets", "ladder", "differences", "curves"]
 
 
 class VariantReport:

@@ -152,7 +152,7 @@ static bool finish_search(AlphaBeta *search) {
 }
 
 bool alphabeta_value(AlphaBeta *search, State root, int depth, Budget *budget, ValuedTurn *turn) {
-    node_counter_start(&search->counter, budget, UINT64_MAX, true);
+    node_counter_start(&search->counter, budget, UINT64_MAX, 1);
     *turn = search_root_turn(search, root, turn->stones, depth, BELOW_ANY_VALUE);
     return finish_search(search);
 }
@@ -197,7 +197,7 @@ static void search_root_turns(AlphaBeta *search, RootSearch *listing, Bits turn,
 
 bool alphabeta_list(AlphaBeta *search, State root, int depth, Budget *budget, int part, int parts,
                     Shortlist *list) {
-    node_counter_start(&search->counter, budget, UINT64_MAX, true);
+    node_counter_start(&search->counter, budget, UINT64_MAX, 1);
     RootSearch listing = {root, {.depth = depth}, list, part, parts};
     /* Every part must see the same order, so it cannot come from one thread's history. */
     memset(search->history, 0, sizeof search->history);

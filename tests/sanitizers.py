@@ -17,7 +17,7 @@ def run_sanitized(program, game, sanitizer, folder, flags=()):
     """The program's output. Any report from a sanitizer, or a failed assertion, fails the test."""
     binary = folder / "program"
     sources = [program, *CSRC.glob("core/*.c"), *CSRC.glob(f"{game}/*/*.c")]
-    build = [os.environ.get("CC", "cc"), "-std=c11", "-O1", "-g", "-ffp-contract=off", "-pthread"]
+    build = [os.environ.get("CC", "cc"), "-std=c11", "-Og", "-g1", "-ffp-contract=off", "-pthread"]
     build += [f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all", "-Wall", "-Wextra", "-Werror"]
     subprocess.run([*build, *flags, f"-I{CSRC}", *sources, "-lm", "-o", binary], check=True)
     # ThreadSanitizer cannot cope with the address randomisation of newer Linux kernels.

@@ -61,7 +61,7 @@ def cluster(tmp_path_factory):
 
 def test_a_cluster_that_loses_a_worker_plays_the_same_games(cluster, tmp_path):
     match = ("mcts", "random", "--game", "catchup:size=4", "--nodes", 50, "--seed", 3)
-    match += ("--games", 200)
+    match += ("--games", 200, "--openings", "random:2")
     remote = tmp_path / "remote"
     with running(*match, "--out", remote, "--scheduler", cluster.address) as process:
         wait_for_games(process, remote, 5)

@@ -27,6 +27,7 @@ from tests.tournament.helpers import (
 )
 
 MATCH = ("random:name==SUM(A1)", "random:name=Müller 1.10", *SMALL, "--nodes", 1, "--seed", 5)
+MATCH += ("--openings", "random:2")
 
 
 @pytest.fixture(scope="module")

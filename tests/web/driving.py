@@ -48,9 +48,9 @@ expect.set_options(timeout=_PATIENCE_MS)
 def find_browser():
     if IS_FIREFOX:
         return shutil.which("firefox-esr") or shutil.which("firefox")
-    return next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    # The headless shell takes little more than half the CPU time of the whole browser.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager

@@ -51,17 +51,17 @@ def test_the_keyboard_plays_and_the_cells_are_labelled(board):
 
 
 def test_a_line_is_previewed_and_played(board):
-    board.paste("e5 c4,g4 d6,f3").analysed()
+    board.paste("e5 c4,g4").analysed()
     first = board(".turns tbody tr").first
     turn, reply = first.locator(".turn").all_inner_texts()[:2]
     assert re.fullmatch(r"[<>]?\d+%", first.locator(".strong").inner_text())
     assert re.fullmatch(r"[+−]\d+\.\d", first.locator(".figure").last.inner_text())
     assert board.cells(".best") == sorted(turn.split(","))
     first.locator(".line .turn").first.hover()
-    board.has(".ghost.white", len(reply.split(",")))
-    assert board.cells(".ghost.black") == sorted(turn.split(","))
+    board.has(".ghost.black", len(reply.split(",")))
+    assert board.cells(".ghost.white") == sorted(turn.split(","))
     first.locator(".line .turn").first.click()
-    board.lists(f"e5 c4,g4 d6,f3 {turn} {reply}")
+    board.lists(f"e5 c4,g4 {turn} {reply}")
 
 
 def test_a_half_placed_turn_gets_its_finishes(board):

@@ -217,16 +217,27 @@ def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None])
         return value
 
     side, cells = position.layout.side, position.game.cells
-    move = position.read_move(side, move)
-    ended = play_moves(position.after({side: move}), row.get("then") or "")
+    stones = cells.of_move(position.read_move(side, move))
+    later = after(position.game, position.state, stones)
     return Turn(
-        cells.of_move(move),
+        stones,
         side.share(number("searched_score", 0.001, 0.999)),
         _white_margin(side, number("searched_margin", -len(cells.bit), len(cells.bit))),
         int(number("nodes", 0, 1e15)),
         number("popularity", 0, 1),
-        tuple(map(cells.of_move, ended.history[len(position.history) + 1 :])),
+        tuple(_read_line(position.game, later, row.get("then") or "")),
     )
+
+
+def _read_line(game: Catchup, state: State, text: str) -> Iterator[int]:
+    """Several times as fast as playing the moves, which every start of `auto` would wait for."""
+    for move in text.lower().split():
+        bits = list(map(game.cells.read_cell, move.split(",")))
+        stones = sum(set(bits))
+        if stones & (state[0] | state[1]) or not len(bits) == stones.bit_count() <= state[2]:
+            raise BadInput(f"{quoted(move)} cannot be played there")
+        yield stones
+        state = after(game, state, stones)
 
 
 def shipped_book(game: Game) -> Book | None:

@@ -89,7 +89,8 @@ def test_the_guide_makes_proofs_cheaper():
 def test_training_teaches_a_guide_what_proofs_cost():
     games, first = SelfPlay({Catchup(size=4): 1}, 30, shipped_model()), shipped_model()
     with closing(open_pool(1)) as pool:
-        guide, _ = next(train_guide(first, games, 100, 300_000, 1, pool))
+        generations = train_guide(first, games, 60, 300_000, 1, pool)
+        _, (guide, _) = next(generations), next(generations)
     proofs = Proofs(games, first, 300_000)
     unseen = np.frombuffer(b"".join(proofs(seed)[1] for seed in range(15)), dtype=SAMPLE)
     before, after = (

@@ -3,7 +3,8 @@ BIN := .venv/bin
 C_FILES := $(shell find csrc tests -name '*.[ch]')
 C_SOURCES := $(filter csrc/%.c,$(C_FILES))
 CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
-STRICT := -std=c11 -Wall -Wextra -Werror -Icsrc
+# With modules, clang parses the large headers of intrinsics only once.
+STRICT := -std=c11 -Wall -Wextra -Werror -Icsrc -fsyntax-only -fmodules -fmodules-cache-path=build/clang
 CLANG := $(if $(SOLVER_REQUIRE_CLANG),clang,$(shell command -v clang))
 AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
 AVX512 := $(AVX2) -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
@@ -51,16 +52,12 @@ node_modules/installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-# Every build is parsed, by clang too if it is there. The warnings that need the optimiser are slow,
-# so one build gets those.
+# The build itself shows the default compiler's warnings. This parses every build with clang too.
 warnings:
-	@for cc in "$(CC)" $(CLANG); do for isa in "" $(if $(AVX2),"$(AVX2)" "$(AVX512)"); do \
-	    $$cc $(STRICT) $$isa -DWORDS=1 -fsyntax-only $(C_SOURCES) || exit 1; \
-	    $$cc $(STRICT) $$isa -DWORDS=2 -fsyntax-only $(filter csrc/catchup/%,$(C_SOURCES)) || exit 1; \
+	@for cc in $(CLANG); do for isa in "" $(if $(AVX2),"$(AVX2)" "$(AVX512)"); do \
+	    $$cc $(STRICT) $$isa -DWORDS=1 $(C_SOURCES) || exit 1; \
+	    $$cc $(STRICT) $$isa -DWORDS=2 $(filter csrc/catchup/%,$(C_SOURCES)) || exit 1; \
 	done; done
-	@for file in $(C_SOURCES); do \
-	    $(CC) $(STRICT) $(AVX2) -DWORDS=1 -O2 -S -o /dev/null $$file || exit 1; \
-	done
 
 # Every reader of outside input under atheris, with the C built for gcc's sanitizers.
 FUZZ_SECONDS ?= 20

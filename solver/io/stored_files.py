@@ -9,6 +9,7 @@ from pathlib import Path
 from .studies_file import SQLITE_MAGIC, is_database
 
 GAMES_TABLE = "a tournament's own record"
+STANDINGS = "a tournament's own standings"
 
 _SNIFFED_BYTES = 1 << 16
 _CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")  # No output of ours has one.
@@ -31,6 +32,8 @@ def stored_kind(path: Path) -> str | None:
         return "part of a database"
     if not path.is_file():
         return None
+    if path.name == "standings.csv" and path.with_name("tournament.json").exists():
+        return STANDINGS
     with path.open("rb") as file:
         head = file.read(_SNIFFED_BYTES)
     if head.startswith(SQLITE_MAGIC):

@@ -16,7 +16,7 @@ from typing import Any, TextIO
 
 from solver.core.errors import BadInput, Failure
 
-from .stored_files import GAMES_TABLE, stored_kind
+from .stored_files import GAMES_TABLE, STANDINGS, stored_kind
 
 _OPEN_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
@@ -28,7 +28,7 @@ def check_output(path: Path, inputs: Iterable[Path | str] = (), is_export: bool 
     `inputs`, the file on stdin, or a read-only file. Links are followed.
 
     An export of games looks just like a tournament's record, so an export may replace one that
-    is not in a tournament's folder.
+    is not in a tournament's folder. It may also replace standings, which are worked out from games.
     """
     with _reraise_os_error(path, BadInput):
         status = _stat_if_exists(path)
@@ -40,7 +40,7 @@ def check_output(path: Path, inputs: Iterable[Path | str] = (), is_export: bool 
         is_in_use = (
             target.name.startswith("games.csv") and target.with_name("tournament.json").exists()
         )
-        if kind and not (is_export and kind == GAMES_TABLE and not is_in_use):
+        if kind and not (is_export and kind in (GAMES_TABLE, STANDINGS) and not is_in_use):
             raise BadInput(f"{path} is {kind}; write to another file")
     if not status or not stat.S_ISREG(status.st_mode):
         return

@@ -108,7 +108,13 @@ def test_an_output_that_would_destroy_something_is_refused(
     assert contents(folder) == before
 
 
-@pytest.mark.parametrize("name", ["games.csv", "t/standings.csv", "t/notes.csv", "é" * 125, "e5"])
+def test_only_an_export_replaces_a_tournaments_standings(folder, monkeypatch, capsys):
+    code, said = in_process(f"analyze position e5 {QUICK} -o t/standings.csv", monkeypatch, capsys)
+    assert (code, "own standings" in said) == (2, True)
+    assert in_process("export t --table standings -o t/standings.csv", monkeypatch, capsys)[0] == 0
+
+
+@pytest.mark.parametrize("name", ["games.csv", "standings.csv", "t/notes.csv", "é" * 125, "e5"])
 def test_any_other_file_can_be_written_again_and_again(folder, monkeypatch, capsys, name):
     for _ in range(2):
         assert in_process(f"analyze position e5 {QUICK} -o {name}", monkeypatch, capsys)[0] == 0

@@ -20,7 +20,7 @@ from setuptools.command.build_ext import build_ext
 COMPILE = ["-std=c11", "-O3", "-g0", "-flto=auto", "-fvisibility=hidden"]
 COMPILE += ["-ffp-contract=off", "-fno-math-errno"]
 # A wrapper only passes calls on, and optimising it as hard would be a third of the build's time.
-WRAPPER = ["-O1", "-fno-lto", "-w"]
+WRAPPER = ["-Og", "-fno-lto", "-w"]
 # A newer compiler's warnings must not stop a user's build, so only CI makes them errors.
 COMPILE += ["-Wall", "-Wextra", *(["-Werror"] if os.environ.get("SOLVER_WERROR") else [])]
 # pip builds afresh for each install and each wheel, so finished modules are kept here.

@@ -13,7 +13,13 @@ import click
 
 from solver.analysis.variant import data
 from solver.analysis.variant.page import as_html
-from solver.analysis.variant.plan import DEFAULT_GAMES, GAME_COUNT, OPTIONAL_PARTS, SELF_PLAY
+from solver.analysis.variant.plan import (
+    DEFAULT_GAMES,
+    GAME_COUNT,
+    OPTIONAL_PARTS,
+    SECOND_BUDGET,
+    SELF_PLAY,
+)
 from solver.analysis.variant.report import Report
 from solver.analysis.variant.run import ReportObserver, Request, Runner
 from solver.analysis.variant.store import read_plan
@@ -34,7 +40,7 @@ from .options import Read
 from .output import results_to, wants_colour
 from .tournament_progress import Progress
 
-_PLAYED_PARTS = (SELF_PLAY, *OPTIONAL_PARTS)
+_PLAYED_PARTS = (SELF_PLAY, SECOND_BUDGET, *OPTIONAL_PARTS)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _DEFAULT_NODES = " and ".join(f"{g.traits.nodes} in {g.name.title()}" for g in GAMES.values())
 

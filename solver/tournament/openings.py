@@ -14,7 +14,6 @@ from solver.core.options import Integer
 from solver.games.positions import split_position
 from solver.games.registry import GameSpec
 from solver.io.reading import read_text
-from solver.records.reading import read_games
 
 _RANDOM_TURNS = Integer(0, 200)
 _MAX_FILE_BYTES = 32 << 20
@@ -59,6 +58,8 @@ def read_openings(text: str | None, specs: Sequence[GameSpec]) -> tuple[Openings
 
 def read_opening_lines(text: str, specs: Sequence[GameSpec]) -> tuple[Openings, tuple[Game, ...]]:
     """The openings in the text of a file, and the games that they are played in."""
+    from solver.records.reading import read_games  # It is slow to import, and workers never use it.
+
     games = []
     for given in specs:
         spec, parts = given, []

@@ -36,7 +36,10 @@ def test_the_games_and_tables_are_the_command_s(tmp_path):
 
 
 def test_a_player_plays_the_same_games_for_any_jobs_and_after_a_resume(tmp_path):
-    players = {"named": anything, "lambda": lambda request: anything(request)}
+    def named(request):  # Made here, or each of its processes would import these tests.
+        return request.position.random_move(request.side, request.random)
+
+    players = {"named": named, "lambda": lambda request: named(request)}
     shared = {"game": ["complexity", "complexity:turns=9"], "nodes": 1}
     whole = run_tournament(players, **shared, games=6, seed=2, jobs=2)
     run_tournament(players, **shared, games=2, seed=2, jobs=1, out=tmp_path, resume=True)
@@ -49,7 +52,7 @@ def test_a_player_plays_the_same_games_for_any_jobs_and_after_a_resume(tmp_path)
         run_tournament(players, **shared, out=tmp_path)
     with pytest.raises(BadInput, match="differs in its seed and time"):
         run_tournament(players, **shared, seed=3, time=1, jobs=1, out=tmp_path, resume=True)
-    players["lambda"] = anything
+    players["lambda"] = named
     with pytest.raises(BadInput, match=r"changed since .* lambda \(version\)"):
         run_tournament(players, **shared, jobs=1, out=tmp_path, resume=True)
 

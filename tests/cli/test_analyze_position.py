@@ -61,7 +61,7 @@ def test_scores_are_whites_whoever_is_to_move():
 
 
 def test_a_seed_and_nodes_repeat_the_output():
-    first, second = (analyze("e5", *QUICK) | {"seconds": 0} for _ in range(2))
+    first, second = (analyze("e5 a1,i5", *QUICK, env=None) | {"seconds": 0} for _ in range(2))
     assert first == second
 
 

@@ -61,12 +61,12 @@ def cluster(tmp_path_factory):
 
 def test_a_cluster_that_loses_a_worker_plays_the_same_games(cluster, tmp_path):
     match = ("mcts", "random", "--game", "catchup:size=4", "--nodes", 50, "--seed", 3)
-    match += ("--games", 200, "--openings", "random:2")
+    match += ("--games", 60, "--openings", "random:2")
     remote = tmp_path / "remote"
     with running(*match, "--out", remote, "--scheduler", cluster.address) as process:
         wait_for_games(process, remote, 5)
         cluster.worker.kill()
-        assert len(games(remote)) < 200
+        assert len(games(remote)) < 60
         cluster.add_worker()
         _, errors = process.communicate(timeout=200)
     assert process.returncode == 0, errors

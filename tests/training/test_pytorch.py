@@ -10,22 +10,26 @@ from solver.training.catchup.fitting import gradient_on_cpu
 from solver.training.catchup.layout import layout_of
 from tests.training.test_network import bits, fitted, game_of, samples_of
 
-torch = pytest.importorskip("torch", reason="it needs PyTorch")
 
-from solver.training.catchup.dense import encode  # noqa: E402
-from solver.training.catchup.network import forward, gradient_on  # noqa: E402
-
-torch.set_num_threads(1)
+@pytest.fixture(scope="module")
+def torch():
+    """Imported here, or every test process would spend seconds on it."""
+    torch = pytest.importorskip("torch", reason="it needs PyTorch")
+    torch.set_num_threads(1)
+    return torch
 
 
 @pytest.fixture(scope="module", params=[Shape(0, 32, 32), Shape(3, 32, 64), Shape(1, 64, 64)])
-def trained(request):
+def trained(request, torch):
     variants = [(2, "standard"), (5, "classic"), (7, "lead")]
     samples = np.concatenate([samples_of(*variant, model=None) for variant in variants])
     return request.param, fitted(request.param, samples, 40, 2), samples
 
 
-def test_the_search_gives_what_pytorch_gives(trained):
+def test_the_search_gives_what_pytorch_gives(trained, torch):
+    from solver.training.catchup.dense import encode
+    from solver.training.catchup.network import forward
+
     shape, parameters, samples = trained
     layout, rows = layout_of(shape), encode(samples).rows
     model = layout.as_model(parameters)
@@ -53,6 +57,8 @@ def test_the_search_gives_what_pytorch_gives(trained):
 
 
 def test_the_fit_gives_the_gradient_that_pytorch_gives(trained):
+    from solver.training.catchup.network import gradient_on
+
     shape, parameters, samples = trained
     with ThreadPoolExecutor(1) as threads:
         ours = gradient_on_cpu(threads)(shape, parameters, samples.tobytes())

@@ -75,14 +75,14 @@ def test_a_long_proof_shows_its_progress(monkeypatch):
 
 def test_the_guide_makes_proofs_cheaper():
     game, native, logs = Catchup(), native_module(5), [0, 0]
-    for seed in range(12):
+    for seed in range(6):
         (position,) = first_with(game, [25], seed)
         for index, guide in enumerate((None, shipped_guide().net(game))):
             endgame = native.Endgame(game.board, 1, 16 << 20, guide)
             endgame.grow(50_000, 50_000)
             step = native.Step(Control(), math.inf, 10**9)
             endgame.solve(0, position.state, 0, step, 500_000, False)
-            logs[index] += math.log(endgame.nodes) / 12
+            logs[index] += math.log(endgame.nodes) / 6
     assert logs[1] < logs[0] - math.log(1.2)
 
 

@@ -11,4 +11,5 @@ RUNS = [*((MEMORY, isa) for isa in ISAS), (THREADS, ISAS[-1])]
 
 @pytest.mark.parametrize(("sanitizer", "isa"), RUNS)
 def test_the_searches_are_clean(sanitizer, isa, tmp_path):
-    assert run_sanitized(PROGRAM, "complexity", sanitizer, tmp_path, ISA_FLAGS[isa]) == "done\n"
+    flags = ["-O1", *ISA_FLAGS[isa]]  # Its searches take longer than its build.
+    assert run_sanitized(PROGRAM, "complexity", sanitizer, tmp_path, flags) == "done\n"

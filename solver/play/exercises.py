@@ -120,8 +120,13 @@ def _result_text(end: Position, winner: Side) -> str:
     own, other = end.groups(winner), end.groups(winner.other)
     count = next(n for n in range(1, len(own) + 1) if own[:n] != other[:n])
     what = "groups" if count > 1 else "a group"
-    sizes = (" and ".join(map(str, [*groups, 0][:count])) for groups in (own, other))
+    sizes = (_listed_sizes(groups[:count]) for groups in (own, other))
     return "{} ends with {} of {}, against {}.".format(winner.label, what, *sizes)
+
+
+def _listed_sizes(groups: Sequence[int]) -> str:
+    *others, last = map(str, groups or [0])
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _judge_lesson(lesson: Exercise, position: Position, move: Move) -> Response:

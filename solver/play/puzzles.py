@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
+from threading import Event
 
 from solver.analysis.review.sampling import LevelSampler, quick_engine
 from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
@@ -117,12 +118,14 @@ class PuzzleFinder:
             ):
                 yield replace(puzzle, played=next(iter(record.turns[index:]), None))
 
-    def in_new_games(self, empties: range, seed: int) -> Iterator[Puzzle]:
+    def in_new_games(
+        self, empties: range, seed: int, stop: Event | None = None
+    ) -> Iterator[Puzzle]:
         """Puzzles from games that it plays: at most one from each, so no two share a board."""
         if empties.start >= (cells := len(self._game.cells.bit)):
             raise BadInput(f"`empties`: this board has only {cells} cells")
         random, seen, in_vain = Random(seed), set(), 0
-        while in_vain < _GAMES_IN_VAIN:
+        while in_vain < _GAMES_IN_VAIN and not (stop and stop.is_set()):
             in_vain += 1
             positions = self._play_close_game(random.getrandbits(48), random.choice(empties))
             found = (self.at(each) for each in positions if each.empty.bit_count() in empties)

@@ -172,7 +172,8 @@ class Endpoints:
         self._sealed, library = SealedMoves(), Library(store)
         self._explorer = Explorer(store)
         self._uploads: dict[str, GameChooser] = {}
-        self._lock, trainer = Lock(), Trainer(store)
+        self._lock = Lock()
+        trainer = self.trainer = Trainer(store)
         self.calls: dict[str, tuple[type[Any], Callable[[Any], object]]] = {
             "is_stored": (IdRequest, lambda asked: store.has(asked.id)),
             "about": (EmptyRequest, self._server_info),

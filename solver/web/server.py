@@ -75,6 +75,7 @@ class BoardServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for job in self._jobs:  # Their responses would never end.
             job.cancel()
+        self._endpoints.trainer.stop_restocking()
         await super().shutdown(sockets)
 
     async def _handle_call(self, request: Request) -> Response:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta, timezone
 from itertools import islice
-from threading import Lock
+from threading import Event, Lock
 
 from fsrs import Card, Rating, Scheduler
 from msgspec import json
@@ -42,7 +42,11 @@ class Trainer:
     def __init__(self, store: Store, now: Callable[[], float] = time.time) -> None:
         self._store, self._now = store, now
         self._referee, self._referee_lock = Referee(), Lock()
-        self._stock_lock = Lock()
+        self._stock_lock, self._stop = Lock(), Event()
+
+    def stop_restocking(self) -> None:
+        """From any thread. A search for puzzles could outlast the server's shutdown."""
+        self._stop.set()
 
     def next(self) -> Json:
         """What is due, or else a new lesson now and then, or else a puzzle near the level. It is
@@ -92,7 +96,7 @@ class Trainer:
             with self._store.reading() as db:
                 rows = db.execute(f"SELECT exercise {_UNSEEN}", ("puzzle",)).fetchall()
             near = sum(_suits_level(json.decode(row[0], type=Exercise), level) for row in rows)
-            new = islice(self._new_puzzles(level), _MOST_TRIED)
+            new = islice(self._new_puzzles(level, self._stop), _MOST_TRIED)
             while near < _IN_STOCK and (puzzle := next(new, None)):
                 near += _suits_level(puzzle, level)
         finally:
@@ -125,11 +129,11 @@ class Trainer:
             )
             return next((row[0] for row in rows if row), None)
 
-    def _new_puzzles(self, level: float) -> Iterator[Exercise]:
+    def _new_puzzles(self, level: float, stop: Event | None = None) -> Iterator[Exercise]:
         """Finds, stores and yields new puzzles. A higher level gets more empty cells."""
         fewest = round(2 * _target_level(level))
         finder = PuzzleFinder(read_game("catchup"))
-        for puzzle in finder.in_new_games(range(fewest, fewest + 5), secrets.randbits(48)):
+        for puzzle in finder.in_new_games(range(fewest, fewest + 5), secrets.randbits(48), stop):
             if self._store_if_new(exercise := Exercise.of(puzzle)):
                 yield exercise
 

@@ -73,6 +73,15 @@ def test_a_learner_meets_each_missed_puzzle_again_on_schedule(tmp_path):
     assert all(len(boards[key]) == 1 for key in boards.keys() - cards.keys())
 
 
+def test_a_stopped_trainer_looks_for_no_more_puzzles(tmp_path):
+    with closing(Store(tmp_path / "studies.sqlite")) as store:
+        trainer = Trainer(store)
+        trainer.stop_restocking()
+        trainer.restock()
+        with store.reading() as db:
+            assert db.execute("SELECT count(*) FROM exercises").fetchone() == (0,)
+
+
 def served(board, press):
     with board.page.expect_response("**/train_next") as answer:
         board.press(press)

@@ -8,18 +8,17 @@ from __future__ import annotations
 from contextlib import closing
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from statistics import fmean
 from typing import NamedTuple
 
 import click
 
-from solver.core.engine import Analysis, Control, Focus, Limit
+from solver.core.engine import Analysis, Focus, Limit
 from solver.core.game import Game, Position, Side
 from solver.core.seeds import derive_seed
 from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.game_loop import PlayedGame, Player, play_game
-from solver.games.openings import random_opening
+from solver.games.openings import balanced_opening, random_opening
 from solver.games.registry import GameSpec, create_engine, read_engine
 from solver.io.terminal import table
 from solver.parallel.pool import Job, open_pool
@@ -55,17 +54,6 @@ def _forecast(found: Analysis, played: PlayedGame) -> Forecast:
     return Forecast(score, found.margin, lead_in(position), empties, result, lead_in(end))
 
 
-def even_opening(game: Game, seed: int) -> Position:
-    """Three random turns, after which a short search gives White 35% to 65%."""
-    judge = create_engine(read_engine("net:memory=4", game), game)
-    for attempt in count():
-        position = random_opening(game, 3, derive_seed(seed, attempt))
-        score = judge.search(position, position.movers[0], Limit(nodes=200), Control()).score
-        if score and abs(score - 0.5) <= 0.15:
-            break
-    return position
-
-
 @dataclass
 class SelfPlay(Job[int, list[Forecast]]):
     engine: str
@@ -84,7 +72,7 @@ class SelfPlay(Job[int, list[Forecast]]):
         if self.openings.lines:
             return listed_opening(game, self.openings, number)
         if self.openings.random_turns is None:
-            return even_opening(game, seed)
+            return balanced_opening(game, seed)
         return random_opening(game, self.openings.random_turns, seed)
 
 
@@ -110,7 +98,7 @@ def report(forecasts: list[Forecast]) -> list[str]:
 @click.argument("engine", default="auto")
 @click.option("--nodes", default=1500)
 @click.option("--games", default=500)
-@click.option("--openings", help="As in a tournament. By default, random ones that are about even.")
+@click.option("--openings", help="As in a tournament. By default, balanced ones.")
 @click.option("--seed", default=1)
 @click.option("--jobs", type=int)
 def main(

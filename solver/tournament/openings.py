@@ -104,6 +104,7 @@ def _split_origin_and_moves(line: str) -> tuple[str, str]:
 
 
 def _play_opening(game: Game, origin: str, moves: str) -> Position:
+    """Plays `moves` from the position `origin`, or from the start if that is empty."""
     position = play_moves(game.read_position(origin) if origin else game.start(), moves)
     if not position.movers:
         raise BadInput("the game is over at the end of this opening")

@@ -20,6 +20,8 @@ def as_text(
     colour: bool = False,
     pairings_hint: str = "see the pairings table",
 ) -> str:
+    """Each variant's standings, its match or crosstable, and its balance; then the SPRT's state.
+    `pairings_hint` stands in for a crosstable that would be too large."""
     blocks: list[list[str]] = []
     if len(tallies) > 1 and not any(tally.ratings for tally in tallies):
         blocks.append(_variants_table(tallies))

@@ -64,7 +64,8 @@ static inline bool ends_game(const Rules *rules, Outcome outcome) {
 /* `start` is each tank's 4 * cell + way, and `walls` has a bit per cell; cells count from 0. */
 void rules_init(Rules *rules, Options options, const uint8_t *start, unsigned walls);
 
-/* Plays one order of each side. Returns a bit for each side whose ordered tank turned. */
+/* Moves the tanks by one order of each side, and then fires every cannon. Returns a bit for each
+ * side whose ordered tank turned. */
 unsigned play_step(const Rules *rules, Tanks *tanks, Order white, Order black);
 
 typedef struct {

@@ -8,7 +8,7 @@ STRICT := -std=c11 -Wall -Wextra -Werror -Icsrc -fsyntax-only -fmodules -fmodule
 CLANG := $(if $(SOLVER_REQUIRE_CLANG),clang,$(shell command -v clang))
 AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
 AVX512 := $(AVX2) -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
-TEST_JOBS ?= 3
+TEST_JOBS ?= 4
 INSTALL := $(BIN)/pip install --quiet --no-compile --no-build-isolation --editable
 # TRAIN=1 adds PyTorch, and with it the tests of the fit on a GPU.
 DEV_INSTALLED := .venv/dev-installed $(if $(filter 1,$(TRAIN)),.venv/train-installed)

@@ -35,6 +35,12 @@ def isa(request, monkeypatch):
     return request.param
 
 
+def pytest_collection_modifyitems(items):
+    """Tests that compile C take longest, so they go first and no worker is left alone with them."""
+    compiling = ("test_native.py", "test_sanitizers.py", "test_arm.py")
+    items.sort(key=lambda item: item.path.name not in compiling)
+
+
 def pytest_terminal_summary(terminalreporter):
     """Says how to get the tests that pytest lists as skipped."""
     reasons = " ".join(str(each.longrepr) for each in terminalreporter.stats.get("skipped", ()))

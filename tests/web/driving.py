@@ -41,6 +41,14 @@ _IS_ON_TOP = """element => {
     const {x, y, width, height} = element.getBoundingClientRect();
     return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
+_COUNT_ANSWERS = """() => {
+    if (window.answersRead) return;
+    window.answersRead = [];
+    const {json} = Response.prototype;
+    Response.prototype.json = function () {
+        return json.call(this).finally(() => answersRead.push(this.url));
+    };
+}"""
 
 expect.set_options(timeout=_PATIENCE_MS)
 
@@ -137,6 +145,22 @@ class Board:
 
     def __call__(self, selector):
         return self.page.locator(selector)
+
+    @contextmanager
+    def holding(self, call):
+        """Holds back the next such call until the block ends, and waits until it is answered."""
+        held = []
+        self.page.route(
+            re.compile(rf"/api/{call}(\?|$)"), lambda route: held.append(route), times=1
+        )
+        yield
+        eventually(lambda: self.page.evaluate(_COUNT_ANSWERS) or held)
+        url = held[0].request.url
+        before = self.page.evaluate("answersRead.length")
+        held[0].continue_()
+        self.page.wait_for_function(
+            "([url, from]) => answersRead.includes(url, from)", arg=[url, before]
+        )
 
     def hit(self, locator):
         locator.tap() if self.touches else locator.click()

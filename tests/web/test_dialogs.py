@@ -84,6 +84,7 @@ def test_the_chooser_searches_as_you_type_never_stacks_and_can_be_returned_to(vi
         board("dialog .choices button").last.click()
         board.is_at(4)
         board.press("Games")
+        board.has("dialog", 1)
         for step, turn in (
             (board.page.go_back, 19),
             (board.page.go_back, 0),

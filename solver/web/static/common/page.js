@@ -14,7 +14,23 @@ export function heading({ study, rules }, untitled = "") {
   return [h("h1", { title: study.title }, study.title || untitled), h("p", {}, facts.join(" · "))];
 }
 
+let latestRequest = 0;
+
+/**
+ * Notes that a person has asked for something that opens or closes a dialog once the server answers.
+ * Returns a test of whether they still want it. They do not after another such request, or once
+ * any dialog has opened or closed, which Back and Forward count as.
+ */
+export function beginRequest() {
+  const number = ++latestRequest;
+  const dialog = document.querySelector("dialog[open]");
+  // Escape closes a dialog without `closeDialog`, and its event comes only with the next frame.
+  return () => number === latestRequest && dialog === document.querySelector("dialog[open]");
+}
+
+/** Closes the dialog, and cancels any that is waiting for the server. */
 export function closeDialog() {
+  latestRequest += 1;
   const dialog = document.querySelector("dialog");
   dialog?.close();
   dialog?.remove();
@@ -27,12 +43,7 @@ export function openDialog(title, ...body) {
   const dialog = h(
     "dialog",
     { "aria-label": title, onclose: () => dialog.remove() },
-    h(
-      "header",
-      {},
-      h("h2", {}, title),
-      iconButton("close", "Close", () => dialog.close()),
-    ),
+    h("header", {}, h("h2", {}, title), iconButton("close", "Close", closeDialog)),
     body,
   );
   document.body.append(dialog);

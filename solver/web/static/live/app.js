@@ -4,7 +4,7 @@
 /** @import {Mode, StudyData} from "../common/types.js" */
 /** @import {Listed} from "./study-list.js" */
 import { readAddress, writeAddress } from "../common/address.js";
-import { closeDialog } from "../common/page.js";
+import { beginRequest, closeDialog } from "../common/page.js";
 import { Study } from "../common/study.js";
 import { Viewer } from "../common/viewer.js";
 import { capital, SIDES } from "../common/words.js";
@@ -32,6 +32,8 @@ export class App {
   #leftBehind = [];
   /** The file of several games that was last opened, by its id on the server. @type {string | undefined} */
   file;
+  /** How many addresses the browser has reached that the board has not begun to show. */
+  #waitingAddresses = 0;
 
   /** @param {number} largest The most bytes that the server reads. */
   constructor(largest) {
@@ -119,29 +121,40 @@ export class App {
   follow() {
     const address = readAddress();
     closeDialog();
-    this.viewer.run(() => this.#showAddress(address));
+    const wantsChooser = beginRequest();
+    this.#waitingAddresses += 1;
+    this.viewer.run(() => {
+      this.#waitingAddresses -= 1;
+      return this.#showAddress(address, wantsChooser);
+    });
   }
 
-  /** @param {Address} address */
-  async #showAddress(address) {
+  /** @param {Address} address @param {() => boolean} wantsChooser */
+  async #showAddress(address, wantsChooser = () => false) {
     const { study: id } = address;
     if (address.file) this.file ??= address.file;
     const unsaved = this.unsaved.find((saver) => saver.id === id);
     if (unsaved) return this.#show(unsaved, address);
     const saved = id && (await call("load", { id }));
-    if (!saved) return this.#showStart(address);
+    if (!saved) return this.#showStart(address, wantsChooser);
     const study = new Study(saved.study, saved.review, saved.history);
     return this.#show(new Autosave(id, study, saved.revision), address);
   }
 
-  /** Shows what the command was given. @param {Address} address */
-  async #showStart(address) {
+  /**
+   * Shows what the command was given.
+   * @param {Address} address
+   * @param {() => boolean} wantsChooser Whether a list of games may still open by itself.
+   */
+  async #showStart(address, wantsChooser) {
     const start = await call("choose");
+    if (start.games) this.file ??= start.file;
     const opened = start.games ? { ...(await call("setup")), moves: [], notes: [] } : start;
     await this.#showOpened(opened, newId(), address.study ? {} : address);
     if (address.study) notify("That study is no longer stored.");
-    else if (start.games) chooseGame(start, this);
-    else if (start.study.nodes.length === 1 && !start.study.origin) await this.#offerLastStudy();
+    else if (start.games) {
+      if (wantsChooser()) chooseGame(start, this);
+    } else if (start.study.nodes.length === 1 && !start.study.origin) await this.#offerLastStudy();
   }
 
   async #offerLastStudy() {
@@ -185,7 +198,7 @@ export class App {
   /** Brings the address up to date, unless another study is on its way to the board. */
   record() {
     const { mode, state } = this.viewer;
-    if (this.saver?.study !== state.study) return;
+    if (this.#waitingAddresses || this.saver?.study !== state.study) return;
     writeAddress({
       study: this.saver.id,
       ...state.study.address(state.node),

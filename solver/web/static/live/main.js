@@ -2,7 +2,7 @@
 
 import { GAMES } from "../games/index.js";
 import { button, h, patch } from "../common/dom.js";
-import { closeDialog, heading, openHelp } from "../common/page.js";
+import { beginRequest, closeDialog, heading, openHelp } from "../common/page.js";
 import { listenToInput } from "../common/input.js";
 import { capital } from "../common/words.js";
 import { AnalysisMode } from "./analysis-mode.js";
@@ -39,14 +39,35 @@ const games = button("Games", () => chooseAgain(app).catch(complain), {
   title: "Choose another game from the file",
   hidden: true,
 });
+
+/**
+ * A click handler that opens a dialog after the actions before it, unless the person has moved on.
+ * @param {(isWanted: () => boolean) => unknown} show
+ */
+function queued(show) {
+  return () => {
+    const isWanted = beginRequest();
+    viewer.run(() => isWanted() && show(isWanted));
+  };
+}
+
 const actions = h(
   "nav",
   { class: "row", "aria-label": "Study" },
   games,
-  button("New", () => viewer.run(() => showSetupDialog(app, about.games))),
-  button("Open", () => viewer.run(() => showOpenDialog(app))),
-  button("Save", () => viewer.run(() => showSaveDialog(app))),
-  button("?", () => viewer.run(help), { class: "square", "aria-label": "Rules, marks and keys" }),
+  button(
+    "New",
+    queued(() => showSetupDialog(app, about.games)),
+  ),
+  button(
+    "Open",
+    queued(() => showOpenDialog(app)),
+  ),
+  button(
+    "Save",
+    queued((isWanted) => showSaveDialog(app, isWanted)),
+  ),
+  button("?", queued(help), { class: "square", "aria-label": "Rules, marks and keys" }),
 );
 const header = h("header", { class: "top" }, title, saveStatus.label, actions);
 document.body.append(saveStatus.banner, header, viewer.element, notices);

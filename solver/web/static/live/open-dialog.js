@@ -3,7 +3,7 @@
 /** @import {App} from "./app.js" */
 import { GAMES } from "../games/index.js";
 import { button, h, patch } from "../common/dom.js";
-import { closeDialog, openDialog } from "../common/page.js";
+import { beginRequest, closeDialog, openDialog } from "../common/page.js";
 import { counted } from "../common/words.js";
 import { field, NOTATION, searchField } from "./forms.js";
 import { explain } from "./notices.js";
@@ -22,7 +22,9 @@ let lastSearch = { file: "", text: "" };
 export async function openFile(file, app, game = "") {
   if (file.size > app.largest)
     throw new Refusal(`it is larger than the limit of ${app.largest >> 20} MiB`);
+  const isWanted = beginRequest();
   const answer = await read(file, { game });
+  if (!isWanted()) return;
   if (answer.games) return chooseGame(answer, app);
   closeDialog();
   app.open(answer);
@@ -70,7 +72,9 @@ export function showOpenDialog(app) {
 /** Returns to the games of the file that was last opened. @param {App} app */
 export async function chooseAgain(app) {
   const search = lastSearch.file === app.file ? lastSearch.text : "";
-  chooseGame(await call("choose", { file: app.file, search }), app, search);
+  const isWanted = beginRequest();
+  const games = await call("choose", { file: app.file, search });
+  if (isWanted()) chooseGame(games, app, search);
 }
 
 /** @param {GameList} first @param {App} app @param {string} searched What `first` was found by. */
@@ -81,30 +85,38 @@ export function chooseGame(first, app, searched = "") {
   const [count, list] = [h("small", { role: "status" }), h("ul", { class: "choices" })];
   const search = searchField(
     "Find a player, an event or a game's number",
-    (text) => call("choose", { file, search: text }),
+    (text) => {
+      lastSearch = { file, text };
+      return call("choose", { file, search: text });
+    },
     show,
     fail,
     searched,
   );
   openDialog("Choose a game", search.field, count, problem, list);
   app.file = file;
+  lastSearch = { file, text: searched };
   app.viewer.run(() => app.viewer.render());
 
-  /** @param {GameList} answer @param {string} text */
-  function show({ games, found }, text) {
-    lastSearch = { file, text };
+  /** @param {number} number */
+  async function open(number) {
+    const isWanted = beginRequest();
+    const opened = await call("choose", { file, number });
+    if (!isWanted()) return;
+    closeDialog();
+    app.open(opened);
+  }
+
+  /** @param {GameList} answer */
+  function show({ games, found }) {
     const shown = found > games.length ? `; these are the last ${games.length}` : "";
     count.textContent = counted(found, "game") + shown;
     const rows = games.map(({ number, title, facts, opens }) => {
       const label = [h("b", {}, `${number}. ${title}`), h("small", {}, facts)];
-      const open = () =>
-        call("choose", { file, number }).then((opened) => {
-          closeDialog();
-          app.open(opened);
-        }, fail);
-      return h("li", { "data-key": number }, button(label, open, { disabled: !opens }));
+      const choice = button(label, () => open(number).catch(fail), { disabled: !opens });
+      return h("li", { "data-key": number }, choice);
     });
     patch(list, rows);
   }
-  show(first, searched);
+  show(first);
 }

@@ -9,12 +9,13 @@ import { call } from "./server.js";
 
 const MAX_FILE_NAME = 60;
 
-/** @param {App} app */
-export async function showSaveDialog(app) {
+/** @param {App} app @param {() => boolean} isWanted Whether the person is still waiting for it. */
+export async function showSaveDialog(app, isWanted) {
   const { viewer } = app;
   const { study, node } = viewer.state;
   const asPgn = () => call("pgn", { study, review: study.review });
   const [pgn, texts] = await Promise.all([asPgn(), call("texts", study.place(node))]);
+  if (!isWanted()) return;
   const status = h("p", { class: "faint", role: "status" });
 
   /** @param {string} name @param {string} text */

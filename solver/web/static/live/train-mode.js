@@ -4,7 +4,7 @@
 /** @import {Mode, Scene, Side, StudyData} from "../common/types.js" */
 /** @import {Viewer} from "../common/viewer.js" */
 import { button, h, patch, segmented } from "../common/dom.js";
-import { openDialog } from "../common/page.js";
+import { beginRequest, openDialog } from "../common/page.js";
 import { Study } from "../common/study.js";
 import { capital, piece } from "../common/words.js";
 import { complain } from "./notices.js";
@@ -101,6 +101,12 @@ export class TrainMode {
     return { sides: this.#exercise && this.#isThere ? [this.#exercise.side] : [] };
   }
 
+  async #showProgress() {
+    const isWanted = beginRequest();
+    const charts = await progressCharts();
+    if (isWanted() && this.viewer.mode === this) openDialog("Progress", charts);
+  }
+
   render() {
     const { viewer } = this;
     const [exercise, response] = [this.#exercise, this.#response];
@@ -130,7 +136,7 @@ export class TrainMode {
         "p",
         { class: "faint" },
         `${facts.filter(Boolean).join(" ")} `,
-        button("Progress", () => showProgress().catch(complain), { class: "link" }),
+        button("Progress", () => this.#showProgress().catch(complain), { class: "link" }),
       ),
       h(
         "div",
@@ -150,12 +156,15 @@ export class TrainMode {
   }
 }
 
-async function showProgress() {
+async function progressCharts() {
   const body = h("div", { class: "progress" });
+  let chosen = "";
   /** @param {string} by */
   async function show(by) {
+    chosen = by;
     /** @type {string[]} */
     const pictures = await call("progress", { by });
+    if (by !== chosen) return;
     const images = pictures.map((picture) =>
       h("img", {
         src: `data:image/svg+xml,${encodeURIComponent(picture)}`,
@@ -173,5 +182,5 @@ async function showProgress() {
     patch(body, images.length ? [menu, ...images] : [none]);
   }
   await show("month");
-  openDialog("Progress", body);
+  return body;
 }

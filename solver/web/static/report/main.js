@@ -3,7 +3,7 @@
 /** @import {Review, Rules, StudyData, View} from "../common/types.js" */
 import { readAddress, writeAddress } from "../common/address.js";
 import { button, h, patch } from "../common/dom.js";
-import { heading, openHelp } from "../common/page.js";
+import { closeDialog, heading, openHelp } from "../common/page.js";
 import { ReviewMode } from "../common/review-mode.js";
 import { Study } from "../common/study.js";
 import { listenToInput } from "../common/input.js";
@@ -53,6 +53,7 @@ document.body.append(h("header", { class: "top" }, title, menu, helpButton), vie
 /** Shows what the address names. */
 function follow() {
   const address = readAddress();
+  closeDialog();
   viewer.run(() => {
     chosen = games.find((each) => each.number === address.game) ?? games[0];
     game = chosen.read();

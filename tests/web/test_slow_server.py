@@ -1,0 +1,112 @@
+"""A late answer from the server does not undo what a person has done meanwhile."""
+
+import re
+
+import pytest
+
+from tests.web.driving import RECORDS, chooser_of, serving
+
+TWO_GAMES = (RECORDS / "two-games.txt").read_text()
+
+
+@pytest.fixture
+def second_game(board):
+    """A board on a game from a file, from which Back leads to a game of three turns."""
+    board.paste("e5 a1 b1").press("Open")
+    board("dialog textarea").fill(TWO_GAMES)
+    board.press("Open the text")
+    board.press(re.compile("^2. .Cy"))
+    board.shows("h1", "Cy")
+    return board
+
+
+@pytest.mark.parametrize(("button", "call"), [("Games", "choose"), ("Save", "pgn")])
+def test_no_dialog_opens_after_back(second_game, button, call):
+    board = second_game
+    with board.holding(call):
+        board.press(button)
+        board.page.go_back()
+    board.lists("e5 a1 b1")
+    board.has("dialog", 0)
+
+
+def test_a_dialog_that_waits_for_a_move_does_not_open_after_back(second_game):
+    board = second_game
+    with board.holding("view"):
+        board.keys("Home")
+        board.press("New")
+        board.page.go_back()
+    board.lists("e5 a1 b1")
+    board.has("dialog", 0)
+
+
+def test_a_late_dialog_does_not_replace_a_newer_one(second_game):
+    board = second_game
+    with board.holding("choose"):
+        board.press("Games")
+        board.press("Open")
+        board("dialog textarea").fill("d4")
+    board.press("Open the text")
+    board.lists("d4")
+
+
+@pytest.mark.parametrize("text", ["d4", TWO_GAMES], ids=["one game", "two games"])
+def test_closing_the_dialog_cancels_opening_a_text(board, text):
+    board.press("Open")
+    board("dialog textarea").fill(text)
+    with board.holding("read"):
+        board.press("Open the text")
+        board.keys("Escape")
+    board.has("dialog", 0)
+    board.place("e5")
+    board.lists("e5")
+
+
+def test_a_chosen_game_does_not_open_after_back(second_game):
+    board = second_game
+    board.press("Games")
+    board.has("dialog", 1)
+    with board.holding("choose"):
+        board.press(re.compile("^1. .Anna"))
+        board.page.go_back()
+        board.lists("e5 a1 b1")
+    board.page.go_forward()
+    board.shows("h1", "Cy")
+
+
+def test_the_games_of_the_command_wait_if_another_dialog_was_asked_for(visit):
+    with serving(chooser=chooser_of(TWO_GAMES)) as server:
+        board = visit(server.url)
+        board.page.goto("data:text/html,elsewhere")
+        with board.holding("choose"):
+            board.page.goto(server.url)
+            board.press("New")
+        board.shows("dialog h2", "New board")
+        board.press("Close")
+        board.press("Games")
+        board.has("dialog .choices li", 2)
+        board.page.close()
+
+
+def test_the_progress_does_not_open_over_another_tab(visit):
+    with serving() as server:
+        board = visit(server.url)
+        board.press("Train")
+        with board.holding("progress"):
+            board.press("Progress")
+            board.press("Analyse")
+            board.shows(".tabs [aria-pressed=true]", "Analyse")
+        board.has("dialog", 0)
+        board.page.close()
+
+
+def test_a_late_step_does_not_overwrite_the_address_that_back_has_reached(second_game):
+    board = second_game
+    with board.holding("load"):
+        with board.holding("view"):
+            board.keys("Home")
+            board.page.go_back()
+            reached = board.page.evaluate("location.hash")
+        board.is_at(0)
+        assert board.page.evaluate("location.hash") == reached
+    board.lists("e5 a1 b1")

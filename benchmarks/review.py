@@ -17,7 +17,7 @@ from statistics import fmean
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import Sample, estimate_skill, given_away, samples_of
+from solver.analysis.review.skill import Sample, estimate_skill, given_away
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.game import Game, Side
@@ -78,9 +78,9 @@ def skill(folder: Path, game: Game, games: int = 8) -> None:
     for pair in permutations(levels, 2):
         white, black = map(sparring_spec, pair)
         for record in games_between(folder, game, white, black, games):
-            found = samples_of(record, given_away(record))
+            found = given_away(record)
             for side, level in zip(Side, pair, strict=True):
-                samples[level].append(found[side])
+                samples[level].append(Sample(game, found[side].values()))
     for level, own in sorted(samples.items()):
         skills = list(filter(None, (estimate_skill([each]) for each in own)))
         held = fmean([each.low <= level <= each.high for each in skills] or [0])

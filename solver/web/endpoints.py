@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
-from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer, Stopped
+from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
+from solver.analysis.review.searcher import Stopped
 from solver.core.board_data import Draft
 from solver.core.engine import Limit
 from solver.core.errors import BadInput

@@ -12,7 +12,7 @@ import pytest
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.sampling import LevelSampler, quick_engine
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import Sample, estimate_skill, given_away, samples_of
+from solver.analysis.review.skill import Sample, estimate_skill, given_away
 from solver.analysis.review.verdicts import Outlook
 from solver.core.game import Side
 from solver.games.game_loop import Player, play_game
@@ -67,9 +67,10 @@ def test_the_chances_match_quick_games(spec, level):
 
 
 def test_each_side_gets_its_own_level_and_more_games_narrow_it():
-    found = [samples_of(each, given_away(each)) for each in games(read_game().start(), (3, 6), 6)]
+    found = list(map(given_away, games(read_game().start(), (3, 6), 6)))
     for side, level in zip(Side, (3, 6), strict=True):
-        one, six = (estimate_skill([each[side] for each in found[:count]]) for count in (1, 6))
+        samples = [Sample(read_game(), each[side].values()) for each in found]
+        one, six = estimate_skill(samples[:1]), estimate_skill(samples)
         assert six.low <= level <= six.high
         assert six.high - six.low < one.high - one.low
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec import json
 
-from solver.analysis.review.annotated import annotated
 from solver.analysis.review.data import review_as_json
 from solver.analysis.review.headline import headline
 from solver.analysis.review.reviewer import Reviewer
@@ -78,7 +78,8 @@ def test_giving_a_proven_win_away_is_a_fault_at_any_level():
 
 
 def pgn_of(text, **options):
-    return " ".join(write_pgn(annotated(reviewed(record_of(text), **options))).split())
+    review = reviewed(record_of(text), **options)
+    return " ".join(write_pgn(annotated_record(review.record, review_json(review))).split())
 
 
 def test_a_new_review_replaces_the_old_and_keeps_the_users_notes():
@@ -108,7 +109,9 @@ def test_a_users_mark_comes_back_when_the_review_finds_no_fault():
 @pytest.mark.parametrize("name", ["real-game.txt", "unexplained-guess.txt"])
 def test_a_stored_review_gives_the_same_pgn(name):
     review = reviewed(record_of(text_of(name)), nodes=30)
-    assert annotated_record(review.record, review_json(review)) == annotated(review)
+    fresh = review_json(review)
+    stored = json.decode(json.encode(fresh))
+    assert annotated_record(review.record, stored) == annotated_record(review.record, fresh)
     assert review_as_json(review)["chances"] == [
         point["practical"] for point in review_json(review)["points"]
     ]

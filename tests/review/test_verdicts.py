@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from solver.analysis.review.alternating import Line
+from solver.analysis.review.alternating import judge_turns
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.headline import headline
-from solver.analysis.review.reviewer import Reviewer, Stopped
-from solver.analysis.review.searcher import Searcher
+from solver.analysis.review.reviewer import Reviewer
+from solver.analysis.review.searcher import Searcher, Stopped
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Verdict
 from solver.analysis.review.wording import lead
@@ -95,8 +95,8 @@ class Scripted(Engine):
 def by_best_play(moves, engine, reserve=9):
     record = record_of(moves)
     game = record.positions[0].game
-    line = Line(Searcher(running(game, engine)), Chances(game, 8), record.positions)
-    return [judgement for (judgement,) in line.judge(reserve, lambda share: None)[0]]
+    turns, _ = judge_turns(Searcher(running(game, engine)), Chances(game, 8), record, reserve)
+    return [judgement for (judgement,) in turns]
 
 
 def first_turn(*searches, **later):

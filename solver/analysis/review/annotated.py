@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 from solver.records.record import GLYPHS, Node, Record
 
-from .headline import headline
-from .verdicts import FAULTS, GameReview, Judgement
-from .wording import note
+from .verdicts import FAULTS
 
 _LINE_LENGTH = 4  # Turns of a better line. A search knows little of the later ones.
 _OWN_TEXT = re.compile(r"\s*\[solver:[^\]]*\]")
@@ -40,18 +38,6 @@ class Annotation(NamedTuple):
     mark: str
     text: str
     better_line: Sequence[str]
-
-
-def annotation(review: GameReview, move: Judgement) -> Annotation:
-    """Where both sides move at once, a better move is only half a turn, and so starts no line."""
-    has_line = move.is_fault and len(move.position.movers) == 1
-    line = move.comparison.best.line if has_line else ()
-    return Annotation(move.verdict.mark, note(review, move), line)
-
-
-def annotated(review: GameReview) -> Record:
-    turns = [[annotation(review, move) for move in turn] for turn in review.turns]
-    return annotate(review.record, review.record.turns, turns, headline(review), review.method)
 
 
 def annotate(

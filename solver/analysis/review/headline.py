@@ -6,7 +6,7 @@ from solver.core.game import Side, Winner
 
 from .story import BEHIND, GONE, ends_behind
 from .verdicts import GameReview, Judgement, gain
-from .wording import VERDICTS, guessed, share
+from .wording import VERDICTS, fall, guessed, share
 
 _LOST_BY = {"timeout": "lost on time", "resign": "resigned", "forfeit": "forfeited"}
 
@@ -25,12 +25,10 @@ def headline(review: GameReview) -> str:
 
 def key_turn(review: GameReview) -> int:
     """The turn after which a board beside the headline shows the most."""
-    if point := review.turning_point:
-        return point.number
-    if review.loser and ends_behind(review, review.loser) and not review.guess:
-        costliest = _costliest(review, review.loser)
-        return costliest.number if costliest else len(review.turns)
-    return len(review.turns)
+    point, loser = review.turning_point, review.loser
+    if not point and loser and ends_behind(review, loser) and not review.guess:
+        point = _costliest(review, loser)
+    return point.number if point else len(review.turns)
 
 
 def _chance(review: GameReview, side: Side, turn: int = -1) -> str:
@@ -47,10 +45,8 @@ def _without_loser(review: GameReview) -> str:
         return f"The game was a proven draw {when}."
     for side in Side:
         if ends_behind(review, side.other, BEHIND):
-            proof = " and a proven win" if proven else ""
-            return (
-                f"{side.label} was ahead {when}, with a chance of {_chance(review, side)}{proof}."
-            )
+            chance = _chance(review, side) + (" and a proven win" if proven else "")
+            return f"{side.label} was ahead {when}, with a chance of {chance}."
     return f"The game was level {when}: White's chance was {_chance(review, Side.WHITE)}."
 
 
@@ -78,19 +74,15 @@ def _decided(review: GameReview, move: Judgement) -> str:
     side, number = move.side, move.number
     if not move.is_fault:
         return f"A guess decided the game in turn {number}. {guessed(review, move)}"
-    before, after = (_chance(review, side, turn) for turn in (number - 1, number))
     opening = f"The game was decided in turn {number}, when {side.label} played {move.move}"
-    if len(move.position.movers) > 1:
-        fall = gain(side, review.chances[number - 1], review.chances[number])
-        luck = " Bad luck did most of that." if move.loss < fall / 2 else ""
-        return (
-            f"{opening}. That was an error, {VERDICTS[move.verdict]}: {move.advice} was better. "
-            f"Against {_reply(review, move)}, {side.label}'s chance fell from {before} to {after}."
-            f"{luck}"
-        )
-    better = "was a proven win" if move.gave_up_win else "was better"
+    if len(move.position.movers) == 1:
+        better = "was a proven win" if move.gave_up_win else "was better"
+        return f"{opening}: {fall(review, move)}. {move.advice} {better}."
+    lost = gain(side, review.chances[number - 1], review.chances[number])
+    luck = " Bad luck did most of that." if move.loss < lost / 2 else ""
     return (
-        f"{opening}: {side.label}'s chance fell from {before} to {after}. {move.advice} {better}."
+        f"{opening}. That was an error, {VERDICTS[move.verdict]}: {move.advice} was better. "
+        f"Against {side.other.label}'s {review.reply_to(move)}, {fall(review, move)}.{luck}"
     )
 
 
@@ -107,9 +99,7 @@ def _decline(review: GameReview, side: Side) -> tuple[int, int]:
 
 def _costliest(review: GameReview, side: Side) -> Judgement | None:
     start, end = _decline(review, side)
-    faults = [
-        move for move in review.chosen_by(side) if move.is_fault and start < move.number <= end
-    ]
+    faults = [m for m in review.chosen_by(side) if m.is_fault and start < m.number <= end]
     return max(faults, key=lambda move: move.loss, default=None)
 
 
@@ -127,11 +117,6 @@ def _slipped_away(review: GameReview, loser: Side) -> str:
         verdict = VERDICTS[costliest.verdict]
         text += f" The largest fault on the way was {verdict}, in turn {costliest.number}."
     return text
-
-
-def _reply(review: GameReview, move: Judgement) -> str:
-    other = move.side.other
-    return f"{other.label}'s {review.record.moves(move.number - 1)[other]}"
 
 
 def _last_secret_turn(review: GameReview) -> str:

@@ -10,23 +10,20 @@ from solver.core.engine import Focus
 from solver.core.game import Move, Position, Side
 from solver.core.levels import TOP_LEVEL
 from solver.io.terminal import counted
-from solver.records.record import Record
+from solver.records.record import Node, Record
 
-from . import simultaneous, story
-from .alternating import Line
+from . import alternating, simultaneous, story
 from .chances import Chances
 from .sampling import LevelSampler
-from .searcher import GLANCE, Searcher, Stopped, outlook_of, scored
-from .skill import common_level, estimate_skill, given_away, samples_of
+from .searcher import GLANCE, Searcher, outlook_of, scored
+from .skill import common_level, given_away, skills_of
 from .verdicts import INACCURACY, GameReview, Judgement, gain
-
-__all__ = ["DEFAULT_SECONDS", "Reviewer", "Stopped"]
 
 DEFAULT_SECONDS = 0.25
 """For each turn."""
 
 _RESERVE_A_TURN, _LEAST_RESERVE, _MAX_RESERVE = 1.6, 6, 40  # For second looks, in limits of a turn.
-_RESERVE_FOR_ONE_MOVE = 2
+_MOVES_RESERVE = 2
 _SEARCHES_SHARE = 0.85  # Of the work. The rest explains the faults.
 
 
@@ -51,29 +48,28 @@ class Reviewer:
     ) -> GameReview:
         """`method` names the engine. Without `level`, the game's moves suggest one. With a
         `learner`, the lessons are that side's alone."""
-        searcher, positions, opening = self._searcher, record.positions, record.opening_turns
-        losses = given_away(record)
-        skills = {side: estimate_skill([each]) for side, each in samples_of(record, losses).items()}
-        chances = Chances(positions[0].game, level or common_level(skills.values()))
+        start, losses = record.positions[0], given_away(record)
+        skills = skills_of(start.game, losses)
+        chances = Chances(start.game, level or common_level(skills.values()))
+        reserve = min(max(_RESERVE_A_TURN * len(record.turns), _LEAST_RESERVE), _MAX_RESERVE)
 
         def on_progress(share: float) -> None:
             self._on_progress(_SEARCHES_SHARE * share)
 
-        reserve = min(max(_RESERVE_A_TURN * len(record.turns), _LEAST_RESERVE), _MAX_RESERVE)
-        turns, outlooks = (
-            simultaneous.judge_turns(searcher, chances, positions, opening, reserve, on_progress)
-            if _is_simultaneous(positions[0])
-            else Line(searcher, chances, positions, opening).judge(reserve, on_progress)
-        )
+        judge = simultaneous.judge_turns if _is_simultaneous(start) else alternating.judge_turns
+        turns, outlooks = judge(self._searcher, chances, record, reserve, on_progress)
         for done, turn in enumerate(turns, start=1):
             turn[:] = [self._explained(each, chances) for each in turn]
             self._on_progress(1 - (1 - _SEARCHES_SHARE) * (1 - done / len(turns)))
-        values = list(map(chances.of, outlooks, positions))
+        values = list(map(chances.of, outlooks, record.positions))
         method = self._described(method)
         review = GameReview(record, turns, outlooks, values, chances.level, method, losses, skills)
-        review = self._with_turning_point(replace(review, loser=story.loser_of(review)))
-        own = [each for each in review.judgements if learner in (None, each.side)]
-        return replace(review, lessons=story.lessons_of(review, own))
+        review.loser = story.loser_of(review)
+        review.turning_point = story.turning_point(review)
+        review.lessons = story.lessons_of(review, learner)
+        if review.loser and _is_simultaneous(start):
+            simultaneous.weigh_guesses(self._searcher, review, review.loser)
+        return review
 
     def judge(
         self, position: Position, side: Side, move: Move, level: float, rival: Move | None = None
@@ -84,27 +80,12 @@ class Reviewer:
         if _is_simultaneous(position):
             (judgement,) = simultaneous.judge_moves(searcher, chances, position, {side: move})
         else:
-            line = Line(searcher, chances, [position, position.after({side: move})])
-            ((judgement,),), _ = line.judge(_RESERVE_FOR_ONE_MOVE, lambda share: None, rival)
+            record = Record(Node.leading_to(position.after({side: move}), position))
+            turns, _ = alternating.judge_turns(
+                searcher, chances, record, _MOVES_RESERVE, rival=rival
+            )
+            judgement = turns[0][0]
         return self._explained(judgement, chances)
-
-    def _with_turning_point(self, review: GameReview) -> GameReview:
-        """A sound move that lost the game, there or in the last turn, gets the odds of that."""
-        if (loser := review.loser) is None:
-            return review
-        point, end = story.turning_point(review, loser), review.record.positions[-1]
-        telling = [point, *(review.chosen_by(loser)[-1:] if end.winner else [])]
-
-        def weighed(move: Judgement) -> Judgement:
-            is_guess = _is_simultaneous(move.position) and not (move.is_fault or move.was_lost)
-            if not (is_guess and any(move is each for each in telling)):
-                return move
-            met = review.record.moves(move.number - 1)[move.side.other]
-            odds = simultaneous.guess_odds(self._searcher, move, met, review.outlooks[move.number])
-            return replace(move, guess_odds=odds)
-
-        review = replace(review, turns=[list(map(weighed, turn)) for turn in review.turns])
-        return replace(review, turning_point=story.turning_point(review, loser))
 
     def _explained(self, judgement: Judgement, chances: Chances) -> Judgement:
         """Gives a fault the level that avoids it, and the searches that its reasons read."""
@@ -139,16 +120,13 @@ class Reviewer:
         if move in fault.comparison.analysis.strategies.get(side, {}):
             return 0
         # A glance may miss what the full search saw, so the move must also beat the fault in it.
-        glance = self._searcher.search(
-            position, GLANCE, Focus(1, ({side: move}, {side: fault.move}))
-        )
+        focus = Focus(1, ({side: move}, {side: fault.move}))
+        glance = self._searcher.search(position, GLANCE, focus)
         value = chances.of(outlook_of(glance), position)
-        losses = {
-            each.move: gain(side, value, chances.of(each, position))
-            for each in scored(glance, side)
-        }
-        own = losses.get(move, 0)
-        return max(own, fault.loss + own - losses.get(fault.move, own))
+        found = {each.move: chances.of(each, position) for each in scored(glance, side)}
+        own = found.get(move, value)
+        over_fault = gain(side, own, found.get(fault.move, own))
+        return max(gain(side, value, own), fault.loss - over_fault)
 
     def _described(self, engine: str) -> str:
         limits = [f"{self._limit.time:g} s"] if self._limit.time else []

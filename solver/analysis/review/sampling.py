@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 
@@ -39,13 +40,12 @@ class LevelSampler:
     ) -> int | None:
         """The lowest quick level that usually plays a move that will do, found by bisection."""
         will_do = cache(will_do)
-        low, high = 1, self.highest + 1
-        while low < high:
-            middle, votes = (low + high) // 2, [0, 0]
+
+        def usually_does(level: int) -> bool:
+            votes = [0, 0]
             while max(votes) < _VOTES_THAT_DECIDE:
-                votes[will_do(self.move(position, side, middle, sum(votes)))] += 1
-            if votes[True] > votes[False]:
-                high = middle
-            else:
-                low = middle + 1
-        return low if low <= self.highest else None
+                votes[will_do(self.move(position, side, level, sum(votes)))] += 1
+            return votes[True] > votes[False]
+
+        level = 1 + bisect_left(range(1, self.highest + 1), True, key=usually_does)
+        return level if level <= self.highest else None

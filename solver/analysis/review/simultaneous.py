@@ -6,16 +6,17 @@ takes from it, is luck.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from solver.core.engine import Analysis, Focus
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import Comparison
+from solver.records.record import Record
 
 from .chances import Chances
 from .searcher import GLANCE, Searcher, no_scores, outlook_of, scored
-from .verdicts import INACCURACY, Judgement, Outlook, gain, grade, score_loss, score_of
+from .verdicts import INACCURACY, GameReview, Judgement, Outlook, gain, grade, score_loss, score_of
 
 _CANDIDATES = 5
 _SECOND_LOOK = 3.0  # In multiples of one turn's search.
@@ -27,22 +28,20 @@ _REPLIES_WEIGHED = 40
 def judge_turns(
     searcher: Searcher,
     chances: Chances,
-    positions: Sequence[Position],
-    opening_turns: int,
+    record: Record,
     reserve: float,
     on_progress: Callable[[float], object],
 ) -> tuple[list[list[Judgement]], list[Outlook]]:
     turns: list[list[Judgement]] = []
-    outlooks = [outlook_of(searcher.search(positions[-1]))]
-    deadline = searcher.spent + len(positions) + reserve
-    for index in reversed(range(len(positions) - 1)):
-        moves = positions[index].read_turn(positions[index + 1].history[-1])
-        is_opening = index < opening_turns
+    outlooks = [outlook_of(searcher.search(record.positions[-1]))]
+    deadline = searcher.spent + len(record.positions) + reserve
+    for index in reversed(range(len(record.turns))):
+        position, is_opening = record.positions[index], index < record.opening_turns
         may_look_again = not is_opening and searcher.spent + index + _SECOND_LOOK <= deadline
-        turn = judge_moves(searcher, chances, positions[index], moves, may_look_again)
+        turn = judge_moves(searcher, chances, position, record.moves(index), may_look_again)
         turns.insert(0, [replace(each, is_opening=is_opening) for each in turn])
         outlooks.insert(0, outlook_of(turn[0].comparison.analysis))
-        on_progress(len(turns) / (len(positions) - 1))
+        on_progress(len(turns) / len(record.turns))
     return turns, outlooks
 
 
@@ -55,25 +54,20 @@ def judge_moves(
 ) -> list[Judgement]:
     """`moves` may be those of one side or of both."""
 
-    def compare(effort: float) -> list[Comparison]:
-        analysis = searcher.search(position, effort, Focus(_CANDIDATES, (moves,)))
-        return [_compare(analysis, side, move) for side, move in moves.items()]
-
     def judged(comparison: Comparison) -> Judgement:
-        before, after = (
-            chances.of(move, position) for move in (comparison.best, comparison.played)
-        )
-        return Judgement(len(position.history) + 1, comparison, before, after)
+        best, played = comparison.best, comparison.played
+        return Judgement(comparison, chances.of(best, position), chances.of(played, position))
 
-    comparisons = first = compare(1)
-    if may_look_again and any(grade(score_loss(each)) for each in first):
-        comparisons = compare(_SECOND_LOOK)
+    focus = Focus(_CANDIDATES, (moves,))
+    first = last = searcher.search(position, 1, focus)
+    if may_look_again and any(grade(score_loss(_compare(first, *each))) for each in moves.items()):
+        last = searcher.search(position, _SECOND_LOOK, focus)
     judgements = []
-    for earlier, comparison in zip(first, comparisons, strict=True):
-        escape = _escape(searcher, comparison, moves.get(comparison.side.other))
-        judgement = judged(escape or comparison)
-        sure = bool(escape) or abs(grade(judged(earlier).loss) - grade(judgement.loss)) <= 1
-        judgements.append(replace(judgement, gave_up_win=bool(escape), sure=sure))
+    for side, move in moves.items():
+        earlier, judgement = (judged(_compare(each, side, move)) for each in (first, last))
+        judgement.sure = abs(grade(earlier.loss) - grade(judgement.loss)) <= 1
+        escape = _escape(searcher, judgement.comparison, moves.get(side.other))
+        judgements.append(replace(judged(escape), gave_up_win=True) if escape else judgement)
     return judgements
 
 
@@ -112,16 +106,24 @@ def _escape(searcher: Searcher, comparison: Comparison, reply: Move | None) -> C
     return None
 
 
-def guess_odds(searcher: Searcher, move: Judgement, met: Move, outcome: Outlook) -> float:
-    """How often the opponent's best mix leaves the move about as badly off as the reply that it
-    `met`, which led to `outcome`."""
+def weigh_guesses(searcher: Searcher, review: GameReview, loser: Side) -> None:
+    """A sound move that lost the game, at the turning point or the end, gets the odds of that."""
+    for move in review.chosen_by(loser):
+        is_telling = move is review.turning_point or review.record.positions[move.number].winner
+        if is_telling and not (move.is_fault or move.was_lost):
+            move.guess_odds = _guess_odds(searcher, review, move)
+
+
+def _guess_odds(searcher: Searcher, review: GameReview, move: Judgement) -> float:
+    """How often the opponent's best mix leaves the move about as badly off as the reply it met."""
     side, replies = move.side, move.comparison.replies
+    met, outcome = review.reply_to(move), review.outlooks[move.number]
     likeliest = sorted(replies, key=replies.__getitem__, reverse=True)[:_REPLIES_WEIGHED]
-    others = [reply for reply in likeliest if reply != met]
-    harmful = replies.get(met, 0.0)
-    total = harmful + sum(map(replies.__getitem__, others))
-    for reply in others:
+    harmful = total = replies.get(met, 0.0)
+    for reply in (each for each in likeliest if each != met):
         after = move.position.after({side: move.move, side.other: reply})
         score = outlook_of(searcher.search(after, GLANCE)).score
-        harmful += replies[reply] * (gain(side, score, outcome.score) < INACCURACY)
+        total += replies[reply]
+        if gain(side, score, outcome.score) < INACCURACY:
+            harmful += replies[reply]
     return harmful / (total or 1)

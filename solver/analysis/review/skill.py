@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -32,11 +32,11 @@ class Sample(NamedTuple):
     """What one side's moves gave away in one game."""
 
     game: Game
-    losses: Sequence[float]
+    losses: Collection[float]
 
 
-def given_away(record: Record) -> dict[tuple[int, Side], float]:
-    """By turn number and side, the loss of each move that tells of skill: in stones of margin, or
+def given_away(record: Record) -> dict[Side, dict[int, float]]:
+    """By side and turn number, the loss of each move that tells of skill: in stones of margin, or
     in the expected result where both move at once. Noise can make a loss negative."""
     game = record.positions[0].game
     traits = GAMES[game.name].level_traits
@@ -48,7 +48,7 @@ def given_away(record: Record) -> dict[tuple[int, Side], float]:
         return for_the_whole_game(found)
 
     margin = cache(lambda position: search(position).margin or 0.0)
-    losses = {}
+    losses: dict[Side, dict[int, float]] = {side: {} for side in Side}
     for number in range(record.opening_turns + 1, len(record.positions)):
         before, after = record.positions[number - 1 : number + 1]
         moves = record.moves(number - 1)
@@ -58,39 +58,31 @@ def given_away(record: Record) -> dict[tuple[int, Side], float]:
             analysis = search(before, moves)
             for side, move in moves.items():
                 played = next(each for each in scored(analysis, side) if each.move == move)
-                losses[number, side] = gain(side, outlook_of(analysis).score, score_of(played))
+                losses[side][number] = gain(side, outlook_of(analysis).score, score_of(played))
         elif after.movers and abs(margin(before)) < _ROUT:
-            losses[number, before.movers[0]] = gain(before.movers[0], margin(before), margin(after))
+            (side,) = moves
+            losses[side][number] = gain(side, margin(before), margin(after))
     return losses
 
 
-def samples_of(record: Record, losses: Mapping[tuple[int, Side], float]) -> dict[Side, Sample]:
-    game = record.positions[0].game
-    return {
-        side: Sample(game, [loss for (_, mover), loss in losses.items() if mover is side])
-        for side in Side
-    }
+def skills_of(game: Game, losses: Mapping[Side, Mapping[int, float]]) -> dict[Side, Skill | None]:
+    """Each side's level by what `given_away` found in one game."""
+    return {side: estimate_skill([Sample(game, own.values())]) for side, own in losses.items()}
 
 
 def estimate_skill(samples: Sequence[Sample]) -> Skill | None:
     """The interval holds each level whose moves might well give away this much on average. None if
     the moves cannot tell."""
-    moves = sum(len(each.losses) for each in samples)
-    if moves < _FEWEST_MOVES:
+    counts = Counter(each.game for each in samples for _ in each.losses)
+    if (moves := counts.total()) < _FEWEST_MOVES:
         return None
-    counts = Counter[Game]()
-    for game, losses in samples:
-        counts[game] += len(losses)
     # Losses are skewed, and vary more the larger they are. Their logarithm does neither.
     offset = at_level(level_data(samples[0].game.name).skill.means, 5) / 2
-    expected = [_expected(counts, level, offset) for level in _GRID]
+    expected = {level: _expected(counts, level, offset) for level in _GRID}
     found = math.log(max(sum(sum(each.losses) for each in samples) / moves, 0) + offset)
     # Somebody can be weaker than the lowest level, or stronger than the highest.
-    found = min(max(found, expected[-1][0]), expected[0][0])
-    gaps = {
-        level: (abs(found - mean), spread)
-        for level, (mean, spread) in zip(_GRID, expected, strict=True)
-    }
+    found = min(max(found, expected[TOP_LEVEL][0]), expected[LOWEST_LEVEL][0])
+    gaps = {level: (abs(found - mean), spread) for level, (mean, spread) in expected.items()}
     odds = {level: math.exp(-((gap / spread) ** 2) / 2) for level, (gap, spread) in gaps.items()}
     middle = sum(level * weight for level, weight in odds.items()) / sum(odds.values())
     likely = [middle]
@@ -116,9 +108,8 @@ def levels_by_game(records: Iterable[Record]) -> dict[str, int]:
     """By each game's name, one level for all of its records, so that their losses compare."""
     skills: dict[str, list[Skill | None]] = {}
     for record in records:
-        samples = samples_of(record, given_away(record)).values()
-        own = skills.setdefault(record.positions[0].game.name, [])
-        own += [estimate_skill([each]) for each in samples]
+        game = record.positions[0].game
+        skills.setdefault(game.name, []).extend(skills_of(game, given_away(record)).values())
     return {name: common_level(each) for name, each in skills.items()}
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from solver.core.game import Side, Winner
 
 from .verdicts import INACCURACY, MISTAKE, GameReview, Judgement, Verdict
@@ -30,10 +28,11 @@ def ends_behind(review: GameReview, side: Side, below: float = _STILL_OPEN) -> b
     return proven is Winner.of(side.other) if proven else side.share(review.chances[-1]) < below
 
 
-def turning_point(review: GameReview, loser: Side) -> Judgement | None:
+def turning_point(review: GameReview) -> Judgement | None:
     """The loser's last big fall from a game that was still open. The chance must never come back,
     and no proof may show that the game was lost before the move or still won after it."""
-    if not ends_behind(review, loser):
+    loser = review.loser
+    if loser is None or not ends_behind(review, loser):
         return None
     chances = [loser.share(each) for each in review.chances]
 
@@ -72,7 +71,7 @@ def _liveliness(move: Judgement) -> int:
     return 2 if move.gave_up_win or (before >= _STILL_OPEN and after <= 1 - _STILL_OPEN) else 1
 
 
-def lessons_of(review: GameReview, moves: Sequence[Judgement]) -> tuple[Judgement, ...]:
+def lessons_of(review: GameReview, learner: Side | None) -> tuple[Judgement, ...]:
     """The deciding move, then the largest faults while the game was alive, and then the others.
     A turn gives at most one."""
 
@@ -81,7 +80,8 @@ def lessons_of(review: GameReview, moves: Sequence[Judgement]) -> tuple[Judgemen
         loss = max(move.loss, MISTAKE) if move.gave_up_win else move.loss
         return move is review.turning_point, _liveliness(move), weight * loss
 
+    faults = [each for each in review.judgements if each.is_fault and learner in (None, each.side)]
     by_turn: dict[int, Judgement] = {}
-    for move in sorted((each for each in moves if each.is_fault), key=worth, reverse=True):
+    for move in sorted(faults, key=worth, reverse=True):
         by_turn.setdefault(move.number, move)
     return tuple(by_turn.values())[:_MAX_LESSONS]

@@ -68,7 +68,7 @@ def performance(review: GameReview, side: Side) -> Performance:
             move.reasons[0].kind if move.reasons else "",
             move.loss if _OPEN <= move.before <= 1 - _OPEN else None,
             move.by_best_play.loss,
-            review.given_away.get((move.number, side)),
+            review.given_away[side].get(move.number),
         )
 
     results = {Winner.of(side): "wins", Winner.of(side.other): "losses", Winner.DRAW: "draws"}

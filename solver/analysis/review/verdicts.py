@@ -34,9 +34,9 @@ INACCURACY, MISTAKE, BLUNDER = 0.05, 0.12, 0.25
 """The least loss of each."""
 
 
-def score_of(candidate: Candidate) -> float:
-    assert candidate.score is not None
-    return candidate.score
+def score_of(figures: Candidate | Outlook) -> float:
+    assert figures.score is not None
+    return figures.score
 
 
 def gain(side: Side, figure: float, over: float) -> float:
@@ -54,10 +54,8 @@ def grade(loss: float) -> int:
     return sum(loss >= least for least in (INACCURACY, MISTAKE, BLUNDER))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Judgement:
-    number: int
-    """Of the turn, from 1."""
     comparison: Comparison
     before: float
     """The chance before the move, which is the chance after the best one."""
@@ -78,6 +76,11 @@ class Judgement:
     def position(self) -> Position:
         """Where the move was played."""
         return self.comparison.analysis.position
+
+    @property
+    def number(self) -> int:
+        """Of the turn, from 1."""
+        return len(self.position.history) + 1
 
     @property
     def side(self) -> Side:
@@ -152,7 +155,7 @@ class Skill(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class GameReview:
     record: Record
     turns: Sequence[Sequence[Judgement]]
@@ -165,8 +168,8 @@ class GameReview:
     """Of the players between whom the chances hold."""
     method: str
     """The engine and its limit, for a person."""
-    given_away: Mapping[tuple[int, Side], float]
-    """By turn number and side, the losses that `skills` rests on."""
+    given_away: Mapping[Side, Mapping[int, float]]
+    """By side and turn number, the losses that `skills` rests on."""
     skills: Mapping[Side, Skill | None]
     loser: Side | None = None
     """By the result or, without one, by how the game stands at its end."""
@@ -190,6 +193,10 @@ class GameReview:
         """The sound move that lost the game, if a guess and no fault decided it."""
         guesses = [each for each in self.judgements if each.guess_odds is not None]
         return guesses[0] if guesses and not self.decided_at else None
+
+    def reply_to(self, move: Judgement) -> Move:
+        """The opponent's move in the same simultaneous turn."""
+        return self.record.moves(move.number - 1)[move.side.other]
 
     def chosen_by(self, side: Side) -> list[Judgement]:
         return [each for each in self.judgements if each.side is side and not each.is_opening]

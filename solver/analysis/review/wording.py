@@ -58,10 +58,9 @@ def swing(move: Judgement) -> str:
         sentences = [f"{whose} is {after}."]
     else:
         sentences = [f"{whose} fell from {before} to {after}; {best.move} keeps it at {before}."]
-        if played.margin is not None and best.margin is not None:
-            finishes = lead(played.margin, side), lead(best.margin, side)
-            if gain(side, best.margin, played.margin) >= 0.1:
-                sentences.append("Expected finish: {}, against {}.".format(*finishes))
+        own, better = played.margin, best.margin
+        if own is not None and better is not None and gain(side, better, own) >= 0.1:
+            sentences.append(f"Expected finish: {lead(own, side)}, against {lead(better, side)}.")
     if move.gave_up_win:
         sentences.append(lost_win(move))
     elif move.is_fault and move.keeps_win:
@@ -100,29 +99,24 @@ def comment(move: Judgement) -> str:
     return f"{text}: {chance}, where a better move gives {share(side, move.before)}.{proof}"
 
 
+def fall(review: GameReview, move: Judgement) -> str:
+    """What the graph shows across the move's turn."""
+    before, after = (share(move.side, review.chances[move.number - step]) for step in (1, 0))
+    return f"{move.side.label}'s chance fell from {before} to {after}"
+
+
 def guessed(review: GameReview, move: Judgement) -> str:
     """For a sound move that lost by a guess, what it met and how likely that was."""
     if move.guess_odds is None:
         return ""
-    side, them = move.side, move.side.other.label
-    reply = review.record.moves(move.number - 1)[side.other]
-    before, after = (share(side, review.chances[move.number - step]) for step in (1, 0))
+    them = move.side.other.label
     odds = (
         f"Against {them}'s best mix, it goes that badly {percent(move.guess_odds)} of the time."
         if move.guess_odds
         else f"That reply is not in {them}'s best mix, so it was a gamble that paid."
     )
-    return (
-        f"{side.label}'s {move.move} was sound, but met {them}'s {reply}, "
-        f"and {side.label}'s chance fell from {before} to {after}. {odds}"
-    )
-
-
-def note(review: GameReview, move: Judgement) -> str:
-    """All that there is to say of a fault or a lost guess, as one paragraph."""
-    if move.is_fault:
-        return " ".join([swing(move), *(reason.text for reason in move.reasons)])
-    return guessed(review, move)
+    met = f"{move.side.label}'s {move.move} was sound, but met {them}'s {review.reply_to(move)}"
+    return f"{met}, and {fall(review, move)}. {odds}"
 
 
 def levels_line(review: GameReview) -> str:

@@ -24,15 +24,11 @@ def _empty_share(position: Position) -> float:
     return position.empty.bit_count() / len(position.game.cells.bit)
 
 
-def _tells_skill(position: Position) -> bool:
-    """Whether a move here shows skill. In the last third, most leave the margin as it is."""
-    return _empty_share(position) > 0.32
-
-
 LEVEL_TRAITS = LevelTraits(
     judge="net:nodes=300",
     quick_levels=7,
     empty_share=_empty_share,
     progress=lambda position: 1 - _empty_share(position),
-    tells_skill=_tells_skill,
+    # In the last third, most moves leave the margin as it is.
+    tells_skill=lambda position: _empty_share(position) > 0.32,
 )

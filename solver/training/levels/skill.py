@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from solver.analysis.review.skill import given_away, samples_of
+from solver.analysis.review.skill import given_away
 from solver.core.game import Game, Side
 from solver.core.levels import TOP_LEVEL
 from solver.games.level_data import SkillFit
@@ -31,10 +31,10 @@ def measure_losses(folder: Path, game: Game, games: int, top: int, gap: int) -> 
         for black in range(max(white - gap, 1), min(white + gap, top) + 1):
             specs = level_engine(game, white), level_engine(game, black)
             for record in games_between(folder, game, *specs, games):
-                samples = samples_of(record, given_away(record))
+                found = given_away(record)
                 for side, level in zip(Side, (white, black), strict=True):
-                    if samples[side].losses:
-                        losses[level].append(samples[side].losses)
+                    if found[side]:
+                        losses[level].append(list(found[side].values()))
     return losses
 
 

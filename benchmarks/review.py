@@ -17,7 +17,7 @@ from statistics import fmean
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import Sample, estimate_skill, given_away
+from solver.analysis.review.skill import estimate_skill, given_away
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.game import Game, Side
@@ -73,20 +73,21 @@ def chances(folder: Path, game: Game, games: int = 1000) -> None:
 
 def skill(folder: Path, game: Game, games: int = 8) -> None:
     """A round robin. Catchup's levels between 6 and 7 sample the policy, and are not fitted."""
-    samples: dict[float, list[Sample]] = defaultdict(list)
+    samples: dict[float, list[list[tuple[Game, float]]]] = defaultdict(list)
     levels = (1, 3, 5, 6.25, 6.5, 7) if game.name == "catchup" else (1, 3, 5, 7)
     for pair in permutations(levels, 2):
         white, black = map(sparring_spec, pair)
         for record in games_between(folder, game, white, black, games):
             found = given_away(record)
             for side, level in zip(Side, pair, strict=True):
-                samples[level].append(Sample(game, found[side].values()))
+                samples[level].append([(game, loss) for loss in found[side].values()])
     for level, own in sorted(samples.items()):
-        skills = list(filter(None, (estimate_skill([each]) for each in own)))
+        skills = list(filter(None, map(estimate_skill, own)))
         held = fmean([each.low <= level <= each.high for each in skills] or [0])
         width = fmean([each.high - each.low for each in skills] or [0])
-        loss = fmean(loss for each in own for loss in each.losses)
-        print(f"Level {level}: gives away {loss:.3f}, in all {estimate_skill(own)}")
+        moves = [move for each in own for move in each]
+        loss = fmean(loss for _, loss in moves)
+        print(f"Level {level}: gives away {loss:.3f}, in all {estimate_skill(moves)}")
         print(f"  {len(skills)} of {len(own)} sides get an interval, {width:.1f} wide on average")
         print(f"  It holds the level for {with_interval(held, max(len(skills), 1))}", flush=True)
 

@@ -16,6 +16,6 @@ def next_level(record: Record, side: Side, level: float) -> float:
     It goes further if the moves of `side` were far from `level` in the same direction."""
     direction = 2 * side.share(record.winner.score) - 1 if record.winner else 0
     skill = skills_of(record.positions[0].game, given_away(record))[side]
-    further = max(direction * (skill.level - level) - _NOISE, 0) if skill else 0
+    further = max(direction * (skill.value - level) - _NOISE, 0) if skill else 0
     suggested = STEP * round((level + direction * (STEP + further)) / STEP)
     return min(max(suggested, LOWEST_LEVEL), TOP_LEVEL)

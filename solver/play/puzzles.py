@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from threading import Event
 
-from solver.analysis.review.sampling import LevelSampler, quick_engine
+from solver.analysis.review.skill import LevelSampler, quick_engine
 from solver.core.engine import PLAY, Analysis, Control, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Game, Move, Position, Side, Winner

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from solver.analysis.review import wording
 from solver.analysis.review.annotated import Annotation, annotate
-from solver.analysis.review.headline import headline, key_turn
+from solver.analysis.review.story import headline, key_turn
 from solver.analysis.review.summary import performance
 from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.engine import Candidate

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from solver.analysis.review.data import review_as_json
-from solver.analysis.review.sampling import quick_engine
+from solver.analysis.review.skill import quick_engine
 from solver.analysis.review.text import review_as_text
 from solver.core.game import Side, Winner
 from solver.games.game_loop import Player, play_game

@@ -10,9 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from solver.analysis.review.chances import Chances
-from solver.analysis.review.sampling import LevelSampler, quick_engine
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import Sample, estimate_skill, given_away
+from solver.analysis.review.skill import LevelSampler, estimate_skill, given_away, quick_engine
 from solver.analysis.review.verdicts import Outlook
 from solver.core.game import Side
 from solver.games.game_loop import Player, play_game
@@ -69,14 +68,16 @@ def test_the_chances_match_quick_games(spec, level):
 def test_each_side_gets_its_own_level_and_more_games_narrow_it():
     found = list(map(given_away, games(read_game().start(), (3, 6), 6)))
     for side, level in zip(Side, (3, 6), strict=True):
-        samples = [Sample(read_game(), each[side].values()) for each in found]
-        one, six = estimate_skill(samples[:1]), estimate_skill(samples)
+        one, six = (
+            estimate_skill([(read_game(), loss) for each in some for loss in each[side].values()])
+            for some in (found[:1], found)
+        )
         assert six.low <= level <= six.high
         assert six.high - six.low < one.high - one.low
 
 
 def test_a_few_moves_tell_no_level():
-    assert estimate_skill([Sample(read_game(), [0.1, 2.0])]) is None
+    assert estimate_skill([(read_game(), 0.1), (read_game(), 2.0)]) is None
 
 
 def test_the_lowest_level_is_the_first_that_usually_does_it():

@@ -7,8 +7,8 @@ import pytest
 from msgspec import json
 
 from solver.analysis.review.data import review_as_json
-from solver.analysis.review.headline import headline
 from solver.analysis.review.reviewer import Reviewer
+from solver.analysis.review.story import headline
 from solver.analysis.review.verdicts import Verdict
 from solver.analysis.review.wording import comment
 from solver.core.game import Side

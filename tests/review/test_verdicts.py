@@ -8,9 +8,9 @@ import pytest
 
 from solver.analysis.review.alternating import judge_turns
 from solver.analysis.review.chances import Chances
-from solver.analysis.review.headline import headline
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.review.searcher import Searcher, Stopped
+from solver.analysis.review.story import headline
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Verdict
 from solver.analysis.review.wording import lead

@@ -7,7 +7,7 @@ best other move, its rival. So what a later search learns reaches every earlier 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from solver.core.engine import Analysis, Candidate, Focus
@@ -213,12 +213,7 @@ class _Turn:
 
 
 def judge_turns(
-    searcher: Searcher,
-    chances: Chances,
-    record: Record,
-    reserve: float,
-    on_progress: Callable[[float], object] = lambda share: None,
-    rival: Move | None = None,
+    searcher: Searcher, chances: Chances, record: Record, reserve: float, rival: Move | None = None
 ) -> tuple[list[list[Judgement]], list[Outlook]]:
     """Searches the turns from the last to the first, and then spends `reserve` on those in doubt.
     `rival` is a known good first turn."""
@@ -230,10 +225,10 @@ def judge_turns(
         found = searcher.search(positions[index], 1, _focus(side, move, None if index else rival))
         is_opening = index < record.opening_turns
         turns.insert(0, _Turn(side, move, found, positions[index + 1], chances, is_opening))
-        on_progress(len(turns) / (count + reserve))
+        searcher.report_progress(len(turns) / (count + reserve))
     outlooks, deadline = _back_up(turns, end), searcher.spent + reserve
     while turn := _most_in_doubt(turns, left := deadline - searcher.spent):
-        on_progress((count + max(reserve - left, 0)) / (count + reserve))
+        searcher.report_progress((count + max(reserve - left, 0)) / (count + reserve))
         if turn is turns[-1] and not end.winner:
             end = searcher.search(turn.reached, turn.next_effort * _RIVALS_SHARE)
         elif turn.hidden_loss() >= MISTAKE:  # The tree has forgotten the refutation.

@@ -6,7 +6,7 @@ from typing import Any
 
 from solver.io.terminal import printable
 
-from .headline import headline
+from .story import headline
 from .verdicts import GameReview, Judgement
 from .wording import lost_win
 
@@ -33,7 +33,7 @@ def review_as_json(review: GameReview) -> dict[str, Any]:
         "headline": headline(review),
         "loser": review.loser and review.loser.value,
         "level": int(review.level) if review.level % 1 == 0 else review.level,
-        "levels": {side: skill and skill.level for side, skill in skills.items()},
+        "levels": {side: skill and skill.value for side, skill in skills.items()},
         "levels_low": {side: skill and skill.low for side, skill in skills.items()},
         "levels_high": {side: skill and skill.high for side, skill in skills.items()},
         "lessons": [lesson.number for lesson in review.lessons],

@@ -14,16 +14,15 @@ from solver.records.record import Node, Record
 
 from . import alternating, simultaneous, story
 from .chances import Chances
-from .sampling import LevelSampler
 from .searcher import GLANCE, Searcher, outlook_of, scored
-from .skill import common_level, given_away, skills_of
+from .skill import LevelSampler, common_level, given_away, skills_of
 from .verdicts import INACCURACY, GameReview, Judgement, gain
 
 DEFAULT_SECONDS = 0.25
 """For each turn."""
 
 _RESERVE_A_TURN, _LEAST_RESERVE, _MAX_RESERVE = 1.6, 6, 40  # For second looks, in limits of a turn.
-_MOVES_RESERVE = 2
+_ONE_MOVE_RESERVE = 2
 _SEARCHES_SHARE = 0.85  # Of the work. The rest explains the faults.
 
 
@@ -33,7 +32,8 @@ class Reviewer:
     ) -> None:
         """`on_progress` hears what share of a review is done."""
         self._limit, self._on_progress = running.limit, on_progress
-        self._searcher, self._sampler = Searcher(running), LevelSampler(running.game)
+        self._searcher = Searcher(running, lambda share: on_progress(_SEARCHES_SHARE * share))
+        self._sampler = LevelSampler(running.game)
 
     def stop(self) -> None:
         """From any thread. The call under way, and any later one, raises `Stopped`."""
@@ -52,12 +52,8 @@ class Reviewer:
         skills = skills_of(start.game, losses)
         chances = Chances(start.game, level or common_level(skills.values()))
         reserve = min(max(_RESERVE_A_TURN * len(record.turns), _LEAST_RESERVE), _MAX_RESERVE)
-
-        def on_progress(share: float) -> None:
-            self._on_progress(_SEARCHES_SHARE * share)
-
         judge = simultaneous.judge_turns if _is_simultaneous(start) else alternating.judge_turns
-        turns, outlooks = judge(self._searcher, chances, record, reserve, on_progress)
+        turns, outlooks = judge(self._searcher, chances, record, reserve)
         for done, turn in enumerate(turns, start=1):
             turn[:] = [self._explained(each, chances) for each in turn]
             self._on_progress(1 - (1 - _SEARCHES_SHARE) * (1 - done / len(turns)))
@@ -81,9 +77,7 @@ class Reviewer:
             (judgement,) = simultaneous.judge_moves(searcher, chances, position, {side: move})
         else:
             record = Record(Node.leading_to(position.after({side: move}), position))
-            turns, _ = alternating.judge_turns(
-                searcher, chances, record, _MOVES_RESERVE, rival=rival
-            )
+            turns, _ = alternating.judge_turns(searcher, chances, record, _ONE_MOVE_RESERVE, rival)
             judgement = turns[0][0]
         return self._explained(judgement, chances)
 

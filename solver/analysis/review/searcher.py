@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from solver.analysis.running import RunningAnalysis
@@ -21,8 +22,10 @@ class Stopped(Failure):
 
 
 class Searcher:
-    def __init__(self, running: RunningAnalysis) -> None:
-        self._running = running
+    def __init__(
+        self, running: RunningAnalysis, on_progress: Callable[[float], object] = lambda share: None
+    ) -> None:
+        self._running, self.report_progress = running, on_progress
         self._stopped = False
         self.spent = 0.0
         """A search that ends early, as with a proof, counts only as far as it went."""

@@ -6,7 +6,7 @@ takes from it, is luck.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from solver.core.engine import Analysis, Focus
@@ -26,11 +26,7 @@ _REPLIES_WEIGHED = 40
 
 
 def judge_turns(
-    searcher: Searcher,
-    chances: Chances,
-    record: Record,
-    reserve: float,
-    on_progress: Callable[[float], object],
+    searcher: Searcher, chances: Chances, record: Record, reserve: float
 ) -> tuple[list[list[Judgement]], list[Outlook]]:
     turns: list[list[Judgement]] = []
     outlooks = [outlook_of(searcher.search(record.positions[-1]))]
@@ -41,7 +37,7 @@ def judge_turns(
         turn = judge_moves(searcher, chances, position, record.moves(index), may_look_again)
         turns.insert(0, [replace(each, is_opening=is_opening) for each in turn])
         outlooks.insert(0, outlook_of(turn[0].comparison.analysis))
-        on_progress(len(turns) / len(record.turns))
+        searcher.report_progress(len(turns) / len(record.turns))
     return turns, outlooks
 
 

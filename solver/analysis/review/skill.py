@@ -1,25 +1,27 @@
-"""A player's level, from what the moves give away."""
+"""Which level a player's moves resemble, and which level would have found a move."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from statistics import fmean
 
-from solver.core.engine import Analysis, Control, Focus
+from solver.core.engine import Analysis, Control, Engine, Focus, Limit
 from solver.core.game import Game, Move, Position, Side
 from solver.core.levels import DEFAULT_LEVEL, LOWEST_LEVEL, TOP_LEVEL, at_level
+from solver.core.seeds import derive_seed
 from solver.games.level_data import level_data
-from solver.games.registry import GAMES
+from solver.games.registry import GAMES, create_engine, read_engine
 from solver.records.record import Record
-from solver.stats.match import Z_95
+from solver.stats.match import Z_95, Estimate
 
-from .sampling import quick_engine
 from .searcher import for_the_whole_game, outlook_of, scored
-from .verdicts import Skill, gain, score_of
+from .verdicts import gain, score_of
 
+_VOTES_THAT_DECIDE = 3  # A majority of five.
 _FEWEST_MOVES = 4
 _WIDEST_INTERVAL = 6.0  # Levels. A wider one says nothing.
 _STYLE = 0.18  # How much players of one strength but of different styles differ, in log losses.
@@ -28,11 +30,42 @@ _ROUT = 10  # With a larger margin, the game no longer asks for good moves.
 _GRID = [step / 20 for step in range(20 * LOWEST_LEVEL, 20 * TOP_LEVEL + 1)]
 
 
-class Sample(NamedTuple):
-    """What one side's moves gave away in one game."""
+def quick_engine(text: str, game: Game) -> tuple[Engine, Limit]:
+    """An engine with little memory, and the limit that its spec gives."""
+    spec = read_engine(f"{text}{',' if ':' in text else ':'}memory=4", game)
+    return create_engine(spec, game), spec.limit(Limit(), math.inf)
 
-    game: Game
-    losses: Collection[float]
+
+class LevelSampler:
+    """Asks the levels themselves what they would play."""
+
+    def __init__(self, game: Game) -> None:
+        kind = GAMES[game.name]
+        specs = kind.levels[: kind.level_traits.quick_levels]
+        self.highest = len(specs)
+        self._engine = cache(lambda level: quick_engine(specs[level - 1], game))
+
+    def move(self, position: Position, side: Side, level: int, sample: int = 0) -> Move:
+        engine, limit = self._engine(level)
+        engine.new_game(derive_seed(position, sample))
+        move = engine.search(position, side, limit, Control()).best
+        assert move is not None
+        return move
+
+    def lowest_level(
+        self, position: Position, side: Side, will_do: Callable[[Move], bool]
+    ) -> int | None:
+        """The lowest quick level that usually plays a move that will do, found by bisection."""
+        will_do = cache(will_do)
+
+        def usually_does(level: int) -> bool:
+            votes = [0, 0]
+            while max(votes) < _VOTES_THAT_DECIDE:
+                votes[will_do(self.move(position, side, level, sum(votes)))] += 1
+            return votes[True] > votes[False]
+
+        level = 1 + bisect_left(range(1, self.highest + 1), True, key=usually_does)
+        return level if level <= self.highest else None
 
 
 def given_away(record: Record) -> dict[Side, dict[int, float]]:
@@ -65,21 +98,23 @@ def given_away(record: Record) -> dict[Side, dict[int, float]]:
     return losses
 
 
-def skills_of(game: Game, losses: Mapping[Side, Mapping[int, float]]) -> dict[Side, Skill | None]:
-    """Each side's level by what `given_away` found in one game."""
-    return {side: estimate_skill([Sample(game, own.values())]) for side, own in losses.items()}
+def skills_of(
+    game: Game, losses: Mapping[Side, Mapping[int, float]]
+) -> dict[Side, Estimate | None]:
+    """Each side's level by what its moves gave away in one game."""
+    return {side: estimate_skill([(game, x) for x in own.values()]) for side, own in losses.items()}
 
 
-def estimate_skill(samples: Sequence[Sample]) -> Skill | None:
-    """The interval holds each level whose moves might well give away this much on average. None if
-    the moves cannot tell."""
-    counts = Counter(each.game for each in samples for _ in each.losses)
-    if (moves := counts.total()) < _FEWEST_MOVES:
+def estimate_skill(moves: Sequence[tuple[Game, float]]) -> Estimate | None:
+    """A level from each move's rules and loss. The interval holds each level whose moves might well
+    give away this much on average. None if the moves cannot tell."""
+    if len(moves) < _FEWEST_MOVES:
         return None
+    counts = Counter(game for game, _ in moves)
     # Losses are skewed, and vary more the larger they are. Their logarithm does neither.
-    offset = at_level(level_data(samples[0].game.name).skill.means, 5) / 2
+    offset = at_level(level_data(moves[0][0].name).skill.means, 5) / 2
     expected = {level: _expected(counts, level, offset) for level in _GRID}
-    found = math.log(max(sum(sum(each.losses) for each in samples) / moves, 0) + offset)
+    found = math.log(max(fmean(loss for _, loss in moves), 0) + offset)
     # Somebody can be weaker than the lowest level, or stronger than the highest.
     found = min(max(found, expected[TOP_LEVEL][0]), expected[LOWEST_LEVEL][0])
     gaps = {level: (abs(found - mean), spread) for level, (mean, spread) in expected.items()}
@@ -88,7 +123,7 @@ def estimate_skill(samples: Sequence[Sample]) -> Skill | None:
     likely = [middle]
     likely += (at for at, (gap, spread) in gaps.items() if gap <= Z_95 * math.hypot(spread, _STYLE))
     low, high = math.floor(10 * min(likely)) / 10, math.ceil(10 * max(likely)) / 10
-    return Skill(round(middle, 1), low, high) if high - low <= _WIDEST_INTERVAL else None
+    return Estimate(round(middle, 1), low, high) if high - low <= _WIDEST_INTERVAL else None
 
 
 def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float, float]:
@@ -106,14 +141,14 @@ def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float
 
 def levels_by_game(records: Iterable[Record]) -> dict[str, int]:
     """By each game's name, one level for all of its records, so that their losses compare."""
-    skills: dict[str, list[Skill | None]] = {}
+    skills: dict[str, list[Estimate | None]] = {}
     for record in records:
         game = record.positions[0].game
         skills.setdefault(game.name, []).extend(skills_of(game, given_away(record)).values())
     return {name: common_level(each) for name, each in skills.items()}
 
 
-def common_level(skills: Iterable[Skill | None]) -> int:
+def common_level(skills: Iterable[Estimate | None]) -> int:
     """The whole level nearest to the mean of those that are known."""
-    levels = [each.level for each in skills if each] or [DEFAULT_LEVEL]
-    return int(sum(levels) / len(levels) + 0.5)
+    levels = [each.value for each in skills if each] or [DEFAULT_LEVEL]
+    return int(fmean(levels) + 0.5)

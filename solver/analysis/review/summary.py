@@ -18,7 +18,7 @@ from solver.records.record import shown_name
 from solver.records.selection import name_key
 from solver.stats.samples import mean, mean_per_turn
 
-from .skill import Sample, estimate_skill
+from .skill import estimate_skill
 from .text import wrapped
 from .verdicts import FAULTS, GameReview, Judgement, Verdict
 
@@ -109,8 +109,9 @@ def _row(player: str, games: Sequence[Performance]) -> dict[str, Any]:
     in_open_games = [move for move in moves if move.loss is not None]
     results, verdicts = Counter(g.result for g in games), Counter(m.verdict for m in moves)
     losses = [[m.given_away for m in game.moves if m.given_away is not None] for game in games]
-    skill = estimate_skill(list(map(Sample, (read_game(game.game) for game in games), losses)))
-    by_move = mean(loss for game in losses for loss in game)
+    rules = [read_game(game.game) for game in games]
+    sample = [(game, loss) for game, own in zip(rules, losses, strict=True) for loss in own]
+    skill, by_move = estimate_skill(sample), mean(loss for _, loss in sample)
     margin = mean_per_turn(losses) if sum(map(bool, losses)) >= _ENOUGH_GAMES else by_move
 
     def stones(value: float) -> float | None:
@@ -122,10 +123,10 @@ def _row(player: str, games: Sequence[Performance]) -> dict[str, Any]:
             by_kind[move.kind] += (move.loss or 0) / len(in_open_games)
     return {
         "player": player,
-        "game": read_game(games[0].game).name,
+        "game": rules[0].name,
         "games": len(games),
         **{key: results[key] for key in ("wins", "draws", "losses", "unfinished")},
-        "level": skill and skill.level,
+        "level": skill and skill.value,
         "moves": len(moves),
         "loss": _mean(move.loss for move in moves),
         "best_play_loss": _mean(move.best_play_loss for move in moves),

@@ -9,7 +9,7 @@ from solver.core.game import Side
 from solver.games.registry import GAMES
 from solver.io.terminal import Style, counted, paint, printable, signed, table
 
-from .headline import headline
+from .story import headline
 from .verdicts import FAULTS, GameReview, Judgement, Verdict
 from .wording import findable, levels_line, share, swing
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
 
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, Winner
 from solver.core.renderer import Comparison, Reason
 from solver.games.registry import GAMES
 from solver.records.record import Record
+from solver.stats.match import Estimate
 
 
 class Verdict(str, Enum):
@@ -147,14 +147,6 @@ class Outlook:
     margin: float | None = None
 
 
-class Skill(NamedTuple):
-    """The level that somebody played like, with its 95% interval."""
-
-    level: float
-    low: float
-    high: float
-
-
 @dataclass
 class GameReview:
     record: Record
@@ -170,7 +162,8 @@ class GameReview:
     """The engine and its limit, for a person."""
     given_away: Mapping[Side, Mapping[int, float]]
     """By side and turn number, the losses that `skills` rests on."""
-    skills: Mapping[Side, Skill | None]
+    skills: Mapping[Side, Estimate | None]
+    """The level that each side played like."""
     loser: Side | None = None
     """By the result or, without one, by how the game stands at its end."""
     turning_point: Judgement | None = None

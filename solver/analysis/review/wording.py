@@ -121,7 +121,7 @@ def guessed(review: GameReview, move: Judgement) -> str:
 
 def levels_line(review: GameReview) -> str:
     played = [
-        f"{side.label} played like level {skill.level:.1f} ({skill.low:.1f} to {skill.high:.1f})."
+        f"{side.label} played like level {skill.value:.1f} ({skill.low:.1f} to {skill.high:.1f})."
         if skill
         else f"{side.label}'s moves cannot tell a level."
         for side, skill in review.skills.items()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from solver.core.game import Position
 from solver.core.levels import LevelTraits
 
 from .rules import complexity_position
@@ -20,15 +19,10 @@ LEVELS = (
 
 _TURNS_OF_A_LONG_GAME = 18
 
-
-def _share_of_game_played(position: Position) -> float:
-    return min(complexity_position(position).turn / _TURNS_OF_A_LONG_GAME, 1)
-
-
 LEVEL_TRAITS = LevelTraits(
     judge="auto:nodes=100",
     quick_levels=5,
     empty_share=lambda position: 0,
-    progress=_share_of_game_played,
+    progress=lambda position: min(complexity_position(position).turn / _TURNS_OF_A_LONG_GAME, 1),
     tells_skill=lambda position: complexity_position(position).turn >= 2,
 )

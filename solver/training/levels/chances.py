@@ -11,8 +11,8 @@ import numpy as np
 from tqdm import tqdm
 
 from solver.analysis.review.chances import inputs
-from solver.analysis.review.sampling import quick_engine
 from solver.analysis.review.searcher import for_the_whole_game, outlook_of
+from solver.analysis.review.skill import quick_engine
 from solver.core.engine import Control, Focus, Limit
 from solver.core.game import Game
 from solver.core.levels import TOP_LEVEL

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from solver.analysis.review.sampling import quick_engine
+from solver.analysis.review.skill import quick_engine
 from solver.core.game import Game, Side
 from solver.core.seeds import derive_seed
 from solver.games.catchup.cells import SIZES

@@ -14,6 +14,7 @@ import click
 from tqdm import tqdm
 
 from solver.analysis.review import data, summary
+from solver.analysis.review.annotated import annotated
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
 from solver.analysis.review.skill import levels_by_game
 from solver.analysis.review.text import review_as_text
@@ -31,7 +32,7 @@ from solver.records.record import Record
 from solver.records.selection import Selection, side_of
 from solver.web.progress import write_progress_page
 from solver.web.report import write_page
-from solver.web.reviews import annotated_record, review_json
+from solver.web.reviews import review_json
 
 from . import options
 from .games import ChosenGames, choice_options
@@ -211,8 +212,7 @@ def _write_reviews(
     if form == "html":
         write_page(reviews, stream, partial(lesson_commands, ()))
     elif form == "pgn":
-        for review in reviews:
-            stream.write(write_pgn(annotated_record(review.record, review_json(review))))
+        stream.writelines(write_pgn(annotated(each.record, review_json(each))) for each in reviews)
     elif form == "json":
         print(json.dumps(list(map(data.review_as_json, reviews))), file=stream)
     elif form == "csv":

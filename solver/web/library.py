@@ -7,6 +7,7 @@ from threading import Lock
 
 from msgspec import json
 
+from solver.analysis.review.annotated import annotated
 from solver.core.errors import BadInput
 from solver.core.game import Position, Side
 from solver.games.registry import read_game
@@ -15,7 +16,6 @@ from solver.records.pgn import write_pgn
 from solver.records.selection import search_key
 from solver.records.studies import record_of
 
-from .reviews import annotated_record
 from .store import Store
 from .views import Json
 
@@ -95,7 +95,7 @@ def players_title(names: list[str]) -> str:
 
 def study_as_pgn(study: Study, review: Json | None) -> str:
     record = record_of(study)
-    return write_pgn(annotated_record(record, review) if review else record)
+    return write_pgn(annotated(record, review) if review else record)
 
 
 def position_as_texts(position: Position) -> dict[str, str]:

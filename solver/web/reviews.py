@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from solver.analysis.review import wording
-from solver.analysis.review.annotated import Annotation, annotate
 from solver.analysis.review.story import headline, key_turn
 from solver.analysis.review.summary import performance
 from solver.analysis.review.verdicts import GameReview, Judgement
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, write_turn
 from solver.core.renderer import Comparison
-from solver.records.record import Record
 
 from .views import Json, candidate_json, overlays_json, view_json
 
@@ -68,20 +66,6 @@ def judgement_json(judgement: Judgement) -> Json:
         "options": [candidate_json(judgement.position, each) for each in _listed_moves(comparison)],
         "lines": list(_lines_json(judgement)),
     }
-
-
-def annotated_record(record: Record, review: Json) -> Record:
-    """`record` with the marks, comments and better lines of a stored `review_json`."""
-
-    def annotation(move: Json, is_alone: bool) -> Annotation:
-        if not move["mark"]:
-            return Annotation("", move.get("guess", ""), ())
-        text = " ".join([move["swing"], *(reason["text"] for reason in move["reasons"])])
-        line = move.get("advice_line", [move["advice"]]) if is_alone else ()
-        return Annotation(move["mark"], text, line)
-
-    turns = [[annotation(move, len(turn) == 1) for move in turn] for turn in review["turns"]]
-    return annotate(record, review["moves"], turns, review["headline"], review["method"])
 
 
 def _listed_moves(comparison: Comparison) -> list[Candidate]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec import json
 
+from solver.analysis.review.annotated import annotated
 from solver.analysis.review.data import review_as_json
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.review.story import headline
@@ -13,7 +14,7 @@ from solver.analysis.review.verdicts import Verdict
 from solver.analysis.review.wording import comment
 from solver.core.game import Side
 from solver.records.pgn import write_pgn
-from solver.web.reviews import annotated_record, review_json
+from solver.web.reviews import review_json
 from tests.review.games import record_of, reviewed, running
 from tests.review.story_rules import ENDINGS, breaches, varied_game
 
@@ -79,7 +80,7 @@ def test_giving_a_proven_win_away_is_a_fault_at_any_level():
 
 def pgn_of(text, **options):
     review = reviewed(record_of(text), **options)
-    return " ".join(write_pgn(annotated_record(review.record, review_json(review))).split())
+    return " ".join(write_pgn(annotated(review.record, review_json(review))).split())
 
 
 def test_a_new_review_replaces_the_old_and_keeps_the_users_notes():
@@ -111,7 +112,7 @@ def test_a_stored_review_gives_the_same_pgn(name):
     review = reviewed(record_of(text_of(name)), nodes=30)
     fresh = review_json(review)
     stored = json.decode(json.encode(fresh))
-    assert annotated_record(review.record, stored) == annotated_record(review.record, fresh)
+    assert annotated(review.record, stored) == annotated(review.record, fresh)
     assert review_as_json(review)["chances"] == [
         point["practical"] for point in review_json(review)["points"]
     ]

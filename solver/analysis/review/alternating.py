@@ -59,9 +59,9 @@ class _Turn:
         """The mover's own."""
         return self.side.share(self.chances.of(move, self.analysis.position))
 
-    def rank(self, move: Candidate) -> tuple[float, float]:
-        """A proof counts for more than any estimate."""
-        return self.side.share(move.winner.score) if move.winner else 0.5, self.chance(move)
+    def proof(self, move: Candidate) -> float:
+        """The mover's proven result, or a half. It counts for more than any estimate."""
+        return self.side.share(move.winner.score) if move.winner else 0.5
 
     @property
     def searched(self) -> Candidate:
@@ -83,12 +83,9 @@ class _Turn:
         lost = Winner.of(self.side.other)
         others = [each for each in others if each.winner is not lost] or others
         enough = _TRUSTED_VISITS * max((each.visits for each in others), default=0)
-
-        def trusted_rank(move: Candidate) -> tuple[float, bool, float]:
-            proof, chance = self.rank(move)
-            return proof, move.visits >= enough, chance
-
-        return max(others, key=trusted_rank, default=None)
+        return max(
+            others, key=lambda m: (self.proof(m), m.visits >= enough, self.chance(m)), default=None
+        )
 
     def _with_proof(self, move: Candidate) -> Candidate:
         after = self.after.get(move.move)
@@ -130,12 +127,12 @@ class _Turn:
     def _better(self, rival: Candidate) -> Candidate:
         """A rival that is better by one figure is raised to the move played in the other, so that
         the chance and best play agree on the best move."""
-        played = self.played
-        (own_proof, own_chance), (proof, chance) = self.rank(played), self.rank(rival)
+        played, own_chance = self.played, self.chance(self.played)
+        proof_gain = self.proof(rival) - self.proof(played)
         score_gain = gain(self.side, score_of(rival), score_of(played))
         least = _NEGLIGIBLE if self.analysis.best == self.move else 0
-        is_better = chance - own_chance > least or score_gain >= INACCURACY
-        if proof < own_proof or (proof == own_proof and not is_better):
+        is_better = self.chance(rival) - own_chance > least or score_gain >= INACCURACY
+        if proof_gain < 0 or not (proof_gain or is_better):
             return played
         if score_gain < 0:
             rival = replace(rival, score=played.score)

@@ -6,9 +6,9 @@ All that a review writes into a comment stands in `[solver: ...]`, so the next o
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 from solver.records.record import GLYPHS, Node, Record
 
@@ -32,48 +32,35 @@ _MOVE_MARKS = {GLYPHS[sign]: sign for sign in ("!", "?", "!!", "??", "!?", "?!")
 _FAULT_NAMES = {fault.mark: f"{fault.value.capitalize()}." for fault in FAULTS}
 
 
-class Annotation(NamedTuple):
-    """What a review says of one move."""
-
-    mark: str
-    text: str
-    better_line: Sequence[str]
-
-
-def annotate(
-    record: Record,
-    line: Sequence[str],
-    turns: Sequence[Sequence[Annotation]],
-    summary: str,
-    method: str,
-) -> Record:
-    """`turns` has the annotations of each turn of `line`, which may be a variation. The record's
-    own comments and variations stay, before the review's."""
+def annotated(record: Record, review: Mapping[str, Any]) -> Record:
+    """`review` is in the form that studies store, and may be of a variation. The record's own
+    comments and variations stay, before the review's."""
     is_own = record.headers.get("Annotator", "solver").partition(" (")[0] == "solver"
     is_unbracketed = (
         is_own and "Annotator" in record.headers and "[solver:" not in record.root.comment
     )
     nodes = [record.root]
-    for turn in line:
+    for turn in review["moves"]:
         nodes.append(next(child for child in nodes[-1].children if child.turn == turn))
     cleaned = _without_unbracketed if is_unbracketed else lambda node: node
     node = nodes[-1]
-    for parent, old, moves in zip(nodes[-2::-1], nodes[::-1], turns[::-1], strict=False):
+    for parent, old, moves in zip(nodes[-2::-1], nodes[::-1], review["turns"][::-1], strict=False):
         children = [
             _marked(cleaned(node), moves) if child is old else child
             for child in parent.children
             if child is old or not _is_reviews_line(child)
         ]
-        for better in (move.better_line[:_LINE_LENGTH] for move in moves if move.better_line):
+        # Where both sides move at once, a better move is only half a turn, and so starts no line.
+        if len(moves) == 1 and moves[0]["mark"]:
+            better = moves[0].get("advice_line", [moves[0]["advice"]])[:_LINE_LENGTH]
             if all(child.turn != better[0] for child in children):
                 children.append(_variation(parent, better))
         node = replace(parent, children=tuple(children))
     headers = dict(record.headers)
     if is_own:
-        headers["Annotator"] = f"solver ({method})" if method else "solver"
-    return replace(
-        record, root=replace(node, comment=_comment(cleaned(node), summary)), headers=headers
-    )
+        headers["Annotator"] = f"solver ({review['method']})" if review["method"] else "solver"
+    root = replace(node, comment=_comment(cleaned(node), review["headline"]))
+    return replace(record, root=root, headers=headers)
 
 
 def _without_unbracketed(node: Node) -> Node:
@@ -87,14 +74,21 @@ def _comment(node: Node, text: str) -> str:
     return f"{users} [solver: {text}]".strip() if text else users.strip()
 
 
-def _marked(node: Node, moves: Sequence[Annotation]) -> Node:
+def _note(move: Mapping[str, Any]) -> str:
+    """All that there is to say of a fault or a lost guess, as one paragraph."""
+    if move["mark"]:
+        return " ".join([move["swing"], *(reason["text"] for reason in move["reasons"])])
+    return str(move.get("guess", ""))
+
+
+def _marked(node: Node, moves: Sequence[Mapping[str, Any]]) -> Node:
     """A move has one mark. The review's takes the place of the user's, which the comment keeps."""
     earlier = " ".join("".join(_OWN_TEXT.findall(node.comment)).split())
     signs = [_MOVE_MARKS[glyph] for glyph in node.glyphs if glyph in _MOVE_MARKS]
     if any(earlier.startswith(f"[solver: {_FAULT_NAMES.get(sign)} ") for sign in signs):
         signs = _USERS_MARK.findall(earlier)
-    texts = [move.text for move in moves if move.text]
-    if marks := [move.mark for move in moves if move.mark]:
+    texts = [text for move in moves if (text := _note(move))]
+    if marks := [move["mark"] for move in moves if move["mark"]]:
         mark = max(marks, key=list(_FAULT_NAMES).index)
         texts = [_FAULT_NAMES[mark], *texts, *(f"The record marked it {sign}." for sign in signs)]
         signs = [mark]

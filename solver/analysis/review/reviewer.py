@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from solver.analysis.running import RunningAnalysis
@@ -14,7 +13,7 @@ from solver.records.record import Node, Record
 
 from . import alternating, simultaneous, story
 from .chances import Chances
-from .searcher import GLANCE, Searcher, outlook_of, scored
+from .searcher import GLANCE, Progress, Searcher, outlook_of, scored
 from .skill import LevelSampler, common_level, given_away, skills_of
 from .verdicts import INACCURACY, GameReview, Judgement, gain
 
@@ -27,10 +26,7 @@ _SEARCHES_SHARE = 0.85  # Of the work. The rest explains the faults.
 
 
 class Reviewer:
-    def __init__(
-        self, running: RunningAnalysis, on_progress: Callable[[float], object] = lambda share: None
-    ) -> None:
-        """`on_progress` hears what share of a review is done."""
+    def __init__(self, running: RunningAnalysis, on_progress: Progress = lambda _: None) -> None:
         self._limit, self._on_progress = running.limit, on_progress
         self._searcher = Searcher(running, lambda share: on_progress(_SEARCHES_SHARE * share))
         self._sampler = LevelSampler(running.game)

@@ -13,6 +13,8 @@ from solver.core.game import Position, Side
 
 from .verdicts import Outlook, score_of
 
+Progress = Callable[[float], object]
+"""Hears what share of the work is done."""
 GLANCE = 0.08
 """The effort of a short search."""
 
@@ -22,9 +24,7 @@ class Stopped(Failure):
 
 
 class Searcher:
-    def __init__(
-        self, running: RunningAnalysis, on_progress: Callable[[float], object] = lambda share: None
-    ) -> None:
+    def __init__(self, running: RunningAnalysis, on_progress: Progress = lambda _: None) -> None:
         self._running, self.report_progress = running, on_progress
         self._stopped = False
         self.spent = 0.0

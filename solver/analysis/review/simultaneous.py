@@ -6,7 +6,7 @@ takes from it, is luck.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from solver.core.engine import Analysis, Focus
@@ -16,7 +16,7 @@ from solver.records.record import Record
 
 from .chances import Chances
 from .searcher import GLANCE, Searcher, no_scores, outlook_of, scored
-from .verdicts import INACCURACY, GameReview, Judgement, Outlook, gain, grade, score_loss, score_of
+from .verdicts import INACCURACY, GameReview, Judgement, Outlook, gain, grade, score_of
 
 _CANDIDATES = 5
 _SECOND_LOOK = 3.0  # In multiples of one turn's search.
@@ -36,7 +36,7 @@ def judge_turns(
         may_look_again = not is_opening and searcher.spent + index + _SECOND_LOOK <= deadline
         turn = judge_moves(searcher, chances, position, record.moves(index), may_look_again)
         turns.insert(0, [replace(each, is_opening=is_opening) for each in turn])
-        outlooks.insert(0, outlook_of(turn[0].comparison.analysis))
+        outlooks.insert(0, outlook_of(turns[0][0].comparison.analysis))
         searcher.report_progress(len(turns) / len(record.turns))
     return turns, outlooks
 
@@ -47,24 +47,24 @@ def judge_moves(
     position: Position,
     moves: Mapping[Side, Move],
     may_look_again: bool = True,
-) -> list[Judgement]:
+) -> Iterator[Judgement]:
     """`moves` may be those of one side or of both."""
 
     def judged(comparison: Comparison) -> Judgement:
         best, played = comparison.best, comparison.played
         return Judgement(comparison, chances.of(best, position), chances.of(played, position))
 
-    focus = Focus(_CANDIDATES, (moves,))
-    first = last = searcher.search(position, 1, focus)
-    if may_look_again and any(grade(score_loss(_compare(first, *each))) for each in moves.items()):
-        last = searcher.search(position, _SECOND_LOOK, focus)
-    judgements = []
-    for side, move in moves.items():
-        earlier, judgement = (judged(_compare(each, side, move)) for each in (first, last))
+    def look(effort: float) -> list[Judgement]:
+        analysis = searcher.search(position, effort, Focus(_CANDIDATES, (moves,)))
+        return [judged(_compare(analysis, side, move)) for side, move in moves.items()]
+
+    judgements = first = look(1)
+    if may_look_again and any(grade(each.by_best_play.loss) for each in first):
+        judgements = look(_SECOND_LOOK)
+    for earlier, judgement in zip(first, judgements, strict=True):
         judgement.sure = abs(grade(earlier.loss) - grade(judgement.loss)) <= 1
-        escape = _escape(searcher, judgement.comparison, moves.get(side.other))
-        judgements.append(replace(judged(escape), gave_up_win=True) if escape else judgement)
-    return judgements
+        escape = _escape(searcher, judgement.comparison, moves.get(judgement.side.other))
+        yield replace(judged(escape), gave_up_win=True) if escape else judgement
 
 
 def _compare(analysis: Analysis, side: Side, move: Move) -> Comparison:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from statistics import fmean
 
@@ -98,9 +98,7 @@ def given_away(record: Record) -> dict[Side, dict[int, float]]:
     return losses
 
 
-def skills_of(
-    game: Game, losses: Mapping[Side, Mapping[int, float]]
-) -> dict[Side, Estimate | None]:
+def skills_of(game: Game, losses: dict[Side, dict[int, float]]) -> dict[Side, Estimate | None]:
     """Each side's level by what its moves gave away in one game."""
     return {side: estimate_skill([(game, x) for x in own.values()]) for side, own in losses.items()}
 

@@ -7,10 +7,8 @@ from solver.core.game import Side, Winner
 from .verdicts import INACCURACY, MISTAKE, GameReview, Judgement, Verdict, gain
 from .wording import VERDICTS, fall, guessed, share
 
-BEHIND = 0.4
-"""A side with a lower chance is behind. If neither side is, the game is level."""
-GONE = 0.15
-"""A side with a lower chance is as good as lost."""
+_BEHIND = 0.4  # A side with a lower chance is behind. If neither side is, the game is level.
+_GONE = 0.15  # A side with a lower chance is as good as lost.
 _WELL_BEHIND, _STILL_OPEN = 0.35, 0.3
 _MAX_LESSONS = 5
 _WINNERS_FAULT = 0.75  # It is mostly the loser who asks what went wrong.
@@ -21,7 +19,7 @@ def loser_of(review: GameReview) -> Side | None:
     winner = review.record.winner or review.outlooks[-1].winner
     if winner:
         return next((side for side in Side if winner is Winner.of(side.other)), None)
-    return next((side for side in Side if side.share(review.chances[-1]) < GONE), None)
+    return next((side for side in Side if side.share(review.chances[-1]) < _GONE), None)
 
 
 def _ends_behind(review: GameReview, side: Side, below: float = _STILL_OPEN) -> bool:
@@ -44,7 +42,7 @@ def turning_point(review: GameReview) -> Judgement | None:
     def is_for_good(move: Judgement) -> bool:
         later = max(chances[move.number :])
         # A small fault decides nothing, unless it leaves next to no chance.
-        bar = GONE if move.verdict is Verdict.INACCURACY else _WELL_BEHIND
+        bar = _GONE if move.verdict is Verdict.INACCURACY else _WELL_BEHIND
         is_behind = chances[move.number] < bar or move.gave_up_win
         return is_behind and later < min(chances[move.number - 1] - INACCURACY / 2, 0.5)
 
@@ -106,7 +104,7 @@ def key_turn(review: GameReview) -> int:
     """The turn after which a board beside the headline shows the most."""
     point, loser = review.turning_point, review.loser
     if not point and loser and _ends_behind(review, loser) and not review.guess:
-        point = _costliest(review, loser)
+        *_, point = _decline(review, loser)
     return point.number if point else len(review.turns)
 
 
@@ -123,7 +121,7 @@ def _without_loser(review: GameReview) -> str:
     if proven is Winner.DRAW:
         return f"The game was a proven draw {when}."
     for side in Side:
-        if _ends_behind(review, side.other, BEHIND):
+        if _ends_behind(review, side.other, _BEHIND):
             chance = _chance(review, side) + (" and a proven win" if proven else "")
             return f"{side.label} was ahead {when}, with a chance of {chance}."
     return f"The game was level {when}: White's chance was {_chance(review, Side.WHITE)}."
@@ -134,8 +132,10 @@ def _lost_off_the_board(review: GameReview, loser: Side) -> str:
     chance = f"with a chance of {_chance(review, loser)}"
     if review.outlooks[-1].winner is Winner.of(loser):
         return f"{lost} in a won position: the win is proven, {chance} at this level."
-    standing = "while a little behind" if _ends_behind(review, loser, BEHIND) else "in a level game"
-    if _ends_behind(review, loser.other, BEHIND):
+    standing = (
+        "while a little behind" if _ends_behind(review, loser, _BEHIND) else "in a level game"
+    )
+    if _ends_behind(review, loser.other, _BEHIND):
         standing = "while ahead"
     return f"{lost} {standing}, {chance}."
 
@@ -165,34 +165,32 @@ def _decided(review: GameReview, move: Judgement) -> str:
     )
 
 
-def _decline(review: GameReview, side: Side) -> tuple[int, int]:
-    """The turn after which `side` last stood level, and the one after which the game was gone."""
+def _decline(review: GameReview, side: Side) -> tuple[int, int, Judgement | None]:
+    """The turn after which `side` last stood level, the one after which the game was gone, and
+    the costliest fault between them."""
     chances = [side.share(each) for each in review.chances]
     first, last = min(review.record.opening_turns, len(review.turns)), len(review.turns)
-    start = max((turn for turn in range(first, last) if chances[turn] >= BEHIND), default=first)
-    end = next((turn for turn in range(start + 1, last) if max(chances[turn:]) < GONE), last)
+    start = max((turn for turn in range(first, last) if chances[turn] >= _BEHIND), default=first)
+    end = next((turn for turn in range(start + 1, last) if max(chances[turn:]) < _GONE), last)
     while start > first and chances[start] < min(chances[start - 1], 0.5):
         start -= 1
-    return start, end
-
-
-def _costliest(review: GameReview, side: Side) -> Judgement | None:
-    start, end = _decline(review, side)
-    faults = [m for m in review.chosen_by(side) if m.is_fault and start < m.number <= end]
-    return max(faults, key=lambda move: move.loss, default=None)
+    faults = [
+        each for each in review.chosen_by(side) if each.is_fault and start < each.number <= end
+    ]
+    return start, end, max(faults, key=lambda move: move.loss, default=None)
 
 
 def _slipped_away(review: GameReview, loser: Side) -> str:
-    start, end = _decline(review, loser)
+    start, end, costliest = _decline(review, loser)
     before, after = _chance(review, loser, start), _chance(review, loser, end)
-    if loser.share(review.chances[start]) < BEHIND:
+    if loser.share(review.chances[start]) < _BEHIND:
         when = "after the given opening" if start else "from the start"
         return f"{loser.label} was behind {when}, with a chance of {before}, and never drew level."
     text = (
         f"The game slipped away from {loser.label}, whose chance went from {before} "
         f"before turn {start + 1} to {after} after turn {end}."
     )
-    if costliest := _costliest(review, loser):
+    if costliest:
         verdict = VERDICTS[costliest.verdict]
         text += f" The largest fault on the way was {verdict}, in turn {costliest.number}."
     return text

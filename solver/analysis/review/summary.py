@@ -106,7 +106,7 @@ def _day(game: Performance) -> str:
 
 def _row(player: str, games: Sequence[Performance]) -> dict[str, Any]:
     moves = [move for game in games for move in game.moves]
-    in_open_games = [move for move in moves if move.loss is not None]
+    in_open_games = [(move.kind, move.loss) for move in moves if move.loss is not None]
     results, verdicts = Counter(g.result for g in games), Counter(m.verdict for m in moves)
     losses = [[m.given_away for m in game.moves if m.given_away is not None] for game in games]
     rules = [read_game(game.game) for game in games]
@@ -118,9 +118,9 @@ def _row(player: str, games: Sequence[Performance]) -> dict[str, Any]:
         return max(value, 0) if games[0].counts_margin and math.isfinite(value) else None
 
     by_kind: dict[str, float] = defaultdict(float)
-    for move in in_open_games:
-        if move.kind:
-            by_kind[move.kind] += (move.loss or 0) / len(in_open_games)
+    for kind, loss in in_open_games:
+        if kind:
+            by_kind[kind] += loss / len(in_open_games)
     return {
         "player": player,
         "game": rules[0].name,

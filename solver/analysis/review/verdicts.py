@@ -44,11 +44,6 @@ def gain(side: Side, figure: float, over: float) -> float:
     return figure - over if side is Side.WHITE else over - figure
 
 
-def score_loss(comparison: Comparison) -> float:
-    """What the move gave up with best play."""
-    return max(gain(comparison.side, score_of(comparison.best), score_of(comparison.played)), 0.0)
-
-
 def grade(loss: float) -> int:
     """0 for no fault, and 1 to 3 for those of `FAULTS`."""
     return sum(loss >= least for least in (INACCURACY, MISTAKE, BLUNDER))
@@ -123,11 +118,11 @@ class Judgement:
     @property
     def by_best_play(self) -> Judgement:
         """The move as it stands between perfect players, to whom the margin means nothing."""
-        comparison = self.comparison
-        if not score_loss(comparison):
-            comparison = replace(comparison, best=comparison.played)
-        before, after = score_of(comparison.best), score_of(comparison.played)
-        return replace(self, comparison=comparison, before=before, after=after)
+        played, best = self.comparison.played, self.comparison.best
+        if gain(self.side, score_of(best), score_of(played)) <= 0:
+            best = played
+        comparison = replace(self.comparison, best=best)
+        return replace(self, comparison=comparison, before=score_of(best), after=score_of(played))
 
     @cached_property
     def reasons(self) -> tuple[Reason, ...]:
@@ -184,8 +179,8 @@ class GameReview:
     @property
     def guess(self) -> Judgement | None:
         """The sound move that lost the game, if a guess and no fault decided it."""
-        guesses = [each for each in self.judgements if each.guess_odds is not None]
-        return guesses[0] if guesses and not self.decided_at else None
+        guesses = (each for each in self.judgements if each.guess_odds is not None)
+        return None if self.decided_at else next(guesses, None)
 
     def reply_to(self, move: Judgement) -> Move:
         """The opponent's move in the same simultaneous turn."""

@@ -69,6 +69,13 @@ def test_a_turn_that_loses_at_once_is_told_as_an_error_or_a_guess(name):
     assert bool(page["turns"][-1][0]["guess"]) != last.is_fault
 
 
+def test_a_proven_loss_that_the_graph_does_not_show_did_not_slip_away():
+    record = record_of("game: catchup:size=3\nposition: ..W/.WB./B.WBW/.BWW/.B. b 3")
+    told = headline(reviewed(record, nodes=2000, level=1))
+    assert "White was lost with best play, but had a chance of 4" in told
+    assert "slipped" not in told
+
+
 def test_giving_a_proven_win_away_is_a_fault_at_any_level():
     position = record_of(text_of("practice-praises-loss.txt")).positions[-2]
     reviewer = Reviewer(running(position.game, nodes=500))

@@ -183,6 +183,8 @@ def _decline(review: GameReview, side: Side) -> tuple[int, int, Judgement | None
 def _slipped_away(review: GameReview, loser: Side) -> str:
     start, end, costliest = _decline(review, loser)
     before, after = _chance(review, loser, start), _chance(review, loser, end)
+    if not costliest and loser.share(review.chances[end]) >= _BEHIND:  # Only a proof says it lost.
+        return f"{loser.label} was lost with best play, but had a chance of {after} at this level."
     if loser.share(review.chances[start]) < _BEHIND:
         when = "after the given opening" if start else "from the start"
         return f"{loser.label} was behind {when}, with a chance of {before}, and never drew level."

@@ -110,3 +110,42 @@ def test_a_late_step_does_not_overwrite_the_address_that_back_has_reached(second
         board.is_at(0)
         assert board.page.evaluate("location.hash") == reached
     board.lists("e5 a1 b1")
+
+
+def test_taking_back_follows_stones_that_are_still_on_their_way(board):
+    board.paste("e5")
+    with board.holding("view"):
+        board.place("a1,a2")
+        board.keys("Backspace Backspace")  # The turn, and then the stone that is left of it.
+        board.place("b1")
+    board.has(".fresh[data-at=b1]", 1)
+    assert board.cells(".fresh") == ["b1"]
+    board.is_at(1, of=2)
+
+
+def test_taking_back_follows_an_order_that_is_still_on_its_way(board):
+    board.paste("1U@1/1D@1")
+    with board.holding("view"):
+        board(".palette .order.white[title='2L']").click()
+        board.keys("Backspace")
+        board.type("2L@1/2R@1")
+    board.is_at(2, of=2)
+
+
+def test_enter_on_a_cell_keeps_its_place_among_the_keys(board):
+    board.paste("e5")
+    with board.holding("view"):
+        board(".stage [data-cell=a1]").focus()
+        board.keys("Space Enter ArrowRight Space")
+    board.lists("e5 a1")
+    board.has(".fresh[data-at=a2]", 1)
+
+
+def test_a_dialog_s_buttons_stay_put_when_its_list_arrives(board):
+    board.place("e5")
+    board.saved()
+    with board.holding("studies"):
+        board.press("Open")
+        before = board.button("Open the text").bounding_box()
+    board(".recent li").first.wait_for()
+    assert board.button("Open the text").bounding_box() == before

@@ -225,10 +225,17 @@ export interface Scene {
   editable: boolean;
 }
 
+/** Gives the next draft, or null to keep this one. */
+export type DraftChange = (draft: Draft, view: View) => Draft | null;
+
+/** Each action waits for those before it, so it may meet a later draft than the one that is drawn. */
 export interface StageActions {
-  edit(change: (draft: Draft, view: View) => Draft | null): void;
+  edit(change: DraftChange): void;
   submit(): void;
-  takeBack(): void;
+  /** Submits the draft if it is a legal turn, and otherwise changes it. */
+  submitOrEdit(change: DraftChange): void;
+  /** Shortens the draft, or takes back the last turn if there is none. */
+  takeBack(shorten: DraftChange): void;
   redraw(): void;
   /** Tries the scene's better move in place of the last turn. */
   tryBetter(): void;

@@ -1,6 +1,6 @@
 // The board with its moves, graph and panel. The report and the live page are both one of these.
 
-/** @import {Draft, Line, Mode, Rules, Side, Source, Stage, View} from "./types.js" */
+/** @import {Draft, DraftChange, Line, Mode, Rules, Side, Source, Stage, View} from "./types.js" */
 /** @import {Node} from "./node.js" */
 /** @import {Study} from "./study.js" */
 import { GAMES } from "../games/index.js";
@@ -95,7 +95,12 @@ export class Viewer {
     const stage = new GAMES[rules.name].Stage(rules, {
       edit: (change) => this.run(() => this.#edit(change)),
       submit: () => this.run(() => this.mode.submit?.()),
-      takeBack: () => this.run(() => this.mode.takeBack?.()),
+      submitOrEdit: (change) =>
+        this.run(() => (this.state.view.turn ? this.mode.submit?.() : this.#edit(change))),
+      takeBack: (shorten) =>
+        this.run(() =>
+          Object.keys(this.state.draft).length ? this.#edit(shorten) : this.mode.takeBack?.(),
+        ),
       redraw: () => this.redraw(),
       tryBetter: () => this.run(() => this.#tryBetter()),
     });
@@ -158,7 +163,7 @@ export class Viewer {
     this.showBoard();
   }
 
-  /** @param {(draft: Draft, view: View) => Draft | null} change */
+  /** @param {DraftChange} change */
   async #edit(change) {
     const { study, node, draft, view } = this.state;
     const changed = this.mode.scene().sides?.length ? change(draft, view) : null;

@@ -1,6 +1,6 @@
 // Catchup's stage: the players' groups, the board, and placing stones on it.
 
-/** @import {CatchupView, Draft, Rules, Scene, Side, StageActions} from "../common/types.js" */
+/** @import {CatchupView, Draft, DraftChange, Rules, Scene, Side, StageActions} from "../common/types.js" */
 import { button, classes, h, icon, segmented, svg } from "../common/dom.js";
 import { capital, counted, other, SIDES } from "../common/words.js";
 import { CellKeys } from "./cell-keys.js";
@@ -28,6 +28,19 @@ let overlay = "best"; // The choice outlasts a game.
 /** @param {string | undefined} turn */
 function cellsOf(turn) {
   return turn ? turn.split(",") : [];
+}
+
+/** Places a stone, or takes back one of this turn. @param {string} cell @returns {DraftChange} */
+function toggle(cell) {
+  return (draft, shown) => {
+    const view = /** @type {CatchupView} */ (shown);
+    const [side] = view.movers;
+    const placed = cellsOf(draft[side]);
+    const isFull = owner(view, cell) || placed.length === view.stones;
+    if (!placed.includes(cell)) return isFull ? null : { [side]: [...placed, cell].join() };
+    const rest = placed.filter((each) => each !== cell);
+    return rest.length ? { [side]: rest.join() } : {};
+  };
 }
 
 export class Stage {
@@ -87,38 +100,14 @@ export class Stage {
       class: scene.sides.length ? kind : "taken",
       ...this.keys.button(
         name,
-        () => this.#toggle(name),
-        () => this.#endTurnOrPlace(name),
+        () => this.actions.edit(toggle(name)),
+        () => this.actions.submitOrEdit(toggle(name)),
       ),
     };
   }
 
-  /** Stones may still be on their way, so this too decides only in its turn. @param {string} cell */
-  #endTurnOrPlace(cell) {
-    this.actions.edit((_, view) => {
-      if (view.turn) this.actions.submit();
-      else this.#toggle(cell);
-      return null;
-    });
-  }
-
-  /** Places a stone, or takes back one of this turn. @param {string} cell */
-  #toggle(cell) {
-    this.actions.edit((draft, shown) => {
-      const view = /** @type {CatchupView} */ (shown);
-      const [side] = view.movers;
-      const placed = cellsOf(draft[side]);
-      const isFull = owner(view, cell) || placed.length === view.stones;
-      if (!placed.includes(cell)) return isFull ? null : { [side]: [...placed, cell].join() };
-      const rest = placed.filter((each) => each !== cell);
-      return rest.length ? { [side]: rest.join() } : {};
-    });
-  }
-
   #takeBack() {
-    const last = cellsOf(Object.values(this.#scene?.draft ?? {})[0]).at(-1);
-    if (last) this.#toggle(last);
-    else this.actions.takeBack();
+    this.actions.takeBack((draft) => this.reopen(draft));
   }
 
   /** @param {Scene} scene @param {CatchupView} view */

@@ -144,15 +144,14 @@ export class Stage {
 
   /** @param {string} key */
   onKey(key) {
-    const { draft = {}, editable = false } = this.#scene ?? {};
+    const editable = this.#scene?.editable;
     if (key === "ArrowUp" || key === "ArrowDown")
       this.#showStep(this.#step + (key === "ArrowUp" ? -1 : 1));
     else if (key === "r") {
       this.#run(this.#step < this.#steps.length ? this.#step : 0);
       this.actions.redraw();
-    } else if (key === "Escape" || (key === "Backspace" && Object.keys(draft).length)) {
-      this.actions.edit(() => ({}));
-    } else if (key === "Backspace" && editable) this.actions.takeBack();
+    } else if (key === "Escape") this.actions.edit(() => ({}));
+    else if (key === "Backspace" && editable) this.actions.takeBack(() => ({}));
     else if (key === "Enter" && editable) this.actions.submit();
     else return false;
     return true;

@@ -1,10 +1,20 @@
 """One browser for all. The tests skip without it, unless SOLVER_REQUIRE_BROWSER is set."""
 
 import os
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from tests.web.driving import Board, find_browser, launch, serving
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """The servers in this process draw the same seeds for engines and puzzles in every run."""
+    monkeypatch.setattr("solver.analysis.running.seed_or_drawn", lambda seed: seed or 0)
+    puzzles = SimpleNamespace(randbits=Random(1).getrandbits)
+    monkeypatch.setattr("solver.web.training.secrets", puzzles)
 
 
 @pytest.fixture(scope="package")

@@ -182,7 +182,9 @@ class Board:
     def order(self, side, move):
         """Chooses an order, and then its place."""
         order, place = move.split("@")
-        self.hit(self(f".palette .order.{side}[title='{order}']"))
+        card = self(f".palette .order.{side}[title='{order}']")
+        self.hit(card)
+        expect(card).to_have_attribute("aria-pressed", "true")
         self.hit(self(f".columns .target.{side}").nth(int(place) - 1))
         expect(self(f".columns .new.{side}")).to_have_attribute("title", re.compile(f"{move}$"))
 

@@ -16,6 +16,7 @@ def test_placing_taking_back_and_ending_early(visit, server, device):
     board.shows(".player.black .task", "1 left")
     board.shows(".gives", "Does not give three")
     board.place("a1 e5 b1")  # The first takes a stone back, and the second is occupied.
+    board.has(".fresh[data-at=b1]", 1)
     board.press("End turn")
     board.lists("e5 b1")
     board.place("e6")
@@ -123,6 +124,7 @@ def test_figures_are_never_those_of_another_position(board):
     for pause, key in enumerate(["ArrowLeft"] * 6 + ["ArrowRight"] * 5):
         board.keys(key)
         board.page.wait_for_timeout(8 * pause)
+    board.page.wait_for_function("() => seen.some(([turn]) => turn === '0')")
     board.is_at(5)
     board.analysed()
     shown = {(int(turn), position) for turn, position in board.page.evaluate("seen") if position}

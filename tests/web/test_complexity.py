@@ -44,8 +44,11 @@ def test_an_insertion_is_seen_before_it_is_played(visit, server, device):
 
 def test_the_replay_runs_and_steps(visit, server):
     board = visit(server.url, reduced_motion="no-preference").paste("1L@1/1D@1 2U@2/2R@2")
+    board.page.clock.install(time=0)
+    board.page.clock.pause_at(3600)  # The replay would be over in less than a second.
     board.keys("r")
     expect(board.button("Pause the replay")).to_be_visible()
+    board.page.clock.resume()
     board.shows(".caption", "Step 2 of 2")
     board.has(".shot", 2)
     board.keys("ArrowUp")

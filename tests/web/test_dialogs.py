@@ -25,6 +25,7 @@ def test_a_set_up_of_catchup_is_kept_through_every_control(board):
     has_value(board, "Position", position)
     for name in ("Catchup", "Complexity", "Catchup"):
         board.press(name)
+        board.shows("[aria-label=Game] [aria-pressed=true]", name)
     has_value(board, "Position", position)
     for size, resized in (
         ("2", "../.W./.. w 3"),

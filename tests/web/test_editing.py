@@ -38,7 +38,7 @@ def test_a_pasted_game_is_the_whole_record(board):
     board.press("Open")
     board("dialog textarea").fill(text)
     board.press("Open the text")
-    board.press(re.compile("Anna"))
+    board.press(re.compile("Anna"), "dialog[aria-label='Choose a game']")
     board.shows(".title", "White won")
     assert clean(board.pgn()) == records_in(text)[0]
     line = "1U@1/1D@1! {bold} (2U@1/2D@1) 2L@2/2R@1 0-1"
@@ -128,6 +128,7 @@ def test_a_game_is_stored_only_once_it_is_changed_named_or_created(visit, fresh)
     board.saved()
     assert [row["title"] for row in stored(fresh)] == ["An empty board", "My best game"]
     board.press("Open")
+    board.has(".recent li", 2)  # The field is hidden until then.
     board("dialog input[type=search]").press_sequentially("best")
     board.has(".recent li", 1)
     with board.page.expect_download() as download:
@@ -158,6 +159,7 @@ def test_a_change_without_a_server_is_not_called_saved_and_can_be_rescued(visit)
         board = visit(server.url).paste("e5 c4 (a1)")
         board.hit(board(".variation .move"))
         board.type("b1")
+        board.is_at(3)
         board.saved()
     board.shows(".gone", "Your work is saved")
     board.keys("p")
@@ -171,6 +173,7 @@ def test_a_change_without_a_server_is_not_called_saved_and_can_be_rescued(visit)
 
 def test_a_deleted_study_is_not_called_saved_in_any_tab(board, visit):
     board.paste("e5").type("i1")
+    board.is_at(2)
     board.saved()
     other = visit(board.page.url)
     other.saved()

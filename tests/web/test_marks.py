@@ -17,7 +17,7 @@ def reviewed(board):
 def test_a_click_on_a_ring_tries_the_better_turn(board):
     reviewed(board)
     board.hit(board(".lessons button").first)
-    board(".pieces .best").first.wait_for()
+    board.has(".judgement", 1)  # The summary has rings too, perhaps for another turn.
     better, turn = board.cells(".best"), board(".counter").inner_text().split()[1]
     board.place(better[0])
     board.shows(".variation [aria-current=true]", f"{turn} {','.join(better)}")

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from solver.web.jobs import Job
 from tests.web.driving import PHONE, eventually, is_searching, serving
 
 SMALL = "game: catchup:size=3\nc3 a1 b2,c2 e3 d2 a3 c4,d3 e1 b3,d4 c1"
@@ -32,6 +33,7 @@ def test_a_review_and_its_lessons(visit, server, record, device):
     board.press(re.compile(r"Review \d+ turns"))
     lesson = board(".lessons li").first.inner_text()
     number, side, move = re.match(r"Turn (\d+), (\w+): (\S+)", lesson).groups()
+    board.saved()
     board.page.reload()
     board.shows(".summary", "The game")
     assert not board(".counter").inner_text().startswith("Turn 0")
@@ -59,7 +61,17 @@ def test_a_review_and_its_lessons(visit, server, record, device):
     board.fits()
 
 
-def test_a_review_shows_its_progress_and_can_be_cancelled(visit):
+def test_a_review_shows_its_progress_and_can_be_cancelled(visit, monkeypatch):
+    def job_that_waits_for_cancel(tell):
+        def tell_and_wait(message):
+            tell(message)
+            if message.get("progress", 0) >= 0.01:
+                job.cancelled.wait()
+
+        job = Job(tell_and_wait)
+        return job
+
+    monkeypatch.setattr("solver.web.jobs.Job", job_that_waits_for_cancel)
     with serving("e5 a1 b1 c1 d1 e1 f1", engine="auto:memory=32") as server:
         board = visit(server.url)
         board.press("Review")

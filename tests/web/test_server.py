@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from solver.core.engine import Limit
 from solver.core.errors import Failure
-from solver.core.kinds import MEMORY
+from solver.core.kinds import MEMORY, EngineSpec
 from solver.games.registry import GameSpec, read_engine, read_game
 from solver.io.reading import MAX_FILE_BYTES
 from solver.records.reading import read_games
@@ -139,7 +140,7 @@ def test_a_finish_is_judged_by_the_whole_turn(server):
     assert all("a2" in each["move"].split(",") and each["note"] == "gives 3" for each in finishes)
 
 
-def test_engines_keep_their_trees_and_rest_when_nobody_reads():
+def test_engines_keep_their_trees_and_rest_when_nobody_reads(monkeypatch):
     def watch(page, moves, game="catchup"):
         return request(server.url, "api/watch", {"page": page, "place": place(moves, game)})
 
@@ -157,6 +158,8 @@ def test_engines_keep_their_trees_and_rest_when_nobody_reads():
         eventually(lambda: not is_searching())
         with watch("a", first["move"]) as stream:
             assert best(stream, "black")["move"]
+        eventually(lambda: not is_searching())  # A page whose engine is still busy gets another.
+        monkeypatch.setattr(EngineSpec, "limit", lambda *_: Limit(nodes=100))
         with watch("a", "") as stream:
             again = best(stream, "white")
     assert again["visits"] > again["nodes"]  # More than this search alone can have made.

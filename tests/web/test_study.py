@@ -122,7 +122,7 @@ def test_work_outlasts_the_server_and_the_page_says_that_it_has_gone(visit, tmp_
         board.is_at(2)
         board.saved()
     board.shows(".gone", "The server has gone")
-    assert all("ERR_CONNECTION" in fault for fault in board.faults)
+    assert all("net::ERR_" in fault for fault in board.faults)
     board.page.close()
     board.faults.clear()
     with serving(path=tmp_path / "studies") as server:
@@ -146,7 +146,9 @@ def test_two_tabs_on_one_study_both_keep_their_work(board, visit):
     other.is_at(2, of=2)
     other.type("c1")
     other.shows(".notices", "a copy")
-    expect(other.page).not_to_have_url(board.page.url)
+    other.is_at(3)
+    other.saved()
+    assert other.page.evaluate("location.hash") != board.page.evaluate("location.hash")
     for each, moves in ((board, "e5 a1 b1"), (other, "e5 a1 c1")):
         each.page.reload()
         each.lists(moves)
@@ -186,4 +188,5 @@ def test_every_control_has_a_name_and_the_page_follows_the_dark_setting(board, t
         assert len(re.findall(r"button \"", tree)) > 10
         assert not re.findall(r"- (?:button|textbox|combobox|link|img)(?::|$| \[).*", tree, re.M)
         board.keys("Escape")
+        board.has("dialog", 0)
     assert lightness("dark") < 50 < 200 < lightness("light")

@@ -150,6 +150,7 @@ def test_a_reviewed_game_gives_a_lesson_progress_and_a_level(visit, device):
         board.shows(".feedback", "That is the move from the game. Black's best answer is")
         board.press("Progress")
         board.press("By game")
-        assert board("dialog img").evaluate("image => image.decode().then(() => image.width)") > 250
+        picture = board("dialog img[alt$='by game']")
+        assert picture.evaluate("image => image.decode().then(() => image.width)") > 250
         board.fits()
         board.page.close()

@@ -84,17 +84,24 @@ def test_a_faulty_player_loses_with_the_reason(tmp_path):
         "exits": lambda request: sys.exit(3),
         "occupied": lambda request: "b2",
         "nothing": lambda request: None,
-        "hangs": hangs,
     }
-    options = {"games": 2, "nodes": 1, "timeout": 0.5, "jobs": 2, "openings": ["b2"]}
+    options = {"games": 2, "nodes": 1, "timeout": 60, "jobs": 2, "openings": ["b2"]}
     with pytest.warns(UserWarning, match="forfeits"):
         result = run_tournament(
             {"random": "random", **faulty}, TINY, **options, gauntlet=True, out=tmp_path
         )
     loser = {"white": "black", "black": "white"}
     losses = {(row[loser[row["winner"]]], row["reason"]) for row in result.table()}
-    assert losses == set(zip(faulty, ["crash", "crash", "illegal", "illegal", "time"], strict=True))
+    assert losses == set(zip(faulty, ["crash", "crash", "illegal", "illegal"], strict=True))
     assert "in <lambda>" in (tmp_path / "faults.log").read_text()
+
+
+def test_a_player_that_hangs_loses_on_time():
+    options = {"games": 2, "nodes": 1, "timeout": 0.5, "jobs": 2, "openings": ["b2"]}
+    with pytest.warns(UserWarning, match="hangs forfeits"):
+        result = run_tournament({"random": "random", "hangs": hangs}, TINY, **options)
+    wins = [(row[row["winner"]], row["reason"]) for row in result.table()]
+    assert wins == [("random", "time")] * 2
 
 
 def test_a_player_is_told_its_share_of_the_clock():

@@ -32,6 +32,7 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Cluster:
     def __init__(self, stack, folder):
         self._stack, self._folder = stack, folder
+        self.gate = folder / "gate"
         notice = folder / "scheduler.json"
         self._start("dask_scheduler", "--port", "0", "--scheduler-file", notice)
         wait_until(lambda: notice.exists() and notice.read_text().rstrip().endswith("}"))
@@ -43,6 +44,7 @@ class Cluster:
     def _start(self, program, *arguments):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *arguments, *LOOPBACK]
         environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(self._folder)}
+        environment["GATE"] = str(self.gate)
         # By default it takes four dead workers for Dask to give a task up. One is quicker to test.
         environment["DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES"] = "0"
         process = subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment)
@@ -75,11 +77,13 @@ def test_a_cluster_that_loses_a_worker_plays_the_same_games(cluster, tmp_path):
 
 
 def test_a_game_that_dask_gives_up_is_played_again(cluster, tmp_path):
-    log, out = tmp_path / "log", tmp_path / "out"
-    match = (fake("slow"), "random", *TINY, "--nodes", 1, "--games", 2, "--jobs", 1, "--log", log)
+    out = tmp_path / "out"
+    match = (fake("held"), "random", *TINY, "--nodes", 1, "--games", 2, "--jobs", 1)
     with running(*match, "--out", out, "--scheduler", cluster.address) as process:
-        wait_for_text(process, log, b"> go", 1)
+        wait_for_text(process, cluster.gate, b"held", 1)
         cluster.worker.kill()
+        cluster.worker.wait()
+        cluster.gate.write_text("open")
         cluster.add_worker()
         _, errors = process.communicate(timeout=200)
     assert process.returncode == 0, errors
@@ -88,7 +92,7 @@ def test_a_game_that_dask_gives_up_is_played_again(cluster, tmp_path):
 
 
 def test_stuck_players_forfeit_and_harm_no_worker(cluster, tmp_path):
-    players = map(python, ["bare_except", "c_loop", "hard_exit"])
+    players = python("bare_except"), python("c_loop"), f"{python('hard_exit')},time=60"
     match = ("random:time=60", *players, *TINY, "--gauntlet", "--games", 2, "--time", 0.3)
     done = play(tmp_path, *match, "--margin", 0.2, "--scheduler", cluster.address)
     assert "c_loop forfeits as White (time)" in done.stderr

@@ -1,5 +1,6 @@
 """Engines that misbehave lose the game, and harm nothing else."""
 
+import math
 import os
 import shutil
 import signal
@@ -44,7 +45,11 @@ from tests.tournament.helpers import (
         ("slow", TimeControl(time=0.1, margin=0.1), Reason.TIME, "0.1 s"),
     ],
 )
-def test_a_fault_loses_the_game_and_the_engine_is_restarted(behaviour, control, reason, detail):
+def test_a_fault_loses_the_game_and_the_engine_is_restarted(
+    behaviour, control, reason, detail, monkeypatch
+):
+    # A stall of a busy machine would count as Ctrl-Z, and so excuse the slow engine.
+    monkeypatch.setattr("solver.core.stopwatch._MIN_PAUSE", math.inf)
     # The opponent has ample time, so a busy machine cannot make it the one to forfeit.
     results = played([fake(behaviour), "random:time=60"], control, count=2)
     for (record, (fault,)), loser in zip(results, Side, strict=True):

@@ -118,7 +118,9 @@ def test_a_clock_runs_down_and_gains_its_increment(tmp_path):
     sent = [line.partition("> go ")[2].split() for line in lines if "[game 1]" in line]
     first, second, *_ = filter(None, sent)
     assert " ".join(first) == "p1time 100000 p2time 100000 p1inc 20000 p2inc 20000"
-    assert 100_000 < int(second[1]) <= 119_700
+    spent = float(games(tmp_path)[0]["move_seconds"].replace("?", "").split()[0])
+    assert spent > 0.01  # It slept for 0.3 s, but the clock skips the stalls of a busy machine.
+    assert int(second[1]) == pytest.approx(120_000 - 1000 * spent, abs=6)
     assert second[3] == "100000"
 
 

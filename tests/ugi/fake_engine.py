@@ -34,7 +34,7 @@ def think(move):
         while gate.read_text() != "open":
             time.sleep(0.01)
     if behaviour == "working":
-        for nodes in range(1, 16):
+        for nodes in range(1, 31):
             time.sleep(0.1)
             say(f"info nodes {nodes}")
     while behaviour == "chatter":

@@ -6,7 +6,7 @@ CYTHON_FILES := $(shell find solver -name '*.pyx' -o -name '*.px[di]')
 # With modules, clang parses the large headers of intrinsics only once.
 STRICT := -std=c11 -Wall -Wextra -Werror -Icsrc -fsyntax-only -fmodules -fmodules-cache-path=build/clang
 CLANG := $(if $(SOLVER_REQUIRE_CLANG),clang,$(shell command -v clang))
-AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt)
+AVX2 := $(if $(filter x86_64,$(shell uname -m)),-mavx2 -mbmi -mbmi2 -mpopcnt -mfma)
 AVX512 := $(AVX2) -mavx512bw -mavx512vl -mavx512dq -mavx512vnni
 TEST_JOBS ?= 4
 INSTALL := $(BIN)/pip install --quiet --no-compile --no-build-isolation --editable

@@ -26,7 +26,7 @@ COMPILE += ["-Wall", "-Wextra", *(["-Werror"] if os.environ.get("SOLVER_WERROR")
 # pip builds afresh for each install and each wheel, so finished modules are kept here.
 BUILT = Path("build", "modules")
 EXTENSION_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mfma"]
 AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mavx512vnni"]
 X86_FLAGS = {"avx2": AVX2, "avx512": [*AVX512, "-mprefer-vector-width=512"]}
 

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 CSRC = Path(__file__).parent.parent / "csrc"
-ISA_FLAGS = {"portable": [], "avx2": ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]}
+ISA_FLAGS = {"portable": [], "avx2": ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mfma"]}
 ISA_FLAGS["avx512"] = [*ISA_FLAGS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512dq", "-mavx512vnni"]
 ISA_FLAGS["neon"] = ["-march=armv8.2-a+dotprod"]
 MEMORY, THREADS = "address,undefined", "thread"

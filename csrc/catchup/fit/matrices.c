@@ -5,6 +5,8 @@ enum { VECTORS_AT_ONCE = 2, MAX_ROWS = FLOAT_BYTES == 64 ? 8 : 4 };
 VECTOR_KERNEL Floats multiply_add(float a, Floats b, Floats sum) {
 #if defined(__AVX512F__)
     return _mm512_fmadd_ps(_mm512_set1_ps(a), b, sum);
+#elif defined(__FMA__)
+    return _mm256_fmadd_ps(_mm256_set1_ps(a), b, sum);
 #else
     return a * b + sum;
 #endif
@@ -18,6 +20,7 @@ VECTOR_KERNEL void add_tile(Matrix to, const float *a, ptrdiff_t down, ptrdiff_t
         for (int i = 0; i < VECTORS_AT_ONCE; i++)
             sums[row][i] = row_of(to, row)[i];
     for (int k = 0; k < inner; k++)
+#pragma GCC unroll 8 /* or gcc interleaves the steps of `k`, which is a third slower */
         for (int row = 0; row < rows; row++)
             for (int i = 0; i < VECTORS_AT_ONCE; i++)
                 sums[row][i] =

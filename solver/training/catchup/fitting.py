@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from solver.games.catchup.cells import SIZES
 from solver.games.catchup.model import Shape
@@ -64,6 +65,8 @@ def gradient_on_cpu(threads: Executor, loss_weights: Losses = LOSS_WEIGHTS) -> G
     return gradient
 
 
+# NumPy's own threads would spin between the optimiser's small products, on the gradient's cores.
+@threadpool_limits.wrap(limits=1)
 def fit(
     optimiser: Optimiser,
     gradient: Gradient,

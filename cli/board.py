@@ -10,6 +10,7 @@ from threading import Thread
 import click
 
 from solver.core.errors import BadInput, Failure, located
+from solver.core.kinds import THREAD_COUNT
 from solver.core.options import Integer
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec, create_engine, read_engine
@@ -37,7 +38,9 @@ from .output import results_to, warn
 @choice_options
 @options.game_option
 @options.engine_option
-@options.threads_option
+@click.option(
+    "--threads", type=options.Read("n", THREAD_COUNT.read), help="Default: all usable cores."
+)
 @click.option(
     "--port", type=options.Read("n", Integer(0, 65535).read), default=0, help="Default: a free one."
 )

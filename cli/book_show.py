@@ -13,7 +13,7 @@ from solver.book.explorer import explorer_rows
 from solver.book.played import PlayedGame, played_turns
 from solver.core.engine import Analysis
 from solver.core.errors import BadInput
-from solver.core.game import Position, Side
+from solver.core.game import Position
 from solver.games.catchup.book import read_book, shipped_book
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec
@@ -118,8 +118,7 @@ def _as_text(
     for row in rows:
         figures = ["-", "-"]
         if row["score"] is not None:
-            margin = row["margin"] if side is Side.WHITE else -row["margin"]
-            figures = [f"{side.share(row['score']):.1%}", signed(margin)]
+            figures = [f"{side.share(row['score']):.1%}", signed(side.sign * row["margin"])]
         counts = (row[key] for key in ("games", f"{side.value}_wins", f"{side.other.value}_wins"))
         played = [f"{count:,}" for count in counts] if has_games else []
         cells.append([row["move"], *figures, *played, " ".join(row["line"][1:_LINE_TURNS_SHOWN])])

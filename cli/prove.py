@@ -120,7 +120,7 @@ def _run_with_progress_bar(run: ProofRun, results: Iterator[None]) -> None:
 def _done_text(progress: Progress) -> str:
     if not progress.nodes:
         return "too early to estimate the rest"
-    return f"roughly {float(f'{100 * progress.done:.2g}'):g}% done (an estimate)"
+    return f"roughly {float(f'{100 * progress.done:.1g}'):g}% done (an estimate)"
 
 
 def _as_text(progress: Progress, folder: Path) -> str:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from solver.core.engine import Control, Engine, Limit
 from solver.core.errors import Failure
 from solver.core.game import Position
+from solver.core.kinds import SEED
 from solver.core.options import Integer
 from solver.games.catchup.rules import Catchup
 from solver.games.registry import create_engine, read_engine
@@ -38,11 +39,13 @@ def _read_leaves(text: str) -> int | None:
 @click.option(
     "--leaves",
     type=options.Read("n|all", _read_leaves),
-    default="100",
+    default="all",
     show_default=True,
     help="How many leaves to solve again, drawn at random.",
 )
-@options.seed_option
+@click.option(
+    "--seed", type=options.Read("n", SEED.read), help="Draws the same leaves and replies again."
+)
 @options.format_option("text", "json")
 @options.output_option
 def command(

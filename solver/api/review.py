@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Literal
 
 from solver.analysis.review.data import review_as_json, review_as_rows
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
+from solver.analysis.review.skill import levels_by_game
 from solver.analysis.review.summary import PERIODS, performance, summary_as_json
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
@@ -28,8 +30,13 @@ __all__ = ["Review", "review", "summarize"]
 class Review:
     """The review of one game. `str` gives the text that the command prints."""
 
-    def __init__(self, review: GameReview) -> None:
-        self._review = review
+    def __init__(self, review: GameReview, again: Callable[..., Review] | None = None) -> None:
+        """`again` repeats it at another `level`, unless the user chose this one."""
+        self._review, self._again = review, again
+
+    def _at_level(self, level: float) -> GameReview:
+        is_kept = level == self._review.level
+        return self._review if is_kept or not self._again else self._again(level=level)._review
 
     def as_json(self) -> dict[str, Any]:
         """One game of the list that the command prints as JSON."""
@@ -62,9 +69,13 @@ def review(
     chosen_level = None if level == "auto" else checked("level", level, LEVEL)
     read = one_record(record, game_spec(game), select)
     rules = read.positions[0].game
+    again = partial(
+        review, Record(read), engine, time=time, nodes=nodes, threads=threads, seed=seed
+    )
     with open_engine(rules, engine, time, nodes, threads, seed, DEFAULT_SECONDS) as running:
         method = read_engine(engine, rules).name
-        return Review(Reviewer(running).review(read, method, chosen_level))
+        found = Reviewer(running).review(read, method, chosen_level)
+    return Review(found, None if chosen_level else again)
 
 
 def summarize(
@@ -72,10 +83,12 @@ def summarize(
 ) -> list[dict[str, Any]]:
     """A row for each player, or each player and period, as the summary of `analyze game` has them.
 
-    Losses compare best between reviews that were given the same `level`.
+    Losses compare only at one level, so a review that chose its own is repeated at that of all.
     """
     period, listed = checked("by", by, Choice(PERIODS)), list(reviews)
     if not all(isinstance(each, Review) for each in listed):
         raise BadInput("reviews must be what `review` returns")
-    sides = (performance(each._review, side) for each in listed for side in Side)
+    levels = levels_by_game([each._review.record for each in listed])
+    found = [each._at_level(levels[each._review.record.positions[0].game.name]) for each in listed]
+    sides = (performance(each, side) for each in found for side in Side)
     return summary_as_json(sides, period)

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from solver.core.engine import Candidate, Control, Engine, Focus, Limit
 from solver.core.errors import BadInput
-from solver.core.game import Game, Side
+from solver.core.game import Game
 from solver.core.options import Integer
 from solver.games.catchup.book import Book, Page, Turn, read_book
 from solver.games.catchup.rules import Catchup, CatchupPosition
@@ -89,7 +89,7 @@ class Searcher(Job[CatchupPosition, Page]):
                 self.game.cells.of_move(move),
                 # A book holds estimates only, since its file cannot vouch for a proof.
                 round(min(max(side.share(each.score), 0.001), 0.999), 4),
-                round((each.margin or 0) * (1 if side is Side.WHITE else -1), 2),
+                round((each.margin or 0) * side.sign, 2),
                 each.visits,
                 round(popularity.get(move, 0), 2),
                 tuple(map(self.game.cells.of_move, each.line[1 : 1 + _TURNS_EXPECTED])),

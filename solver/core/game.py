@@ -41,6 +41,11 @@ class Side(_PlainTextEnum):
     def label(self) -> str:
         return self.value.capitalize()
 
+    @property
+    def sign(self) -> int:
+        """Turns White's margin into this side's, or the other way round."""
+        return 1 if self is Side.WHITE else -1
+
     def share(self, score: float) -> float:
         """Turn White's expected result into this side's, or the other way round."""
         return score if self is Side.WHITE else 1.0 - score

@@ -21,6 +21,8 @@ from .attempts import Attempt, Task
 
 # An untried turn replaces the one being proven only if it looks this many times cheaper.
 _SWITCH_FACTOR = 8
+# A position's own estimate of its cost counts for as much as those of so many of its turns.
+_OWN_ESTIMATE_TURNS = 8
 
 
 class Summary(NamedTuple):
@@ -165,18 +167,21 @@ class ProofGraph:
         self, outlooks: list[tuple[_Edge, Summary]], spent: float, chance: float
     ) -> Summary:
         """Every turn must be refuted. All are tried before any is split, so that a turn that wins
-        after all shows early, and those that were tried tell what the others will cost."""
+        after all shows early, and then the likeliest to win comes first. Those that were tried tell
+        what the others will cost."""
         tried = [each for each in outlooks if each[0].child.state in self._attempts]
         untried = [e for e, below in outlooks if not below.proof and not self._is_tried(e)]
         foreseen = sum(edge.cost for edge, _ in tried)
         found = sum(below.spent + below.remaining for _, below in tried)
-        usual = max((edge.cost for edge in untried), default=1)  # Steadies the first few results.
+        trust = len(tried) / (len(tried) + _OWN_ESTIMATE_TURNS)
+        factor = 1 - trust + trust * found / (foreseen or 1)
         remaining = sum(below.remaining for _, below in tried)
-        remaining += (found + usual) / (foreseen + usual) * sum(edge.cost for edge in untried)
+        remaining += factor * sum(edge.cost for edge in untried)
         waiting = (edge for edge in untried if self._is_waiting(edge.child))
-        split = (edge for edge, below in tried if below.next_child)
+        split = (each for each in tried if each[1].next_child)
+        likeliest, _ = min(split, key=lambda each: each[1].chance, default=(None, None))
         return Summary(
-            UNKNOWN, min(chance, 0.499), spent, remaining, next(waiting, None) or next(split, None)
+            UNKNOWN, min(chance, 0.499), spent, remaining, next(waiting, None) or likeliest
         )
 
     def _is_tried(self, edge: _Edge) -> bool:

@@ -11,7 +11,7 @@ import pytest
 from solver.games.catchup.engines.budget import Budget
 from solver.games.catchup.engines.exact import ExactSearch
 from solver.games.catchup.engines.proof_cost import ProofSampler
-from solver.games.catchup.states import LOSS, WIN, after, empty_cells
+from solver.games.catchup.states import LOSS, WIN, after, canonical, empty_cells
 from solver.proofs.attempts import Attempt, Candidate, Prover, Task
 from solver.proofs.folder import LEDGER, STRATEGY, Stored, read_strategy
 from solver.proofs.graph import ProofGraph
@@ -114,6 +114,32 @@ def test_a_turn_that_is_refuted_is_left_for_one_that_wins():
         graph.record(prover(task))
     assert graph.summary.proof == WIN
     assert next(graph.rows()).turn != losing
+
+
+def lost_root_with_open_replies(chances, cost):
+    """All attempts are made up. Gives the graph, and the replies in the order that it asked."""
+    start = position_of("start", "catchup:size=4")
+    graph, replies = ProofGraph(start.game, start.state), []
+    tasks = graph.tasks()
+    graph.record(Attempt(next(tasks).state, 0, 1, chance=0.4, cost=1e9))
+    for chance in chances:
+        replies.append(state := next(tasks).state)
+        turn = Candidate(empty_cells(start.game, state)[0], chance, cost)
+        graph.record(Attempt(state, 0, 1, chance=chance, cost=cost, candidates=(turn,)))
+    return graph, replies
+
+
+def test_the_turn_that_may_win_after_all_is_worked_on_first():
+    graph, replies = lost_root_with_open_replies([0.9, 0.9, 0.9, 0.55, 0.9, 0.9], 1e8)
+    game = position_of("start", "catchup:size=4").game
+    close = after(game, replies[3], empty_cells(game, replies[3])[0])
+    assert next(graph.tasks()).state == canonical(game, close)
+
+
+def test_one_cheap_reply_does_not_make_the_whole_proof_look_cheap():
+    graph, _ = lost_root_with_open_replies([0.9], 1)
+    before = lost_root_with_open_replies([], 1)[0].summary.remaining
+    assert graph.summary.remaining > 0.5 * before == pytest.approx(0.5e9)
 
 
 def test_an_interruption_while_a_position_is_split_proves_nothing(monkeypatch):

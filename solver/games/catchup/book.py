@@ -162,7 +162,7 @@ class Book:
 
 
 def _white_margin(side: Side, margin: float) -> float:
-    return (margin if side is Side.WHITE else -margin) + 0.0
+    return side.sign * margin + 0.0
 
 
 def read_book(path: str | Path) -> Book:

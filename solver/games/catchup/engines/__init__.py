@@ -81,7 +81,7 @@ def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
 ENGINES = (
     EngineKind(
         "auto",
-        "The strongest: net, and exact when it can be",
+        "net, with an exact search that proves endgames",
         partial(_learned, True),
         (MODEL, VARY, BOOK),
         "simulation",

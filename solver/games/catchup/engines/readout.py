@@ -91,7 +91,6 @@ def _candidate(
 ) -> Candidate:
     write, winner = root.game.cells.write, _winner(root.side, proof)
     estimate = None if finding.chance is None else root.side.share(finding.chance)
-    sign = 1 if root.side is Side.WHITE else -1
     _, *images = root.mirrors.images(line[0])
     return Candidate(
         move=write(line[0]),
@@ -99,7 +98,7 @@ def _candidate(
         winner=winner,
         visits=round(visits),
         line=tuple(map(write, line)),
-        margin=None if finding.margin is None else sign * finding.margin + 0.0,
+        margin=None if finding.margin is None else root.side.sign * finding.margin + 0.0,
         same_as=tuple(sorted(map(write, images))),
         asked=line[0] in root.asked,
     )

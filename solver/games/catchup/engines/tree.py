@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from solver.core.engine import Analysis
-from solver.core.game import Side
 from solver.core.threads import run_workers
 
 from ..model import Model
@@ -79,7 +78,7 @@ class TreeSearch:
         assert isinstance(position, CatchupPosition)
         turn = cells.of_move(analysis.best or "")
         theirs = self.forest.ownership(after(self.game, position.state, turn))
-        sign = -1 if position.layout.side is Side.WHITE else 1
+        sign = position.layout.side.other.sign
         return {
             name: round(sign * theirs[bit.bit_length() - 1], 4) + 0.0
             for name, bit in cells.bit.items()

@@ -138,7 +138,7 @@ class _TurnExplainer:
         maps = [each.ownership for each in analyses if each and each.ownership]
         if len(maps) < len(analyses):
             return
-        sign = 1 if self._side is Side.WHITE else -1
+        sign = self._side.sign
 
         def shares(cells: Group) -> list[float]:
             return [sign * sum(each.get(cell, 0) for cell in cells) / len(cells) for each in maps]

@@ -138,12 +138,11 @@ def _percent(chance: float) -> str:
 
 def _candidate_table(analysis: Analysis, side: Side) -> list[str]:
     position, candidates = _catchup_position(analysis), _candidates_or_best(analysis)
-    sign = 1 if side is Side.WHITE else -1
     columns: dict[tuple[str, str], Callable[[Candidate], str]] = {
         ("Turn", "<"): lambda each: each.move + " *" * each.asked,
         (f"{side.label}'s chance", ">"): lambda each: _chance_text(each, side),
         (f"{side.label}'s margin", ">"): lambda each: (
-            "" if each.margin is None else signed(sign * each.margin)
+            "" if each.margin is None else signed(side.sign * each.margin)
         ),
         ("Visits", ">"): lambda each: f"{each.visits:,}",
         ("Gives three", "<"): lambda each: "yes" if position.gives_three(each.move) else "no",

@@ -171,7 +171,7 @@ def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, An
 
 AUTO = EngineKind(
     "auto",
-    "The strongest player: a learned value for the whole game, and a certificate in analysis",
+    "A learned value for the whole game, and a certificate in analysis",
     lambda game, spec, threads: _create(
         complexity_game(game), spec.memory_bytes, threads, spec.values
     ),

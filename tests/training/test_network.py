@@ -95,7 +95,26 @@ def test_an_earlier_model_makes_up_half_of_a_fit():
     layout = layout_of(shape)
     earlier, now = layout.untrained(2), layout.untrained(1)
     mean = fitted(shape, samples_of(4), 5, 0, earlier)
-    assert np.abs(mean - (earlier + now) / 2).max() <= 1 / 128  # It is rounded.
+    missed = np.abs(mean - (earlier + now) / 2)
+    assert missed[layout.matrices_end :].max() < 1e-6
+    assert missed.mean() < 1 / 128 < np.abs(mean - now).mean()  # The matrices are rounded.
+
+
+def test_rounding_changes_the_outputs_far_less_than_rounding_each_weight_alone():
+    model, samples = shipped_model(), by_phase(samples_of(5, games=60), 4)[1]
+    layout, unseen, seen = layout_of(model.shape), samples[:100], samples[100:]
+    exact = layout.taking(model, 1)
+    exact[: layout.matrices_end] *= 0.95  # Off the steps of 8 bits.
+    plain = exact.copy()
+    plain[: layout.matrices_end] = (64 * plain[: layout.matrices_end]).round() / 64
+    rounded = fit(Optimiser(layout, exact), None, seen, 0, 0, 1)
+    assert not (64 * rounded[: layout.matrices_end] % 1).any()
+
+    def losses(parameters):
+        each = (measure(model.shape, [parameters], one) for one in np.split(unseen, len(unseen)))
+        return np.array([loss.ends_largest for loss in each])
+
+    assert (losses(rounded) - losses(exact)).std() < 0.6 * (losses(plain) - losses(exact)).std()
 
 
 @pytest.mark.parametrize(("field", "value"), [("size", 8), ("rules", 3), ("stones", 2**64 - 1)])

@@ -133,7 +133,8 @@ static void run_pass(Learner *learner, Losses weights, Losses *losses) {
     pass_backward(pass);
 }
 
-static void run_passes(Learner *learner, FitInput fit_input, Losses weights, Losses *losses) {
+static void run_passes(Learner *learner, FitInput fit_input, Losses weights, Losses *losses,
+                       float *input_products) {
     Batch batch = {0,
                    learner->overall,
                    learner->labels,
@@ -153,17 +154,19 @@ static void run_passes(Learner *learner, FitInput fit_input, Losses weights, Los
             fit_input.length - done < PASS_SAMPLES ? fit_input.length - done : PASS_SAMPLES;
         batch_write(&batch, fit_input.atlases, fit_input.samples + done, length, learner->graphs);
         run_pass(learner, weights, losses);
+        if (input_products)
+            pass_add_input_products(&learner->pass, input_products);
     }
     learner->pass.batch = NULL;
 }
 
-Losses learner_measure(Learner *learner, FitInput fit_input) {
+Losses learner_measure(Learner *learner, FitInput fit_input, float *input_products) {
     Losses losses = {0};
-    run_passes(learner, fit_input, losses, &losses);
+    run_passes(learner, fit_input, losses, &losses, input_products);
     return losses;
 }
 
 void learner_add_gradient(Learner *learner, FitInput fit_input, Losses weights, float *gradient) {
     learner->pass.gradient = gradient;
-    run_passes(learner, fit_input, weights, NULL);
+    run_passes(learner, fit_input, weights, NULL, NULL);
 }

@@ -29,7 +29,8 @@ typedef struct {
     int length;
 } FitInput;
 
-Losses learner_measure(Learner *learner, FitInput fit_input);
+/* Unless `input_products` is NULL, also adds to them as `pass_add_input_products` does. */
+Losses learner_measure(Learner *learner, FitInput fit_input, float *input_products);
 
 /* Adds the gradient of the losses, each times its weight. */
 void learner_add_gradient(Learner *learner, FitInput fit_input, Losses weights, float *gradient);

@@ -104,13 +104,19 @@ static float pooled_sum_scale(const Batch *batch, NodeKind kind, int sample) {
     return 1 / ((float)(1 << shift) * (1 + batch->labels[sample].large_board));
 }
 
+/* The nodes' rows that stage `index` begins with. */
+static Matrix stage_inputs(Pass *pass, int index) {
+    return index ? node_matrix(pass, pass->stages[index - 1].rows)
+                 : (Matrix){pass->batch->features, FEATURES};
+}
+
 /* Runs stage `index` of the network. `width` is a constant wherever this is inlined. */
 VECTOR_KERNEL void stage_forward(Pass *pass, int index, int width) {
     const Batch *batch = pass->batch;
     const Stage *stage = &pass->layout.stages[index];
     StageRecord *record = &pass->stages[index];
     int length = batch->length, context = pass->layout.shape.context;
-    Matrix from = index ? node_matrix(pass, record[-1].rows) : (Matrix){batch->features, FEATURES};
+    Matrix from = stage_inputs(pass, index);
     for (int node = 0; index && node < batch->first_node[NODE_KINDS * length]; node++)
         for (int block = 0; block < width; block += BLOCK) {
             Floats sum[BLOCK / FLOATS];
@@ -206,7 +212,7 @@ VECTOR_KERNEL void stage_backward(Pass *pass, int index, int width) {
     int length = batch->length;
     _Alignas(64) float at[PASS_SAMPLES * NODE_KINDS * MAX_WIDTH];
     Matrix starts = {at, NODE_KINDS * width}, summary = summary_matrix(pass, record->summary);
-    Matrix from = index ? node_matrix(pass, record[-1].rows) : (Matrix){batch->features, FEATURES};
+    Matrix from = stage_inputs(pass, index);
     Matrix grads = {pass->sum_grads, width}, inputs = node_matrix(pass, pass->row_grads);
     update_context_backwards(pass, &stage->to_context, summary, record->context_sums);
     for (NodeKind kind = 0; kind < NODE_KINDS; kind++) {
@@ -237,6 +243,31 @@ void pass_forward(Pass *pass) {
             stage_forward(pass, index, BLOCK);
         else
             stage_forward(pass, index, MAX_WIDTH);
+}
+
+static float *add_input_products(float *products, const Layer *layer, Matrix from, int rows) {
+    int inputs = layer->inputs;
+    add_transposed_product((Matrix){products, inputs}, from, from, inputs, rows, inputs);
+    return products + inputs * inputs;
+}
+
+void pass_add_input_products(Pass *pass, float *products) {
+    const Batch *batch = pass->batch;
+    int length = batch->length;
+    products = add_input_products(products, &pass->layout.first_context,
+                                  (Matrix){batch->overall, FEATURES}, length);
+    for (int index = 0; index <= pass->layout.shape.rounds; index++) {
+        const Stage *stage = &pass->layout.stages[index];
+        Matrix summary = summary_matrix(pass, pass->stages[index].summary);
+        products = add_input_products(products, &stage->to_starts, summary, length);
+        for (NodeKind kind = 0; kind < NODE_KINDS; kind++) {
+            int first = batch->first_node[kind * length];
+            products = add_input_products(products, &stage->to_node[kind],
+                                          submatrix(stage_inputs(pass, index), first, 0),
+                                          batch->first_node[(kind + 1) * length] - first);
+        }
+        products = add_input_products(products, &stage->to_context, summary, length);
+    }
 }
 
 void pass_backward(Pass *pass) {

@@ -45,6 +45,10 @@ void pass_transpose_weights(Pass *pass);
 
 void pass_forward(Pass *pass);
 
+/* After a forward pass, adds up the products of each two inputs of a layer. `products` has a square
+ * matrix for each of the layout's matrices, in their order. */
+void pass_add_input_products(Pass *pass, float *products);
+
 /* Backpropagates from `row_grads`, and from the final context's at the start of `summary_grads`. */
 void pass_backward(Pass *pass);
 

@@ -14,8 +14,9 @@ from solver.games.catchup.cells import SIZES
 from solver.games.catchup.model import Shape
 from solver.games.catchup.native import native_module
 
-from .layout import WEIGHT_STEP, Floats
+from .layout import Floats
 from .optimiser import Optimiser
+from .quantisation import quantised
 from .samples import SAMPLE, Samples, by_phase, drawn
 
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 
 BATCH_SIZE = 1024
 PARTS = 4  # Of a batch. The gradient is their sum, so it is the same with any number of threads.
-_AVERAGED_SHARE, _ROUNDED_SHARE = 0.6, 0.1  # Of a fit's steps.
-_MAX_ROUNDED_STEPS, _ROUNDED_PACE = 150, 0.03
+_AVERAGED_SHARE = 0.6  # Of a fit's steps.
+_SAMPLES_FOR_ROUNDING = 8000
 
 
 class Losses(NamedTuple):
@@ -79,34 +80,22 @@ def fit(
 ) -> Floats:
     """Trains the optimiser's parameters on, and returns others to play with. The learning rate
     stays high, and those are the mean of the later steps, which is free of their noise. What an
-    `earlier` fit returned makes up half of it. The last steps round the matrices to 8 bits a few
-    weights at a time, so the rest make up for it."""
+    `earlier` fit returned makes up half of it. They are rounded as the search holds them."""
     random, layout = np.random.default_rng(seed), optimiser.layout
     batch_size = min(BATCH_SIZE, max(len(samples) // 8, PARTS))
 
-    def step(trained: Optimiser, pace: float) -> None:
-        batch = drawn(samples, batch_size, random)
-        slopes = gradient(layout.shape, trained.parameters, batch)
-        slopes /= batch_size
-        trained.step(slopes, pace)
-        stepped()
-
-    last_steps = min(int(_ROUNDED_SHARE * steps), _MAX_ROUNDED_STEPS)
-    unaveraged = int((1 - _AVERAGED_SHARE) * (steps - last_steps))
-    mean = Optimiser(layout, optimiser.parameters)
-    for done in range(steps - last_steps):
-        step(optimiser, pace)
+    unaveraged, mean = int((1 - _AVERAGED_SHARE) * steps), optimiser.parameters.copy()
+    for done in range(steps):
+        slopes = gradient(layout.shape, optimiser.parameters, drawn(samples, batch_size, random))
+        optimiser.step(slopes / batch_size, pace)
         if done >= unaveraged:
-            mean.parameters += (optimiser.parameters - mean.parameters) / (done - unaveraged + 1)
+            mean += (optimiser.parameters - mean) / (done - unaveraged + 1)
+        stepped()
     if earlier is not None:
-        mean.parameters += (earlier - mean.parameters) / 2
-    matrices = mean.parameters[: layout.matrices_end]
-    due = random.random(len(matrices)) ** 2 * 0.8 * last_steps
-    for done in range(last_steps + 1):
-        matrices[due <= done] = (matrices[due <= done] / WEIGHT_STEP).round() * WEIGHT_STEP
-        if done < last_steps:
-            step(mean, _ROUNDED_PACE * (1 - done / last_steps))
-    return mean.parameters
+        mean += (earlier - mean) / 2
+    typical = drawn(samples, min(len(samples), _SAMPLES_FOR_ROUNDING), random)
+    products = learner().input_products(layout.shape, mean, typical)
+    return quantised(layout, mean, np.frombuffer(products, np.float32))
 
 
 def measure(shape: Shape, networks: Sequence[Floats], samples: Samples) -> Losses:

@@ -26,7 +26,7 @@ from .window import Window, split
 
 R = TypeVar("R")
 
-_EPOCHS = 4
+_EPOCHS, _SETTLED_EPOCHS = 4, 2  # A trained network soon learns the noise of its samples.
 _FIRST_LEARNING_RATE = 0.7
 _MIN_STEPS = 100
 _SETTLED = 30  # Generations, after which a model changes less from learning than from noise.
@@ -141,6 +141,7 @@ class _Round:
     ) -> list[Floats]:
         age = 1 if is_new else self._number + self._plan.head_start
         pace, averaged = _FIRST_LEARNING_RATE / age**0.5, []
+        epochs = _SETTLED_EPOCHS if age > _SETTLED else _EPOCHS
         is_settled = age > _SETTLED and self._number > 1
         last = self._folder.model(self._number - 1) if is_settled else None
         for phase, optimiser in enumerate(optimisers):
@@ -149,7 +150,7 @@ class _Round:
                 averaged.append(optimiser.parameters)
                 continue
             # A new network has to catch up with the model that played all those games.
-            uses = _EPOCHS * (2 * len(samples) if is_new else newest)
+            uses = epochs * (2 * len(samples) if is_new else newest)
             steps = max(uses // BATCH_SIZE, _MIN_STEPS)
             seed = derive_seed(self._plan.seed, self._number, "fit", phase)
             name = f"generation {self._number}: fit {phase + 1} of {len(optimisers)}"

@@ -111,6 +111,7 @@ cdef extern from "catchup/nn/net.h" nogil:
         C_MAX_ROUNDS "MAX_ROUNDS"
         NODE_KINDS
         BLOCK
+        MAX_SUMMARY
         MAX_WIDTH
 
     ctypedef struct Atlas:
@@ -312,7 +313,7 @@ cdef extern from "catchup/fit/learner.h" nogil:
     int self_play(Tree *tree, Prover *prover, SelfPlayEffort effort, Sample *samples)
     bint sample_is_valid(const Atlases *atlases, const Sample *sample)
     void dense_write(const Atlases *atlases, const Sample *sample, DenseRow *rows, void *targets)
-    Losses learner_measure(CLearner *learner, FitInput fit_input)
+    Losses learner_measure(CLearner *learner, FitInput fit_input, float *input_products)
     void learner_add_gradient(
         CLearner *learner, FitInput fit_input, Losses weights, float *gradient
     )

@@ -51,7 +51,16 @@ cdef class Learner:
         return c.SLOTS, rows, targets
 
     def measure(self, shape, float[::1] parameters not None, bytes samples not None):
-        return c.learner_measure(self.learner, self.fit_input(shape, parameters, samples))
+        return c.learner_measure(self.learner, self.fit_input(shape, parameters, samples), NULL)
+
+    def input_products(self, shape, float[::1] parameters not None, bytes samples not None):
+        cdef c.FitInput fit_input = self.fit_input(shape, parameters, samples)
+        # No layer has more inputs than a summary, nor fewer outputs than a block.
+        cdef bytearray products = bytearray(
+            len(parameters) * (c.MAX_SUMMARY // c.BLOCK) * sizeof(float)
+        )
+        c.learner_measure(self.learner, fit_input, <float *><char *>products)
+        return products
 
     def add_gradient(
         self, shape, float[::1] parameters not None, bytes samples not None, c.Losses weights,

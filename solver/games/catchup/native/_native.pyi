@@ -86,6 +86,9 @@ class Learner:
     def measure(
         self, shape: Shape, parameters: NDArray[np.float32], samples: bytes
     ) -> dict[str, float]: ...
+    def input_products(
+        self, shape: Shape, parameters: NDArray[np.float32], samples: bytes
+    ) -> bytearray: ...
     def add_gradient(
         self,
         shape: Shape,

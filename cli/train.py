@@ -19,7 +19,8 @@ from solver.games.catchup.model import read_model, shipped_model
 from solver.games.registry import read_game
 from solver.parallel.pool import Pool, open_pool
 from solver.stats.match import share_estimate
-from solver.training.catchup.plan import COUNTS, Plan
+from solver.training.catchup.plan import AFTER_A_START, COUNTS, Plan
+from solver.training.complexity.plan import Plan as ComplexityPlan
 from solver.training.complexity.plan import holds_complexity_run
 
 from .options import F, Read, long_job_options
@@ -37,20 +38,28 @@ _FIXED |= {"rounds": "--rounds", "width": "--width", "phases": "--phases"}
 
 
 def _count_option(name: str, help: str) -> Callable[[F], F]:
-    default = f" Default: {getattr(Plan, name)}." if hasattr(Plan, name) else ""
-    flag = "--" + name.replace("_", "-")
-    return click.option(flag, type=Read("n", COUNTS[name].read), help=help + default)
+    return click.option("--" + name.replace("_", "-"), type=Read("n", COUNTS[name].read), help=help)
+
+
+def _defaults(name: str) -> str:
+    fresh, started = getattr(Plan, name), AFTER_A_START[name]
+    other = getattr(ComplexityPlan(seed=0), name)
+    return f"Default: {fresh} for Catchup, or {started} with --start, and {other} for Complexity."
+
+
+def _catchup_option(name: str, help: str) -> Callable[[F], F]:
+    return _count_option(name, f"Catchup only: {help}. Default: {getattr(Plan, name)}.")
 
 
 @click.command("train")
 @long_job_options("training")
-@_count_option("generations", "Stop when the run has this many.")
-@_count_option("games", "Self-play games in a generation.")
-@_count_option("nodes", "Simulations in a full search.")
-@_count_option("gate_games", "Games in which a new model must hold its own against the best.")
-@_count_option("rounds", "How often the network passes messages between neighbours.")
-@_count_option("width", "The numbers that it keeps for each cell and group: 32 or 64.")
-@_count_option("phases", "Stretches of the game that each get a network of their own.")
+@_count_option("generations", f"Stop when the run has this many. Default: {Plan.generations}.")
+@_count_option("games", f"Self-play games in a generation. {_defaults('games')}")
+@_count_option("nodes", f"Nodes in a full search. {_defaults('nodes')}")
+@_catchup_option("gate_games", "games in which a new model must hold its own against the best")
+@_catchup_option("rounds", "how often the network passes messages between neighbours")
+@_catchup_option("width", "the numbers that it keeps for each cell and group, 32 or 64")
+@_catchup_option("phases", "stretches of the game that each get a network of their own")
 @click.option(
     "--start",
     metavar="MODEL",
@@ -67,7 +76,7 @@ def _count_option(name: str, help: str) -> Callable[[F], F]:
 def command(
     out: Path | None, resume: Path | None, jobs: int | None, scheduler: str | None, **flags: Any
 ) -> None:
-    """Train a model by self-play, from nothing or from another model.
+    """Train a model of Catchup or of Complexity by self-play, from nothing or from another model.
 
     It is Catchup's, unless --game names Complexity. Play with the result as
     auto:model=FOLDER/best.net.
@@ -114,7 +123,7 @@ def _open_catchup_run(
     if name := given.get("start"):
         start = shipped_model() if name == "shipped" else read_model(name)
         shape = {"rounds": start.shape.rounds, "width": start.shape.width, "phases": start.phases}
-        given = shape | given
+        given = shape | AFTER_A_START | given
     with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:
         if resume:
             folder = Folder.read(path)
@@ -133,22 +142,21 @@ def _open_complexity_run(
     from solver.games.complexity.model import read_model, shipped_model
     from solver.training.complexity.folder import Folder
     from solver.training.complexity.loop import begin, train
-    from solver.training.complexity.plan import Plan
 
     start = None
     if name := given.pop("start", None):
         start = shipped_model(given["variants"][0]) if name == "shipped" else read_model(name)
-    for name in sorted(given.keys() - set(Plan.__struct_fields__)):
+    for name in sorted(given.keys() - set(ComplexityPlan.__struct_fields__)):
         raise BadInput(f"--{name.replace('_', '-')} is only for training Catchup")
     if not resume:
         given["variants"] = tuple(game.spec for game in given["variants"])
-        Plan(**given).check()
+        ComplexityPlan(**given).check()
     with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:
         if resume:
             folder = Folder.read(path)
             folder.plan = replace(folder.plan, **given)
         else:
-            begin(folder := Folder(path, Plan(**given)), start)
+            begin(folder := Folder(path, ComplexityPlan(**given)), start)
         lines = (
             f"Generation {row.generation}: {row.samples:,} samples, error {row.error:.4f}; "
             f"{row.play_seconds + row.fit_seconds:.0f} s"

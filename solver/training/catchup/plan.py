@@ -33,6 +33,8 @@ COUNTS: dict[str, ValueType[int]] = {
     "width": _OneOf((32, 64)),
     "phases": Integer(1, MAX_PHASES),
 }
+AFTER_A_START = {"games": 16_000, "nodes": 600}
+"""The defaults with a trained model, which smaller generations would make worse."""
 _FORMAT_1 = {"width": 32, "phases": 1, "start": None}
 _GAMES_BY_SIZE = {2: 0.2, 3: 1, 4: 3.8, 5: 83, 6: 8, 7: 4}
 _GAMES_BY_RULES = dict(zip(RULE_NAMES, (84, 11, 5), strict=True))

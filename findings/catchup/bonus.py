@@ -58,18 +58,15 @@ def with_stones(position: str, stones: int) -> solver.Position:
 def section(figures: Figures, plots: Path) -> Section:
     worth = {phase: figures.get(_WORTH, phase) for phase in _PHASES}
     early, late = worth[_PHASES[0]], worth[_PHASES[-1]]
-    helps = [phase for phase, each in worth.items() if each.against(0) > 0]
+    helps = all(each.against(0) > 0 for each in worth.values())
+    verdict = "It helps throughout the game" if helps else "It may not always help"
     timing = by_sign(
         late.against(early),
-        "and more so late than early",
-        "and more so early than late",
-        "with no measurable difference between early and late",
+        "It is worth more late than early.",
+        "It is worth more early than late.",
+        f"The {late.n} games that were still in doubt late cannot tell whether timing matters.",
     )
-    verdict = f"It helps, {timing}" if helps else "Its help is not measurable"
-    answer = (
-        f"**{verdict}.** The engine puts the third stone at {100 * early.value:.0f} points of "
-        f"winning chance in the first third of the game, and {100 * late.value:.0f} in the last."
-    )
+    answer = f"**{verdict},** in the engine's judgement. {timing}"
     rows = []
     for phase in _PHASES:
         costly, free = figures.get(_COSTLY, phase), figures.get(_FREE, phase)

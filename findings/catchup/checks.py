@@ -14,7 +14,7 @@ from solver.stats.samples import SampleEstimate, mean, share, share_of_turns
 
 from ..figures import Figures
 from ..lab import SEED, Lab
-from ..prose import Section, by_sign, code, percent, points, table
+from ..prose import Section, code, percent, points, table
 from .bonus import third_stone, with_stones
 from .games import Record, Turn, records_of, spec_of, strong_engine, whites_chance
 
@@ -106,17 +106,14 @@ def section(figures: Figures, plots: Path) -> Section:
     judged = figures.get(_WORTH, _JUDGED)
     _, strong, plain = figures.subjects(_WORTH)
     played, only = figures.get(_WORTH, strong), figures.get(_ONLY, "standard")
-    agreement = by_sign(
-        played.against(judged), "more than", "less than", "not measurably different from"
-    )
-    worth = "The third stone counts" if played.against(0) > 0 else "The third stone is in doubt"
-    holding_back = "is sometimes the only win" if only.value > 0 else "was never the only win"
+    weak = figures.get(_WORTH, plain)
+    counts = all(each.against(0) > 0 for each in (judged, played, weak))
+    worth = "The third stone counts, by every method" if counts else "The third stone is in doubt"
     answer = (
-        f"**{worth}, and holding a stone back {holding_back}.** Played out, an early third stone "
-        f"is worth {100 * played.value:.0f} points, {agreement} the engine's estimate of "
-        f"{100 * judged.value:.0f} for the same positions. Under the standard rules, a win needs "
-        f"fewer stones than are allowed in {only.value:.1%} of won endgames "
-        f"(at most {only.high:.1%})."
+        f"**{worth}.** What it is worth depends on who has it: early in the game, "
+        f"{100 * played.value:.0f} points in games of {code(strong)} and {100 * weak.value:.0f} in "
+        f"those of {code(plain)}. Under the standard rules, a win needs fewer stones than are "
+        f"allowed in {only.value:.1%} of won endgames (at most {only.high:.1%})."
     )
     forms = {_PLAYED: percent, _GAIN: points, _BETTER: percent, _ONLY: percent}
     blocks = [

@@ -30,7 +30,7 @@ _SEARCHED = (
 SEARCH, CHECK = "search", "check"
 DRAWS, LUCK, SKILL = "draw_share", "luck", "skill"
 _MEASURES = (DRAWS, "turns", "chaos", "good_moves", LUCK, SKILL)
-_MAX_DRAWS, _FINALISTS = 0.5, 3
+_FINALISTS = 3
 _FACTOR = 4  # The check's nodes over the search's.
 
 
@@ -69,12 +69,13 @@ def _measured(figures: Figures, stage: str) -> list[str]:
 
 
 def _playable(figures: Figures, stage: str) -> list[str]:
-    """The variants that keep the insertion, and in which most games have a winner."""
+    """The variants that keep the insertion, and draw no measurably more than the default."""
+    usual = figures.get(DRAWS, DEFAULT, stage)
     return [
         variant
         for variant in _measured(figures, stage)
         if not variant.endswith("window=1")
-        and figures.get(DRAWS, variant, stage).value <= _MAX_DRAWS
+        and figures.get(DRAWS, variant, stage).against(usual) <= 0
     ]
 
 
@@ -106,7 +107,7 @@ def finalists(figures: Figures) -> list[str]:
 def recommended(figures: Figures) -> list[str]:
     """Of the checked variants with no measurably less skill than the most, the one with the least
     luck, and then those whose luck cannot be told from it."""
-    checked = _playable(figures, CHECK) or _measured(figures, CHECK)
+    checked = _playable(figures, CHECK)
     skill, luck = ({v: figures.get(name, v, CHECK) for v in checked} for name in (SKILL, LUCK))
     most = max(skill.values(), key=lambda each: each.value)
     ranked = sorted(
@@ -118,18 +119,19 @@ def recommended(figures: Figures) -> list[str]:
 def section(figures: Figures, plots: Path) -> Section:
     best, *equals = recommended(figures)
     luck, usual = (figures.get(LUCK, each, CHECK) for each in (best, DEFAULT))
-    answer = f"**{_name(best)}.** Its luck is {luck.value:.0%} ({luck.low:.0%} to {luck.high:.0%})"
+    answer = f"{_verdict(figures, best)} {luck.value:.0%} ({luck.low:.0%} to {luck.high:.0%})"
     if best != DEFAULT:
         answer += f", against {usual.value:.0%} ({usual.low:.0%} to {usual.high:.0%}) by default"
-    answer += f". It draws {figures.get(DRAWS, best, CHECK).value:.0%} of its games."
+    draws, usual = (figures.get(DRAWS, each, CHECK) for each in (best, DEFAULT))
+    answer += f". It draws {draws.value:.0%} of its games, and the default {usual.value:.0%}."
     if equals:
         answer += f" The data cannot tell it from {listed(map(_name, equals))}."
     drawn = [v for v in _measured(figures, SEARCH) if v not in _playable(figures, SEARCH)]
     blocks = [
         f"Each variant had [a report](../docs/variants.md) with {code(figures.engine)}. Skill is "
         "the height of its ladder in decisive games, so fewer draws add nothing to it. A variant "
-        f"is *playable* if it keeps the insertion and at most {_MAX_DRAWS:.0%} of its games are "
-        f"drawn, which rules out {len(drawn)} of these {len(_measured(figures, SEARCH))}.",
+        "is *playable* if it keeps the insertion and draws no measurably more than the default, "
+        f"which rules out {len(drawn)} of these {len(_measured(figures, SEARCH))}.",
         _table(figures, _measured(figures, SEARCH), SEARCH),
         _plot(figures, plots),
         f"The frontier, where no playable variant has both more skill and less luck, holds "
@@ -145,6 +147,13 @@ def section(figures: Figures, plots: Path) -> Section:
     ]
     question = "Which window makes the best game?"
     return Section("Which variant is best?", question, answer, blocks)
+
+
+def _verdict(figures: Figures, variant: str) -> str:
+    luck, usual = (figures.series(LUCK, each) for each in (variant, DEFAULT))
+    if all(luck[stage].against(usual[stage]) < 0 for stage in (SEARCH, CHECK)):
+        return f"**{_name(variant)} has less luck than the default, at both budgets.** Its luck is"
+    return f"**None has less luck at both budgets.** The least, that of {_name(variant)}, is"
 
 
 def _name(variant: str) -> str:

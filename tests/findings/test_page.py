@@ -98,7 +98,8 @@ def test_verdicts_follow_the_data(tmp_path, score, edge, chance):
 def test_the_best_variant_has_the_least_luck_of_the_playable_and_skilful():
     figures = Figures()
     for name, draws, skill, luck in (
-        ("drawn", 0.9, 990, 0.1),
+        (variants.DEFAULT, 0.0, 400, 0.95),
+        ("drawn", 0.1, 990, 0.1),
         ("window=1", 0.0, 990, 0.1),
         ("shallow", 0.0, 500, 0.2),
         ("beaten", 0.0, 700, 0.9),
@@ -112,6 +113,16 @@ def test_the_best_variant_has_the_least_luck_of_the_playable_and_skilful():
     assert variants.frontier(figures) == ["shallow", "best", "nearly"]
     assert "beaten" not in variants.finalists(figures)
     assert variants.recommended(figures) == ["best", "nearly"]
+
+
+@pytest.mark.usefixtures("undrawn")
+@pytest.mark.parametrize("stage", [variants.SEARCH, variants.CHECK])
+def test_a_variant_is_said_to_have_less_luck_only_if_it_has_at_both_budgets(stage, tmp_path):
+    figures = Figures.read(PUBLISHED / "data/complexity-variants.csv")
+    assert "less luck than the default" in variants.section(figures, tmp_path).answer
+    luck = figures.get(variants.LUCK, variants.recommended(figures)[0], stage)
+    figures.add(variants.LUCK, variants.DEFAULT, luck, stage)
+    assert "None has less luck" in variants.section(figures, tmp_path).answer
 
 
 @pytest.mark.usefixtures("undrawn")

@@ -108,7 +108,8 @@ def test_the_shipped_book_is_the_default_for_the_standard_game_alone():
         ("turn", "z9", "z9"),
         ("position", "a1 a1", "occupied"),
         ("searched_score", "nan", "must be from"),
-        ("nodes", "many", "not a number"),
+        ("nodes", "many", "not a plain number"),
+        ("nodes", "20.000", "not a plain number"),
     ],
 )
 def test_a_damaged_book_is_refused_with_the_line(column, text, cause, file, tmp_path):

@@ -207,11 +207,12 @@ def _read_game(spec: str) -> Catchup:
 
 def _read_turn(position: CatchupPosition, move: str, row: dict[str, str | None]) -> Turn:
     def number(name: str, low: float, high: float) -> float:
+        text = row.get(name) or ("0" if name == "popularity" else "")
         try:
-            text = row.get(name) or ("0" if name == "popularity" else "")
-            value = float(text if name == "nodes" else text.replace(",", "."))  # A decimal comma.
+            # A comma is a decimal one. In a count, it or a point could also separate thousands.
+            value = int(text) if name == "nodes" else float(text.replace(",", "."))
         except ValueError:
-            raise BadInput(f"the {name} {quoted(row[name] or '')} is not a number") from None
+            raise BadInput(f"the {name} {quoted(text)} is not a plain number") from None
         if not low <= value <= high:
             raise BadInput(f"the {name} must be from {low:g} to {high:g}")
         return value

@@ -27,7 +27,7 @@ from solver.records.reading import Expected, GameFile, count_games, read_file, r
 from solver.records.record import Record, shown_name
 from solver.records.selection import Selection, played_by
 
-from .options import Read
+from .options import INPUT_FILE, Read
 from .output import warn, with_flags
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -57,6 +57,31 @@ def choice_options(command: F) -> F:
     ):
         command = option(command)
     return command
+
+
+def file_option(help: str) -> Callable[[F], F]:
+    return click.option("--file", metavar="FILE", type=INPUT_FILE, help=help)
+
+
+def games_in_file(
+    words: Sequence[str],
+    file: str | None,
+    turn: int | None,
+    select: Selection | None,
+    player: str | None,
+    only_list: bool,
+    game: GameSpec,
+    expected: Expected = "positions",
+) -> ChosenGames | None:
+    """The games of `--file`, or None if the position is typed. Refuses a mix of the two ways."""
+    wants_record = bool(turn or select or player is not None or only_list)
+    if file is None:
+        if wants_record:
+            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+        return None
+    if words:
+        raise BadInput("give a position or --file, not both")
+    return ChosenGames.from_file(file, game, select, player, "games" if wants_record else expected)
 
 
 @dataclass
@@ -154,6 +179,13 @@ class ChosenGames:
         if len(self.games) > 1:
             self._demand_selection("--select N or last")
         return self._replay(self.games[0])
+
+    def only_position(self, turn: int | None, moves: str) -> Position:
+        """In the one chosen game, where `turn` was played or else its end, and then `moves`."""
+        record = self.only_record()
+        with located(self.name(record)):
+            position, _ = record.at_turn(turn)
+        return play_moves(position, moves)
 
     def fail_if_broken(self) -> None:
         if self.broken:

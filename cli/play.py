@@ -9,10 +9,9 @@ import click
 from solver.analysis.review import reviewer
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
-from solver.core.errors import BadInput, located
+from solver.core.errors import BadInput
 from solver.core.game import Position, Side
 from solver.core.levels import DEFAULT_LEVEL, LEVEL
-from solver.core.movelist import play_moves
 from solver.games.positions import read_position
 from solver.games.registry import DEFAULT_ENGINE, GameSpec, read_engine
 from solver.games.sparring import sparring_spec
@@ -21,7 +20,7 @@ from solver.play.session import GameSession
 from solver.records.selection import Selection
 
 from . import options
-from .games import ChosenGames, choice_options, turn_option
+from .games import ChosenGames, choice_options, file_option, games_in_file, turn_option
 from .output import results_to
 from .play_dialogue import Dialogue, Thinker
 
@@ -47,7 +46,7 @@ DEFAULT_SECONDS = 1.0
 @options.time_option(f"The engine's time per turn. Default with --engine: {DEFAULT_SECONDS:g} s.")
 @options.nodes_option("The engine's nodes per turn.")
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
-@click.option("--file", metavar="FILE", type=options.INPUT_FILE, help="Go on from a game record.")
+@file_option("Go on from a game record.")
 @turn_option
 @choice_options
 @options.game_option
@@ -82,20 +81,17 @@ def command(
     """
     if level is not None and engine is not None:
         raise BadInput("give --level or --engine, not both")
-    if file is None:
-        if turn or select or player is not None or only_list:
-            raise BadInput("--turn, --select, --player and --list need a game record in --file")
-        position = _typed_position(" ".join(words), moves, game)
+    if file == "-":
+        raise BadInput("--file cannot be stdin, which is where you type your moves; use --moves")
+    games = games_in_file(words, file, turn, select, player, only_list, game, "games")
+    if games and only_list:
+        with results_to(None) as stream:
+            games.write_list(stream)
+        return
+    if games:
+        position = games.only_position(turn, moves)
     else:
-        games = _read_games_file(file, words, game, select, player)
-        if only_list:
-            with results_to(None) as stream:
-                games.write_list(stream)
-            return
-        record = games.only_record()
-        with located(games.name(record)):
-            start, _ = record.at_turn(turn)
-        position = play_moves(start, moves)
+        position = _typed_position(" ".join(words), moves, game)
     people = tuple(Side) if side == "both" else (Side(side or (*position.movers, "white")[0]),)
     flags = Limit(time, nodes)
     if level is None and engine is None and flags == Limit():
@@ -128,13 +124,3 @@ def _typed_position(text: str, moves: str, game: GameSpec) -> Position:
     if text or not moves.lstrip().lower().startswith(("game:", "position:")):
         return read_position(text, game, moves)
     return ChosenGames.read(moves, "--moves", game, None, None).only_record().positions[-1]
-
-
-def _read_games_file(
-    file: str, words: tuple[str, ...], game: GameSpec, select: Selection | None, player: str | None
-) -> ChosenGames:
-    if words:
-        raise BadInput("give a position or --file, not both")
-    if file == "-":
-        raise BadInput("--file cannot be stdin, which is where you type your moves; use --moves")
-    return ChosenGames.from_file(file, game, select, player)

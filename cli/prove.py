@@ -21,8 +21,10 @@ from solver.games.registry import GameSpec
 from solver.parallel.pool import open_pool
 from solver.proofs.folder import PROOF, Stored, provable, read_question
 from solver.proofs.run import Progress, ProofRun
+from solver.records.selection import Selection
 
 from . import options
+from .games import choice_options, file_option, games_in_file, turn_option
 from .output import results_to, warn
 
 _LEAF_NODES = 200_000_000
@@ -35,6 +37,9 @@ class _TimeIsUp(BaseException):
 @click.command(cls=options.TakesPosition)
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
+@file_option("A game record, or a position (- for stdin).")
+@turn_option
+@choice_options
 @options.game_option
 @options.time_option("Stop after this long, like 90m; the proof can be resumed.", True)
 @click.option(
@@ -48,6 +53,11 @@ class _TimeIsUp(BaseException):
 def command(
     words: tuple[str, ...],
     moves: str,
+    file: str | None,
+    turn: int | None,
+    select: Selection | None,
+    player: str | None,
+    only_list: bool,
     game: GameSpec,
     time: float | None,
     leaf_nodes: int | None,
@@ -62,14 +72,21 @@ def command(
 
     \b
     solver prove --game catchup:size=3 --out size-3
+    solver prove --file game.json --turn 20
     solver prove --resume size-3
     """
-    if resume and (words or moves or out or game != GameSpec()):
+    if resume and (words or moves or file or out or game != GameSpec()):
         raise BadInput("--resume goes on with the stored position, in its own folder")
+    games = games_in_file(words, file, turn, select, player, only_list, game)
+    if games and only_list:
+        with results_to(output) as stream:
+            games.write_list(stream, form)
+        return
     if resume:
         stored, position = read_question(resume)
     else:
-        position = provable(read_position(" ".join(words), game, moves))
+        in_file = games and games.only_position(turn, moves)
+        position = provable(in_file or read_position(" ".join(words), game, moves))
         stored = Stored(position.game.spec, str(position), _LEAF_NODES)
         PROOF.refuse_if_taken(out)
     stored.leaf_nodes = leaf_nodes or stored.leaf_nodes

@@ -256,3 +256,12 @@ def test_a_proof_that_runs_out_of_time_fails_and_names_no_winner(tmp_path):
     assert "--resume" in stopped.stderr
     assert "no proof.csv yet" in refusal("verify", tmp_path)
     assert "already holds" in refusal("prove", "e5", "--out", tmp_path)
+
+
+def test_the_position_may_come_from_a_record(tmp_path):
+    (path := tmp_path / "game.txt").write_text("Ann vs Ben\nsize: 2\nb2 a1 a2 b1\n")
+    named = ("prove", "--file", path, "--turn", 3)
+    found = json.loads(output(*named, "--jobs", 1, "--out", tmp_path / "proof", "--format", "json"))
+    assert found["position"] == str(position_of("b2 a1", "catchup:size=2"))
+    assert "not both" in refusal(*named, "b2")
+    assert "stored position" in refusal(*named, "--resume", tmp_path / "proof")

@@ -39,6 +39,11 @@ class PlayedTurn(NamedTuple):
     white_wins: int
     draws: int
     black_wins: int
+    played_as: tuple[Move, ...] = ()
+    """The turn as those games have it, which may be any of its mirror images."""
+
+    def wins(self, side: Side) -> int:
+        return self.white_wins if side is Side.WHITE else self.black_wins
 
     @property
     def score(self) -> float | None:
@@ -55,6 +60,7 @@ def played_turns(position: Position, games: Iterable[PlayedGame]) -> list[Played
     key, to_position = game.board.canonical(position.state)
     mirrored, mirrors = game.board.mirrored, Mirrors(game, position.state)
     ended: defaultdict[Move, Counter[Winner | None]] = defaultdict(Counter)
+    written: defaultdict[Move, set[Move]] = defaultdict(set)
     for each in games:
         found = each.turns.get(_count_stones(key))
         if each.game != game or not found or found[0] is not side:
@@ -64,10 +70,17 @@ def played_turns(position: Position, games: Iterable[PlayedGame]) -> list[Played
         if its_key == key:
             stones = (bit for bit in game.cells.bit.values() if mirrored(to_state, bit) & turn)
             images = mirrors.images(mirrored(to_position, sum(stones)))
-            ended[min(map(game.cells.write, images))][each.winner] += 1
+            move = min(map(game.cells.write, images))
+            ended[move][each.winner] += 1
+            written[move].add(game.cells.write(turn))
     turns = (
         PlayedTurn(
-            move, count.total(), count[Winner.WHITE], count[Winner.DRAW], count[Winner.BLACK]
+            move,
+            count.total(),
+            count[Winner.WHITE],
+            count[Winner.DRAW],
+            count[Winner.BLACK],
+            tuple(sorted(written[move])),
         )
         for move, count in ended.items()
     )

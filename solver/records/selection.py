@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -61,7 +61,13 @@ def _describe_numbers(games: Sequence[ParsedGame]) -> str:
 
 def played_by(games: Sequence[ParsedGame], name: str) -> Sequence[ParsedGame]:
     """The games of the one player whom `name` fits best."""
-    known = {name_key(each): each for parsed in games for each in parsed.players.values()}
+    key = name_key(player_named(name, (each for game in games for each in game.players.values())))
+    return [parsed for parsed in games if key in map(name_key, parsed.players.values())]
+
+
+def player_named(name: str, names: Iterable[str]) -> str:
+    """The one of `names` that `name` fits best."""
+    known = {name_key(each): each for each in names}
     matches = _best_fits(name, known)
     if len(matches) != 1:
         offered = [shown_name(known[each]) for each in matches or known]
@@ -70,7 +76,7 @@ def played_by(games: Sequence[ParsedGame], name: str) -> Sequence[ParsedGame]:
             listed += ", ..."
         cause = "several players fit" if matches else "no player is named"
         raise BadInput(f"{cause} {quoted(name)}; choose from {listed}")
-    return [parsed for parsed in games if matches[0] in map(name_key, parsed.players.values())]
+    return known[matches[0]]
 
 
 def side_of(players: Mapping[Side, str], name: str | None) -> Side | None:

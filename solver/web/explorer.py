@@ -7,12 +7,12 @@ from contextlib import suppress
 from threading import Lock
 
 from solver.book.explorer import explorer_rows
-from solver.book.played import PlayedGame, played_turns
+from solver.book.played import PlayedGame
 from solver.core.errors import BadInput
 from solver.core.game import Position
 from solver.games.catchup.book import shipped_book
 from solver.io.studies_file import decode_study
-from solver.records.selection import search_key
+from solver.records.selection import player_named
 from solver.records.studies import record_of
 
 from .chooser import GameChooser
@@ -29,16 +29,20 @@ class Explorer:
         self._file: tuple[GameChooser, list[PlayedGame]] | None = None
 
     def explore(self, position: Position, file: GameChooser | None, player: str) -> Json:
-        """The book's and the games' turns. Without `file`, the studies count. `player` is any
-        part of either side's name."""
+        """The book's and the games' turns. Without `file`, the studies count. `player` is as
+        much of one player's name as tells it from the others."""
         with self._lock:
             games = self._games_in_file(file) if file else self._games_in_studies()
-        if wanted := search_key(player):
-            games = [g for g in games if any(wanted in search_key(n) for n in g.players.values())]
+        name, problem = None, ""
+        if player.strip() and games:
+            try:
+                name = player_named(player, (each for g in games for each in g.players.values()))
+            except BadInput as error:
+                games, problem = [], str(error)
         book = shipped_book(position.game)
         analysis = book.analysis(position) if book else None
-        rows = explorer_rows(analysis, played_turns(position, games))
-        return {"rows": rows, "has_book": book is not None}
+        rows = explorer_rows(position, analysis, games, name)
+        return {"rows": rows, "has_book": book is not None, "player": name, "problem": problem}
 
     def _games_in_studies(self) -> Sequence[PlayedGame]:
         known = self._studies

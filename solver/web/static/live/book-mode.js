@@ -3,7 +3,7 @@
 /** @import {Mode, Scene, Side} from "../common/types.js" */
 /** @import {Viewer} from "../common/viewer.js" */
 import { button, h, onRest, segmented } from "../common/dom.js";
-import { capital, other, percent, share, SIDES, signed } from "../common/words.js";
+import { capital, percent, share, SIDES, signed } from "../common/words.js";
 import { NOTATION } from "./forms.js";
 import { explain } from "./notices.js";
 import { call } from "./server.js";
@@ -14,17 +14,30 @@ import { call } from "./server.js";
  * @property {number | null} score White's, as is the margin. A turn outside the book has neither.
  * @property {number | null} margin
  * @property {string[]} line
+ * @property {string[]} same_as Its mirror images.
+ * @property {string[]} played_as The turn as the games have it.
  * @property {number} games
  * @property {number} white_wins
  * @property {number} black_wins
+ * @property {number} [as_white_games] This and the rest are the chosen player's own.
+ * @property {number} [as_white_won]
+ * @property {number} [as_white_lost]
+ * @property {number} [as_black_games]
+ * @property {number} [as_black_won]
+ * @property {number} [as_black_lost]
  */
 
+/** @typedef {{rows: Row[], has_book: boolean, player: string | null, problem: string}} Found */
+
 const TURNS_PREVIEWED = 3;
+
+/** @param {number} [games] @param {number} [first] @param {number} [second] */
+const tally = (games, first, second) => (games ? `${games} (${first}–${second})` : "");
 
 /** @implements {Mode} */
 export class BookMode {
   name = "book";
-  /** Always of the position on the board. @type {{rows: Row[], has_book: boolean} | null} */
+  /** Always of the position on the board. @type {Found | null} */
   #found = null;
   #asked = "";
   #problem = "";
@@ -75,18 +88,22 @@ export class BookMode {
 
   render() {
     const [side] = this.viewer.state.view.movers;
-    const { rows = [], has_book: hasBook } = this.#found ?? {};
+    const { rows = [], has_book: hasBook, player = null, problem = "" } = this.#found ?? {};
     const outside = hasBook ? "This position is not in the book." : "These rules have no book.";
     const isOutside = this.#found && rows.every((row) => row.score === null);
+    const status = this.#problem || capital(problem) || (isOutside && outside);
+    const whose = player ? `${player}'s wins–losses with each side` : "White's wins–Black's wins";
+    const hasGames = rows.some((row) => row.games);
     return [
-      h("p", { class: "faint", role: "status" }, this.#problem || (isOutside && outside)),
-      h("div", { class: "figures" }, side && rows.length > 0 && this.#table(side, rows)),
+      h("p", { class: "faint", role: "status" }, status),
+      h("div", { class: "figures" }, side && rows.length > 0 && this.#table(side, rows, player)),
+      h("p", { class: "faint" }, hasGames && `Games, and in brackets ${whose}.`),
       h("div", { class: "row foot engine" }, this.#sources()),
     ];
   }
 
-  /** @param {Side} side @param {Row[]} rows */
-  #table(side, rows) {
+  /** @param {Side} side @param {Row[]} rows @param {string | null} player */
+  #table(side, rows, player) {
     const { viewer } = this;
     const { study, node } = viewer.state;
     const figure = (/** @type {string | number} */ text) => h("td", { class: "figure" }, text);
@@ -96,17 +113,32 @@ export class BookMode {
         this.#resting = resting ? row : null;
         viewer.redraw();
       };
+      const title = row.same_as.length ? `Mirror images: ${row.same_as.join(" ")}` : "";
+      const isMirrored = row.played_as.some((move) => move !== row.move);
+      const tallies = player
+        ? SIDES.map((own) =>
+            tally(row[`as_${own}_games`], row[`as_${own}_won`], row[`as_${own}_lost`]),
+          )
+        : [tally(row.games, row.white_wins, row.black_wins)];
       return h(
         "tr",
         {},
-        h("th", { scope: "row" }, button(row.move, play, { class: "turn", ...onRest(rest) })),
+        h(
+          "th",
+          { scope: "row" },
+          button(row.move, play, { class: "turn", title, ...onRest(rest) }),
+          isMirrored && h("small", { class: "played-as" }, `played as ${row.played_as.join(" ")}`),
+        ),
         figure(row.score === null ? "–" : percent(share(side, row.score))),
         figure(row.margin === null ? "–" : signed(side, row.margin)),
-        figure(row.games || ""),
-        figure(row.games ? `${row[`${side}_wins`]}–${row[`${other(side)}_wins`]}` : ""),
+        tallies.map(figure),
       );
     });
-    const names = ["Chance", "Margin", "Games", "Won–lost"];
+    const names = [
+      "Chance",
+      "Margin",
+      ...(player ? ["As White", "As Black"] : ["Games (White–Black)"]),
+    ];
     const head = h(
       "tr",
       {},
@@ -140,7 +172,7 @@ export class BookMode {
     return [
       this.file()
         ? segmented("Games", sources, this.countsFile ? "file" : "studies", choose)
-        : h("small", {}, "Games in your studies, by"),
+        : h("small", {}, "Games in your studies, of"),
       player,
     ];
   }

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from solver.analysis.running import seed_or_drawn
 from solver.core.errors import BadInput, Failure, quoted
 from solver.core.kinds import SEED
 from solver.core.options import Integer
-from solver.games.catchup.rules import Catchup
+from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.registry import GAMES, GameSpec
 from solver.io.csv_tables import CsvWriter
 from solver.io.terminal import counted
@@ -97,9 +98,22 @@ def command(
     for games in sources:
         games.fail_if_broken()
     if written < count and not files:
-        raise Failure(f"found only {counted(written, 'puzzle')}; widen --empties or the board")
+        start = game.create().start()
+        assert isinstance(start, CatchupPosition)
+        wider = _wider_search(empties, range(start.empty.bit_count() + 1))
+        raise Failure(f"found only {counted(written, 'puzzle')}{wider or '; try a larger board'}")
     if not written:
-        warn("these games hold no puzzle; --empties can widen the search")
+        positions = (at for record in records for at in record.positions if at.movers)
+        counts = (at.empty.bit_count() for at in positions if isinstance(at, CatchupPosition))
+        whose = "" if player is None else " in that player's turns"
+        warn(f"these games hold no puzzle{whose}{_wider_search(empties, counts)}")
+
+
+def _wider_search(empties: range, counts: Iterable[int]) -> str:
+    """Advice to widen `empties`, if that would reach more of these counts of empty cells."""
+    if all(count in empties for count in counts if _FEWEST_EMPTIES <= count <= MAX_EMPTIES):
+        return ""
+    return f"; --empties {_FEWEST_EMPTIES}-{MAX_EMPTIES} searches more positions"
 
 
 def _in_records(records: Sequence[Record], empties: range, player: str | None) -> Iterator[Puzzle]:
@@ -114,7 +128,8 @@ def _in_records(records: Sequence[Record], empties: range, player: str | None) -
 
 
 def _write_puzzles(puzzles: Iterator[Puzzle], stream: TextIO, form: str) -> int:
-    """Writes the puzzles and returns their number. Text shows each at once, and solutions last."""
+    """Writes the puzzles and returns their number. Text shows each at once, and the solutions
+    last: in a terminal, only when the reader asks for them."""
     listed = []
     for number, puzzle in enumerate(puzzles, start=1):
         listed.append(puzzle)
@@ -131,6 +146,9 @@ def _write_puzzles(puzzles: Iterator[Puzzle], stream: TextIO, form: str) -> int:
         rows.write_header(_COLUMNS)
         rows.write(_as_json(each) | {"solutions": " ".join(each.solutions)} for each in listed)
     elif form == "text" and listed:
+        if stream.isatty() and sys.stdin and sys.stdin.isatty():
+            print("Press Enter to see the solutions.", end="", file=stream, flush=True)
+            sys.stdin.readline()
         print("Solutions", file=stream)
         for number, puzzle in enumerate(listed, start=1):
             print(f"{number:>3}. {' or '.join(puzzle.solutions)}", file=stream)

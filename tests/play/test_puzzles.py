@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import sys
 from itertools import chain
 
 import pytest
 
+from solver.cli.puzzles import command
 from solver.games.catchup.orientations import orientations, shape
 from solver.games.registry import read_game
 from tests.commands import output, refusal, run
@@ -105,3 +107,28 @@ def test_a_board_with_too_few_puzzles_says_so():
 )
 def test_bad_flags(flags, cause):
     assert cause in refusal("puzzles", *flags)
+
+
+def test_a_wider_search_is_advised_only_if_there_is_one(tmp_path):
+    (path := tmp_path / "game.txt").write_text("Ann vs Ben\nsize: 2\nb2\n")
+    assert "--empties 5-24" in run("puzzles", path, "--empties", "8-9").stderr
+    widest = run("puzzles", path, "--empties", "1-24").stderr
+    assert "no puzzle" in widest
+    assert "--empties" not in widest
+
+
+def test_a_terminal_shows_the_solutions_only_after_enter(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+        def readline(self):
+            shown_before.append(screen.getvalue())
+
+    screen, shown_before = Terminal(), []
+    monkeypatch.setattr(sys, "stdout", screen)
+    monkeypatch.setattr(sys, "stdin", Terminal())
+    command([*map(str, SMALL), "--count", "1"], standalone_mode=False)
+    (shown,) = shown_before
+    assert shown.endswith("Press Enter to see the solutions.")
+    assert screen.getvalue().removeprefix(shown).startswith("Solutions\n  1. ")

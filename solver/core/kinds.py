@@ -18,15 +18,20 @@ NODE_COUNT = Integer(1, 10**15)
 THREAD_COUNT = Integer(1, 256)
 SEED = Integer(0, 10**15 - 1)  # A spreadsheet keeps 15 digits.
 
-NAME: Option[str | None] = Option("name", Text(), None, "Name in results (default: the spec)")
+NAME: Option[str | None] = Option(
+    "name", Text(), None, "Its name in results (default: the engine as you typed it)"
+)
 TIME: Option[float | None] = Option(
-    "time", Duration(allow_infinite=True), None, "Time per turn, in place of the command's"
+    "time",
+    Duration(allow_infinite=True),
+    None,
+    "Time per turn, like 0.5 or 200ms. It overrides the command's",
 )
 NODES: Option[int | None] = Option(
-    "nodes", NODE_COUNT, None, "Nodes per turn, in place of the command's"
+    "nodes", NODE_COUNT, None, "Nodes per turn. It overrides the command's limit"
 )
 THREADS: Option[int | None] = Option(
-    "threads", THREAD_COUNT, None, "Threads, in place of the command's"
+    "threads", THREAD_COUNT, None, "Threads to search with. It overrides the command's number"
 )
 MEMORY = Option("memory", Integer(1, 2**20), 256, "Memory for the search, in MiB")
 COMMON_OPTIONS: tuple[Option[Any], ...] = (NAME, TIME, NODES, THREADS, MEMORY)

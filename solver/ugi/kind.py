@@ -29,11 +29,13 @@ COMMAND: Option[tuple[str, ...] | None] = Option(
     "cmd",
     _CommandLine(),
     None,
-    "The program and its arguments. It comes last and takes the rest of the spec, "
-    "split as a shell would but not run by one",
+    "The program and its arguments, quoted as in a shell, but without pipes or variables. "
+    "It takes the rest of the spec, so put it last",
 )
 FOLDER: Option[str | None] = Option("dir", Text("folder"), None, "The folder that it runs in")
-OWN_OPTION: Option[str | None] = Option("option.", Text("value"), None, "One of its own options")
+OWN_OPTION: Option[str | None] = Option(
+    "option.", Text("value"), None, "Sets the program's own option NAME"
+)
 RESTART = Option("restart", Choice(("no", "yes")), "no", "Start it afresh for every game")
 
 
@@ -48,5 +50,5 @@ UGI = EngineKind(
     "An outside program that speaks UGI",
     _create_engine,
     (OWN_OPTION, FOLDER, RESTART, COMMAND),
-    node="unit of its own",
+    node="unit that the program defines",
 )

@@ -54,7 +54,7 @@ class PolicyEngine(Engine):
 
 POLICY = EngineKind(
     "policy",
-    "Draws each stone from the network's first impression, without a search",
+    "Picks each stone at random, by the learned model's odds, without a search",
     lambda game, spec, threads: PolicyEngine(game, TEMPERATURE.of(spec.values)),
     (TEMPERATURE,),
 )

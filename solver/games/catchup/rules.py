@@ -30,9 +30,10 @@ RULES = Option(
     Choice(RULE_NAMES),
     "standard",
     "When a turn gives the opponent three stones. "
-    "standard: it grows the mover's largest group to equal or pass the opponent's "
+    "standard: when the mover's largest group grows, and is then at least as large as "
+    "the opponent's "
     "(the designer's final rules, as on Abstract Play). "
-    "classic: it grows it past the opponent's (the rules of 2011). "
+    "classic: when it grows, and is then larger (the rules of 2011). "
     "lead: as standard, and also whenever the mover is ahead "
     "(a Persian article on the game, read literally).",
 )

@@ -26,7 +26,8 @@ MODEL: Option[str | None] = Option(
     "model",
     Text("file|none"),
     None,
-    "A value from `solver train` (default: the one in the package); none counts tanks",
+    "A model from `solver train` (default: the one in the package). "
+    "With none, it judges a position by counting tanks",
 )
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("default.net")

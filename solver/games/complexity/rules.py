@@ -38,10 +38,15 @@ class _WindowType:
 
 
 START = Option(
-    "start", StartType(), "a1U+d1U+d4D+a4D", "Cell and cannon of White 1, White 2, Black 1, Black 2"
+    "start",
+    StartType(),
+    "a1U+d1U+d4D+a4D",
+    "The cell and the cannon's direction of each tank: White 1, White 2, Black 1, Black 2",
 )
 WALLS = Option("walls", WallsType(), "none", "Cells that no tank may enter, like b2+c3")
-PIVOT = Option("pivot", Choice(("no", "yes")), "no", "Whether a blocked tank turns its cannon")
+PIVOT = Option(
+    "pivot", Choice(("no", "yes")), "no", "Whether a blocked tank still turns its cannon"
+)
 FOLLOW = Option(
     "follow", Choice(("yes", "no")), "yes", "Whether a tank may enter a cell as an enemy leaves it"
 )
@@ -49,13 +54,22 @@ TURNS = Option(
     "turns", Integer(1, _MAX_TURNS), 50, "A game still open after this many turns is drawn"
 )
 MUTUAL = Option(
-    "mutual", Choice(("draw", "continue")), "draw", "What follows when both sides are out of tanks"
+    "mutual",
+    Choice(("draw", "continue")),
+    "draw",
+    "Whether the game is drawn or goes on when both sides lose all their tanks",
 )
 HEADON = Option(
-    "headon", Choice(("both", "neither")), "both", "Which of two facing tanks is destroyed"
+    "headon",
+    Choice(("both", "neither")),
+    "both",
+    "Which are destroyed when two enemy tanks face each other",
 )
 WINDOW = Option(
-    "window", _WindowType(), "all", "An order may take only one of the last so many places"
+    "window",
+    _WindowType(),
+    "all",
+    "Where a new order may go in its list: anywhere, or only in the last N places",
 )
 OPTIONS: tuple[Option[Any], ...] = (START, WALLS, PIVOT, FOLLOW, TURNS, MUTUAL, HEADON, WINDOW)
 

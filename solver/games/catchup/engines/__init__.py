@@ -81,13 +81,20 @@ def _alphabeta(game: Game, spec: EngineSpec, threads: int) -> Engine:
 ENGINES = (
     EngineKind(
         "auto",
-        "net, with an exact search that proves endgames",
+        "The engine net, with an opening book and an exact search that proves endgames",
         partial(_learned, True),
         (MODEL, VARY, BOOK),
         "simulation",
         GUIDED + PROOF_SHARE,
     ),
-    EngineKind("mcts", "Monte Carlo tree search with RAVE", _mcts, (PLAYOUTS,), "simulation", RAVE),
+    EngineKind(
+        "mcts",
+        "Monte Carlo tree search with playouts (RAVE), and no learned model",
+        _mcts,
+        (PLAYOUTS,),
+        "simulation",
+        RAVE,
+    ),
     EngineKind(
         "net",
         "Tree search, guided by a learned model",
@@ -98,7 +105,7 @@ ENGINES = (
     ),
     EngineKind(
         "alphabeta",
-        "Iterative deepening; with enough time, an exact solver",
+        "Looks ever more turns ahead; with enough time, it proves who wins",
         _alphabeta,
         (DEPTH,),
         "position",

@@ -25,10 +25,17 @@ from .strategies import SIDES, SamplingEngine, SearchContext, Strategy, likelies
 from .value_search import OPTIMISM, SPREAD, ValueSearch, ValueTask, depth_for
 
 PUNISH = Option(
-    "punish", Integer(0, 50), 45, "In play, the most percent chance it assumes of a one-turn player"
+    "punish",
+    Integer(0, 50),
+    45,
+    "How hard it exploits an opponent who seems to look only one turn ahead: "
+    "0 is not at all, and 50 the most. Not used in analysis",
 )
 CONTEMPT = Option(
-    "contempt", Integer(0, 25), 2, "In play, about how far below 50 percent it values a draw"
+    "contempt",
+    Integer(0, 25),
+    2,
+    "How much it avoids draws: with 2, it values one at about 48%. Not used in analysis",
 )
 LEAN = parameter("lean", 1, 0, 1, "In play, how far it acts on the chance of a random player")
 DOUBT = parameter("doubt", 0.3, 0, 0.99, "It punishes once a weak opponent is this likely")
@@ -171,7 +178,7 @@ def _create(game: Complexity, memory: int, threads: int, values: Mapping[str, An
 
 AUTO = EngineKind(
     "auto",
-    "A learned value for the whole game, and a certificate in analysis",
+    "Searches with a learned model of who wins. In analysis it also solves the next turns exactly",
     lambda game, spec, threads: _create(
         complexity_game(game), spec.memory_bytes, threads, spec.values
     ),

@@ -133,7 +133,7 @@ class MctsEngine(SamplingEngine):
 
 MCTS = EngineKind(
     "mcts",
-    "Simultaneous-move Monte Carlo tree search, with regret matching at its nodes",
+    "Monte Carlo tree search for simultaneous moves, by regret matching",
     lambda game, spec, threads: MctsEngine(
         complexity_game(game),
         chosen_model(complexity_game(game), spec.values),

@@ -152,7 +152,7 @@ def _analysis(
 
 REGRET = EngineKind(
     "regret",
-    "The equilibrium of the next turns, an unfinished game scoring a half, with a certificate",
+    "Solves the next turns exactly, and counts a game that is still open after them as a draw",
     lambda game, spec, threads: RegretEngine(
         complexity_game(game), spec.memory_bytes, threads, HORIZON.of(spec.values)
     ),

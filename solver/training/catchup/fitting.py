@@ -87,7 +87,8 @@ def fit(
     unaveraged, mean = int((1 - _AVERAGED_SHARE) * steps), optimiser.parameters.copy()
     for done in range(steps):
         slopes = gradient(layout.shape, optimiser.parameters, drawn(samples, batch_size, random))
-        optimiser.step(slopes / batch_size, pace)
+        slopes /= batch_size
+        optimiser.step(slopes, pace)
         if done >= unaveraged:
             mean += (optimiser.parameters - mean) / (done - unaveraged + 1)
         stepped()

@@ -31,7 +31,13 @@ class Measure(NamedTuple):
 
 
 MEASURES = (
-    Measure("white_score", "White's score", "share", "White's share of the points in self-play"),
+    Measure(
+        "white_score",
+        "White's score",
+        "share",
+        "The share of the points in self-play, with the interval widened towards any second "
+        "budget's score",
+    ),
     Measure("draw_share", "Draws", "share", "The share of games that are drawn"),
     Measure("turns", "Turns", "count", "The mean length of a game"),
     Measure("branching", "Moves to choose from", "count", "The mean number of legal moves"),

@@ -144,7 +144,7 @@ class Runner:
     def _search_and_judge_luck(self, plan: Plan, folder: Path, pool: Pool) -> None:
         for match in _self_play_matches(_all_matches(plan)):
             if plan.has_checks and needs_search(match, folder):
-                self.observer.begin_part(match.settings.variants[0], "searching the openings")
+                self.observer.begin_part(match.settings.variants[0], "searching for who is ahead")
                 search_openings(match, folder, pool)
             if unjudged_games(match, folder):
                 self.observer.begin_part(match.settings.variants[0], "judging the luck")

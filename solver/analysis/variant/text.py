@@ -16,7 +16,7 @@ from .figures import Figures
 from .report import Difference, Report, Unit
 
 _WIDTH = 96
-_PLAIN_MEASURES = ("white_score", "draw_share", "turns", "branching", "lead_changes")
+_PLAIN_MEASURES = ("draw_share", "turns", "branching", "lead_changes")
 
 
 class Table(NamedTuple):
@@ -75,19 +75,23 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
         sentence = f"{report.label(figures.game)}: "
         sentence += f"{edge.capitalize()} is ahead." if edge else "cannot tell who is ahead."
         sentence += f" {_describe_white_score(figures)}"
-        changes = [_change_text(each) for each in report.differences(figures) if each.measurable]
+        differences = report.differences(figures)
+        changes = [_change_text(each) for each in differences if each.measurable]
         if changes:
             sentence += f" It differs from {first} in:"
         elif figures is not report.variants[0]:
             sentence += f" No difference from {first} is measurable with these games."
         yield sentence, changes
+        if changes and (others := [d.measure.label for d in differences if not d.measurable]):
+            yield f"These games cannot tell it from {first} in: {'; '.join(others)}.", []
 
 
 def _describe_white_score(figures: Figures) -> str:
     """Sentences that give White's score at each budget, and by a search or a proof."""
+    own, *others = figures.budgets
     scores = " and ".join(
         f"{shown(each.white_score, 'share')} with {printable(each.engine)}"
-        for each in figures.budgets
+        for each in (own._replace(white_score=figures.estimates["white_score"]), *others)
     )
     if figures.search is None:
         return f"White scores {scores}; more games would bring a second budget and a search."

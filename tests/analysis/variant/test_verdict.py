@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import solver
-from solver.analysis.variant import store
+from solver.analysis.variant import store, text
 from solver.analysis.variant.figures import Budget
 from solver.analysis.variant.opening_values import OpeningValues, Value
 from solver.analysis.variant.report import Report
-from solver.stats.samples import share
+from solver.stats.samples import SampleEstimate, share
 
 PROVEN = {"standard": "black", "classic": "white", "lead": "black"}
 
@@ -51,3 +51,17 @@ def test_both_budgets_and_the_search_must_agree(small, wins, searched, edge):
         search=searched and OpeningValues(1, searched, {}),
     )
     assert report.edge(figures) == edge
+
+
+def test_the_text_gives_a_score_one_interval_and_names_what_it_cannot_tell(small):
+    report = Report.read(store.read_plan(small.folder), small.folder)
+    estimates = report.variants[0].estimates | {"white_score": SampleEstimate(0.6, 0.4, 0.7, 50)}
+    budgets = [Budget("own", 50, SampleEstimate(0.6, 0.5, 0.7, 50))]
+    first = replace(report.variants[0], estimates=estimates, budgets=budgets)
+    longer = estimates | {"turns": SampleEstimate(100, 99, 101, 50)}
+    report = replace(report, variants=[first, replace(report.variants[1], estimates=longer)])
+    (own, _), (_, changes), (untold, _) = text.verdicts(report)
+    assert "White scores 60.0% (40.0 to 70.0) with own" in own
+    assert [change.partition(":")[0] for change in changes] == ["Turns"]
+    assert untold.startswith("These games cannot tell it from rules=standard in: White's score; ")
+    assert "Turns" not in untold

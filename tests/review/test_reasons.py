@@ -113,11 +113,12 @@ class Facts:
             told = [int(each) / 100 for each in found.group(4, 5)]
             assert told == pytest.approx([max(each, 0) for each in shares], abs=0.011)
             assert (told[0] < told[1]) == (found[1].lower() == me)
-        elif found := re.search(r"area around (\w+):", text):
-            gain = self.ownership[1][found[1]] - self.ownership[0][found[1]]
-            assert found[1] in self.after.empty
-            assert set(re.findall(r"\w\d+", text.split(" than ")[0])) <= set(self.after.empty)
-            assert gain > 0 if me == "white" else gain < 0
+        elif found := re.match(r"It gives up an area: .* worse on (.*) than ", text):
+            area = re.findall(r"\w\d+", found[1])
+            assert grown(before, area[:1], set(area)) == set(area) <= set(self.after.empty)
+            for cell in area:
+                gain = self.ownership[1][cell] - self.ownership[0][cell]
+                assert gain > 0 if me == "white" else gain < 0
         elif found := re.search(r"touches (\d+) empty cells?, and \S+ touches (\d+)", text):
             for move, state, told in zip(
                 (self.played, self.best), (self.after, self.better), found.groups(), strict=True

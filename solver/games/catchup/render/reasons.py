@@ -165,9 +165,8 @@ class _TurnExplainer:
         lost = [cell for cell, shift in shifts.items() if shift - usual >= _LEAST_SHIFT]
         for area in regions(lost, self._before.game):
             if len(area) >= _SMALLEST_AREA:
-                centre = max(_sorted(area), key=shifts.__getitem__)
                 text = (
-                    f"It gives up the area around {centre}: the engine expects {self._me} to do "
+                    f"It gives up an area: the engine expects {self._me} to do "
                     f"worse on {_join_with_and(_sorted(area))} than after {self._best}."
                 )
                 weight = sum(shifts[cell] - usual for cell in area) / 3

@@ -1,6 +1,8 @@
 """Verdicts, against the plain reference rules and against an engine whose opinions are scripted."""
 
+import re
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from random import Random
 
@@ -13,7 +15,8 @@ from solver.analysis.review.searcher import Searcher, Stopped
 from solver.analysis.review.story import headline
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import Verdict
-from solver.analysis.review.wording import lead
+from solver.analysis.review.wording import lead, swing
+from solver.cli.review_commands import lesson_commands
 from solver.core.engine import Analysis, Candidate, Engine
 from solver.core.errors import BadInput
 from solver.core.game import Side, Winner
@@ -117,6 +120,23 @@ def first_turn(*searches, **later):
 def test_the_verdict_follows_the_loss(loss, verdict):
     judgement, _ = first_turn([Candidate("d4", 0.6), Candidate("e5", 0.6 - loss)])
     assert (judgement.verdict, judgement.loss) == (verdict, pytest.approx(loss))
+
+
+@pytest.mark.parametrize(
+    ("after", "row", "told"),
+    [
+        (0.5502, r"good +4\.9%", "is 55%."),
+        (0.53, r"inaccuracy \?! +d4 +[67]\.\d%", "fell from 60% to 53%; d4 was better."),
+    ],
+)
+def test_the_table_shows_the_loss_that_a_verdict_goes_by(after, row, told):
+    judgement, _ = first_turn([Candidate("d4", 0.6), Candidate("e5", after)])
+    review = reviewed(record_of("e5"), Scripted({}), level=8)
+    text = review_as_text(replace(review, turns=[[judgement]], chances=[0.7, after]))
+    assert re.search(rf"1 +White +e5 +{row} +{after:.0%}", text)
+    assert "a lead grows safer as the board fills" in " ".join(text.split())
+    assert "`solver analyze position` assumes best play" in " ".join(text.split())
+    assert swing(judgement) == f"White's chance {told}"
 
 
 def test_a_suspected_mistake_is_searched_again_and_so_is_its_rival():
@@ -238,6 +258,8 @@ def test_a_game_lost_by_a_guess_says_so_with_the_odds():
     assert review.luck(1) == pytest.approx(-0.4, abs=0.003)
     assert (review.decided_at, review.guess.guess_odds) == (None, pytest.approx(odds, abs=0.02))
     assert f"A guess decided the game in turn 1. White's {white} was sound" in headline(review)
+    text = review_as_text(review, partial(lesson_commands, ["--file", "game.txt"]))
+    assert "Explore turn 1: solver analyze position --file game.txt --turn 1\n" in text
 
 
 def test_a_forced_win_is_kept_only_if_it_stands_against_every_reply():

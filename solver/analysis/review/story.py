@@ -63,22 +63,17 @@ def turning_point(review: GameReview) -> Judgement | None:
     return largest
 
 
-def _liveliness(move: Judgement) -> int:
-    """2 if the result hung on the move, 1 if it hardly did, and 0 if a proof shows it did not."""
-    if move.was_lost or move.keeps_win:
-        return 0
-    before, after = move.side.share(move.before), move.side.share(move.after)
-    return 2 if move.gave_up_win or (before >= _STILL_OPEN and after <= 1 - _STILL_OPEN) else 1
-
-
 def lessons_of(review: GameReview, learner: Side | None) -> tuple[Judgement, ...]:
     """The deciding move, then the largest faults while the game was alive, and then the others.
     A turn gives at most one."""
 
-    def worth(move: Judgement) -> tuple[bool, int, float]:
+    def worth(move: Judgement) -> tuple[bool, bool, bool, float]:
+        before, after = move.side.share(move.before), move.side.share(move.after)
+        could_matter = not (move.was_lost or move.keeps_win)
+        was_open = move.gave_up_win or (before >= _STILL_OPEN and after <= 1 - _STILL_OPEN)
         weight = _WINNERS_FAULT if review.loser is move.side.other else 1
         loss = max(move.loss, MISTAKE) if move.gave_up_win else move.loss
-        return move is review.turning_point, _liveliness(move), weight * loss
+        return move is review.turning_point, could_matter, could_matter and was_open, weight * loss
 
     faults = [each for each in review.judgements if each.is_fault and learner in (None, each.side)]
     by_turn: dict[int, Judgement] = {}

@@ -14,11 +14,15 @@ from .verdicts import FAULTS, GameReview, Judgement, Verdict
 from .wording import findable, levels_line, share, swing
 
 Links = Callable[[GameReview, Judgement], Mapping[str, str]]
-"""For a lesson, ways to go back to its position, by label."""
+"""For a move, ways to go back to its position, by label."""
 
 _WIDTH = 96
 _INDENT = " " * 3
 _STYLES = {Verdict.MISTAKE: Style.WHITE_PIECE, Verdict.BLUNDER: Style.BAD}
+_SCALES = (
+    "Chances are estimates, and below level 8 they allow for both players' later mistakes. "
+    "`solver analyze position` assumes best play, so its chances can be far nearer to 0% or 100%."
+)
 
 
 def review_as_text(
@@ -36,15 +40,13 @@ def review_as_text(
         *wrapped(levels_line(review)),
         "",
     ]
+    if links and (guess := review.guess):
+        lines += [f"Explore turn {guess.number}: {links(review, guess)['Explore']}", ""]
     for rank, lesson in enumerate(review.lessons, start=1):
         lines += [*_lesson(rank, lesson, links(review, lesson) if links else {}, colour), ""]
     if review.turns:
         lines += [*_totals(review), "", *_turn_table(review, colour), ""]
-    method = (
-        f"Searched with {printable(review.method)}. Chances are estimates; "
-        "those of level 8 are the engine's own, with best play."
-    )
-    return "\n".join([*lines, *wrapped(method)])
+    return "\n".join([*lines, *wrapped(f"Searched with {printable(review.method)}. {_SCALES}")])
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:
@@ -80,25 +82,27 @@ def _totals(review: GameReview) -> list[str]:
 
 
 def _turn_table(review: GameReview, colour: bool) -> list[str]:
-    extra = "Luck" if len(review.turns[0]) > 1 else "Margin"
-    rows = [("Turn", "Side", "Move", "Verdict", "Better", "Chance", extra, "Proven")]
+    extra, drift = "Margin", "since a lead grows safer as the board fills"
+    if len(review.turns[0]) > 1:
+        extra, drift = "Luck", "by luck"
+    rows = [("Turn", "Side", "Move", "Verdict", "Better", "Loss", "Chance", extra, "Proven")]
     for turn in review.turns:
         for move in turn:
             verdict = _marked(move.verdict, colour) + ("" if move.sure else " (unsure)")
-            better = move.advice if move.is_fault else ""
-            figures = _after_turn(review, move.number) if move is turn[-1] else ("", "", "")
-            rows.append((str(move.number), move.side.label, move.move, verdict, better, *figures))
-    start = share(Side.WHITE, review.chances[0])
-    caption = f"White's chance and {extra.lower()} in each turn. The chance starts at {start}."
-    return [caption, *table(rows, "><<<<>><")]
+            loss = f"{int(1000 * move.loss) / 1000:.1%}"  # Never up, into the next verdict's range.
+            judged = verdict, move.advice if move.is_fault else "", loss
+            figures = _after_turn(review, move) if move is turn[-1] else ("", "", "")
+            rows.append((str(move.number), move.side.label, move.move, *judged, *figures))
+    caption = (
+        f"White's chance starts at {share(Side.WHITE, review.chances[0])}. {extra} is White's too. "
+        f"A verdict goes by the mover's loss. The chance can also move without one, {drift}."
+    )
+    return [*wrapped(caption), *table(rows, "><<<<>>><")]
 
 
-def _after_turn(review: GameReview, number: int) -> tuple[str, str, str]:
-    outlook, luck = review.outlooks[number], review.luck(number)
-    margin = review.turns[number - 1][0].comparison.played.margin
-    if luck is not None:
-        extra = f"{luck:+.0%}" if abs(luck) >= 0.005 else ""
-    else:
-        extra = "" if margin is None else signed(margin)
-    proven = outlook.winner.value.capitalize() if outlook.winner else ""
-    return share(Side.WHITE, review.chances[number]), extra, proven
+def _after_turn(review: GameReview, move: Judgement) -> tuple[str, str, str]:
+    margin, winner = move.comparison.played.margin, review.outlooks[move.number].winner
+    extra = "" if margin is None else signed(margin)
+    if (luck := review.luck(move.number)) and abs(luck) >= 0.005:
+        extra = f"{luck:+.0%}"
+    return share(Side.WHITE, review.chances[move.number]), extra, winner.title() if winner else ""

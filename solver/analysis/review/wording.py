@@ -54,10 +54,10 @@ def swing(move: Judgement) -> str:
     whose = f"{side.label}'s chance"
     if len(move.position.movers) > 1:
         whose = f"Against {side.other.label}'s best mix, {whose}"
-    if before == after:
+    if before == after or not move.is_fault:
         sentences = [f"{whose} is {after}."]
     else:
-        sentences = [f"{whose} fell from {before} to {after}; {best.move} keeps it at {before}."]
+        sentences = [f"{whose} fell from {before} to {after}; {best.move} was better."]
         own, better = played.margin, best.margin
         if own is not None and better is not None and gain(side, better, own) >= 0.1:
             sentences.append(f"Expected finish: {lead(own, side)}, against {lead(better, side)}.")

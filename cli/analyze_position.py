@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
@@ -25,11 +25,10 @@ from solver.core.movelist import play_moves
 from solver.games.positions import read_position
 from solver.games.registry import GAMES, GameSpec, read_engine
 from solver.io.csv_tables import CsvWriter
-from solver.records.reading import Expected
 from solver.records.selection import Selection
 
 from . import options
-from .games import ChosenGames, choice_options, turn_option
+from .games import ChosenGames, choice_options, file_option, games_in_file, turn_option
 from .output import results_to, wants_colour, warn
 from .searching import watched_search
 
@@ -44,12 +43,7 @@ class Question:
 @click.command(cls=options.TakesPosition)
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
-@click.option(
-    "--file",
-    metavar="FILE",
-    type=options.INPUT_FILE,
-    help="A game record, or positions, one a line (- for stdin).",
-)
+@file_option("A game record, or positions, one a line (- for stdin).")
 @turn_option
 @choice_options
 @options.game_option
@@ -111,26 +105,18 @@ def command(
     solver analyze position "B.W/..BB/WWBB./BWWB/B.W w 3" --top all
     solver analyze position --file game.json --turn 12 --picture turn12.svg
     """
-    wants_record = bool(turn or select or player is not None or only_list)
-    games = None
+    games = games_in_file(words, file, turn, select, player, only_list, game)
     starts: list[tuple[Position, dict[Side, Move]]]
-    if file is None:
-        if wants_record:
-            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+    if games is None:
         starts = [(read_position(" ".join(words), game, moves), {})]
-    elif words:
-        raise BadInput("give a position or --file, not both")
+    elif only_list:
+        with results_to(output) as stream:
+            games.write_list(stream, form)
+        return
+    elif games.is_position_list and not (turn or select or player is not None):
+        starts = [(position, {}) for position in games.positions(moves)]
     else:
-        expected: Expected = "games" if wants_record else "positions"
-        games = ChosenGames.from_file(file, game, select, player, expected)
-        if only_list:
-            with results_to(output) as stream:
-                games.write_list(stream, form)
-            return
-        if games.is_position_list and not wants_record:
-            starts = [(position, {}) for position in games.positions(moves)]
-        else:
-            starts = list(_positions_at_turn(games, turn, moves))
+        starts = list(_positions_at_turn(games, turn, moves))
     questions = [
         Question(at, read_engine(engine, at.game), _read_focus(at, top, played, candidates))
         for at, played in starts
@@ -201,9 +187,20 @@ def _analyze_each(
                     question.engine, position.game, flags, threads=threads, seed=seed
                 )
                 engines.enter_context(running)
-            yield watched_search(running, position, question.focus), running.stopped
+            analysis = watched_search(running, position, question.focus)
+            yield _with_asked_marked(analysis, question.focus), running.stopped
             if running.stopped:
                 return
+
+
+def _with_asked_marked(analysis: Analysis, focus: Focus) -> Analysis:
+    """Not every engine marks the moves that it was asked about."""
+    asked = {pair for turn in focus.turns for pair in turn.items()}
+    candidates = {
+        side: tuple(replace(each, asked=(side, each.move) in asked) for each in listed)
+        for side, listed in analysis.candidates.items()
+    }
+    return replace(analysis, candidates=candidates)
 
 
 def _analysis_writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:

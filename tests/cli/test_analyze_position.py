@@ -4,6 +4,7 @@ import io
 import json
 import os
 import pty
+import re
 import select
 import signal
 import struct
@@ -77,8 +78,16 @@ def test_text_shows_the_board_the_rules_and_what_is_proven():
 
 def test_an_estimate_is_not_called_a_proof():
     text = output("analyze", "position", *QUICK)
-    assert "an estimate" in text
+    assert re.search(r"With best play, White's win chance is \S+ \(an estimate\)", text)
     assert "proven" not in text.lower()
+
+
+def test_both_secret_moves_of_a_recorded_turn_are_marked():
+    flags = ("--file", "-", "--turn", 2, "--top", 1, "--nodes", 10, "--seed", 1)
+    text = output("analyze", "position", *flags, input="1. 1U@1/1D@1 2. 1U@2/2L@2")
+    assert re.findall(r"^(\S+) \* +\S+%", text, re.MULTILINE) == ["1U@1", "2L@2"]
+    assert "* The move that was played" in text
+    assert "In the whole game with best play" in text
 
 
 def test_csv_has_a_row_for_each_candidate():

@@ -125,8 +125,8 @@ def _verdict_text(analysis: Analysis, side: Side) -> str:
     if analysis.winner is None:
         if analysis.score is None:
             return f"The engine plays {analysis.best}, and gives no win chance."
-        chance = _percent(side.share(analysis.score))
-        return f"Best turn: {analysis.best}. {side.label}'s win chance is {chance} (an estimate)."
+        chance = f"{side.label}'s win chance is {_percent(side.share(analysis.score))}"
+        return f"Best turn: {analysis.best}. With best play, {chance} (an estimate)."
     if analysis.winner.value == side.value:
         return f"Proven: {side.label} wins, with {analysis.best}."
     return f"Proven: {side.other.label} wins. {side.label}'s best try is {analysis.best}."

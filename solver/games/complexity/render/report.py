@@ -129,7 +129,7 @@ def _summary_lines(analysis: Analysis, colour: bool) -> list[str]:
         return [paint(_verdict_text(analysis), Style.BOLD, colour), *_accuracy_notes(analysis)]
     scores = f"White scores {analysis.estimate:.1%} and Black {1 - analysis.estimate:.1%}"
     return [
-        paint(f"In the whole game, {scores} (an estimate).", Style.BOLD, colour),
+        paint(f"In the whole game with best play, {scores} (an estimate).", Style.BOLD, colour),
         "The estimate is learned, and not certified.",
         "",
         _verdict_text(analysis),
@@ -217,5 +217,8 @@ def _move_table(moves: list[Candidate], side: Side, horizon: int | None) -> list
         odds = f"{each.probability:.1%}" if each.probability >= 0.0005 else "<0.1%"
         scores = [each.estimate, each.score] if horizon else [each.score]
         shown = ["" if score is None else f"{side.share(score):.1%}" for score in scores]
-        rows.append([each.move, odds if each.probability else "-", *shown])
-    return table(rows, "<>" + ">" * len(headings))
+        rows.append([each.move + " *" * each.asked, odds if each.probability else "0%", *shown])
+    lines = table(rows, "<>" + ">" * len(headings))
+    if any(each.asked for each in moves):
+        lines.append("* The move that was played or asked about.")
+    return lines

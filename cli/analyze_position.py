@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
@@ -187,20 +187,9 @@ def _analyze_each(
                     question.engine, position.game, flags, threads=threads, seed=seed
                 )
                 engines.enter_context(running)
-            analysis = watched_search(running, position, question.focus)
-            yield _with_asked_marked(analysis, question.focus), running.stopped
+            yield watched_search(running, position, question.focus), running.stopped
             if running.stopped:
                 return
-
-
-def _with_asked_marked(analysis: Analysis, focus: Focus) -> Analysis:
-    """Not every engine marks the moves that it was asked about."""
-    asked = {pair for turn in focus.turns for pair in turn.items()}
-    candidates = {
-        side: tuple(replace(each, asked=(side, each.move) in asked) for each in listed)
-        for side, listed in analysis.candidates.items()
-    }
-    return replace(analysis, candidates=candidates)
 
 
 def _analysis_writer(stream: TextIO, form: str) -> Callable[[Analysis], None]:

@@ -154,6 +154,7 @@ def with_moves(
                     scored.get(slot),
                     probability=odds.get(slot, 0.0),
                     estimate=estimated.get(slot),
+                    asked=slot in listed,
                 )
                 for slot in slots
             )

@@ -121,7 +121,8 @@ def _open_catchup_run(
 
     start = None
     if name := given.get("start"):
-        start = shipped_model() if name == "shipped" else read_model(name)
+        only, *others = given.get("variants", [None])
+        start = shipped_model(None if others else only) if name == "shipped" else read_model(name)
         shape = {"rounds": start.shape.rounds, "width": start.shape.width, "phases": start.phases}
         given = shape | AFTER_A_START | given
     with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:

@@ -64,7 +64,7 @@ class Prover(Job[Task, Attempt]):
 
     @cached_property
     def _sampler(self) -> ProofSampler:
-        return ProofSampler(self.game, shipped_model(), min(self.leaf_nodes, 20_000))
+        return ProofSampler(self.game, shipped_model(self.game), min(self.leaf_nodes, 20_000))
 
     @cached_property
     def _exact(self) -> ExactSearch:
@@ -72,7 +72,7 @@ class Prover(Job[Task, Attempt]):
 
     @cached_property
     def _tree(self) -> TreeSearch:
-        model = shipped_model()
+        model = shipped_model(self.game)
         tree = TreeSearch(self.game, 1, _TREE_BYTES, search_params(), model, model.net(self.game))
         return tree.ignore_proofs()
 

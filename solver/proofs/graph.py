@@ -62,7 +62,7 @@ class Row(NamedTuple):
 
 class ProofGraph:
     def __init__(self, game: Catchup, root: State) -> None:
-        self._game, self._costs = game, ProofSampler(game, shipped_model())
+        self._game, self._costs = game, ProofSampler(game, shipped_model(game))
         self._root = _Node(canonical(game, root))
         self._nodes = {self._root.state: self._root}
         self._attempts: dict[State, Attempt] = {}

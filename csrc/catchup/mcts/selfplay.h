@@ -1,4 +1,7 @@
-/* Games of the tree search against itself, as samples to learn from. */
+/* Games of the tree search against itself, as samples to learn from.
+ *
+ * Positions off the games' lines, each labelled by a search of 24 nodes, are far cheaper samples.
+ * But such a search is biased by where in a turn it starts, and they made the model worse. */
 #ifndef CATCHUP_MCTS_SELFPLAY_H
 #define CATCHUP_MCTS_SELFPLAY_H
 

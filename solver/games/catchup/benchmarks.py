@@ -38,18 +38,19 @@ _ENDGAMES = (
 
 
 def benchmarks() -> Iterator[Measurement]:
+    model = shipped_model(Catchup())
     yield from _measure_playouts()
     yield _measure_tree_search("simulations", "uniform", Catchup(), 500_000, informed=False)
     yield _measure_tree_search("informed_simulations", "informed", Catchup(), 300_000)
     yield _measure_tree_search("size_7_simulations", "size 7", Catchup(size=7), 100_000)
-    yield _measure_tree_search("net_simulations", "net", Catchup(), 40_000, model=shipped_model())
+    yield _measure_tree_search("net_simulations", "net", Catchup(), 40_000, model=model)
     game, small = Catchup(), Catchup(size=3)
     suite = [(game.read_position(text), winner) for text, winner in _ENDGAMES]
     yield _time_proofs("endgames", "endgame suite", AlphaBetaEngine(game, 1, _MEMORY, None), suite)
     yield _time_proofs(
         "auto_endgames",
         "endgame suite by auto",
-        TreeEngine(game, 1, _MEMORY, shipped_model(), proves=True),
+        TreeEngine(game, 1, _MEMORY, model, proves=True),
         suite,
     )
     empty = [(small.start(), Winner.BLACK)]

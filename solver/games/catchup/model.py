@@ -132,8 +132,10 @@ def read_model(path: str | Path) -> Model:
     return read_model_file(Model.of_bytes, path)
 
 
-def shipped_model() -> Model:
-    return read_shipped_file(Model.of_bytes, SHIPPED)
+def shipped_model(game: Catchup | None = None) -> Model:
+    """The standard game has a model of its own. Another serves every size and rule."""
+    path = SHIPPED.with_name("standard.net") if game == Catchup() else SHIPPED
+    return read_shipped_file(Model.of_bytes, path)
 
 
 def shipped_guide() -> Model:

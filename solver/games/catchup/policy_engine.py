@@ -22,7 +22,7 @@ _END_OF_TURN = 0
 class PolicyEngine(Engine):
     def __init__(self, game: Game, temperature: float) -> None:
         assert isinstance(game, Catchup)
-        self._game, self._net = game, shipped_model().net(game)
+        self._game, self._net = game, shipped_model(game).net(game)
         self._power = 1 / temperature
         self._random = Random(0)
 

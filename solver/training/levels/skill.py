@@ -17,7 +17,6 @@ from solver.games.level_data import SkillFit
 from .games import games_between, level_engine, variants
 
 _GAMES, _GAMES_OF_A_VARIANT = 12, 1  # For each pair of levels, with each colour.
-_WIDEST_GAP = 3  # Levels. People seldom play much weaker or stronger opponents.
 _LEAST_FALL = 0.02  # Each level gives away at least this share less than the one below.
 _RIDGE = 3.0
 
@@ -65,8 +64,9 @@ def _fit_factors(losses: Losses, means: Sequence[float]) -> list[float]:
 def fit_skill(folder: Path, name: str, share: float) -> SkillFit:
     default, *others = variants(name)
     games = max(round(share * _GAMES), 1)
+    # Every level meets every other, since a rout ends before a weak side's costliest moves.
     means, deviations = _mean_and_deviation_by_level(
-        measure_losses(folder, default, games, TOP_LEVEL, _WIDEST_GAP)
+        measure_losses(folder, default, games, TOP_LEVEL, TOP_LEVEL)
     )
     factors = {}
     for game in tqdm(others, unit="variant", disable=None):

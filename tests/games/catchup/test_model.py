@@ -32,7 +32,9 @@ def random_state(random, size, rules):
 def judged(state, model=None):
     """The value, and the prior of each empty cell by name."""
     position = position_of(state, state.spec)
-    value, priors, _, _ = (model or shipped_model()).net(position.game).evaluate(position.state)
+    value, priors, _, _ = (
+        (model or shipped_model(position.game)).net(position.game).evaluate(position.state)
+    )
     bits = position.game.cells.bit
     return value, {name: priors[bits[name].bit_length() - 1] for name in state.empty}
 

@@ -48,7 +48,7 @@ VARY = Option(
 def _learned(proves: bool, game: Game, spec: EngineSpec, threads: int) -> Engine:
     assert isinstance(game, Catchup)
     path, params = MODEL.of(spec.values), search_params(spec.values)
-    model = read_model(path) if path else shipped_model()
+    model = read_model(path) if path else shipped_model(game)
     engine = TreeEngine(game, threads, spec.memory_bytes, model, params, proves)
     if VARY.of(spec.values) == "yes":
         if (BOOK.of(spec.values) or "none").lower() != "none":

@@ -33,7 +33,7 @@ def report(tmp_path_factory):
         game = record.root.position.game
         spec = read_engine("auto:nodes=100,memory=16", game)
         with RunningAnalysis.open(spec, game, seed=1) as running:
-            reviews.append(Reviewer(running).review(record, level=4))
+            reviews.append(Reviewer(running).review(record, level=6))
     path = tmp_path_factory.mktemp("report") / "review.html"
     with path.open("w", encoding="utf-8") as stream:
         write_page(reviews, stream, partial(lesson_commands, ()))

@@ -136,10 +136,12 @@ def test_a_model_of_the_first_format_still_gives_its_answers():
     assert priors["d4"] == pytest.approx(0.0326652, abs=1e-6)
 
 
-def test_a_named_model_is_the_one_that_plays():
+@pytest.mark.parametrize(("rules", "file"), [("standard", "standard.net"), ("lead", "default.net")])
+def test_a_named_model_is_the_one_that_plays(rules, file):
+    words = "e5", "--game", f"catchup:rules={rules}", "--nodes", 200
     named, shipped, other = (
-        analyze("e5", "--engine", engine, "--nodes", 200)["candidates"]
-        for engine in (f'net:model="{SHIPPED}"', "net", f'net:model="{FORMAT_1}"')
+        analyze(*words, "--engine", engine)["candidates"]
+        for engine in (f'net:model="{SHIPPED.with_name(file)}"', "net", f'net:model="{FORMAT_1}"')
     )
     assert named == shipped != other
 

@@ -1,5 +1,7 @@
 """Values against known ones, and certificates against a plain search."""
 
+from dataclasses import replace
+
 import pytest
 
 from solver.core.engine import Control, Focus, Limit
@@ -149,7 +151,8 @@ def test_a_named_candidate_is_scored_however_bad():
     worst = {side: every[side][-1] for side in Side}
     turn = {side: worst[side].move for side in Side}
     listed = analyse("regret:horizon=2", position, top=1, turns=(turn,)).candidates
-    assert [listed[side][1:] for side in Side] == [(worst[side],) for side in Side]
+    for side in Side:
+        assert listed[side][1:] == (replace(worst[side], asked=True),)
 
 
 def test_the_horizon_stops_at_the_turn_limit():

@@ -39,7 +39,8 @@ def played(engines, control=PATIENT, game="catchup:size=2", count=1):
 
 
 def play(folder, *arguments, **options):
-    done = run("tournament", *arguments, "--out", folder, **options)
+    """With a seed, unless the arguments give another, so that every run sees the same games."""
+    done = run("tournament", "--seed", 1, *arguments, "--out", folder, **options)
     assert done.returncode == 0, done.stderr
     return done
 

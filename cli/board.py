@@ -21,19 +21,14 @@ from solver.web.server import BoardServer
 from solver.web.store import Store
 
 from . import options
-from .games import ChosenGames, choice_options, turn_option
+from .games import choice_options, file_option, games_in_file, turn_option
 from .output import results_to, warn
 
 
 @click.command(cls=options.TakesPosition)
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @click.option("--moves", default="", help='Play these first, like "e5 c4,g4".')
-@click.option(
-    "--file",
-    metavar="FILE",
-    type=options.INPUT_FILE,
-    help="Game records, or positions, one a line (- for stdin). The page lets you choose.",
-)
+@file_option("Game records, or positions, one a line (- for stdin). The page lets you choose.")
 @turn_option
 @choice_options
 @options.game_option
@@ -74,19 +69,15 @@ def command(
     solver board --game complexity
     solver board --file game.json --turn 12
     """
-    if file is None:
-        if turn or select or player is not None or only_list:
-            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+    games = games_in_file(words, file, turn, select, player, only_list, game, "games")
+    if games is None:
         chooser = GameChooser.of_position(read_position(" ".join(words), game, moves))
-    elif words:
-        raise BadInput("give a position or --file, not both")
+    elif only_list:
+        with results_to(None) as stream:
+            games.write_list(stream)
+        return
     else:
-        chosen = ChosenGames.from_file(file, game, select, player)
-        if only_list:
-            with results_to(None) as stream:
-                chosen.write_list(stream)
-            return
-        chooser = GameChooser(chosen.games, game, turn, moves)
+        chooser = GameChooser(games.games, game, turn, moves)
     with located(file) if file else nullcontext():
         first = chooser.first_game()
     spec = read_engine(engine, first)

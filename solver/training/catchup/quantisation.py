@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from .layout import WEIGHT_STEP, Floats, Layout
 
-_DAMPING = (
-    0.001  # Of the mean square of the inputs. It keeps rare inputs from getting large weights.
-)
+# Of the mean square of the inputs. It keeps rare inputs from getting large weights.
+_DAMPING = 0.001
 
 
 def quantised(layout: Layout, parameters: Floats, input_products: Floats) -> Floats:

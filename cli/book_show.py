@@ -15,7 +15,8 @@ from solver.book.played import PlayedGame
 from solver.core.engine import Analysis
 from solver.core.errors import BadInput
 from solver.core.game import Position, Side
-from solver.games.catchup.book import Book, read_book, shipped_book
+from solver.games.catchup.book import Book
+from solver.games.catchup.book_file import read_book, shipped_book
 from solver.games.catchup.rules import Catchup
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec

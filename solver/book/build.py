@@ -15,7 +15,8 @@ from solver.core.engine import Candidate, Control, Engine, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.core.options import Integer
-from solver.games.catchup.book import Book, Page, Turn, read_book
+from solver.games.catchup.book import Book, Page, Turn, Value
+from solver.games.catchup.book_file import read_book, rows_of
 from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.catchup.states import State, canonical
 from solver.games.registry import create_engine, read_engine, read_game
@@ -83,21 +84,18 @@ class Searcher(Job[CatchupPosition, Page]):
                 nodes = max(int(_SHARE_FOR_A_PERSONS_TURN * self.nodes), 1)
                 (reply,) = _candidates(engine, later, nodes, 1)
                 found[move] = replace(reply, move=move, visits=nodes, line=(move, *reply.line))
-        side = position.layout.side
-        turns = (
-            Turn(
-                self.game.cells.of_move(move),
-                # A book holds estimates only, since its file cannot vouch for a proof.
-                round(min(max(side.share(each.score), 0.001), 0.999), 4),
-                round((each.margin or 0) * side.sign, 2),
-                each.visits,
-                round(popularity.get(move, 0), 2),
-                tuple(map(self.game.cells.of_move, each.line[1 : 1 + _TURNS_EXPECTED])),
-            )
-            for move, each in found.items()
-            if each.score is not None
-        )
-        return Page(position, tuple(turns))
+        turns = (_turn(position, each, popularity.get(move, 0)) for move, each in found.items())
+        return Page(position, tuple(filter(None, turns)))
+
+
+def _turn(position: CatchupPosition, found: Candidate, popularity: float) -> Turn | None:
+    if found.score is None:
+        return None
+    # A book holds estimates only, since its file cannot vouch for a proof.
+    chance, of_move = round(min(max(found.score, 0.001), 0.999), 4), position.game.cells.of_move
+    value = Value(chance, round(found.margin or 0, 2)).white(position.layout.side)
+    then = tuple(map(of_move, found.line[1 : 1 + _TURNS_EXPECTED]))
+    return Turn(of_move(found.move), value, value, found.visits, round(popularity, 2), then)
 
 
 def _candidates(
@@ -141,4 +139,4 @@ def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
 def _write(book: Book, folder: Path) -> None:
     if book.pages:
         with replacing(folder / FILE) as stream:
-            CsvWriter(stream).write(book.rows())
+            CsvWriter(stream).write(rows_of(book))

@@ -36,12 +36,12 @@ def _by_cost(book: Book) -> Iterator[tuple[State, CatchupPosition]]:
         if not (turns := book.turns(position.state)):
             yield key, position
         for turn in turns:
-            detour = 100 * _PER_POINT_LOST * (turns[0].chance - turn.chance)
+            detour = 100 * _PER_POINT_LOST * (turns[0].value.chance - turn.value.chance)
             if turn.popularity:
                 detour = min(detour, _FOR_A_PERSONS_TURN - math.log(turn.popularity))
             if not position.history:
                 detour = min(detour, _FIRST_TURN_AT_MOST)
-            decided = max(turn.chance, 1 - turn.chance) - _DECIDED_FROM
+            decided = max(turn.value.chance, 1 - turn.value.chance) - _DECIDED_FROM
             step = _PER_TURN + detour + 100 * _PER_POINT_DECIDED * max(decided, 0)
             later = position.after({position.layout.side: game.cells.write(turn.stones)})
             heapq.heappush(queue, (cost + step, next(order), later))

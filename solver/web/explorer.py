@@ -10,7 +10,7 @@ from solver.book.explorer import explorer_rows
 from solver.book.played import PlayedGame
 from solver.core.errors import BadInput
 from solver.core.game import Position
-from solver.games.catchup.book import shipped_book
+from solver.games.catchup.book_file import shipped_book
 from solver.io.studies_file import decode_study
 from solver.records.selection import player_named
 from solver.records.studies import record_of

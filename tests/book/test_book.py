@@ -7,7 +7,8 @@ import pytest
 
 from solver.core.engine import Control
 from solver.core.errors import BadInput
-from solver.games.catchup.book import SHIPPED, read_book, shipped_book
+from solver.games.catchup import book_file
+from solver.games.catchup.book_file import SHIPPED, read_book, shipped_book
 from tests.commands import analyze, output, refusal
 from tests.games.catchup.searching import candidates, position_of, search
 from tests.games.catchup.test_model import images
@@ -23,7 +24,9 @@ def file(tmp_path_factory):
     first = read_book(folder / "book.csv").pages
     assert "has 30 positions" in output("book", "build", "--resume", folder, "--positions", "30")
     later = read_book(folder / "book.csv").pages
-    assert all(set(page.turns) == set(later[key].turns) for key, page in first.items())
+    for key, page in first.items():
+        searched = [{(t.stones, t.searched) for t in each.turns} for each in (page, later[key])]
+        assert searched[0] == searched[1]
     return folder / "book.csv"
 
 
@@ -100,6 +103,12 @@ def test_the_shipped_book_is_the_default_for_the_standard_game_alone():
     assert not search(position_of("start", "catchup:rules=classic"), "auto", 100).book
 
 
+def test_the_shipped_book_answers_as_if_it_were_read_whole_and_backed_up():
+    whole = read_book(SHIPPED)
+    for position, _ in whole.pages.values():
+        assert shipped_book(whole.game).turns(position.state) == whole.turns(position.state)
+
+
 @pytest.mark.parametrize(
     ("column", "text", "cause"),
     [
@@ -129,7 +138,8 @@ def test_a_book_that_a_spreadsheet_has_saved_reads_the_same(file, tmp_path):
         writer = csv.writer(stream, delimiter=";")
         writer.writerows([["My book"], rows[0]])
         writer.writerows([cell.replace(".", ",") for cell in row.values()] for row in rows)
-    assert list(read_book(tmp_path / "book.csv").rows()) == list(read_book(file).rows())
+    saved, clean = (book_file.rows_of(read_book(each)) for each in (tmp_path / "book.csv", file))
+    assert list(saved) == list(clean)
 
 
 def test_a_book_serves_only_its_own_game_and_is_never_overwritten(file):

@@ -19,7 +19,7 @@ import msgspec
 from solver.analysis.variant import store as variant_store
 from solver.core.engine import Control, EngineFault, Focus, Limit
 from solver.core.errors import BadInput
-from solver.games.catchup import book
+from solver.games.catchup import book_file
 from solver.games.catchup.model import SHIPPED, Model, Shape
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
@@ -361,13 +361,13 @@ def ugi_answers(data, folder):
     assert analysis.score is None or 0 <= analysis.score <= 1
 
 
-@reader(b"".join(book.SHIPPED.read_bytes().splitlines(keepends=True)[:14]))
+@reader(b"".join(book_file.SHIPPED.read_bytes().splitlines(keepends=True)[:14]))
 def opening_book(data, folder):
     (folder / "book.csv").write_bytes(data)
-    known = book.read_book(folder / "book.csv")
+    known = book_file.read_book(folder / "book.csv")
     for page in known.pages.values():
         known.analysis(page.position)
-    list(known.rows())
+    list(book_file.rows_of(known))
 
 
 @reader(b"0 0 1 open 90 0 0.4000 5e+03 1 0.6000 2e+03\n0 1 2 win 7 6 7f\n0 2 2 loss 3\n")

@@ -12,7 +12,8 @@ from solver.core.options import Choice, Integer, Option, Text
 from solver.core.random_engine import RANDOM
 from solver.games.variety import VariedEngine
 
-from ..book import Book, read_book, shipped_book
+from ..book import Book
+from ..book_file import read_book, shipped_book
 from ..model import read_model, shipped_model
 from ..rules import Catchup
 from .alphabeta import AlphaBetaEngine

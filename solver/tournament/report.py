@@ -60,6 +60,11 @@ def _elo(estimate: Estimate) -> str:
     return f"{signed(estimate.value)} ± {estimate.margin:.1f}"
 
 
+def _bound(score: float, low: float, high: float) -> str | None:
+    """A score of 100% or of 0% limits a rating on one side only."""
+    return {1.0: f"≥ {round(low):+}", 0.0: f"≤ {round(high):+}"}.get(score)
+
+
 def _variants_table(tallies: Sequence[Tally]) -> list[str]:
     rows = [("Variant", "Decisive", "Turns", "White's score", "Distinct games")]
     for tally in tallies:
@@ -76,6 +81,8 @@ def _standings_table(tally: Tally) -> list[str]:
             f"{row[key]:,}" for key in ("games", "wins", "draws", "losses")
         )
         elo, margin = f"{round(row['elo']):+}", f"{row['elo_high'] - row['elo']:.0f}"
+        if bound := _bound(row["score"], row["elo_low"], row["elo_high"]):
+            elo, margin = bound, ""
         score, forfeits = f"{row['score']:.1%}", f"{row['forfeits']:,}"
         rank, name = str(row["rank"]), printable(row["engine"])
         rows.append((rank, name, elo, margin, games, wins, draws, losses, score, forfeits))
@@ -100,9 +107,15 @@ def _crosstable(tally: Tally, pairings_hint: str) -> list[str]:
 def _match_lines(tally: Tally) -> list[str]:
     (first, second), pairs = next(iter(tally.pairings.items()))
     figures = pairing_figures(tally, first, second)
+    elo, normalised, score = (
+        figures.elo,
+        figures.normalized_elo,
+        tally.meetings[first, second].score,
+    )
+    interval = f"{_elo(elo)} ({signed(elo.low)} to {signed(elo.high)})"
     rows = [
-        ("Elo", f"{_elo(figures.elo)} ({signed(figures.elo.low)} to {signed(figures.elo.high)})"),
-        ("Normalised Elo", _elo(figures.normalized_elo)),
+        ("Elo", _bound(score, elo.low, elo.high) or interval),
+        ("Normalised Elo", _bound(score, normalised.low, normalised.high) or _elo(normalised)),
         ("LOS", f"{figures.los:.1%}"),
         ("Pairs by points", f"{pairs} for 0, ½, 1, 1½, 2"),
     ]

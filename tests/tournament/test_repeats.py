@@ -63,6 +63,20 @@ def test_one_game_played_twenty_times_is_one_game():
     assert "± 0.0" not in text
 
 
+def test_a_perfect_score_gives_a_bound_and_no_rating():
+    games = [
+        game._replace(winner=Winner.WHITE if game.white == "greedy" else Winner.BLACK)
+        for game in records(["greedy", "random"], 20)
+    ]
+    tallies = Tallies(games).in_order()
+    best, worst = tables.standings(tallies[0])
+    text = report.as_text(tallies, None)
+    assert f"≥ {best['elo_low']:+.0f} " in text
+    assert f"≤ {worst['elo_high']:+.0f} " in text
+    assert f"{best['elo']:+.0f}" not in text
+    assert text.count("≥") == 3
+
+
 def test_pairs_of_twins_count_as_half_as_many_games():
     games = [game._replace(opening_turns=9) for game in records(["random"], 200, SMALL)[::2]]
     twins = repeated([game for game in games for _ in range(2)], 1)

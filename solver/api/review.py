@@ -88,7 +88,8 @@ def summarize(
     period, listed = checked("by", by, Choice(PERIODS)), list(reviews)
     if not all(isinstance(each, Review) for each in listed):
         raise BadInput("reviews must be what `review` returns")
-    levels = levels_by_game([each._review.record for each in listed])
+    first = [each._review for each in listed]
+    levels = levels_by_game([each.record for each in first], [each.skills for each in first])
     found = [each._at_level(levels[each._review.record.positions[0].game.name]) for each in listed]
     sides = (performance(each, side) for each in found for side in Side)
     return summary_as_json(sides, period)

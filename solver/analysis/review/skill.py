@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import zip_longest
 from statistics import fmean
 
 from solver.core.engine import Analysis, Control, Engine, Focus, Limit
@@ -137,12 +138,16 @@ def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float
     return math.log(total / counts.total()), max(math.sqrt(variance) / total, _LEAST_SPREAD)
 
 
-def levels_by_game(records: Iterable[Record]) -> dict[str, int]:
-    """By each game's name, one level for all of its records, so that their losses compare."""
+def levels_by_game(
+    records: Iterable[Record], known: Iterable[Mapping[Side, Estimate | None]] = ()
+) -> dict[str, int]:
+    """By each game's name, one level for all of its records, so that their losses compare. The
+    records' skills are searched for unless they are `known`."""
     skills: dict[str, list[Estimate | None]] = {}
-    for record in records:
+    for record, given in zip_longest(records, known):
         game = record.positions[0].game
-        skills.setdefault(game.name, []).extend(skills_of(game, given_away(record)).values())
+        own = given or skills_of(game, given_away(record))
+        skills.setdefault(game.name, []).extend(own.values())
     return {name: common_level(each) for name, each in skills.items()}
 
 

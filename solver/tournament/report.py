@@ -60,9 +60,9 @@ def _elo(estimate: Estimate) -> str:
     return f"{signed(estimate.value)} ± {estimate.margin:.1f}"
 
 
-def _bound(score: float, low: float, high: float) -> str | None:
+def _bound(score: float | None, low: float, high: float) -> str | None:
     """A score of 100% or of 0% limits a rating on one side only."""
-    return {1.0: f"≥ {round(low):+}", 0.0: f"≤ {round(high):+}"}.get(score)
+    return f"≥ {round(low):+}" if score == 1 else f"≤ {round(high):+}" if score == 0 else None
 
 
 def _variants_table(tallies: Sequence[Tally]) -> list[str]:

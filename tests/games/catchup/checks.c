@@ -123,6 +123,23 @@ static void check_close_scores(void) {
     check_patterns();
 }
 
+/* Here a turn's own stones could make a second group as large as the one whose growth gives the
+ * bonus. A zone that overlooks that is wrong in only one of 200,000 random positions. */
+static void check_rival_groups(void) {
+    static const Bits STONES[][2] = {{0x6948, 0x60235}, {0x20268, 0x59404}, {0x6b0, 0x3d006}};
+    for (size_t i = 0; board.size == 3 && i < sizeof STONES / sizeof *STONES; i++) {
+        State state = state_at_turn_start(&board, STONES[i][0], STONES[i][1], 2);
+        start_budget(UINT64_MAX);
+        Solution solution = prover_solve(provers, state, 0, effort_of(UINT64_MAX, false));
+        bool won = solution.proof == PROOF_WIN;
+        for (Bits cells = empty_cells(&board, &state) & ~solution.zone; cells;) {
+            Bits cell = bit(take_lowest(&cells));
+            assert(won == mover_wins(state_at_turn_start(&board, state.mine | (won ? 0 : cell),
+                                                         state.theirs | (won ? cell : 0), 2)));
+        }
+    }
+}
+
 static void check_prover(State state) {
     Proof truth = mover_wins(state) ? PROOF_WIN : PROOF_LOSS;
     Solution solution = {0};
@@ -263,6 +280,7 @@ static void check_alone(void) {
 
 static void check_board(void) {
     memset(memo, 0, sizeof memo);
+    check_rival_groups();
     check_alone();
     check_guided();
 }

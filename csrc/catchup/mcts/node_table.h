@@ -53,8 +53,15 @@ static inline bool is_published(const Node *node) {
     return atomic_load_explicit(&node->is_published, memory_order_acquire);
 }
 
+/* Whose turn it is plays no part, so a move's chain is known without playing the move. */
+static inline _Atomic uint32_t *chain_of_stones(const NodeTable *table, Bits some, Bits others) {
+    uint64_t salt = 0x2d358dccaa6c78a5;
+    uint64_t hash = fold_product(hash_bits(some) ^ salt, hash_bits(others) ^ salt);
+    return &table->chains[hash >> table->chain_shift];
+}
+
 static inline _Atomic uint32_t *node_table_chain(const NodeTable *table, const State *state) {
-    return &table->chains[hash_state(state) >> table->chain_shift];
+    return chain_of_stones(table, state->mine, state->theirs);
 }
 
 static inline Node *find_in_chain(const NodeTable *table, uint32_t index, const State *state,

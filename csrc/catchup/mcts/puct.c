@@ -47,6 +47,13 @@ static void fill_page(PuctNode *page, const Evaluation *evaluation, Bits open) {
     }
 }
 
+/* A move's first visit looks for its node in the table, which would wait for memory. */
+static void prefetch_chain(const Tree *tree, const PuctNode *page, int edge) {
+    const State *state = &page->base.state;
+    Bits mine = state->mine | bit(page->move[edge % EDGES]);
+    __builtin_prefetch((void *)chain_of_stones(&tree->table, mine, state->theirs), 0, 2);
+}
+
 Node *puct_add_node(Tree *tree, const State *state) {
     PuctNode *node = (PuctNode *)node_table_allocate(&tree->table, state, 0);
     prefetch_node(node);
@@ -63,6 +70,7 @@ Node *puct_add_node(Tree *tree, const State *state) {
     node->walkers = 0;
     recompute_mean(&tree->table, node, &tree->params);
     fill_page(node, &evaluation, node->base.open);
+    prefetch_chain(tree, node, 0);
     return node_table_publish(&tree->table, &node->base);
 }
 
@@ -173,6 +181,8 @@ static Result visit_child(const Walker *walker, PuctNode *node, uint32_t simulat
         result = terminal_result(tree, &state, simulations);
     } else {
         in_first_turn &= state.placed;
+        if (!child)
+            prefetch_chain(tree, page, edge + 1);
         if (!child && !(child = find_page(&tree->table, &state, 0))) {
             child = (PuctNode *)puct_add_node(tree, &state);
             /* Every simulation finishes the first turn in the tree, to count for a whole turn. */

@@ -15,7 +15,7 @@ import click
 from solver.analysis.running import seed_or_drawn
 from solver.core.errors import BadInput
 from solver.core.threads import usable_cores
-from solver.games.catchup.model import read_model, shipped_model
+from solver.games.catchup.model import Shape, read_model, shipped_model
 from solver.games.registry import read_game
 from solver.parallel.pool import Pool, open_pool
 from solver.stats.match import share_estimate
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     """A locked folder, and a line for each generation, which is trained as the line is read."""
 
 _FIXED = {"seed": "--seed", "variants": "--game", "start": "--start"}
-_FIXED |= {"rounds": "--rounds", "width": "--width", "phases": "--phases"}
+_FIXED |= {name: f"--{name}" for name in (*Shape._fields, "phases")}
 
 
 def _count_option(name: str, help: str) -> Callable[[F], F]:
@@ -59,6 +59,7 @@ def _catchup_option(name: str, help: str) -> Callable[[F], F]:
 @_catchup_option("gate_games", "games in which a new model must hold its own against the best")
 @_catchup_option("rounds", "how often the network passes messages between neighbours")
 @_catchup_option("width", "the numbers that it keeps for each cell and group, 32 or 64")
+@_catchup_option("context", "the numbers that it keeps for the whole board, 32 or 64")
 @_catchup_option("phases", "stretches of the game that each get a network of their own")
 @click.option(
     "--start",
@@ -123,8 +124,7 @@ def _open_catchup_run(
     if name := given.get("start"):
         only, *others = given.get("variants", [None])
         start = shipped_model(None if others else only) if name == "shipped" else read_model(name)
-        shape = {"rounds": start.shape.rounds, "width": start.shape.width, "phases": start.phases}
-        given = shape | AFTER_A_START | given
+        given = start.shape._asdict() | {"phases": start.phases} | AFTER_A_START | given
     with Folder.KIND.resume(resume) if resume else Folder.KIND.create(out) as path:
         if resume:
             folder = Folder.read(path)

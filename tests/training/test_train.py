@@ -73,7 +73,7 @@ def test_a_run_goes_on_from_a_model_of_the_first_format(tmp_path):
     output("train", "--out", tmp_path, "--start", start, "--game", "catchup:size=3", *flags)
     assert (tmp_path / "model-0000.net").read_bytes() == start.read_bytes()
     model = read_model(tmp_path / "model-0001.net")
-    assert (model.format, model.shape) == (2, read_model(start).shape._replace(context=64))
+    assert (model.format, model.shape) == (2, read_model(start).shape)
 
 
 @pytest.mark.parametrize(("flags", "phases"), [((), 2), (("--phases", 6), 6), (("--phases", 1), 1)])

@@ -6,7 +6,8 @@
  * row and the sum of its neighbours'. A group is one node, so news crosses it in a single round.
  * After each stage, the context takes in the largest and the sum of each kind's rows.
  *
- * Rows of 64 gain less than their halved speed costs, and six rounds gain nothing over three. */
+ * Rows of 64 gain less than their halved speed costs, and so do a fourth round and a context of 64.
+ * Two rounds lose far more than their speed gains. */
 #ifndef CATCHUP_NN_LAYOUT_H
 #define CATCHUP_NN_LAYOUT_H
 

@@ -31,11 +31,12 @@ COUNTS: dict[str, ValueType[int]] = {
     "gate_games": Integer(2, 100_000),
     "rounds": Integer(0, 8),
     "width": _OneOf((32, 64)),
+    "context": _OneOf((32, 64)),
     "phases": Integer(1, MAX_PHASES),
 }
 AFTER_A_START = {"games": 16_000, "nodes": 600}
 """The defaults with a trained model, which smaller generations would make worse."""
-_FORMAT_1 = {"width": 32, "phases": 1, "start": None}
+_IF_NOT_STORED = {"width": 32, "context": 64, "phases": 1, "start": None}
 _GAMES_BY_SIZE = {2: 0.2, 3: 1, 4: 3.8, 5: 83, 6: 8, 7: 4}
 _GAMES_BY_RULES = dict(zip(RULE_NAMES, (84, 11, 5), strict=True))
 
@@ -51,6 +52,7 @@ class Plan:
     gate_games: int = 100
     rounds: int = 3
     width: int = 32
+    context: int = 32
     phases: int = 1
     variants: tuple[Catchup, ...] = ()
     """Played equally often. With none, every size and rule is, the usual ones most."""
@@ -59,7 +61,7 @@ class Plan:
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.rounds, self.width)
+        return Shape(self.rounds, self.width, self.context)
 
     @property
     def head_start(self) -> int:
@@ -78,7 +80,7 @@ class Plan:
 
     @staticmethod
     def of_json(stored: Mapping[str, Any]) -> Plan:
-        stored = {**_FORMAT_1, **stored}
+        stored = {**_IF_NOT_STORED, **stored}
         if missing := {field.name for field in fields(Plan)} - stored.keys():
             raise BadInput(f"the field {min(missing)} is missing")
         if not isinstance(stored["variants"], list) or not isinstance(stored["start"], str | None):

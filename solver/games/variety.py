@@ -35,12 +35,10 @@ class VariedEngine(Engine):
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
         self._moves_made += 1
-        # In a simultaneous turn an engine already draws from a mixed strategy.
-        if self._moves_made > _VARIED_MOVES or len(position.movers) > 1:
+        # An analysis must name the best move, and a simultaneous turn is drawn from a mix anyway.
+        if self._moves_made > _VARIED_MOVES or focus.top != 0 or len(position.movers) > 1:
             return self._engine.search(position, side, limit, control, focus)
-        if focus.top is not None:
-            focus = replace(focus, top=max(focus.top, _CANDIDATES))
-        focus = replace(focus, broad=focus.broad or self._widely)
+        focus = replace(focus, top=_CANDIDATES, broad=focus.broad or self._widely)
         analysis = self._engine.search(position, side, limit, control, focus)
         if not (good := _good_moves(analysis, side)):
             return analysis

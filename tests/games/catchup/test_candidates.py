@@ -65,6 +65,22 @@ def test_every_turn_that_is_shown_is_searched_and_in_order(engine, moves, nodes)
     assert min(each.visits for each in candidates(analysis)) >= 0.03 * nodes
 
 
+def test_turns_that_show_the_same_chance_are_in_the_order_of_their_margins():
+    lost = position_of("e5 a1,i1 d4,f4 a5,i5 e3,e7 e1,e9 c4,g4 a3,i3")
+    listed = candidates(search(lost, "net", 4000, top=5))
+    shown = [(f"{each.score:.3f}", each.margin) for each in listed]
+    assert len(dict(shown)) < len(shown)
+    assert shown == sorted(shown, reverse=True)
+
+
+def test_an_engine_that_varies_its_play_names_the_best_turn_in_an_analysis():
+    start, engine = position_of("e5"), "net:vary=yes"
+    for seed in range(5):
+        analysis = search(start, engine, 500, top=2, seed=seed)
+        best, _ = candidates(analysis)
+        assert (analysis.best, analysis.score) == (best.move, best.score)
+
+
 def test_proven_turns_are_in_the_order_of_their_margins():
     for known in known_endgames()[::6]:
         analysis = search(position_of(known["position"], known["game"]), top=5)

@@ -146,7 +146,7 @@ class _Search:
             self._root,
             self._proofs,
             self._budget,
-            self._listed(),
+            self._listed,
             lambda turn: self._checked_lines.get(turn) or unchecked(turn),
         )
         return replace(analysis, depth=self._depth or None)

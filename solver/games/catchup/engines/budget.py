@@ -1,6 +1,7 @@
 """What a search may still spend, and how it shares that between guessing and proving.
 
-There is one unit of work, the engine's node, and every part of a search counts towards it.
+There is one unit of work, the engine's node, and every part of a search counts towards it. Only
+the forecast that a watcher is shown does not, so that watching changes no result.
 """
 
 from __future__ import annotations

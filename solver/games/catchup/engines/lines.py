@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _SPARE_TURNS = 8  # Read beyond the top ones, since they may be better than they seem.
 _MAIN_LINES = 5  # These get their whole share, however many are shown.
 _MARGIN_DOUBT = 6  # Points by which the best-looking of many unsearched margins may flatter.
+_STEP_SHOWN = 0.001
 _NO_TALLY = (0.0, 0.0, 0.0, UNKNOWN)
 
 
@@ -187,7 +188,11 @@ class Lines:
         if proof or not visits:
             return Finding(turn, (-math.inf, margin or 0), None, margin, by_image)
         overall = 0.5 if self.tree.model else self.tree.mean(self._root.state)
-        chance = self.tree.chance(visits, wins, overall, self._budget.nodes)
+        # The search after a proof is short, however long the proof took.
+        nodes = int(self._total()) if self.tree.ignores_proofs else self._budget.nodes
+        chance = self.tree.chance(visits, wins, overall, nodes)
+        if self.are_several:
+            chance = min(max(round(chance, 3), _STEP_SHOWN), 1 - _STEP_SHOWN)
         return Finding(turn, (chance, margin or 0), chance, margin, by_image)
 
     def _margin(self, turn: int, searched: float | None) -> float | None:

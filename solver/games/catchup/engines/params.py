@@ -15,13 +15,17 @@ from typing import Any
 from solver.core.tuning import parameter, tuned
 
 _LINES = (
+    parameter("step_growth", 0.25, 0.01, 10, "A step of the search, in the nodes spent so far"),
     parameter("line_share", 0.08, 0, 0.15, "The share of the visits for each line that is shown"),
     parameter("best_line_share", 0.2, 0, 0.3, "And for the best of them"),
+    parameter("nodes_when_lost", 50_000, 0, 1e9, "The most for finding the best losing turn"),
     parameter("nodes_after_proof", 3000, 1, 1e6, "For margins, and again for other turns' proofs"),
     parameter("nodes_after_proof_in_play", 300, 1, 1e6, "The same where only a move is wanted"),
+    parameter("nodes_for_shown_proofs", 30_000, 1, 1e9, "For those proofs, with several lines"),
     parameter("share_after_proof", 0.1, 0, 10, "Those proofs get this share of the root's too"),
 )
 PROOF_SHARE = (
+    parameter("nodes_before_proving", 128, 1, 1e9, "The tree's nodes before any proof is tried"),
     parameter("proof_cost_at_20", 8000, 1, 1e9, "A typical proof's positions, at 20 empty cells"),
     parameter("proof_cost_growth", 1.85, 1, 4, "Its factor for each further empty cell"),
     parameter("proof_eagerness", 30, 0, 1e6, "The proof's share once the tree has had that much"),

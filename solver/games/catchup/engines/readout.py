@@ -59,12 +59,12 @@ def analysis_of(
     root: Root,
     proofs: Proofs,
     budget: Budget,
-    findings: Sequence[Finding],
+    list_findings: Callable[[], Sequence[Finding]],
     line_of: Callable[[int], list[int]],
 ) -> Analysis:
-    """`findings` are as `listed` gives them. Listing them comes after the search's time."""
+    """The findings are as `listed` gives them. Listing them comes after the search's time."""
     seconds, candidates = budget.seconds, list[Candidate]()
-    for finding in findings:
+    for finding in list_findings():
         images = root.mirrors.images(finding.turn)
         asked = [turn for turn in root.asked if turn in images]
         has_line = root.wants_report and (len(candidates) < LINES_FOR or asked)

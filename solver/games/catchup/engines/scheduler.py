@@ -29,11 +29,8 @@ from .tree import STEP_PER_THREAD, TreeSearch
 
 _MARGIN_BYTES = 2 << 20
 _FIRST_STEP, _LONGEST_STEP = 32, 16_000  # Simulations; the latter for each thread.
-_STEP_GROWTH = 1 / 4
 _NODES_PER_LINE_READ = 4  # Each step reads all the lines, so it must be longer than that takes.
-_NODES_BEFORE_PROVING = 128
 _WINS_COMPARED, _LOSSES_COMPARED = 4, 200
-_MAX_NODES_WHEN_LOST = 50_000
 
 
 class TreeEngine(Engine):
@@ -108,7 +105,7 @@ class _Search:
         """One step at the root, in proportion to the nodes `spent` so far, and then the lines."""
         lines, budget, threads = self._lines, self._budget, self._lines.tree.forest.threads
         least = STEP_PER_THREAD * threads if spent and threads > 1 else _FIRST_STEP
-        nodes = min(max(int(_STEP_GROWTH * spent), least), _LONGEST_STEP * threads)
+        nodes = min(max(int(self._params["step_growth"] * spent), least), _LONGEST_STEP * threads)
         nodes = max(nodes, _NODES_PER_LINE_READ * lines.count)
         if self._exact:
             self._exact.make_room(budget)
@@ -124,7 +121,7 @@ class _Search:
     def _proof_effort(self, exact: ExactSearch) -> int:
         """The nodes for the next piece of the root's proof, or 0 if that is not yet due."""
         tree_nodes, root = self._budget.nodes - self._proof_nodes, self._root
-        if tree_nodes < _NODES_BEFORE_PROVING:
+        if tree_nodes < self._params["nodes_before_proving"]:
             return 0
         chance, effort = self._engine.tree.mean(root.state), exact.next_effort(self._proof_nodes)
         is_open = min(chance, 1 - chance) > self._params["hopeless_doubt"]
@@ -156,10 +153,13 @@ class _Search:
         nodes = int(self._params[name])
         resists = self._proofs.of_root == LOSS and not self._lines.are_several
         if self._engine.tree.model and budget.going:
-            when_lost = min(self._proof_nodes, _MAX_NODES_WHEN_LOST) if resists else 0
+            when_lost = (
+                min(self._proof_nodes, int(self._params["nodes_when_lost"])) if resists else 0
+            )
             self._search_margins(max(nodes, when_lost, 2 * root.top))
         if not resists:
             self._prove_turns(self._proofs.still_wanted())
+            nodes = int(self._params["nodes_for_shown_proofs"]) if root.top > 1 else nodes
             self._prove_shown(nodes + int(self._params["share_after_proof"] * self._proof_nodes))
         elif exact and budget.going and not root.game.board.decided(root.state):
             # The turns that look best to a fallible opponent come first, and win ties.
@@ -228,12 +228,12 @@ class _Search:
 
     def read_out(self) -> Analysis:
         """The analysis so far. It changes nothing."""
-        root, tree, findings = self._root, self._lines.tree, self._listed()
+        root, tree = self._root, self._lines.tree
 
         def line_of(turn: int) -> list[int]:
             return self._checked_lines.get(turn) or line_from(root, turn, self._likely_turn)
 
-        analysis = analysis_of(root, self._proofs, self._budget, findings, line_of)
+        analysis = analysis_of(root, self._proofs, self._budget, self._listed, line_of)
         if analysis.score is None and self._budget.nodes:  # All turns that were tried are lost.
             mean = tree.mean(root.state)
             chance = tree.chance(1, mean, mean, self._budget.nodes)

@@ -1,4 +1,8 @@
-"""Fits the network to samples."""
+"""Fits the network to samples.
+
+Tried, with no gain in a match: labels from a teacher of five times the size, which was itself only
+2% better on the same games, and six more inputs for each group.
+"""
 
 from __future__ import annotations
 

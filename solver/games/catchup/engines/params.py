@@ -3,8 +3,9 @@
 Tried, with no gain: refreshing a turn's values from the other orders of its stones, more
 exploration at the root or where the model is unsure, correcting priors from the search's results,
 correcting values by the errors that it met in like positions (KataGo's subtree value bias), a least
-prior, a final contest of the best turns, and counting on the opponent's mistakes. Proving more
-eagerly loses games: where a proof is in reach, the model is hardly ever wrong.
+prior, a final contest of the best turns, a cheaper network for lopsided nodes, and counting on the
+opponent's mistakes. Proving more eagerly loses games: where a proof is in reach, the model is
+hardly ever wrong.
 """
 
 from __future__ import annotations

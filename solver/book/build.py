@@ -17,6 +17,7 @@ from solver.core.game import Game
 from solver.core.options import Integer
 from solver.games.catchup.book import Book, Page, Turn, Value
 from solver.games.catchup.book_file import read_book, rows_of
+from solver.games.catchup.model import as_estimate
 from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.catchup.states import State, canonical
 from solver.games.registry import create_engine, read_engine, read_game
@@ -92,7 +93,7 @@ def _turn(position: CatchupPosition, found: Candidate, popularity: float) -> Tur
     if found.score is None:
         return None
     # A book holds estimates only, since its file cannot vouch for a proof.
-    chance, of_move = round(min(max(found.score, 0.001), 0.999), 4), position.game.cells.of_move
+    chance, of_move = round(as_estimate(found.score), 4), position.game.cells.of_move
     value = Value(chance, round(found.margin or 0, 2)).white(position.layout.side)
     then = tuple(map(of_move, found.line[1 : 1 + _TURNS_EXPECTED]))
     return Turn(of_move(found.move), value, value, found.visits, round(popularity, 2), then)

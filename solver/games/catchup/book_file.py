@@ -16,6 +16,7 @@ from solver.io.reading import read_text
 
 from ..model_files import read_shipped_file
 from .book import Book, Page, Turn, Value
+from .model import MAX_CHANCE, MIN_CHANCE
 from .rules import RULES, SIZE, Catchup, CatchupPosition
 from .states import State, after, canonical
 
@@ -115,7 +116,7 @@ def _read_turn(
         return value
 
     def value(prefix: str) -> Value:
-        chance, most = number(f"{prefix}score", 0.001, 0.999), len(cells.bit)
+        chance, most = number(f"{prefix}score", MIN_CHANCE, MAX_CHANCE), len(cells.bit)
         return Value(chance, number(f"{prefix}margin", -most, most)).white(side)
 
     side, cells = position.layout.side, position.game.cells

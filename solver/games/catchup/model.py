@@ -31,11 +31,16 @@ _HEADERS = {
     2: struct.Struct("<8sIHHIII"),
 }
 _CHECKSUM_BYTES = 32
-_MIN_CHANCE = 0.001  # An estimate must not look like a proof.
+MIN_CHANCE, MAX_CHANCE = 0.001, 0.999
 CALIBRATIONS = (0.1, 10.0)
 _CONFIDENCE_GROWTH = 0.12
 _MIN_SIMULATIONS, _MAX_SIMULATIONS = 100, 30_000  # Beyond these, that growth is unmeasured.
 _FORMAT_1_CALIBRATION = 1.5
+
+
+def as_estimate(chance: float) -> float:
+    """An estimate must not look like a proof."""
+    return min(max(chance, MIN_CHANCE), MAX_CHANCE)
 
 
 class Shape(NamedTuple):
@@ -65,7 +70,7 @@ class Model:
         power = self.calibration * length**_CONFIDENCE_GROWTH
         won, lost = (max(part, 0) ** power for part in (mean, 1 - mean))
         # Powers can differ between machines in their last digit.
-        return round(min(max(float(won / (won + lost)), _MIN_CHANCE), 1 - _MIN_CHANCE), 6)
+        return round(as_estimate(float(won / (won + lost))), 6)
 
     def numbers(self) -> array[int]:
         """The parameters as 16-bit integers in this machine's byte order."""

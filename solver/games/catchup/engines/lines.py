@@ -14,6 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ..model import as_estimate
 from ..states import UNKNOWN, WIN
 from .budget import Budget
 from .readout import Finding
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 _SPARE_TURNS = 8  # Read beyond the top ones, since they may be better than they seem.
 _MAIN_LINES = 5  # These get their whole share, however many are shown.
 _MARGIN_DOUBT = 6  # Points by which the best-looking of many unsearched margins may flatter.
-_STEP_SHOWN = 0.001
 _NO_TALLY = (0.0, 0.0, 0.0, UNKNOWN)
 
 
@@ -192,7 +192,7 @@ class Lines:
         nodes = int(self._total()) if self.tree.ignores_proofs else self._budget.nodes
         chance = self.tree.chance(visits, wins, overall, nodes)
         if self.are_several:
-            chance = min(max(round(chance, 3), _STEP_SHOWN), 1 - _STEP_SHOWN)
+            chance = as_estimate(round(chance, 3))
         return Finding(turn, (chance, margin or 0), chance, margin, by_image)
 
     def _margin(self, turn: int, searched: float | None) -> float | None:

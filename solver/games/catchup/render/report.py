@@ -10,6 +10,7 @@ from solver.core.engine import Analysis, Candidate
 from solver.core.game import Side
 from solver.io.terminal import Style, counted, paint, signed, table
 
+from ..model import as_estimate
 from ..rules import CatchupPosition
 from .text import describe_margin, draw_board, draw_ownership
 
@@ -133,7 +134,7 @@ def _verdict_text(analysis: Analysis, side: Side) -> str:
 
 
 def _percent(chance: float) -> str:
-    return f"{min(max(chance, 0.001), 0.999):.1%}"  # Only a proof is 0% or 100%.
+    return f"{as_estimate(chance):.1%}"
 
 
 def _candidate_table(analysis: Analysis, side: Side) -> list[str]:

@@ -25,7 +25,7 @@ def file(tmp_path_factory):
     assert "has 30 positions" in output("book", "build", "--resume", folder, "--positions", "30")
     later = read_book(folder / "book.csv").pages
     for key, page in first.items():
-        searched = [{(t.stones, t.searched) for t in each.turns} for each in (page, later[key])]
+        searched = [{t._replace(value=None) for t in each.turns} for each in (page, later[key])]
         assert searched[0] == searched[1]
     return folder / "book.csv"
 

@@ -138,9 +138,9 @@ def test_paths_with_spaces_and_options(tmp_path):
         "> setoption name HASH value 32",
         "> setoption name Play Style value wild, very",
         "> go nodes 5",
+        "< bestmove a1",
     ):
         assert line + "\n" in log.read_text()
-    assert "< bestmove " in log.read_text()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

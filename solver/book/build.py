@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -26,7 +27,7 @@ from solver.io.run_folder import RunKind
 from solver.io.writing import replacing
 from solver.parallel.pool import Job, Pool
 
-from .growth import cheapest_missing
+from .growth import missing_positions
 
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
@@ -35,7 +36,9 @@ _BEST_TURNS, _FIRST_TURNS, _TURNS_EXPECTED = 5, 20, 3
 # A short search by playouts stands in for people: like them, it likes turns that look natural.
 _PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3
 _SHARE_FOR_A_PERSONS_TURN = 0.05
-_SAVE_SECONDS = 2
+# Choosing and saving go through the whole book, so a larger one does both less often.
+_SHARE_CHOSEN_AT_ONCE = 0.02
+_SAVE_SECONDS, _POSITIONS_PER_SAVE_SECOND = 2, 100
 
 
 class Plan(Struct):
@@ -115,21 +118,26 @@ def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
     BOOK.write_state(folder, plan)
     searcher, in_progress, saved = Searcher(game, plan.nodes), set[State](), time.monotonic()
 
+    def next_positions() -> list[CatchupPosition]:
+        room = max(plan.positions - len(book.pages) - len(in_progress), 0)
+        wanted = min(room, 1 + int(_SHARE_CHOSEN_AT_ONCE * len(book.pages)))
+        book.back_up()
+        return list(islice(missing_positions(book, in_progress), wanted))
+
     def tasks() -> Iterator[CatchupPosition]:
-        while len(book.pages) + len(in_progress) < plan.positions and (
-            position := cheapest_missing(book, in_progress)
-        ):
-            in_progress.add(canonical(game, position.state))
-            yield position
+        while positions := next_positions():
+            in_progress.update(canonical(game, each.state) for each in positions)
+            yield from positions
 
     yield book
     try:
-        while len(book.pages) < plan.positions and cheapest_missing(book, ()):
+        while next_positions():
             with closing(pool.map(searcher, tasks())) as pages:
                 for page in pages:
                     in_progress.remove(canonical(game, page.position.state))
                     book.add(page)
-                    if time.monotonic() > saved + _SAVE_SECONDS:
+                    pause = max(_SAVE_SECONDS, len(book.pages) / _POSITIONS_PER_SAVE_SECOND)
+                    if time.monotonic() > saved + pause:
                         _write(book, folder)
                         saved = time.monotonic()
                     yield book
@@ -139,5 +147,6 @@ def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
 
 def _write(book: Book, folder: Path) -> None:
     if book.pages:
+        book.back_up()
         with replacing(folder / FILE) as stream:
             CsvWriter(stream).write(rows_of(book))

@@ -19,13 +19,8 @@ _FIRST_TURN_AT_MOST = 2.0  # People try every first move.
 _PER_POINT_DECIDED, _DECIDED_FROM = 0.3, 0.8
 
 
-def cheapest_missing(book: Book, in_progress: Container[State]) -> CatchupPosition | None:
-    """The next position to search, or None if the book leads to no other."""
-    return next((each for key, each in _by_cost(book) if key not in in_progress), None)
-
-
-def _by_cost(book: Book) -> Iterator[tuple[State, CatchupPosition]]:
-    """The open positions just outside the book, by Dijkstra's method."""
+def missing_positions(book: Book, in_progress: Container[State]) -> Iterator[CatchupPosition]:
+    """The open positions just outside the book, cheapest first, by Dijkstra's method."""
     game, order, seen = book.game, count(), set()
     queue = [(0.0, next(order), game.start())]
     while queue:
@@ -33,8 +28,8 @@ def _by_cost(book: Book) -> Iterator[tuple[State, CatchupPosition]]:
         if (key := canonical(game, position.state)) in seen or not position.movers:
             continue
         seen.add(key)
-        if not (turns := book.turns(position.state)):
-            yield key, position
+        if not (turns := book.turns(position.state)) and key not in in_progress:
+            yield position
         for turn in turns:
             detour = 100 * _PER_POINT_LOST * (turns[0].value.chance - turn.value.chance)
             if turn.popularity:

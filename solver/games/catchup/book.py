@@ -57,8 +57,8 @@ class Book:
         return self.pages.get(key)
 
     def add(self, page: Page) -> None:
+        """The page's values reach the rest of the book with the next `back_up`."""
         self.pages[canonical(self.game, page.position.state)] = page
-        self.back_up()
 
     def back_up(self) -> None:
         """Works out every turn's value, from the fullest board to the emptiest."""

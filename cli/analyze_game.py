@@ -16,7 +16,7 @@ from tqdm import tqdm
 from solver.analysis.review import data, summary
 from solver.analysis.review.annotated import annotated
 from solver.analysis.review.reviewer import DEFAULT_SECONDS, Reviewer
-from solver.analysis.review.skill import levels_by_game
+from solver.analysis.review.skill import levels_by_game, skills_in
 from solver.analysis.review.text import review_as_text
 from solver.analysis.review.verdicts import GameReview
 from solver.analysis.running import RunningAnalysis
@@ -123,7 +123,7 @@ def command(
     reviews: list[GameReview] = []
     levels = dict.fromkeys((record.positions[0].game.name for record in records), level)
     if only_summary and level is None:
-        levels |= levels_by_game(records)
+        levels |= levels_by_game((record, skills_in(record)) for record in records)
     with results_to(output) as stream:
         try:
             reviews.extend(

@@ -89,7 +89,7 @@ def summarize(
     if not all(isinstance(each, Review) for each in listed):
         raise BadInput("reviews must be what `review` returns")
     first = [each._review for each in listed]
-    levels = levels_by_game([each.record for each in first], [each.skills for each in first])
+    levels = levels_by_game((each.record, each.skills) for each in first)
     found = [each._at_level(levels[each._review.record.positions[0].game.name]) for each in listed]
     sides = (performance(each, side) for each in found for side in Side)
     return summary_as_json(sides, period)

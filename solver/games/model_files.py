@@ -15,9 +15,9 @@ M = TypeVar("M")
 _MAX_BYTES = 16 << 20
 
 
-def read_model_file(parse: Callable[[bytes], M], path: str | Path) -> M:
+def read_model_file(parse: Callable[[bytes], M], path: str | Path, kind: str = "model") -> M:
     chosen_isa()  # A wrong SOLVER_ISA is no fault of the file.
-    with located(f"model {path}"):
+    with located(f"{kind} {path}"):
         try:
             with open(Path(path).expanduser(), "rb") as file:
                 data = file.read(_MAX_BYTES)
@@ -34,6 +34,6 @@ _read_once = cache(read_model_file)
 def read_shipped_file(parse: Callable[[bytes], M], path: Path) -> M:
     chosen_isa()
     try:
-        return cast(M, _read_once(parse, path))
+        return cast(M, _read_once(parse, path, "the package's file"))
     except BadInput as error:
         raise Failure(f"{error}; install solver again") from None

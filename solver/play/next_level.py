@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from solver.analysis.review.skill import given_away, skills_of
+from solver.analysis.review.skill import skills_in
 from solver.core.game import Side
 from solver.core.levels import LOWEST_LEVEL, TOP_LEVEL
 from solver.records.record import Record
@@ -15,7 +15,7 @@ def next_level(record: Record, side: Side, level: float) -> float:
     """A step up after a win and down after a loss, which settles where half of the games are won.
     It goes further if the moves of `side` were far from `level` in the same direction."""
     direction = 2 * side.share(record.winner.score) - 1 if record.winner else 0
-    skill = skills_of(record.positions[0].game, given_away(record))[side]
+    skill = skills_in(record)[side]
     further = max(direction * (skill.value - level) - _NOISE, 0) if skill else 0
     suggested = STEP * round((level + direction * (STEP + further)) / STEP)
     return min(max(suggested, LOWEST_LEVEL), TOP_LEVEL)

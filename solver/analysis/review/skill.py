@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import zip_longest
 from statistics import fmean
 
 from solver.core.engine import Analysis, Control, Engine, Focus, Limit
@@ -104,6 +103,10 @@ def skills_of(game: Game, losses: dict[Side, dict[int, float]]) -> dict[Side, Es
     return {side: estimate_skill([(game, x) for x in own.values()]) for side, own in losses.items()}
 
 
+def skills_in(record: Record) -> dict[Side, Estimate | None]:
+    return skills_of(record.positions[0].game, given_away(record))
+
+
 def estimate_skill(moves: Sequence[tuple[Game, float]]) -> Estimate | None:
     """A level from each move's rules and loss. The interval holds each level whose moves might well
     give away this much on average. None if the moves cannot tell."""
@@ -139,15 +142,13 @@ def _expected(counts: Counter[Game], level: float, offset: float) -> tuple[float
 
 
 def levels_by_game(
-    records: Iterable[Record], known: Iterable[Mapping[Side, Estimate | None]] = ()
+    records: Iterable[tuple[Record, Mapping[Side, Estimate | None]]],
 ) -> dict[str, int]:
-    """By each game's name, one level for all of its records, so that their losses compare. The
-    records' skills are searched for unless they are `known`."""
+    """From records with their sides' skills, one level for all that have the same game's name, so
+    that their losses compare."""
     skills: dict[str, list[Estimate | None]] = {}
-    for record, given in zip_longest(records, known):
-        game = record.positions[0].game
-        own = given or skills_of(game, given_away(record))
-        skills.setdefault(game.name, []).extend(own.values())
+    for record, own in records:
+        skills.setdefault(record.positions[0].game.name, []).extend(own.values())
     return {name: common_level(each) for name, each in skills.items()}
 
 

@@ -55,9 +55,12 @@ class VariantReport:
             return data.as_table(self._report, Choice(data.TABLES).read(text("name", name)))
 
     def games(
-        self, variant: Game | str, part: Literal["self-play", "openings"] = "self-play"
+        self,
+        variant: Game | str,
+        part: Literal["self-play", "second-budget", "openings"] = "self-play",
     ) -> Tournament:
-        """The games behind a variant's figures, or behind the values of its first moves."""
+        """The games behind a variant's figures, their repeat at another budget, or those behind
+        the values of its first moves."""
         plan, game = self._report.plan, game_spec(variant).create()
         matches = (m for each in plan.variants if each.game == game for m in plan.matches(each))
         if (match := next((each for each in matches if each.part == part), None)) is None:

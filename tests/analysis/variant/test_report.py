@@ -58,6 +58,10 @@ def test_the_figures_are_those_of_the_stored_games(report):
             assert found[key] == pytest.approx(fmean(row[key] for row in games), abs=1e-6)
         assert found["skill"] == pytest.approx(sum(rung["gain"] for rung in found["ladder"]))
         assert found["skill_low"] > 0
+        repeated, (_, second) = report.games(spec, "second-budget").table(), found["budgets"]
+        assert second["white_score"] == pytest.approx(
+            fmean(r["white_score"] for r in repeated), 1e-4
+        )
         opened = report.games(spec, "openings").table()
         for opening in found["openings"]:
             own = [row for row in opened if row["moves"].split()[0] == opening["opening"]]

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from random import Random
 
 from solver.core.engine import Analysis, Candidate, Control, Engine, Focus, Limit
@@ -26,6 +29,7 @@ _PLAUSIBLE_NODES = (40_000, 10_000, 2000, 1000)
 """The nodes for each turn. The first positions come up again and again, so they can have more."""
 _PLAUSIBLE_TURNS = 8
 _TEMPERATURE = 0.08  # A turn that gives up this much of the result is e times less likely.
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 def random_opening(game: Game, turns: int, seed: int) -> Position:
@@ -69,22 +73,32 @@ def balanced_opening(game: Game, seed: int) -> Position:
     return min(tried)[-1]
 
 
-def plausible_opening(game: Game, seed: int) -> Position:
+def plausible_opening(game: Game, seed: int, number: int) -> Position:
     """Turns that a good player might choose: the less one seems to give up, the likelier it is.
 
-    The searches do not depend on who goes on to play, so no player's favourite line prevails.
+    The searches do not depend on who goes on to play, so no player's favourite line prevails. The
+    lines share out the interval from 0 to 1, and a seed's numbers fall evenly on it. So each line
+    comes up about as often as it should, where independent draws would repeat some and miss others.
     """
-    random, position = Random(seed), game.start()
+    point, position = (Random(seed).random() + number * _GOLDEN_RATIO) % 1, game.start()
     for nodes in _PLAUSIBLE_NODES[: _max_opening_turns(game)]:
         (side,) = position.movers
         listed = _cached_search(position, nodes, _PLAUSIBLE_TURNS).candidates[side]
         chances = {each.move: side.share(each.score) for each in listed if each.score is not None}
         weights = [math.exp(chance / _TEMPERATURE) for chance in chances.values()]
-        following = position.after({side: random.choices(list(chances), weights)[0]})
+        index, point = _locate(point, weights)
+        following = position.after({side: list(chances)[index]})
         if not following.movers:
             break
         position = following
     return position
+
+
+def _locate(point: float, weights: Sequence[float]) -> tuple[int, float]:
+    """The weight in whose share of the interval the point lies, and where it lies in that share."""
+    starts, scaled = [0, *accumulate(weights[:-1])], point * sum(weights)
+    index = bisect(starts, scaled) - 1
+    return index, (scaled - starts[index]) / weights[index]
 
 
 def search_opening(position: Position, nodes: int, top: int | None = 0) -> Analysis:

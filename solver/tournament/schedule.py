@@ -80,7 +80,8 @@ class Schedule:
         if self.is_balanced(fixture.game):
             return balanced_opening(fixture.game, seed)
         # Swapping the colours would change nothing, so each game has a line of its own.
-        return plausible_opening(fixture.game, derive_seed(seed, fixture.game_id))
+        number = 2 * fixture.round_index + (fixture.game_id - 1) % 2
+        return plausible_opening(fixture.game, derive_seed(self._settings.seed, "lines"), number)
 
     def is_balanced(self, game: Game) -> bool:
         """Whether this game's openings are ones that a search finds level."""

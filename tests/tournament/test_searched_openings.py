@@ -33,9 +33,11 @@ def test_a_board_without_level_openings_still_gets_different_ones(size):
 
 
 def test_plausible_lines_are_spread_and_shun_the_corner():
-    lines = [plausible_opening(solver.Game(), seed).history for seed in range(20)]
+    lines = [plausible_opening(solver.Game(), 2, number).history for number in range(100)]
     firsts = Counter(line[0] for line in lines)
-    assert (len(set(lines)) > 16, len(firsts) > 2) == (True, True)
+    assert (len(set(lines)) >= 98, len(firsts) > 4) == (True, True)
+    early, late = (Counter(line[0] for line in half) for half in (lines[:50], lines[50:]))
+    assert all(abs(early[first] - late[first]) <= 3 for first in firsts)
     assert not {"a1", "a5", "e1", "e9", "i1", "i5"} & firsts.keys()
 
 

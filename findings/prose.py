@@ -25,6 +25,12 @@ def by_sign(sign: int, above: T, below: T, unclear: T) -> T:
     return above if sign > 0 else below if sign < 0 else unclear
 
 
+def common_sign(signs: Iterable[int]) -> int:
+    """0 unless all the measurements agree."""
+    first, *others = set(signs)
+    return 0 if others else first
+
+
 def number(estimate: SampleEstimate, form: str = ".1f", sized: bool = True) -> str:
     """The value, and then its interval and, unless a table's column gives it, the sample size."""
     if math.isnan(estimate.value):

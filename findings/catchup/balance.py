@@ -12,7 +12,7 @@ import solver
 from solver.stats.samples import SampleEstimate
 
 from ..figures import Figures
-from ..lab import SEED, Lab
+from ..lab import Lab
 from ..plots import Plot
 from ..prose import Section, code, listed, table
 from . import board
@@ -40,8 +40,7 @@ def measure(lab: Lab) -> Figures:
 
 
 def _searched(nodes: int, cell: str) -> float:
-    position = solver.Position(cell, spec_of("standard"))
-    return whites_chance(solver.analyze(position, "auto:book=none", nodes=nodes, seed=SEED))
+    return whites_chance(solver.Position(cell, spec_of("standard")), f"auto:nodes={nodes}")
 
 
 def _without_sample(value: float) -> SampleEstimate:

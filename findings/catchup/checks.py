@@ -34,7 +34,8 @@ def measure(lab: Lab) -> Figures:
     figures = Figures(strong_engine(lab))
     judge = f"auto:nodes={lab.size(1000, 10)}"
     for rules in _RULES:
-        games = records_of(lab.tournament([figures.engine], spec_of(rules), lab.size(100, 2)))
+        count = lab.size(400 if rules == "standard" else 100, 2)
+        games = records_of(lab.tournament([figures.engine], spec_of(rules), count))
         if rules == "standard":
             early = _one_a_game(games, lambda turn: turn.allowed == 3 and turn.filled < 1 / 3)
             positions = [str(turn.position) for turn in early]
@@ -78,8 +79,7 @@ def gain_by_holding_back(engine: str, turn: Turn) -> float:
     """The mover's chance after the best of the turns with a stone less, against the turn played."""
 
     def chance_after(cells: Sequence[str]) -> float:
-        after = turn.position.play(",".join(cells))
-        chance = whites_chance(solver.analyze(after, engine, seed=SEED, top=1))
+        chance = whites_chance(turn.position.play(",".join(cells)), engine)
         return chance if turn.position.movers == ("white",) else 1 - chance
 
     cells = turn.move.split(",")

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import solver
 
-from ..lab import Lab
+from ..lab import SEED, Lab
 from . import board
 
 SIZE = 5
@@ -97,9 +97,11 @@ def records_of(tournament: solver.Tournament) -> list[Record]:
     return records
 
 
-def whites_chance(analysis: solver.Analysis) -> float:
-    assert analysis.score is not None
-    return analysis.score
+def whites_chance(position: solver.Position, engine: str) -> float:
+    """By a search alone, since the book's figures cannot be compared with a short search's."""
+    score = solver.analyze(position, f"{engine},book=none", seed=SEED, top=1).score
+    assert score is not None
+    return score
 
 
 def _largest(position: solver.Position, side: str) -> int:

@@ -10,10 +10,21 @@ from solver.stats.samples import SampleEstimate, mean, share, share_of_turns
 from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot, curves
-from ..prose import Section, by_sign, code, listed, number, percent, table
-from .games import IN_DOUBT, RULES, Record, Turn, report, self_play, strong_engine
+from ..prose import Section, by_sign, code, common_sign, listed, number, percent, table
+from .games import (
+    IN_DOUBT,
+    RULES,
+    Record,
+    Turn,
+    records_of,
+    report,
+    self_play,
+    spec_of,
+    strong_engine,
+)
 
 _LEADER_WINS, _DECLINES_BY_FILL = "the leader wins", "declines to grow"
+_AT_SECOND_BUDGET = "the leader at half-time wins, at a second budget"
 _CHANGES, _FIRST_LEAD, _LAST_LEAD = "Lead changes", "Winner first leads", "Winner leads for good"
 _PERCENTS = range(10, 100, 10)
 _HALF = 50
@@ -23,6 +34,11 @@ def leaders(game: Record) -> list[int]:
     """After each turn: 1 if the eventual winner's score is higher, -1 if lower, 0 if level."""
     sign = 1 if game.white_won else -1
     return [sign * ((turn.lead > 0) - (turn.lead < 0)) for turn in game.turns]
+
+
+def half_time_leader_won(games: Sequence[Record]) -> SampleEstimate:
+    at_half_time = (leaders(game)[round(len(game.turns) / 2) - 1] for game in games)
+    return share(each > 0 for each in at_half_time if each)
 
 
 def first_lead(game: Record) -> int:
@@ -87,17 +103,26 @@ def measure(lab: Lab) -> Figures:
             held = SampleEstimate(1 - lost.value, 1 - lost.high, 1 - lost.low, lost.n)
             figures.add(_LEADER_WINS, rules, held, at)
             figures.add(_DECLINES_BY_FILL, rules, _declines(games, at - 5, at + 5), at)
+    repeated = report(lab, "standard").games(spec_of("standard"), "second-budget")
+    engine = repeated.table()[0]["white"]
+    figures.add(_AT_SECOND_BUDGET, engine, half_time_leader_won(records_of(repeated)))
     return figures
 
 
 def section(figures: Figures, plots: Path) -> Section:
     halfway = figures.get(_LEADER_WINS, "standard", _HALF)
+    (second_engine,) = figures.subjects(_AT_SECOND_BUDGET)
+    second = figures.get(_AT_SECOND_BUDGET, second_engine)
     verdict = by_sign(
-        halfway.against(0.5), "In a minority of games", "In most games", "About half the time"
+        common_sign(each.against(0.5) for each in (halfway, second)),
+        "In a minority of games",
+        "In most games",
+        "Often, and perhaps in half of the games",
     )
     answer = (
         f"**{verdict}.** The side that trails at half-time wins {1 - halfway.value:.0%} of games, "
-        f"and the lead changes hands {figures.get(_CHANGES, 'standard').value:.1f} times a game."
+        f"and {1 - second.value:.0%} at a second budget. The lead changes hands "
+        f"{figures.get(_CHANGES, 'standard').value:.1f} times a game."
     )
     plot = Plot(2)
     titles = {_LEADER_WINS: "The side that leads wins", _DECLINES_BY_FILL: "Declines to grow"}
@@ -109,7 +134,8 @@ def section(figures: Figures, plots: Path) -> Section:
     blocks = [
         "A side *leads* when its largest group is the larger. At half-time, the "
         f"leader goes on to win {percent(halfway)} under the standard rules. These are self-play "
-        f"games of {code(figures.engine)}, from varied openings.",
+        f"games of {code(figures.engine)}, from varied openings. In those of "
+        f"{code(second_engine)} it wins {percent(second)}.",
         plot.save(plots / "catchup-leads.png", "What a lead is worth, and declining to grow"),
         table(
             ("", *map(code, RULES)),

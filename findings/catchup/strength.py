@@ -87,7 +87,7 @@ def section(figures: Figures, plots: Path) -> Section:
     panel.set_xticks(list(map(int, times)), times)
     panel.minorticks_off()
     blocks = [
-        f"Each match has {at_odds.n} games, on one thread and from two random turns. Each engine "
+        f"Each match has {at_odds.n} games, on one thread and from balanced openings. Each engine "
         "played itself at the next time up, and `auto` played `net` at each time. Where engines "
         f"are far apart, the stronger gave odds of time: {code(learned)} scored {percent(at_odds)} "
         f"against {code(plain)}.",

@@ -29,6 +29,13 @@ def test_leads(white_leads, white_won, first, lasting):
     assert (leads.first_lead(game), leads.lasting_lead(game)) == (first, lasting)
 
 
+def test_the_leader_at_half_time():
+    held, lost, level = ([0, 2, -1, 1], True), ([0, -1, -1, 1], True), ([0, 0, 1, 1], True)
+    games = [game_with(*each) for each in (held, ([0, -1, 1, -1], False), lost, level)]
+    found = leads.half_time_leader_won(games)
+    assert (found.value, found.n) == (pytest.approx(2 / 3), 3)
+
+
 @pytest.mark.parametrize(
     ("moves", "gives"), [("c3", None), ("c3 a1,e3", True), ("c3 a1,a2 e1 a3", False)]
 )

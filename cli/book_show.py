@@ -13,7 +13,7 @@ import click
 from solver.book.explorer import PLAYER_COLUMNS, explorer_rows
 from solver.book.played import PlayedGame
 from solver.core.engine import Analysis
-from solver.core.errors import BadInput
+from solver.core.errors import BadInput, located
 from solver.core.game import Position, Side
 from solver.games.catchup.book import Book
 from solver.games.catchup.book_file import read_book, shipped_book
@@ -83,7 +83,8 @@ def command(
     if player is not None and games_file is None and file is None:
         raise BadInput("--player chooses among the games in --games or --file; give one of them")
     book = read_book(book_file) if book_file else None
-    rules = game.merged(GameSpec.read(book.game.spec)) if book else game
+    with located(f"book {book_file}"):
+        rules = game.merged(GameSpec.read(book.game.spec)) if book else game
     source = games_in_file(
         words, file, turn, select, None if games_file else player, only_list, rules
     )

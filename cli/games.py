@@ -77,7 +77,8 @@ def games_in_file(
     wants_record = bool(turn or select or player is not None or only_list)
     if file is None:
         if wants_record:
-            raise BadInput("--turn, --select, --player and --list need a game record in --file")
+            given = {"--turn": turn, "--select": select, "--list": only_list, "--player": True}
+            raise BadInput(f"{next(filter(given.get, given))} needs a game record in --file")
         return None
     if words:
         raise BadInput("give a position or --file, not both")

@@ -103,13 +103,14 @@ class Dialogue:
     def _play_turn(self) -> None:
         position, people = self._session.position, self._session.people
         moves: dict[Side, Move] = {}
+        source = ""
         if asked := [side for side in position.movers if side in people]:
             self._show_board()
         for side in position.movers:
             if self._opponent and side not in people:
-                best = self._opponent.think(position, side).best
-                assert best is not None
-                moves[side] = best
+                found = self._opponent.think(position, side)
+                assert found.best is not None
+                moves[side], source = found.best, ", from the opening book" * found.book
                 if asked:
                     print(f"{side.label} has chosen its move.")
         unseen = len(asked) > 1
@@ -121,7 +122,7 @@ class Dialogue:
             # Comments wait for both secret moves. The engine's stays, since nobody has seen it.
             if self._is_coached and any(self._offer_takeback(side, moves[side]) for side in asked):
                 moves = {side: move for side, move in moves.items() if side not in asked}
-        told = " ".join(f"{side.label} plays {moves[side]}." for side in position.movers)
+        told = " ".join(f"{side.label} plays {moves[side]}{source}." for side in position.movers)
         print(paint(f"Turn {len(position.history) + 1}: {told}", Style.BOLD, self._colour))
         self._session.play(moves)
 

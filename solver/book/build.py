@@ -16,8 +16,8 @@ from solver.core.engine import Candidate, Control, Engine, Focus, Limit
 from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.core.options import Integer
-from solver.games.catchup.book import Book, Page, Turn, Value
-from solver.games.catchup.book_file import read_book, rows_of
+from solver.games.catchup.book import BEST_TURNS, Book, Page, Turn, Value
+from solver.games.catchup.book_file import read_book_to_grow, rows_of
 from solver.games.catchup.model import as_estimate
 from solver.games.catchup.rules import Catchup, CatchupPosition
 from solver.games.catchup.states import State, canonical
@@ -32,7 +32,7 @@ from .growth import missing_positions
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
 POSITIONS, NODES = Integer(1, 100_000), Integer(10, 10**15)
-_BEST_TURNS, _FIRST_TURNS, _TURNS_EXPECTED = 5, 20, 3
+_FIRST_TURNS, _TURNS_EXPECTED = 20, 3
 # A short search by playouts stands in for people: like them, it likes turns that look natural.
 _PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3
 _SHARE_FOR_A_PERSONS_TURN = 0.05
@@ -78,7 +78,7 @@ class Searcher(Job[CatchupPosition, Page]):
         engine.new_game(0)
         person.new_game(0)
         liked = _candidates(person, position, _PERSONS_NODES, _PERSONS_TURNS)
-        top = _BEST_TURNS if position.history else _FIRST_TURNS
+        top = BEST_TURNS if position.history else _FIRST_TURNS
         found = {each.move: each for each in _candidates(engine, position, self.nodes, top)}
         popularity, total = {}, sum(each.visits for each in liked) or 1
         for each in liked:
@@ -112,7 +112,7 @@ def _candidates(
 def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
     """Gives the book at first, and after each new position. The folder must be locked."""
     game = catchup(read_game(plan.game))
-    book = read_book(folder / FILE) if (folder / FILE).exists() else Book(game)
+    book = read_book_to_grow(folder / FILE) if (folder / FILE).exists() else Book(game)
     if book.game != game:
         raise BadInput(f"{folder / FILE} is a book of {book.game.spec}, not of {game.spec}")
     BOOK.write_state(folder, plan)

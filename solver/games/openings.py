@@ -20,7 +20,8 @@ _ATTEMPTS, _ATTEMPTS_PER_TURN = 200, 10
 _ENGINE = f"{DEFAULT_ENGINE}:memory=64"
 
 _BALANCED_TURNS = 3
-_BALANCE_ATTEMPTS = 40
+_BALANCE_ATTEMPTS = 400
+_SHORT_GAME_ATTEMPTS = 40  # A search solves such a game, so no opening is level.
 _DECIDED = 0.2  # This far from 50%, one opening is as lopsided as another.
 _BALANCE_TESTS = ((40, _DECIDED), (400, 0.12), (3000, 0.08))
 """Nodes, and how far from 50% their result may be. The quick searches spare most of the slow."""
@@ -61,12 +62,12 @@ def balanced_opening(game: Game, seed: int) -> Position:
     of them if all are decided.
     """
     turns, tried = min(_BALANCED_TURNS, _max_opening_turns(game)), []
-    for attempt in range(_BALANCE_ATTEMPTS):
+    for attempt in range(_BALANCE_ATTEMPTS if turns == _BALANCED_TURNS else _SHORT_GAME_ATTEMPTS):
         position = random_opening(game, turns, derive_seed(seed, attempt))
         for passed, (nodes, tolerance) in enumerate(_BALANCE_TESTS):
             lean = abs(expected_result(_cached_search(position, nodes, 0)) - 0.5)
             if lean > tolerance:
-                tried.append((-passed, min(lean, _DECIDED), attempt, position))
+                tried.append((min(lean, _DECIDED), -passed, attempt, position))
                 break
         else:
             return position

@@ -26,17 +26,18 @@ class CsvWriter:
     def __init__(self, stream: Writable, has_header: bool = False) -> None:
         self._writer = csv.writer(stream, lineterminator="\n")
         self._has_header = has_header
+        self._columns: tuple[str, ...] = ()
 
     def write_header(self, columns: Iterable[str]) -> None:
         """Writes the header now, which only a table that may have no rows needs."""
-        self._writer.writerow(columns)
-        self._has_header = True
+        self._columns, self._has_header = tuple(columns), True
+        self._writer.writerow(self._columns)
 
     def write(self, rows: Iterable[Mapping[str, object]]) -> None:
         for row in rows:
             if not self._has_header:
                 self.write_header(row)
-            self._writer.writerow(map(_encode_cell, row.values()))
+            self._writer.writerow(_encode_cell(row[column]) for column in self._columns or row)
 
 
 def _encode_cell(value: object) -> object:

@@ -50,7 +50,8 @@ class Coach:
 
         others = [each for each in scored(analysis, side) if each.move != analysis.best]
         also = ", ".join(f"{each.move} ({chance(each)})" for each in others[:_OTHER_HINTS])
-        text = f"Hint: {analysis.best} ({side.label}'s chance: {chance(outlook_of(analysis))})."
+        title = "Hint, from the opening book" if analysis.book else "Hint"
+        text = f"{title}: {analysis.best} ({side.label}'s chance: {chance(outlook_of(analysis))})."
         return f"{text} Next best: {also}." if also else text
 
     def evaluation(self, position: Position, side: Side) -> list[str]:
@@ -89,7 +90,7 @@ class Coach:
         )
         if outlook.margin is not None:
             text += f" Expected finish: {lead(outlook.margin, side)}."
-        return text
+        return text + " This is from the opening book." * analysis.book
 
 
 def explanation(fault: Judgement) -> str:

@@ -75,7 +75,7 @@ class Answer:
         except Exception as error:
             self._say(f"info string error: {str(error) or type(error).__name__}")
             return self._question.any_move
-        for note in analysis.notes:
+        for note in (*analysis.notes, *["from the opening book"] * analysis.book):
             self._say(f"info string {note}")
         self._say(self._info_line(analysis, analysis.nodes, analysis.best))
         return analysis.best

@@ -171,7 +171,7 @@ class Endpoints:
     def __init__(self, chooser: GameChooser, engines: EnginePool, store: Store) -> None:
         self._chooser, self._engines, self._store = chooser, engines, store
         self._sealed, library = SealedMoves(), Library(store)
-        self._explorer = Explorer(store)
+        self._explorer = Explorer(store, engines)
         self._uploads: dict[str, GameChooser] = {}
         self._lock = Lock()
         trainer = self.trainer = Trainer(store)

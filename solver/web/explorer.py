@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from threading import Lock
 
 from solver.book.explorer import explorer_rows
 from solver.book.played import PlayedGame
 from solver.core.errors import BadInput
-from solver.core.game import Position
-from solver.games.catchup.book_file import shipped_book
+from solver.core.game import Game, Position
+from solver.games.catchup.book import Book
+from solver.games.catchup.book_file import read_book, shipped_book
 from solver.io.studies_file import decode_study
 from solver.records.selection import player_named
 from solver.records.studies import record_of
 
 from .chooser import GameChooser
+from .engines import EnginePool
 from .store import Store
 from .views import Json
 
@@ -23,8 +26,9 @@ from .views import Json
 class Explorer:
     """Finds the turns played in a position. It keeps the games, since replaying is slow."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, Lock()
+    def __init__(self, store: Store, engines: EnginePool) -> None:
+        self._store, self._engines, self._lock = store, engines, Lock()
+        self._book = cache(self._read_book)
         self._studies: dict[tuple[str, float], PlayedGame | None] = {}
         self._file: tuple[GameChooser, list[PlayedGame]] | None = None
 
@@ -39,10 +43,16 @@ class Explorer:
                 name = player_named(player, (each for g in games for each in g.players.values()))
             except BadInput as error:
                 games, problem = [], str(error)
-        book = shipped_book(position.game)
+        book = self._book(position.game)
         analysis = book.analysis(position) if book else None
         rows = explorer_rows(position, analysis, games, name)
         return {"rows": rows, "has_book": book is not None, "player": name, "problem": problem}
+
+    def _read_book(self, game: Game) -> Book | None:
+        """The one that the analysing engine names, or else the package's."""
+        name = str(self._engines.analyst(game).values.get("book") or "none")
+        own = None if name.lower() == "none" else read_book(name)
+        return own if own and own.game == game else shipped_book(game)
 
     def _games_in_studies(self) -> Sequence[PlayedGame]:
         known = self._studies

@@ -85,5 +85,6 @@ def analysis_json(analysis: Analysis) -> Json:
             for side, listed in candidates.items()
         },
         "certificate": analysis.certificate and asdict(analysis.certificate),
+        "book": analysis.book,
         "notes": analysis.notes,
     }

@@ -1,6 +1,7 @@
 """Building a book, reading it, and how `auto` uses it."""
 
 import csv
+import shutil
 from functools import cache
 
 import pytest
@@ -9,6 +10,7 @@ from solver.core.engine import Control
 from solver.core.errors import BadInput
 from solver.games.catchup import book_file
 from solver.games.catchup.book_file import SHIPPED, read_book, shipped_book
+from solver.games.catchup.states import canonical
 from tests.commands import analyze, output, refusal
 from tests.games.catchup.searching import candidates, position_of, search
 from tests.games.catchup.test_model import images
@@ -92,6 +94,30 @@ def test_auto_answers_from_the_book_until_it_has_searched_deeper(file):
     assert all(each.book for each in seen)
     assert not search(start, engine, 60_000, top=3).book
     assert not search(position_of("a1 a2,a3 g1", GAME), engine, 100).book
+
+
+def test_an_asked_mirror_image_gets_the_book_s_figures_under_its_own_name():
+    start = position_of("start")
+    best = candidates(search(start, "auto", 10))[0]
+    for image in best.same_as:
+        (found,) = candidates(search(start, "auto", 10, asked=[image]))
+        assert (found.move, found.score, found.asked) == (image, best.score, True)
+        ends = (start.play(" ".join(each.line)) for each in (found, best))
+        assert len({canonical(start.game, end.state) for end in ends}) == 1
+
+
+def test_a_position_with_few_turns_in_the_book_is_still_answered_from_it(file, tmp_path):
+    (short := tmp_path / "book.csv").write_text("\n".join(file.read_text().splitlines()[:3]))
+    found = search(position_of("start", GAME), f'auto:book="{short}"', 10, top=5)
+    assert (found.book, len(candidates(found))) == (True, 2)
+
+
+def test_growing_a_book_never_drops_a_column_that_was_added(file, tmp_path):
+    folder = shutil.copytree(file.parent, tmp_path / "copy")
+    text = file.read_text().replace("\n", ",notes\n")
+    (folder / "book.csv").write_text(text)
+    assert "'notes'" in refusal("book", "build", "--resume", folder, "--positions", "31")
+    assert (folder / "book.csv").read_text() == text
 
 
 def test_the_shipped_book_is_the_default_for_the_standard_game_alone():

@@ -110,6 +110,8 @@ def test_a_player_s_results_are_their_own_and_apart_for_each_side(tmp_path):
     rows = {r["move"]: r for r in csv.DictReader(io.StringIO(output(*flags, "--format", "csv")))}
     assert [rows["e5"][f"as_black_{key}"] for key in ("games", "won", "lost")] == ["1", "0", "1"]
     played = {row["move"]: row for row in show(*flags[2:])["played"]}
+    counts = [rows["b3"][key] for key in ("games", "white_wins", "black_wins", "played_as")]
+    assert (counts, "d7" in rows["b3"]["same_as"].split()) == (["1", "0", "1", "d7"], True)
     assert (played["b3"]["as_white_lost"], played["b3"]["played_as"]) == (1, ["d7"])
     assert "White won  Black won" in output(*flags[:4])
 

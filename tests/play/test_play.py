@@ -41,6 +41,18 @@ def test_the_engine_opens_when_the_person_is_black():
     )
 
 
+def test_the_engine_the_hint_and_the_coach_agree_with_the_book_and_say_so():
+    first, reply = json.loads(output("book", "show", "--format", "json"))["candidates"][0]["line"][
+        :2
+    ]
+    flags = "--engine", "auto", "--nodes", 100, "--side", "black", "--coach"
+    said, _ = play(*flags, typed=f"hint\neval\n{reply}\n")
+    assert f"White plays {first}, from the opening book." in said
+    assert f"Hint, from the opening book: {reply} " in said
+    assert said.partition("Best play")[2].splitlines()[1].split()[0] == reply
+    assert "Take it back" not in said
+
+
 def test_following_the_hint_wins_a_won_game_and_the_review_command_runs():
     said, _ = play(ENDGAME, "--level", 8, typed="hint\n")
     assert "(White's chance: proven win)" in said
@@ -150,7 +162,7 @@ def test_every_level_makes_a_legal_move(name):
     [
         (("--level", 9), "--level"),
         (("--level", 1, "--engine", "auto"), "not both"),
-        (("--turn", 3), "need a game record"),
+        (("--turn", 3), "--turn needs a game record"),
         (("--file", "-"), "cannot be stdin"),
     ],
 )

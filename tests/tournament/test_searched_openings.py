@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 import solver
-from solver.games.openings import balanced_opening, plausible_opening
+from solver.games.openings import balanced_opening, plausible_opening, search_opening
 from solver.games.registry import read_engine, without_book
 from solver.stats.samples import share, share_of_groups
 from tests.commands import output
@@ -23,6 +23,11 @@ def test_balanced_openings_differ_and_another_search_finds_them_about_level():
     scores = [solver.analyze(each, "net", nodes=6000, seed=2).score for each in openings]
     assert len(openings) == 8
     assert sum(abs(score - 0.5) for score in scores) / 8 < 0.12
+
+
+def test_size_4_gets_level_openings_though_they_are_rare():
+    openings = (balanced_opening(solver.Game("catchup:size=4"), seed) for seed in range(5))
+    assert all(abs(search_opening(each, 3000).score - 0.5) <= 0.08 for each in openings)
 
 
 @pytest.mark.parametrize("size", [2, 3])

@@ -19,6 +19,7 @@ def test_the_book_stands_beside_a_file_s_games_or_the_studies(visit):
         board.press(re.compile(r"^1\. "))
         board.shows("h1", "Anna")
         board.keys("Home")
+        board.shows(".panel", "from the opening book")
         board.press("Book")
         row = board(".book tbody tr").filter(has=board.page.get_by_role("button", name="d4"))
         expect(row.locator("td")).to_have_text([re.compile("%"), re.compile(r"\d"), "3 (1–1)"])

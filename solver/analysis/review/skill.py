@@ -14,7 +14,7 @@ from solver.core.game import Game, Move, Position, Side
 from solver.core.levels import DEFAULT_LEVEL, LOWEST_LEVEL, TOP_LEVEL, at_level
 from solver.core.seeds import derive_seed
 from solver.games.level_data import level_data
-from solver.games.registry import GAMES, create_engine, read_engine
+from solver.games.registry import GAMES, create_engine, read_engine, without_book
 from solver.records.record import Record
 from solver.stats.match import Z_95, Estimate
 
@@ -31,9 +31,9 @@ _GRID = [step / 20 for step in range(20 * LOWEST_LEVEL, 20 * TOP_LEVEL + 1)]
 
 
 def quick_engine(text: str, game: Game) -> tuple[Engine, Limit]:
-    """An engine with little memory, and the limit that its spec gives."""
+    """An engine with little memory and no book, and the limit that its spec gives."""
     spec = read_engine(f"{text}{',' if ':' in text else ':'}memory=4", game)
-    return create_engine(spec, game), spec.limit(Limit(), math.inf)
+    return create_engine(without_book(spec, game), game), spec.limit(Limit(), math.inf)
 
 
 class LevelSampler:

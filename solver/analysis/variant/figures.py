@@ -15,6 +15,7 @@ from solver.core.errors import BadInput
 from solver.core.game import Game, Winner
 from solver.core.traits import Guesswork
 from solver.games.registry import GAMES
+from solver.io.terminal import counted
 from solver.records.games_csv import Reason
 from solver.stats import samples
 from solver.stats.match import match_figures
@@ -80,6 +81,8 @@ class Figures:
     budgets: Sequence[Budget]
     """The engine's own budget comes first."""
     search: OpeningValues | None
+    start: str
+    """Where the games began, in words, if they were given openings that no player would choose."""
 
     def value_of(self, opening: str) -> Value | None:
         """What the search made of one of `openings`."""
@@ -128,7 +131,17 @@ def read_figures(plan: Plan, variant: Variant, folder: Path) -> Figures:
         ladder,
         budgets,
         read_opening_values(self_play, folder),
+        _describe_start(self_play),
     )
+
+
+def _describe_start(match: Match) -> str:
+    openings, (game,) = match.settings.openings, match.settings.variants
+    if openings.lines:
+        return "the listed openings"
+    if openings.random_turns:
+        return counted(openings.random_turns, "random turn")
+    return "balanced openings" if Schedule(match.settings).is_balanced(game) else ""
 
 
 def _white_score_at_budget(match: Match, rows: Sequence[GameRow]) -> Budget:

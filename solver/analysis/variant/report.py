@@ -35,8 +35,8 @@ MEASURES = (
         "white_score",
         "White's score",
         "share",
-        "The share of the points in self-play, with the interval widened towards any second "
-        "budget's score",
+        "The share of the points in self-play. Games down one opening line count as little more "
+        "than one, and the interval is widened towards any second budget's score",
     ),
     Measure("draw_share", "Draws", "share", "The share of games that are drawn"),
     Measure("turns", "Turns", "count", "The mean length of a game"),
@@ -159,7 +159,7 @@ class Report:
             if distinct < games:
                 yield (
                     f"Of the {games:,} games of {part}, {distinct:,} "
-                    f"{'is' if distinct == 1 else 'are'} distinct; the intervals count only those."
+                    f"{'is' if distinct == 1 else 'are'} distinct; a repeat adds no evidence."
                 )
         if figures.forfeits:
             yield (

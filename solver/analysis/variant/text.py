@@ -71,10 +71,9 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
     """For each variant, sentences on who is ahead, and how it differs from the first."""
     first = report.label(report.variants[0].game)
     for figures in report.variants:
-        edge = report.edge(figures)
-        sentence = f"{report.label(figures.game)}: "
-        sentence += f"{edge.capitalize()} is ahead." if edge else "cannot tell who is ahead."
-        sentence += f" {_describe_white_score(figures)}"
+        start = f", from {figures.start}" if figures.start else ""
+        sentence = f"{report.label(figures.game)}{start}: {_describe_edge(report, figures)}"
+        sentence += f" {_describe_white_score(figures, bool(report.plan.openings.lines))}"
         differences = report.differences(figures)
         changes = [_change_text(each) for each in differences if each.measurable]
         if changes:
@@ -86,8 +85,16 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
             yield f"These games cannot tell it from {first} in: {'; '.join(others)}.", []
 
 
-def _describe_white_score(figures: Figures) -> str:
-    """Sentences that give White's score at each budget, and by a search or a proof."""
+def _describe_edge(report: Report, figures: Figures) -> str:
+    if edge := report.edge(figures):
+        return f"{edge.capitalize()} is ahead."
+    is_proven = figures.search and figures.search.start.winner
+    return f"cannot tell who is ahead{' in these games' if is_proven else ''}."
+
+
+def _describe_white_score(figures: Figures, are_listed: bool) -> str:
+    """Sentences that give White's score at each budget, and by a search or a proof. Those are of
+    the listed openings, or else of the game's start."""
     own, *others = figures.budgets
     scores = " and ".join(
         f"{shown(each.white_score, 'share')} with {printable(each.engine)}"
@@ -95,13 +102,13 @@ def _describe_white_score(figures: Figures) -> str:
     )
     if figures.search is None:
         return f"White scores {scores}; more games would bring a second budget and a search."
-    value = figures.search.start
+    value, searched = figures.search.start, "each opening" if are_listed else "the game's start"
     if value.winner:
         outcome = (
             "a draw" if value.winner is Winner.DRAW else f"a win for {value.winner.capitalize()}"
         )
-        return f"White scores {scores}. With perfect play it is {outcome}, which is proven."
-    return f"White scores {scores}, and {value.score:.0%} by a search of the opening."
+        return f"White scores {scores}. With perfect play {searched} is {outcome}, which is proven."
+    return f"White scores {scores}, and {value.score:.0%} by a search of {searched}."
 
 
 def _change_text(difference: Difference) -> str:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from solver.core.engine import Analysis, Candidate
-from solver.core.game import Position, Side
+from solver.core.game import Move, Position, Side
 
 from .rules import Catchup, CatchupPosition
 from .states import Mirrors, State, after, canonical
+
+BEST_TURNS = 5
+"""How many of a position's turns its search compares."""
 
 
 class Value(NamedTuple):
@@ -99,8 +102,9 @@ class Book:
             state = after(self.game, state, turns[0].stones)
         return nodes
 
-    def analysis(self, position: Position) -> Analysis | None:
-        """The book's turns as candidates, or None outside the book."""
+    def analysis(self, position: Position, asked: Container[Move] = ()) -> Analysis | None:
+        """The book's turns as candidates, or None outside the book. Of a turn's mirror images, it
+        names one that is `asked` for, or else the first in the alphabet, as people would."""
         if not isinstance(position, CatchupPosition) or position.game != self.game:
             return None
         if not (turns := self.turns(position.state)):
@@ -108,9 +112,8 @@ class Book:
         side, write = position.layout.side, self.game.cells.write
         mirrors, candidates, heat = Mirrors(self.game, position.state), [], Counter[str]()
         for turn in turns:
-            # Of a turn's mirror images, the first in the alphabet is named, as people would.
             symmetries = mirrors.images(turn.stones)
-            first, *images = sorted(symmetries, key=write)
+            first, *images = sorted(symmetries, key=lambda t: (write(t) not in asked, write(t)))
             named = turn.mapped(partial(mirrors.mirrored, symmetries[first]))
             heat.update(dict.fromkeys(write(first).split(","), turn.nodes))
             candidates.append(

@@ -65,3 +65,19 @@ def test_the_text_gives_a_score_one_interval_and_names_what_it_cannot_tell(small
     assert [change.partition(":")[0] for change in changes] == ["Turns"]
     assert untold.startswith("These games cannot tell it from rules=standard in: White's score; ")
     assert "Turns" not in untold
+
+
+@pytest.mark.parametrize(
+    ("openings", "start", "proof"),
+    [
+        (["b2", "a1"], "from the listed openings", "each opening is a win for Black"),
+        ("random:1", "from 1 random turn", "the game's start is a win for White"),
+        ("balanced", "from balanced openings", "the game's start is a win for White"),
+    ],
+)
+def test_a_verdict_says_which_openings_it_is_about(openings, start, proof):
+    options = {"games": 4, "nodes": 20, "skip": ["ladder", "openings"], "seed": 1, "jobs": 1}
+    report = solver.analyze_variants("catchup:size=3,rules=classic", openings=openings, **options)
+    said = " ".join(str(report).split())
+    assert f"catchup:size=3,rules=classic, {start}: " in said
+    assert f"With perfect play {proof}, which is proven." in said

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from solver.core.engine import PLAY, Analysis, Candidate, Control, Engine, Focus, Limit
-from solver.core.game import Position, Side
+from solver.core.game import Move, Position, Side
 
-from ..book import Book
+from ..book import BEST_TURNS, Book
 from ..rules import CatchupPosition
 from .scheduler import TreeEngine
 
@@ -23,8 +23,9 @@ class BookedEngine(Engine):
     def search(
         self, position: Position, side: Side, limit: Limit, control: Control, focus: Focus = PLAY
     ) -> Analysis:
-        known = None if focus.broad else self._book.analysis(position)
-        if not known or not (listed := _listed(known.candidates[side], side, focus)):
+        asked = {turn[side] for turn in focus.turns}
+        known = self._book.analysis(position, asked)
+        if not known or not (listed := _listed(known.candidates[side], focus.top, asked)):
             return self.engine.search(position, side, limit, control, focus)
         known = replace(known, candidates={side: listed})
         if focus.top == 0:
@@ -52,14 +53,15 @@ class BookedEngine(Engine):
         return deeper(found)
 
 
-def _listed(known: tuple[Candidate, ...], side: Side, focus: Focus) -> tuple[Candidate, ...]:
+def _listed(
+    known: tuple[Candidate, ...], top: int | None, asked: set[Move]
+) -> tuple[Candidate, ...]:
     """The book's turns that answer the question. There are none if it lacks a turn that is wanted,
     since its figures cannot be compared with those of a shorter search."""
-    asked = {turn[side] for turn in focus.turns}
-    if focus.top is None or focus.top > len(known) or not asked <= {each.move for each in known}:
+    if top is None or top > max(len(known), BEST_TURNS) or asked - {each.move for each in known}:
         return ()
     return tuple(
         replace(each, asked=each.move in asked)
         for place, each in enumerate(known)
-        if place < max(focus.top, 1) or each.move in asked
+        if place < max(top, 1) or each.move in asked
     )

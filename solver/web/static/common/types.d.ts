@@ -103,6 +103,7 @@ export interface Analysis extends Figures, Overlays {
     score_error: number;
     mix_losses: number[];
   } | null;
+  book: boolean;
   notes: string[];
 }
 

@@ -123,6 +123,7 @@ export class AnalysisMode {
     const { view } = this.viewer.state;
     const analysis = this.#analysis;
     if (!analysis || analysis.winner) return "";
+    if (analysis.book) return "Estimate, from the opening book";
     if (analysis.estimate != null) return "Estimate for the whole game";
     if (analysis.certificate)
       return `Over the next ${counted(analysis.certificate.horizon, "turn")}`;

@@ -61,12 +61,13 @@ def command(
         closing(grow(folder, plan, pool)) as stages,
     ):
         book, quiet = next(stages), not sys.stderr.isatty()
-        bar = tqdm(
-            stages, "positions", plan.positions, False, initial=len(book.pages), disable=quiet
-        )
+        start = len(book.pages)
         try:
-            for _ in bar:
-                pass
+            with tqdm(
+                None, "positions", plan.positions, False, initial=start, disable=quiet
+            ) as bar:
+                for _ in stages:
+                    bar.update(len(book.pages) - bar.n)
         except KeyboardInterrupt:
             warn(f"interrupted; go on with: solver book build --resume {shlex.quote(str(folder))}")
             raise

@@ -20,14 +20,14 @@ from solver.games.catchup.book import BEST_TURNS, Book, Page, Turn, Value
 from solver.games.catchup.book_file import read_book_to_grow, rows_of
 from solver.games.catchup.model import as_estimate
 from solver.games.catchup.rules import Catchup, CatchupPosition
-from solver.games.catchup.states import State, canonical
+from solver.games.catchup.states import State, after, canonical
 from solver.games.registry import create_engine, read_engine, read_game
 from solver.io.csv_tables import CsvWriter
 from solver.io.run_folder import RunKind
 from solver.io.writing import replacing
 from solver.parallel.pool import Job, Pool
 
-from .growth import missing_positions
+from .growth import is_too_narrow, missing_positions
 
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
@@ -62,8 +62,8 @@ def catchup(game: Game) -> Catchup:
 
 
 @dataclass
-class Searcher(Job[CatchupPosition, Page]):
-    """A page depends on its position alone."""
+class Searcher(Job[Page, Page]):
+    """Fills an empty page, or adds the next best turns to one that has some."""
 
     game: Catchup
     nodes: int
@@ -73,10 +73,24 @@ class Searcher(Job[CatchupPosition, Page]):
         specs = "auto:book=none,memory=1024", _PERSON
         return tuple(create_engine(read_engine(spec, self.game), self.game) for spec in specs)
 
-    def __call__(self, position: CatchupPosition) -> Page:
+    def __call__(self, page: Page) -> Page:
+        for engine in self._engines:
+            engine.new_game(0)
+        return self._widened(page) if page.turns else self._first(page.position)
+
+    def _widened(self, page: Page) -> Page:
+        position, turns = page
+
+        def key(turn: Turn) -> State:
+            return canonical(self.game, after(self.game, position.state, turn.stones))
+
+        top = sum(not turn.popularity for turn in turns) + BEST_TURNS
+        found = _candidates(self._engines[0], position, self.nodes // 2, top)
+        known, listed = set(map(key, turns)), filter(None, (_turn(position, c, 0) for c in found))
+        return Page(position, (*turns, *(turn for turn in listed if key(turn) not in known)))
+
+    def _first(self, position: CatchupPosition) -> Page:
         engine, person = self._engines
-        engine.new_game(0)
-        person.new_game(0)
         liked = _candidates(person, position, _PERSONS_NODES, _PERSONS_TURNS)
         top = BEST_TURNS if position.history else _FIRST_TURNS
         found = {each.move: each for each in _candidates(engine, position, self.nodes, top)}
@@ -110,28 +124,37 @@ def _candidates(
 
 
 def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
-    """Gives the book at first, and after each new position. The folder must be locked."""
+    """Gives the book at first, and after each search. The folder must be locked."""
     game = catchup(read_game(plan.game))
     book = read_book_to_grow(folder / FILE) if (folder / FILE).exists() else Book(game)
     if book.game != game:
         raise BadInput(f"{folder / FILE} is a book of {book.game.spec}, not of {game.spec}")
     BOOK.write_state(folder, plan)
-    searcher, in_progress, saved = Searcher(game, plan.nodes), set[State](), time.monotonic()
+    searcher, saved = Searcher(game, plan.nodes), time.monotonic()
+    in_progress, widened = set[State](), dict[State, int]()  # How many turns it had before.
 
-    def next_positions() -> list[CatchupPosition]:
-        room = max(plan.positions - len(book.pages) - len(in_progress), 0)
-        wanted = min(room, 1 + int(_SHARE_CHOSEN_AT_ONCE * len(book.pages)))
+    def next_pages() -> list[Page]:
         book.back_up()
-        return list(islice(missing_positions(book, in_progress), wanted))
+        narrow = [
+            page
+            for key, page in book.pages.items()
+            if is_too_narrow(page) and widened.get(key) != len(page.turns)
+        ]
+        room = max(plan.positions - len(book.pages) - len(in_progress - book.pages.keys()), 0)
+        wanted = min(room, 1 + int(_SHARE_CHOSEN_AT_ONCE * len(book.pages)))
+        missing = islice(missing_positions(book, in_progress), wanted)
+        return narrow or [Page(position, ()) for position in missing]
 
-    def tasks() -> Iterator[CatchupPosition]:
-        while positions := next_positions():
-            in_progress.update(canonical(game, each.state) for each in positions)
-            yield from positions
+    def tasks() -> Iterator[Page]:
+        while pages := next_pages():
+            for page in pages:
+                in_progress.add(key := canonical(game, page.position.state))
+                widened[key] = len(page.turns)
+                yield page
 
     yield book
     try:
-        while next_positions():
+        while next_pages():
             with closing(pool.map(searcher, tasks())) as pages:
                 for page in pages:
                     in_progress.remove(canonical(game, page.position.state))

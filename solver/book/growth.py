@@ -7,7 +7,7 @@ import math
 from collections.abc import Container, Iterator
 from itertools import count
 
-from solver.games.catchup.book import Book
+from solver.games.catchup.book import Book, Page
 from solver.games.catchup.rules import CatchupPosition
 from solver.games.catchup.states import State, canonical
 
@@ -17,6 +17,13 @@ _PER_POINT_LOST = 0.3  # For each point of win chance by which a turn falls shor
 _FOR_A_PERSONS_TURN = 1.0  # A popular turn loses at most this, less the log of its popularity.
 _FIRST_TURN_AT_MOST = 2.0  # People try every first move.
 _PER_POINT_DECIDED, _DECIDED_FROM = 0.3, 0.8
+
+
+def is_too_narrow(page: Page) -> bool:
+    """Whether deeper searches have put all its turns below the last that its own search listed.
+    The next on that list may then be the best, and without it the page's value is too low."""
+    listed = [turn.searched.chance for turn in page.turns if not turn.popularity]
+    return max(turn.value.chance for turn in page.turns) < min(listed, default=0)
 
 
 def missing_positions(book: Book, in_progress: Container[State]) -> Iterator[CatchupPosition]:

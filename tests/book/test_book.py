@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from solver.book.growth import is_too_narrow
 from solver.core.engine import Control
 from solver.core.errors import BadInput
 from solver.games.catchup import book_file
@@ -28,7 +29,7 @@ def file(tmp_path_factory):
     later = read_book(folder / "book.csv").pages
     for key, page in first.items():
         searched = [{t._replace(value=None) for t in each.turns} for each in (page, later[key])]
-        assert searched[0] == searched[1]
+        assert searched[0] <= searched[1]  # It may have got more turns.
     return folder / "book.csv"
 
 
@@ -110,6 +111,24 @@ def test_a_position_with_few_turns_in_the_book_is_still_answered_from_it(file, t
     (short := tmp_path / "book.csv").write_text("\n".join(file.read_text().splitlines()[:3]))
     found = search(position_of("start", GAME), f'auto:book="{short}"', 10, top=5)
     assert (found.book, len(candidates(found))) == (True, 2)
+
+
+def test_a_position_whose_turns_are_all_refuted_gets_more(tmp_path):
+    flags = "--game", GAME, "--nodes", "300", "--jobs", "1"
+    output("book", "build", "--out", tmp_path / "b", "--positions", "1", *flags)
+    rows = ["start,d4,0.9", "d4,a1,0.3", "d4,a2,0.4", "d4 a1,b2,0.95", "d4 a2,b2,0.95"]
+    (tmp_path / "b" / "book.csv").write_text(
+        "position,turn,searched_score,format,game,searched_margin,nodes\n"
+        + "".join(f'{row},1,"{GAME}",0,1\n' for row in rows)
+    )
+    output("book", "build", "--resume", tmp_path / "b", "--jobs", "1")
+    book = read_book(tmp_path / "b" / "book.csv")
+    best, *_ = turns = book.turns(position_of("d4", GAME).state)
+    assert (len(book.pages), len(turns) > 5, best.value.chance > 0.05) == (4, True, True)
+
+
+def test_no_value_in_the_shipped_book_rests_on_too_few_turns():
+    assert not any(map(is_too_narrow, read_book(SHIPPED).pages.values()))
 
 
 def test_growing_a_book_never_drops_a_column_that_was_added(file, tmp_path):

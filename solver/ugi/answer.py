@@ -75,9 +75,11 @@ class Answer:
         except Exception as error:
             self._say(f"info string error: {str(error) or type(error).__name__}")
             return self._question.any_move
-        for note in (*analysis.notes, *["from the opening book"] * analysis.book):
+        for note in analysis.notes:
             self._say(f"info string {note}")
         self._say(self._info_line(analysis, analysis.nodes, analysis.best))
+        if analysis.book:
+            self._say("info string from the opening book")
         return analysis.best
 
     def _restrict_to_allowed(self, analysis: Analysis) -> Analysis:

@@ -103,7 +103,8 @@ def test_the_tree_is_reused_on_the_next_turn():
 
 @pytest.mark.parametrize("engine", ["mcts:memory=1", "net:memory=1,threads=2"])
 def test_a_full_tree_keeps_searching(engine):
-    analysis = search(position_of(MIDDLE_GAME), engine, 60_000)
+    # An open position, since in a lost one the visits scatter over turns that are all alike.
+    analysis = search(position_of("e5 c4,g4 d6,f3"), engine, 60_000)
     assert analysis.nodes == 60_000
     assert candidates(analysis)[0].visits > 3000
     assert len(candidates(analysis)[0].line) > 1

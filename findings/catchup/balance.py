@@ -74,7 +74,8 @@ def section(figures: Figures, plots: Path) -> Section:
         "change with its budget. So each of the 9 distinct first moves at size 5, under the "
         "standard rules, was searched at two budgets, and looked up in the "
         "[opening book](../docs/book.md), which goes deepest. The figures are White's chance. They "
-        "have no interval, but how far they differ shows how far they can be off.",
+        "have no interval, and even where they agree, "
+        "[a longer search](../docs/book.md#the-shipped-book) may overturn them.",
         table(
             ("First move", "Cells like it", *map(_heading, searches)),
             (

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,17 +16,17 @@ from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.core.options import Integer
 from solver.games.catchup.book import BEST_TURNS, Book, Page, Turn, Value
-from solver.games.catchup.book_file import read_book_to_grow, rows_of
+from solver.games.catchup.book_file import read_book, rows_of
 from solver.games.catchup.model import as_estimate
 from solver.games.catchup.rules import Catchup, CatchupPosition
-from solver.games.catchup.states import State, after, canonical
+from solver.games.catchup.states import Mirrors
 from solver.games.registry import create_engine, read_engine, read_game
 from solver.io.csv_tables import CsvWriter
 from solver.io.run_folder import RunKind
 from solver.io.writing import replacing
 from solver.parallel.pool import Job, Pool
 
-from .growth import is_too_narrow, missing_positions
+from .growth import Growth
 
 FILE = "book.csv"
 BOOK = RunKind("book", "book", 1, (FILE,))
@@ -36,8 +35,7 @@ _FIRST_TURNS, _TURNS_EXPECTED = 20, 3
 # A short search by playouts stands in for people: like them, it likes turns that look natural.
 _PERSON, _PERSONS_NODES, _PERSONS_TURNS = "mcts:memory=16", 3000, 3
 _SHARE_FOR_A_PERSONS_TURN = 0.05
-# Choosing and saving go through the whole book, so a larger one does both less often.
-_SHARE_CHOSEN_AT_ONCE = 0.02
+# Saving goes through the whole book, so a larger one does it less often.
 _SAVE_SECONDS, _POSITIONS_PER_SAVE_SECOND = 2, 100
 
 
@@ -80,14 +78,11 @@ class Searcher(Job[Page, Page]):
 
     def _widened(self, page: Page) -> Page:
         position, turns = page
-
-        def key(turn: Turn) -> State:
-            return canonical(self.game, after(self.game, position.state, turn.stones))
-
-        top = sum(not turn.popularity for turn in turns) + BEST_TURNS
+        key, top = Mirrors(self.game, position.state).key, len(page.engine_turns) + BEST_TURNS
         found = _candidates(self._engines[0], position, self.nodes // 2, top)
-        known, listed = set(map(key, turns)), filter(None, (_turn(position, c, 0) for c in found))
-        return Page(position, (*turns, *(turn for turn in listed if key(turn) not in known)))
+        known = {key(turn.stones) for turn in turns}
+        listed = filter(None, (_turn(position, each, 0) for each in found))
+        return Page(position, (*turns, *(t for t in listed if key(t.stones) not in known)))
 
     def _first(self, position: CatchupPosition) -> Page:
         engine, person = self._engines
@@ -126,39 +121,19 @@ def _candidates(
 def grow(folder: Path, plan: Plan, pool: Pool) -> Generator[Book, None, None]:
     """Gives the book at first, and after each search. The folder must be locked."""
     game = catchup(read_game(plan.game))
-    book = read_book_to_grow(folder / FILE) if (folder / FILE).exists() else Book(game)
+    path = folder / FILE
+    book = read_book(path, to_rewrite=True) if path.exists() else Book(game)
     if book.game != game:
-        raise BadInput(f"{folder / FILE} is a book of {book.game.spec}, not of {game.spec}")
+        raise BadInput(f"{path} is a book of {book.game.spec}, not of {game.spec}")
     BOOK.write_state(folder, plan)
-    searcher, saved = Searcher(game, plan.nodes), time.monotonic()
-    in_progress, widened = set[State](), dict[State, int]()  # How many turns it had before.
-
-    def next_pages() -> list[Page]:
-        book.back_up()
-        narrow = [
-            page
-            for key, page in book.pages.items()
-            if is_too_narrow(page) and widened.get(key) != len(page.turns)
-        ]
-        room = max(plan.positions - len(book.pages) - len(in_progress - book.pages.keys()), 0)
-        wanted = min(room, 1 + int(_SHARE_CHOSEN_AT_ONCE * len(book.pages)))
-        missing = islice(missing_positions(book, in_progress), wanted)
-        return narrow or [Page(position, ()) for position in missing]
-
-    def tasks() -> Iterator[Page]:
-        while pages := next_pages():
-            for page in pages:
-                in_progress.add(key := canonical(game, page.position.state))
-                widened[key] = len(page.turns)
-                yield page
-
+    searcher, growth = Searcher(game, plan.nodes), Growth(book, plan.positions)
+    saved = time.monotonic()
     yield book
     try:
-        while next_pages():
-            with closing(pool.map(searcher, tasks())) as pages:
+        while growth.has_work:
+            with closing(pool.map(searcher, growth.tasks())) as pages:
                 for page in pages:
-                    in_progress.remove(canonical(game, page.position.state))
-                    book.add(page)
+                    growth.record(page)
                     pause = max(_SAVE_SECONDS, len(book.pages) / _POSITIONS_PER_SAVE_SECOND)
                     if time.monotonic() > saved + pause:
                         _write(book, folder)

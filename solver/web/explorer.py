@@ -12,7 +12,8 @@ from solver.book.played import PlayedGame
 from solver.core.errors import BadInput
 from solver.core.game import Game, Position
 from solver.games.catchup.book import Book
-from solver.games.catchup.book_file import read_book, shipped_book
+from solver.games.catchup.book_file import shipped_book
+from solver.games.catchup.engines import named_book
 from solver.io.studies_file import decode_study
 from solver.records.selection import player_named
 from solver.records.studies import record_of
@@ -50,8 +51,7 @@ class Explorer:
 
     def _read_book(self, game: Game) -> Book | None:
         """The one that the analysing engine names, or else the package's."""
-        name = str(self._engines.analyst(game).values.get("book") or "none")
-        own = None if name.lower() == "none" else read_book(name)
+        own = named_book(self._engines.analyst(game))
         return own if own and own.game == game else shipped_book(game)
 
     def _games_in_studies(self) -> Sequence[PlayedGame]:

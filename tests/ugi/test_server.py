@@ -35,6 +35,13 @@ def answers(*commands, **options):
     return [line for line in session(*commands, **options) if not line.startswith("info")]
 
 
+@pytest.mark.parametrize(("engine", "is_named"), [("auto", True), ("auto:book=none", False)])
+def test_a_turn_from_the_book_is_named_as_such(engine, is_named):
+    lines = session("position startpos", "go nodes 50", engine=engine)
+    assert lines[-1].startswith("bestmove")
+    assert ("info string from the opening book" in lines) is is_named
+
+
 def test_the_handshake_declares_the_engines_options():
     lines = session("ugi", "isready", engine="mcts")
     assert lines[0].startswith("id name solver")

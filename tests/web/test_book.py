@@ -38,3 +38,15 @@ def test_the_book_stands_beside_a_file_s_games_or_the_studies(visit):
         board.type("i1")
         board.shows(".panel", "not in the book")
         board.page.close()
+
+
+def test_the_tab_shows_the_book_that_the_engine_names(visit, tmp_path):
+    (file := tmp_path / "book.csv").write_text(
+        "format,game,position,turn,searched_score,searched_margin,nodes\n"
+        '1,"catchup:size=5,rules=standard",start,e5,0.77,2,1000\n'
+    )
+    with serving(engine=f'auto:nodes=200,memory=64,book="{file}"') as server:
+        board = visit(server.url)
+        board.press("Book")
+        expect(board(".book tbody tr")).to_have_text([re.compile("e5.*77")])
+        board.page.close()

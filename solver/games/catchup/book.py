@@ -48,6 +48,11 @@ class Page(NamedTuple):
     position: CatchupPosition
     turns: tuple[Turn, ...]
 
+    @property
+    def engine_turns(self) -> list[Turn]:
+        """Those that only the engine proposed. A person's turn may rank far below them."""
+        return [turn for turn in self.turns if not turn.popularity]
+
 
 class Book:
     """The searched positions, a page each. Mirror images and transpositions share a page."""

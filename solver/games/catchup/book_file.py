@@ -54,23 +54,16 @@ def _key_text(key: State) -> str:
     return "x{:x}x{:x}x{}".format(*key)
 
 
-def read_book(path: str | Path) -> Book:
+def read_book(path: str | Path, to_rewrite: bool = False) -> Book:
+    """`to_rewrite` refuses a file with a column that writing it again would lose."""
     with located(f"book {path}"):
-        book = _read_lines(_lines_of(path), "searched_")
-    book.back_up()
+        lines = read_text(str(Path(path).expanduser()), _MAX_BYTES).splitlines()
+        book = _read_lines(lines, "searched_")
+        book.back_up()
+        _, first = next(read_csv(lines, _COLUMNS))
+        if to_rewrite and (added := first.keys() - {"", *next(rows_of(book))}):
+            raise BadInput(f"it would lose its column {quoted(min(added))}; move that to a copy")
     return book
-
-
-def read_book_to_grow(path: Path) -> Book:
-    """Refuses a file with a column that writing it again would lose."""
-    book, (_, first) = read_book(path), next(read_csv(_lines_of(path), _COLUMNS))
-    if added := first.keys() - {"", *next(rows_of(book))}:
-        raise BadInput(f"{path} would lose its column {quoted(min(added))}; move that to a copy")
-    return book
-
-
-def _lines_of(path: str | Path) -> list[str]:
-    return read_text(str(Path(path).expanduser()), _MAX_BYTES).splitlines()
 
 
 def _read_lines(lines: Iterable[str], value_prefix: str) -> Book:

@@ -52,18 +52,23 @@ def _learned(proves: bool, game: Game, spec: EngineSpec, threads: int) -> Engine
     model = read_model(path) if path else shipped_model(game)
     engine = TreeEngine(game, threads, spec.memory_bytes, model, params, proves)
     if VARY.of(spec.values) == "yes":
-        if (BOOK.of(spec.values) or "none").lower() != "none":
+        if named_book(spec):
             raise BadInput("vary=yes draws its own first moves, so leave out book=")
         return VariedEngine(engine, widely=True)
     return BookedEngine(engine, book) if proves and (book := _book(game, spec)) else engine
+
+
+def named_book(spec: EngineSpec) -> Book | None:
+    """The file that `book=` names, if any."""
+    name = BOOK.of(spec.values) or "none"
+    return None if name.lower() == "none" else read_book(name)
 
 
 def _book(game: Catchup, spec: EngineSpec) -> Book | None:
     name = BOOK.of(spec.values)
     if name is None:  # With another model, the shipped book would hide what that one plays.
         return None if MODEL.of(spec.values) else shipped_book(game)
-    book = None if name.lower() == "none" else read_book(name)
-    if book and book.game != game:
+    if (book := named_book(spec)) and book.game != game:
         raise BadInput(f"the book {name} is for {book.game.spec}, not for {game.spec}")
     return book
 

@@ -23,7 +23,7 @@ _TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20
 _FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 100, 1 / 50, 1 / 100
 _SIMULATIONS = (300, 200_000)
 _PATHS = (2, 30)
-_SPLIT_UNTRIED_FACTOR = 100  # A position that looks as dear as so many leaves is split at once.
+_SPLIT_UNTRIED_FACTOR = 3  # A position that looks as dear as so many leaves is split at once.
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.1
 
 

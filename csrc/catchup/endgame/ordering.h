@@ -3,8 +3,7 @@
 #ifndef CATCHUP_ENDGAME_ORDERING_H
 #define CATCHUP_ENDGAME_ORDERING_H
 
-#include "catchup/endgame/group_bounds.h"
-#include "catchup/rules/rings.h"
+#include "catchup/endgame/gains.h"
 
 enum {
     OWN_GAIN_WEIGHT = 8,
@@ -31,11 +30,11 @@ static inline bool growing_gives_bonus(const Board *board, const GroupBounds *si
 
 /* Rates each empty cell by what does not depend on the stones placed in this turn.
  * `history` may be NULL. */
-static inline void rate_for_turn(const Board *board, const Rings *rings, BoundsCache *cache,
+static inline void rate_for_turn(const Board *board, const Rings *rings, GainsCache *cache,
                                  const GroupBounds *me, const GroupBounds *them, Bits empty,
                                  const History *history, int rating[SLOTS]) {
-    CellBytes my_rings = cached_ratings(board, rings, cache, me, empty)->rings;
-    const CachedBounds *their_entry = cached_ratings(board, rings, cache, them, empty);
+    CellBytes my_rings = cached_gains(board, rings, cache, me, empty)->rings;
+    const Gains *their_entry = cached_gains(board, rings, cache, them, empty);
     int for_denial = growing_gives_bonus(board, them, me->score) ? DENY_GROWTH_BONUS : 0;
     for (Bits cells = empty; cells;) {
         int cell = take_lowest(&cells);
@@ -50,10 +49,10 @@ static inline void rate_for_turn(const Board *board, const Rings *rings, BoundsC
 
 /* A priority for each of `cells` as the next stone, with the cell in its low bits. `gives_bonus`
  * holds the cells that would newly give the bonus. */
-static inline void rank_for_stone(const Board *board, const Rings *rings, BoundsCache *cache,
+static inline void rank_for_stone(const Board *board, const Rings *rings, GainsCache *cache,
                                   const GroupBounds *me, Bits cells, Bits gives_bonus,
                                   const int rating[SLOTS], int priority[SLOTS]) {
-    const uint8_t *gain = cached_ratings(board, rings, cache, me, cells)->gain;
+    const uint8_t *gain = cached_gains(board, rings, cache, me, cells)->gain;
     while (cells) {
         int cell = take_lowest(&cells);
         int value = rating[cell] + OWN_GAIN_WEIGHT * gain[cell] -

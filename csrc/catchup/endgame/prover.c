@@ -115,7 +115,8 @@ static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int l
         int cell = highest_priority_cell(needed, order);
         needed ^= bit(cell);
         allowed ^= bit(cell);
-        GroupBounds next = cached_bounds_with(board, &prover->cache, me, cell);
+        prefetch_gains(&prover->cache, me->stones | bit(cell));
+        GroupBounds next = bounds_with(board, me, cell);
         bool ended;
         if (left > 1 && !next.has_won)
             ended = try_turns(prover, frame, &next, left - 1, allowed, likeliest ? NULL : order);
@@ -282,7 +283,7 @@ Proof prover_decide(Prover *prover, State state, Effort effort) {
 
 void prover_clear(Prover *prover) {
     if (prover->counter.nodes) {
-        /* A cached `next_reach` depends on the order in which the stones were met. */
+        /* Of two equal regions, which is the reach depends on the order of the stones. */
         memset(&prover->cache, 0, sizeof prover->cache);
         memset(prover->patterns.heads, 0, sizeof prover->patterns.heads);
         memset(prover->endgame->spent, 0, sizeof prover->endgame->spent);

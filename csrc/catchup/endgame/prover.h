@@ -8,7 +8,8 @@
  *
  * Tried, with no gain: dominance between cells (a stronger stone can hurt by giving the bonus),
  * skipping interchangeable cells, bridges and virtual connections (two stones cut them), separate
- * regions, sharing patterns between threads, and conceding idle cells to the loser. */
+ * regions, sharing patterns between threads, conceding idle cells to the loser, more patterns, and
+ * judging a turn by the guide's costs for all its replies. */
 #ifndef CATCHUP_ENDGAME_PROVER_H
 #define CATCHUP_ENDGAME_PROVER_H
 
@@ -41,7 +42,7 @@ typedef struct {
     struct GuideSampler *sampler;         /* may be NULL */
     const struct Frame *solved_elsewhere; /* the frame to unwind to, if any */
     History history[2];
-    BoundsCache cache;
+    GainsCache cache;
     Patterns patterns;
 } Prover;
 

@@ -41,10 +41,26 @@ static bool mover_wins(State state) {
     return memo[slot].wins = wins;
 }
 
+static void check_gains(const GroupBounds *bounds) {
+    static GainsCache cache;
+    Bits empty = board.full ^ bounds->stones;
+    gains_slot(&cache, bounds->stones)->rated = 0; /* it may be from another board */
+    cached_gains(&board, &rings, &cache, bounds, bit(random_cell(empty)));
+    const uint8_t *gain = cached_gains(&board, &rings, &cache, bounds, empty)->gain;
+    while (empty) {
+        int cell = take_lowest(&empty);
+        int growth = score_of(&board, bounds->stones | bit(cell)) - bounds->score;
+        int cut = bounds->reach_size - count(largest_group(&board, bounds->reach & ~bit(cell)));
+        int plain = GROWTH_WEIGHT * growth + CUT_WEIGHT * cut + ANY_CUT_BONUS * (cut > 0);
+        assert(gain[cell] == (plain < UINT8_MAX ? plain : UINT8_MAX));
+    }
+}
+
 static void check_groups(void) {
     Labels labels = CELL_INDEX;
     GroupBounds bounds = bounds_of(&board, 0);
     for (Bits stones = 0; stones != board.full;) {
+        check_gains(&bounds);
         int cell = random_cell(board.full ^ stones);
         assert(label_stone(&board, &labels, stones, cell) ==
                count(group_with(&board, cell, stones)));
@@ -252,6 +268,12 @@ static void check_guided(void) {
     tree_free(&tree);
 }
 
+/* Random stones hardly ever make a loop that does not touch the edge. */
+static void check_gains_around_a_hole(void) {
+    GroupBounds bounds = bounds_of(&board, board.around[0] ^ bit(random_cell(board.around[0])));
+    check_gains(&bounds);
+}
+
 static void check_alone(void) {
     static Tree tree;
     static AlphaBeta search;
@@ -261,6 +283,7 @@ static void check_alone(void) {
     assert(alphabeta_init(&search, &board, &rings, 10000));
     for (int round = 0; round < ROUNDS; round++) {
         check_groups();
+        check_gains_around_a_hole();
         for (int empties = 1; empties <= MAX_EMPTIES && empties <= board.cells; empties++) {
             State state = random_state(empties);
             check_prover(state);

@@ -1,4 +1,8 @@
-"""Builds a book in a folder: each position is searched on a pool, and the file is kept whole."""
+"""Builds a book in a folder: each position is searched on a pool, and the file is kept whole.
+
+Tried, with no better agreement with longer searches: more nodes for a position, all of them for one
+turn, wider exploration, and searching again after the best turn until it stays the best.
+"""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ from solver.parallel.pool import Job
 
 _TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20
 # Shares of a leaf's nodes: for a first try, for the tree search, and for estimating the cost.
-_FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 100, 1 / 50, 1 / 100
+_FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 10, 1 / 50, 1 / 100
 _SIMULATIONS = (300, 200_000)
 _PATHS = (2, 30)
 _SPLIT_UNTRIED_FACTOR = 3  # A position that looks as dear as so many leaves is split at once.
@@ -110,7 +110,7 @@ class Prover(Job[Task, Attempt]):
         chances = {turn: wins / visits for turn, (visits, wins, _, _) in tallies.items() if visits}
         chance = next(iter(chances.values()), 0)
         costs = {
-            turn: sampler.cost_if_won(after(self.game, state, turn), by_mover=False)
+            turn: (1 + sum(sampler.costs_of_refuting(after(self.game, state, turn)).values()))
             # A turn that may well lose is likely to be proven dearly, if at all.
             / (each - 0.5) ** 2
             for turn, each in chances.items()

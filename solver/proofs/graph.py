@@ -15,7 +15,7 @@ from typing import NamedTuple
 from solver.games.catchup.engines.proof_cost import ProofSampler
 from solver.games.catchup.model import shipped_model
 from solver.games.catchup.rules import Catchup
-from solver.games.catchup.states import LOSS, UNKNOWN, WIN, State, after, canonical, legal_turns
+from solver.games.catchup.states import LOSS, UNKNOWN, WIN, State, after, canonical
 
 from .attempts import Attempt, Task
 
@@ -197,12 +197,7 @@ class ProofGraph:
 
     def _link_all_turns(self, node: _Node, cost: float) -> None:
         """The hardest come first, and share the position's `cost` as the guide would."""
-        game = self._game
-        by_state = {
-            canonical(game, after(game, node.state, turn)): turn
-            for turn in legal_turns(game, node.state)
-        }
-        guesses = {turn: self._costs.cost_if_won(state, True) for state, turn in by_state.items()}
+        guesses = self._costs.costs_of_refuting(node.state)
         total = sum(guesses.values())
         for turn in sorted(guesses, key=guesses.__getitem__, reverse=True):
             self._link(node, turn, 0, max(cost, 1) * guesses[turn] / total)

@@ -5,7 +5,7 @@
 #include "catchup/endgame/frame.h"
 #include "catchup/endgame/guide_samples.h"
 
-enum { SPENT_BITS = 44, MIN_SLICE_NODES = 20 };
+enum { SPENT_BITS = 44, MIN_SLICE_NODES = 20, REFINE_MIN_EMPTIES = 25 };
 
 /* A proof that costs fewer nodes than this tries only the likeliest turn. */
 static const float MIN_COST_TO_COMPARE = 1000;
@@ -66,6 +66,11 @@ static Choice cheapest_open_turn(const Prover *prover, const Frame *frame, Propo
     return choice;
 }
 
+static void count_evaluations(Prover *prover, Proposals *list) {
+    prover->counter.nodes += (uint64_t)(NODES_PER_EVALUATION * list->evaluations);
+    list->evaluations = 0;
+}
+
 /* Adds turns to the list and estimates their costs. The higher the `cost` of the position's proof,
  * the more turns it pays to compare. `estimated` is the guide's cost for the position. */
 static void widen_proposals(Prover *prover, const Frame *frame, Proposals *list,
@@ -80,7 +85,7 @@ static void widen_proposals(Prover *prover, const Frame *frame, Proposals *list,
     if (killer && !(killer & ~frame->empty) && count(killer) <= frame->stones)
         propose(list, killer);
     if (list->length == 1 && !estimated_count)
-        *list->at = (Proposal){list->at->turn, first->margin, cost};
+        *list->at = (Proposal){list->at->turn, first->margin, .cost = cost};
     estimate_proposals(list, guide, state_of(frame));
     for (int i = estimated_count; i < list->length; i++) {
         /* One estimate is rough, so the position's own and the turn's place in the list count too.
@@ -89,8 +94,7 @@ static void widen_proposals(Prover *prover, const Frame *frame, Proposals *list,
         each->cost *= sqrtf(sqrtf((float)(i + 1) * estimated / each->cost));
         each->cost /= each->turn == killer ? 2 : 1;
     }
-    prover->counter.nodes += (uint64_t)(NODES_PER_EVALUATION * list->evaluations);
-    list->evaluations = 0;
+    count_evaluations(prover, list);
 }
 
 /* Searches one turn for about `nodes`. True if that won the frame, or the search was aborted. */
@@ -130,6 +134,7 @@ bool try_best_first(Prover *prover, Frame *frame) {
         perturb_priors(prover->sampler, &first);
     float estimated = cost_of_win(count(frame->empty), fabsf(first.margin));
     float max_by_estimate = first.margin > 0 ? MAX_COST_BY_ESTIMATE * estimated : 0;
+    bool may_refine = prover->refines && count(frame->empty) >= REFINE_MIN_EMPTIES;
     for (float cost = estimated;;) {
         widen_proposals(prover, frame, &list, &first, estimated, cost);
         for (float widened_at = cost;;) {
@@ -140,6 +145,13 @@ bool try_best_first(Prover *prover, Frame *frame) {
                 break;
             if (!choice.cheapest)
                 return false;
+            if (may_refine && cost > MIN_NODES_TO_REFINE && !choice.cheapest->is_refined) {
+                if (!node_counter_poll(&prover->counter) || is_aborted(prover))
+                    return true;
+                refine_proposal(&list, guide, state, choice.cheapest);
+                count_evaluations(prover, &list);
+                continue;
+            }
             float bar = SWITCH_FACTOR * fminf(choice.next_cost, SWITCH_FACTOR * choice.cost);
             if (try_for_nodes(prover, frame, choice.cheapest,
                               (bar - choice.cost) / SPENT_WEIGHT + MIN_SLICE_NODES))

@@ -8,8 +8,8 @@
  *
  * Tried, with no gain: dominance between cells (a stronger stone can hurt by giving the bonus),
  * skipping interchangeable cells, bridges and virtual connections (two stones cut them), separate
- * regions, sharing patterns between threads, conceding idle cells to the loser, more patterns, and
- * judging a turn by the guide's costs for all its replies. */
+ * regions, sharing patterns between threads, conceding idle cells to the loser, and keeping more
+ * patterns. */
 #ifndef CATCHUP_ENDGAME_PROVER_H
 #define CATCHUP_ENDGAME_PROVER_H
 
@@ -38,7 +38,7 @@ typedef struct {
     NodeCounter counter;
     uint64_t stored;
     uint64_t give_up_at; /* the node count at which the current turn is put aside */
-    bool is_parallel, uses_symmetry, is_guided;
+    bool is_parallel, uses_symmetry, is_guided, refines;
     struct GuideSampler *sampler;         /* may be NULL */
     const struct Frame *solved_elsewhere; /* the frame to unwind to, if any */
     History history[2];

@@ -221,9 +221,37 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
 }
 
 /* However wild the guide, it changes only the order. */
+/* Here the replies are met in every order of their stones, one stone at a time. */
+static double cost_over_orders(const Net *guide, State state) {
+    Bits empty = empty_cells(&board, &state);
+    double sum = 0;
+    for (Bits cells = empty; cells;) {
+        State next = play(&board, state, take_lowest(&cells));
+        if (next.placed) {
+            sum += cost_over_orders(guide, next) / state.left;
+        } else {
+            Evaluation evaluation;
+            net_evaluate(guide, &next, 1, &evaluation);
+            sum += cost_of_win(count(empty) - 1, fmaxf(evaluation.margin, 0));
+        }
+    }
+    return sum;
+}
+
+static void check_refined_cost(const Net *guide) {
+    State state = random_state(6);
+    Proposals list = {0};
+    propose(&list, bit(random_cell(empty_cells(&board, &state))));
+    refine_proposal(&list, guide, state, list.at);
+    double plain = cost_over_orders(guide, play_turn(&board, state, list.at->turn));
+    assert(list.evaluations == 10); /* two or three of five cells */
+    assert(fabs((list.at->cost - 1) / (REFINED_COST_FACTOR * plain) - 1) < 1e-3);
+}
+
 static void check_guided_proofs(const Net *guide) {
     static Sample samples[64];
     for (int round = 0; round < ROUNDS && board.size > 2; round++) {
+        check_refined_cost(guide);
         State state = random_state(15);
         start_budget(UINT64_MAX);
         Proof truth = prover_decide(&provers[1], state, effort_of(UINT64_MAX, false));

@@ -5,7 +5,7 @@ exploration at the root or where the model is unsure, correcting priors from the
 correcting values by the errors that it met in like positions (KataGo's subtree value bias), a least
 prior, a final contest of the best turns, a cheaper network for lopsided nodes, and counting on the
 opponent's mistakes. Proving more eagerly loses games: where a proof is in reach, the model is
-hardly ever wrong.
+hardly ever wrong. A fixed share of the visits for exploring did not win at 60,000 nodes.
 """
 
 from __future__ import annotations

@@ -18,7 +18,7 @@ from solver.core.seeds import derive_seed
 
 from ..model import Model, shipped_guide
 from ..rules import Catchup
-from ..states import State, after, count_empty, empty_cells
+from ..states import State, after, canonical, count_empty, empty_cells, legal_turns
 from .budget import Budget
 from .exact import POSITIONS_PER_SIMULATION, ExactSearch
 from .params import search_params
@@ -108,6 +108,12 @@ class ProofSampler:
         empties = count_empty(self._game, state)
         ease = self.guide.evaluate(state)[3] if empties else 0
         return float(2 ** min(max(empties - (ease if by_mover else -ease), 0), empties))
+
+    def costs_of_refuting(self, state: State) -> dict[int, float]:
+        """For each turn but for mirror images, the guide's estimate for proving that it loses."""
+        game = self._game
+        turns = {canonical(game, after(game, state, t)): t for t in legal_turns(game, state)}
+        return {turn: self.cost_if_won(later, True) for later, turn in turns.items()}
 
     def cost(self, state: State) -> float:
         return min(self.cost_if_won(state, by_mover) for by_mover in (True, False))

@@ -109,8 +109,9 @@ class Prover(Job[Task, Attempt]):
         tallies = tree.forest.turns(state, _TURNS_COMPARED)[0]
         chances = {turn: wins / visits for turn, (visits, wins, _, _) in tallies.items() if visits}
         chance = next(iter(chances.values()), 0)
+        sampler.nodes = 0
         costs = {
-            turn: (1 + sum(sampler.costs_of_refuting(after(self.game, state, turn)).values()))
+            turn: sampler.cost_if_lost(after(self.game, state, turn))
             # A turn that may well lose is likely to be proven dearly, if at all.
             / (each - 0.5) ** 2
             for turn, each in chances.items()
@@ -118,7 +119,7 @@ class Prover(Job[Task, Attempt]):
         }
         order = sorted(costs, key=costs.__getitem__)
         candidates = (Candidate(t, chances[t], costs[t] / costs[order[0]]) for t in order)
-        sampler.nodes, paths = 0, list[float]()
+        paths = list[float]()
         while len(paths) < _PATHS[0] or (
             len(paths) < _PATHS[1] and sampler.nodes < _SAMPLING_SHARE * self.leaf_nodes
         ):

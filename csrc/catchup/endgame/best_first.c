@@ -9,6 +9,8 @@ enum { SPENT_BITS = 44, MIN_SLICE_NODES = 20, REFINE_MIN_EMPTIES = 25 };
 
 /* A proof that costs fewer nodes than this tries only the likeliest turn. */
 static const float MIN_COST_TO_COMPARE = 1000;
+/* A lopsided position can be far cheaper than the guide thinks, so it first gets a short try. */
+static const float NODES_BEFORE_REFINING = 10000;
 static const float MIN_PRIOR = 0.003f;
 /* More turns are proposed each time that the proof's cost has grown by this factor. */
 static const float WIDENING_FACTOR = 3;
@@ -139,22 +141,25 @@ bool try_best_first(Prover *prover, Frame *frame) {
         widen_proposals(prover, frame, &list, &first, estimated, cost);
         for (float widened_at = cost;;) {
             Choice choice = cheapest_open_turn(prover, frame, &list);
-            cost = fmaxf(choice.spent, (float)(prover->counter.nodes - frame->first_node));
-            cost = fmaxf(cost, fminf(choice.cost, max_by_estimate));
+            float spent = fmaxf(choice.spent, (float)(prover->counter.nodes - frame->first_node));
+            cost = fmaxf(spent, fminf(choice.cost, max_by_estimate));
             if (cost > WIDENING_FACTOR * widened_at)
                 break;
             if (!choice.cheapest)
                 return false;
-            if (may_refine && cost > MIN_NODES_TO_REFINE && !choice.cheapest->is_refined) {
-                if (!node_counter_poll(&prover->counter) || is_aborted(prover))
-                    return true;
-                refine_proposal(&list, guide, state, choice.cheapest);
-                count_evaluations(prover, &list);
-                continue;
-            }
             float bar = SWITCH_FACTOR * fminf(choice.next_cost, SWITCH_FACTOR * choice.cost);
-            if (try_for_nodes(prover, frame, choice.cheapest,
-                              (bar - choice.cost) / SPENT_WEIGHT + MIN_SLICE_NODES))
+            float slice = (bar - choice.cost) / SPENT_WEIGHT + MIN_SLICE_NODES;
+            if (may_refine && cost > MIN_NODES_TO_REFINE && !choice.cheapest->is_refined) {
+                if (spent >= NODES_BEFORE_REFINING) {
+                    if (!node_counter_poll(&prover->counter) || is_aborted(prover))
+                        return true;
+                    refine_proposal(&list, guide, state, choice.cheapest);
+                    count_evaluations(prover, &list);
+                    continue;
+                }
+                slice = fminf(slice, NODES_BEFORE_REFINING);
+            }
+            if (try_for_nodes(prover, frame, choice.cheapest, slice))
                 return true;
         }
     }

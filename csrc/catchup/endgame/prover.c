@@ -246,7 +246,9 @@ static void start_search(Prover *prover, const State *state, Effort effort) {
     prover->solved_elsewhere = NULL;
     prover->give_up_at = UINT64_MAX;
     prover->is_guided = prover->endgame->guide && effort.nodes > UNGUIDED_NODES;
-    prover->refines = effort.nodes > MIN_NODES_TO_REFINE;
+    prover->refines =
+        effort.nodes > MIN_NODES_TO_REFINE &&
+        budget_nodes_left(effort.budget) > MIN_NODES_TO_REFINE / prover->counter.per_budget_node;
 }
 
 Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {

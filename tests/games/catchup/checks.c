@@ -220,7 +220,6 @@ static void check_fit(const Net *net, const Sample samples[], int length) {
         assert(isfinite(gradient[i]));
 }
 
-/* However wild the guide, it changes only the order. */
 /* Here the replies are met in every order of their stones, one stone at a time. */
 static double cost_over_orders(const Net *guide, State state) {
     Bits empty = empty_cells(&board, &state);
@@ -248,6 +247,7 @@ static void check_refined_cost(const Net *guide) {
     assert(fabs((list.at->cost - 1) / (REFINED_COST_FACTOR * plain) - 1) < 1e-3);
 }
 
+/* However wild the guide, it changes only the order. */
 static void check_guided_proofs(const Net *guide) {
     static Sample samples[64];
     for (int round = 0; round < ROUNDS && board.size > 2; round++) {

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import closing
+from random import Random
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from solver.games.catchup.engines.proof_cost import ProofCost, ProofSampler
 from solver.games.catchup.model import shipped_guide, shipped_model
 from solver.games.catchup.native import native_module
 from solver.games.catchup.rules import Catchup
+from solver.games.catchup.states import empty_cells
 from solver.parallel.pool import open_pool
 from solver.training.catchup.fitting import measure
 from solver.training.catchup.games import SelfPlay
@@ -54,6 +56,18 @@ def test_an_estimate_is_repeatable_and_near_the_true_cost(position):
     assert first == second
     assert all(path.draws for path in first)
     assert nodes / 10 < ProofCost.of(first).nodes < nodes * 10
+
+
+@pytest.mark.parametrize(("size", "empties", "seed"), [(7, 42, 6), (7, 42, 0), (6, 36, 2)])
+def test_a_lopsided_position_stays_cheap_when_the_search_may_take_long(size, empties, seed):
+    game, random = Catchup(size=size), Random(seed)
+    position = game.start()
+    while len(empty := empty_cells(game, position.state)) > empties:
+        turn = game.cells.write(sum(random.sample(empty, position.state[2])))
+        position = position.play(turn)
+    is_proven, nodes = prove(position, 600_000)
+    assert is_proven
+    assert nodes < 5000
 
 
 def test_progress_never_says_that_an_open_proof_is_over():

@@ -52,7 +52,7 @@ def _learned(proves: bool, game: Game, spec: EngineSpec, threads: int) -> Engine
     model = read_model(path) if path else shipped_model(game)
     engine = TreeEngine(game, threads, spec.memory_bytes, model, params, proves)
     if VARY.of(spec.values) == "yes":
-        if named_book(spec):
+        if (BOOK.of(spec.values) or "none").lower() != "none":
             raise BadInput("vary=yes draws its own first moves, so leave out book=")
         return VariedEngine(engine, widely=True)
     return BookedEngine(engine, book) if proves and (book := _book(game, spec)) else engine

@@ -18,7 +18,7 @@ from solver.core.seeds import derive_seed
 
 from ..model import Model, shipped_guide
 from ..rules import Catchup
-from ..states import State, after, canonical, count_empty, empty_cells, legal_turns
+from ..states import State, after, canonical, count_empty, count_turns, empty_cells, legal_turns
 from .budget import Budget
 from .exact import POSITIONS_PER_SIMULATION, ExactSearch
 from .params import search_params
@@ -28,7 +28,7 @@ _BYTES = 2 << 20
 _LEAF_NODES = 20_000
 _SIMULATIONS = 1000
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.05
-_TURNS_DRAWN, _NODES_PER_TURN_DRAWN = 300, 40
+_TURNS_DRAWN, _TURNS_LISTED, _NODES_PER_TURN_DRAWN = 300, 10_000, 40
 _DRAW_EXPONENT = 0.6  # The power of the guide's cost by which a turn is drawn.
 # In a whole proof, the loser's turns share work. These are the factor that this saves at each of
 # them, as fitted to finished proofs, and the factor by which that fit may be off.
@@ -113,7 +113,14 @@ class ProofSampler:
         """For each turn but for mirror images, the guide's estimate for proving that it loses."""
         game = self._game
         turns = {canonical(game, after(game, state, t)): t for t in legal_turns(game, state)}
+        self.nodes += len(turns) * _NODES_PER_TURN_DRAWN
         return {turn: self.cost_if_won(later, True) for later, turn in turns.items()}
+
+    def cost_if_lost(self, state: State) -> float:
+        """From the costs of refuting each turn, unless there are too many to list."""
+        if count_turns(self._game, state) > _TURNS_LISTED:
+            return self.cost_if_won(state, by_mover=False)
+        return 1 + sum(self.costs_of_refuting(state).values())
 
     def cost(self, state: State) -> float:
         return min(self.cost_if_won(state, by_mover) for by_mover in (True, False))

@@ -106,10 +106,16 @@ def test_the_engine_commits_first_and_keeps_its_move_to_itself(board):
     board.press("Play")
     calls = []
     board.page.on("request", lambda request: calls.append(request.url.rpartition("/")[2]))
-    with board.page.expect_response(re.compile("commit")) as sealed:
-        board.press("Play from here")
+    sealed = []
+
+    def relay(route):  # The browser may drop an answer's body once the page has read it.
+        sealed.append((answer := route.fetch()).text())
+        route.fulfill(response=answer)
+
+    board.page.route(re.compile("/api/commit"), relay, times=1)
+    board.press("Play from here")
     board.shows(".panel", "The engine has sealed its move")
-    assert re.fullmatch(r'{"ticket":"\w+"}\n', sealed.value.text())
+    assert re.fullmatch(r'{"ticket":"\w+"}\n', sealed[0])
     board.has(".chance, .mix, .order small", 0)
     board.order("white", "2U@1")
     assert not {"reveal", "watch"} & set(calls)

@@ -104,7 +104,8 @@ def test_a_late_step_does_not_overwrite_the_address_that_back_has_reached(second
     board = second_game
     with board.holding("load"):
         with board.holding("view"):
-            board.keys("Home")
+            with board.page.expect_request(re.compile("/api/view")):
+                board.keys("Home")
             board.page.go_back()
             reached = board.page.evaluate("location.hash")
         board.is_at(0)

@@ -60,10 +60,15 @@ def read_book(path: str | Path, to_rewrite: bool = False) -> Book:
         lines = read_text(str(Path(path).expanduser()), _MAX_BYTES).splitlines()
         book = _read_lines(lines, "searched_")
         book.back_up()
-        _, first = next(read_csv(lines, _COLUMNS))
-        if to_rewrite and (added := first.keys() - {"", *next(rows_of(book))}):
-            raise BadInput(f"it would lose its column {quoted(min(added))}; move that to a copy")
+        if to_rewrite:
+            _refuse_added_columns(lines, book)
     return book
+
+
+def _refuse_added_columns(lines: Iterable[str], book: Book) -> None:
+    _, first = next(read_csv(lines, _COLUMNS))
+    if added := first.keys() - {"", *next(rows_of(book))}:
+        raise BadInput(f"it would lose its column {quoted(min(added))}; move that to a copy")
 
 
 def _read_lines(lines: Iterable[str], value_prefix: str) -> Book:

@@ -4,13 +4,16 @@
 
 #include "catchup/endgame/frame.h"
 #include "catchup/endgame/guide_samples.h"
+#include "catchup/endgame/summed_cost.h"
 
 enum { SPENT_BITS = 44, MIN_SLICE_NODES = 20, REFINE_MIN_EMPTIES = 25 };
 
 /* A proof that costs fewer nodes than this tries only the likeliest turn. */
 static const float MIN_COST_TO_COMPARE = 1000;
 /* A lopsided position can be far cheaper than the guide thinks, so it first gets a short try. */
-static const float NODES_BEFORE_REFINING = 10000;
+static const float NODES_BEFORE_REFINING = 3000, MIN_COST_TO_REFINE = 30000;
+/* Raises a refined cost, so that turns that look a little dearer are refined too. */
+static const float REFINED_COST_FACTOR = 4;
 static const float MIN_PRIOR = 0.003f;
 /* More turns are proposed each time that the proof's cost has grown by this factor. */
 static const float WIDENING_FACTOR = 3;
@@ -99,6 +102,17 @@ static void widen_proposals(Prover *prover, const Frame *frame, Proposals *list,
     count_evaluations(prover, list);
 }
 
+/* Replaces a turn's cost by the sum over its replies. False if the search was aborted. */
+static bool refine(Prover *prover, State state, Proposals *list, Proposal *proposal) {
+    if (!node_counter_poll(&prover->counter) || is_aborted(prover))
+        return false;
+    State next = play_turn(prover->endgame->board, state, proposal->turn);
+    proposal->cost = REFINED_COST_FACTOR * summed_cost_of_loss(prover, next, &list->evaluations);
+    proposal->is_refined = true;
+    count_evaluations(prover, list);
+    return true;
+}
+
 /* Searches one turn for about `nodes`. True if that won the frame, or the search was aborted. */
 static bool try_for_nodes(Prover *prover, Frame *frame, Proposal *proposal, float nodes) {
     if (is_aborted(prover))
@@ -118,7 +132,7 @@ static bool try_for_nodes(Prover *prover, Frame *frame, Proposal *proposal, floa
     else if (!frame->verdict.proof)
         add_spent(slot, spent);
     if (prover->sampler && (gave_up || !ended || frame->verdict.proof))
-        sample_turn(prover->sampler, state_of(frame), proposal->turn,
+        sample_turn(prover, state_of(frame), proposal->turn,
                     ended ? (Proof)frame->verdict.proof : PROOF_LOSS,
                     nodes_spent(slot) + (ended && !frame->verdict.proof ? 0 : spent));
     return frame->verdict.proof || is_aborted(prover);
@@ -149,12 +163,10 @@ bool try_best_first(Prover *prover, Frame *frame) {
                 return false;
             float bar = SWITCH_FACTOR * fminf(choice.next_cost, SWITCH_FACTOR * choice.cost);
             float slice = (bar - choice.cost) / SPENT_WEIGHT + MIN_SLICE_NODES;
-            if (may_refine && cost > MIN_NODES_TO_REFINE && !choice.cheapest->is_refined) {
+            if (may_refine && cost > MIN_COST_TO_REFINE && !choice.cheapest->is_refined) {
                 if (spent >= NODES_BEFORE_REFINING) {
-                    if (!node_counter_poll(&prover->counter) || is_aborted(prover))
+                    if (!refine(prover, state, &list, choice.cheapest))
                         return true;
-                    refine_proposal(&list, guide, state, choice.cheapest);
-                    count_evaluations(prover, &list);
                     continue;
                 }
                 slice = fminf(slice, NODES_BEFORE_REFINING);

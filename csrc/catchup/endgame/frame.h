@@ -7,6 +7,10 @@
 #include "catchup/rules/symmetry.h"
 
 enum { MAX_POSTPONED = 32 };
+/* Mirror images are one in the table where the root is symmetric, and always in large proofs. */
+enum { SYMMETRY_MIN_EMPTIES = 10, ALWAYS_SYMMETRY_MIN_EMPTIES = 24 };
+/* A search with less effort than this does not refine the guide's costs. */
+enum { MIN_EFFORT_TO_REFINE = 100000 };
 
 /* The `try_` functions return true to end the frame: it is then won, or aborted with a verdict
  * that is still unknown. */
@@ -19,6 +23,7 @@ typedef struct Frame {
     Canonical key;
     ProofBucket *bucket;
     History *history;
+    bool is_all_node; /* whether every turn is likely to fail */
     bool expects_win; /* whether the guide expects the current turn to win */
 
     Verdict verdict;
@@ -37,6 +42,12 @@ static inline State state_of(const Frame *frame) {
                    .my_score = frame->me->score,
                    .their_score = frame->them->score,
                    .left = (uint8_t)frame->stones};
+}
+
+static inline Canonical table_key(const Prover *prover, Bits mine, Bits theirs, int empties) {
+    return empties >= (prover->uses_symmetry ? SYMMETRY_MIN_EMPTIES : ALWAYS_SYMMETRY_MIN_EMPTIES)
+               ? canonical(prover->endgame->board, mine, theirs)
+               : (Canonical){mine, theirs, 0};
 }
 
 static inline bool is_expected_loss(const Frame *frame) {

@@ -19,4 +19,21 @@ GroupBounds bounds_of(const Board *board, Bits stones);
 /* The same as `bounds_of` with one more stone, from the bounds before it. */
 GroupBounds bounds_with(const Board *board, const GroupBounds *before, int cell);
 
+enum { BOUNDS_INDEX_BITS = 11 };
+
+/* All zeros is an empty cache. */
+typedef struct {
+    GroupBounds entry[1 << BOUNDS_INDEX_BITS];
+} BoundsCache;
+
+/* Like `bounds_with`, for a `turn` of one stone or more. */
+static inline GroupBounds cached_bounds(const Board *board, BoundsCache *cache,
+                                        const GroupBounds *before, Bits turn) {
+    GroupBounds *slot = &cache->entry[hash_bits(before->stones | turn) >> (64 - BOUNDS_INDEX_BITS)];
+    if (slot->stones != (before->stones | turn))
+        for (*slot = *before; turn;)
+            *slot = bounds_with(board, slot, take_lowest(&turn));
+    return *slot;
+}
+
 #endif

@@ -7,8 +7,6 @@
 
 static const float LN_2 = 0.693147f, MAX_COST_BITS = 50;
 
-enum { MAX_REPLIES_EVALUATED = 512 };
-
 float cost_of_win(int empties, float ease) {
     float bits = (float)empties - ease;
     return 1 + 1 / fast_exp(-LN_2 * (bits < 0 ? 0 : bits > MAX_COST_BITS ? MAX_COST_BITS : bits));
@@ -69,44 +67,4 @@ void estimate_proposals(Proposals *list, const Net *guide, State state) {
         each->ease = -evaluation.margin;
         each->cost = cost_of_win(empties, each->ease);
     }
-}
-
-typedef struct {
-    const Net *guide;
-    State state;
-    int stride, seen, evaluations;
-} Replies;
-
-/* Over the replies that add `left` of the `later` cells to `turn`. */
-static float cost_of_answers(Replies *replies, Bits turn, int left, Bits later) {
-    const Board *board = replies->guide->atlas.board;
-    float sum = 0;
-    if (left) {
-        while (later) {
-            Bits stone = bit(take_lowest(&later));
-            sum += cost_of_answers(replies, turn | stone, left - 1, later);
-        }
-        return sum;
-    }
-    int empties = count(empty_cells(board, &replies->state) ^ turn);
-    if (replies->seen++ % replies->stride || !empties)
-        return 0;
-    State next = play_turn(board, replies->state, turn);
-    Evaluation evaluation;
-    net_evaluate(replies->guide, &next, 1, &evaluation);
-    replies->evaluations++;
-    return (float)replies->stride * cost_of_win(empties, fmaxf(evaluation.margin, 0));
-}
-
-void refine_proposal(Proposals *list, const Net *guide, State state, Proposal *proposal) {
-    const Board *board = guide->atlas.board;
-    State next = play_turn(board, state, proposal->turn);
-    Bits empty = empty_cells(board, &next);
-    int turns = 1;
-    for (int stone = 0; stone < next.left; stone++)
-        turns = turns * (count(empty) - stone) / (stone + 1);
-    Replies replies = {guide, next, .stride = 1 + turns / MAX_REPLIES_EVALUATED};
-    proposal->cost = 1 + REFINED_COST_FACTOR * cost_of_answers(&replies, 0, next.left, empty);
-    proposal->is_refined = true;
-    list->evaluations += replies.evaluations;
 }

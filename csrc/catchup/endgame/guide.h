@@ -9,9 +9,6 @@
 #include "catchup/nn/net.h"
 
 enum { MAX_PROPOSALS = 48, NODES_PER_EVALUATION = 10 };
-enum { MIN_NODES_TO_REFINE = 100000 }; /* both the proof's cost and the search's effort */
-/* Raises a refined cost, so that turns that look a little dearer are refined too. */
-static const float REFINED_COST_FACTOR = 1.5f;
 
 typedef struct {
     Bits turn;
@@ -38,9 +35,5 @@ void propose_likely(Proposals *list, const Net *guide, State state, const Evalua
 
 /* Gives the ease and the cost to each turn that has none. */
 void estimate_proposals(Proposals *list, const Net *guide, State state);
-
-/* Works a turn's cost out from those of winning after each reply. That takes hundreds of
- * evaluations, but the guide learns from small proofs, and misjudges large ones. */
-void refine_proposal(Proposals *list, const Net *guide, State state, Proposal *proposal);
 
 #endif

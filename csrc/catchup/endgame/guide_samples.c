@@ -2,9 +2,16 @@
 
 #include <math.h>
 
+#include "catchup/endgame/summed_cost.h"
 #include "catchup/rules/ranked_move.h"
 
-enum { MAX_SAMPLES_PER_TURN = 6, ALWAYS_KEPT_NODES = 600 /* nodes */, UNFINISHED_COST_FACTOR = 3 };
+enum { ALWAYS_KEPT_NODES = 600, UNFINISHED_COST_FACTOR = 3 };
+/* From so many nodes on, a turn with no proof is labelled by its summed cost. */
+enum {
+    MIN_NODES_TO_SUM = 20000,
+    MAX_TURNS_SUMMED = 8,
+    MAX_SAMPLES_PER_TURN = 6 + MAX_TURNS_SUMMED
+};
 
 static const double PERTURBED_SHARE = 0.1;
 static const float MIN_PRIOR = 0.02f;
@@ -41,6 +48,37 @@ static float net_value(const Net *net, const State *state) {
     return evaluation.value;
 }
 
+/* Adds a sample for a position that has no proof after `spent` nodes, and returns its cost. */
+static float add_estimate(const Prover *prover, State state, uint64_t spent) {
+    const Board *board = prover->endgame->board;
+    int evaluations = 0;
+    float value = net_value(prover->sampler->model, &state);
+    float cost = (float)(UNFINISHED_COST_FACTOR * spent + 1);
+    if (value >= 0.5f && !spent)
+        cost = cost_of_win(count(empty_cells(board, &state)), 0);
+    else if (value < 0.5f && (!spent || cost >= MIN_NODES_TO_SUM))
+        cost = fmaxf(cost, summed_cost_of_loss(prover, state, &evaluations));
+    add_sample(prover->sampler, &state, value,
+               (2 * value - 1) * ease_of_proof(board, &state, (uint64_t)cost));
+    return cost;
+}
+
+/* The guide's worst errors are turns that only look cheap, and a proof tries few of them. So the
+ * larger the proof, the more of the cheapest get a sample. */
+static void check_cheapest(const Prover *prover, State state, Proposals *list, uint64_t nodes) {
+    for (uint64_t i = 1; i <= MAX_TURNS_SUMMED && nodes >= i * MIN_NODES_TO_SUM; i++) {
+        Proposal *cheapest = NULL;
+        for (Proposal *each = list->at; each < list->at + list->length; each++)
+            if (!each->is_refined && (!cheapest || each->cost < cheapest->cost))
+                cheapest = each;
+        if (!cheapest)
+            return;
+        State next = play_turn(prover->endgame->board, state, cheapest->turn);
+        cheapest->cost = sqrtf(cheapest->cost * add_estimate(prover, next, 0));
+        cheapest->is_refined = true;
+    }
+}
+
 /* The policy target after the `placed` stones: each turn that contains them gives its weight to
  * its other stones. */
 static void write_policy(Sample *sample, const Proposals *list, const float *weights, Bits placed) {
@@ -58,8 +96,10 @@ static void write_policy(Sample *sample, const Proposals *list, const float *wei
 
 /* Adds policy samples for a won position. Their target compares many more turns than the search
  * could afford to. */
-static void sample_policy(GuideSampler *sampler, State state, Bits winner, float ease) {
+static void sample_policy(const Prover *prover, State state, Bits winner, uint64_t nodes) {
+    GuideSampler *sampler = prover->sampler;
     const Board *board = sampler->guide->atlas.board;
+    float ease = ease_of_proof(board, &state, nodes + 2 * NODES_PER_EVALUATION);
     Proposals list = {0};
     propose(&list, winner);
     for (int i = 0; i < 2; i++) {
@@ -69,6 +109,9 @@ static void sample_policy(GuideSampler *sampler, State state, Bits winner, float
         propose_likely(&list, net, state, &first, i ? 0.4f : MIN_PRIOR);
     }
     estimate_proposals(&list, sampler->guide, state);
+    list.at->cost = sqrtf(list.at->cost * (float)(nodes + 1));
+    list.at->is_refined = true;
+    check_cheapest(prover, state, &list, nodes);
     float weights[MAX_PROPOSALS], values[MAX_PROPOSALS], least = INFINITY, total = 0;
     for (int i = 0; i < list.length; i++) {
         State next = play_turn(board, state, list.at[i].turn);
@@ -96,7 +139,8 @@ static void sample_policy(GuideSampler *sampler, State state, Bits winner, float
     }
 }
 
-void sample_turn(GuideSampler *sampler, State state, Bits turn, Proof proof, uint64_t nodes) {
+void sample_turn(const Prover *prover, State state, Bits turn, Proof proof, uint64_t nodes) {
+    GuideSampler *sampler = prover->sampler;
     const Board *board = sampler->guide->atlas.board;
     State next = play_turn(board, state, turn);
     /* Cheap proofs far outnumber costly ones, so only a share of them is kept. */
@@ -108,12 +152,8 @@ void sample_turn(GuideSampler *sampler, State state, Bits turn, Proof proof, uin
         add_sample(sampler, &next, proof == PROOF_LOSS,
                    -(float)proof * ease_of_proof(board, &next, nodes + 1));
     } else {
-        float value = net_value(sampler->model, &next);
-        add_sample(sampler, &next, value,
-                   (2 * value - 1) *
-                       ease_of_proof(board, &next, UNFINISHED_COST_FACTOR * nodes + 1));
+        add_estimate(prover, next, nodes + 1);
     }
     if (proof == PROOF_WIN && random_fraction(&sampler->random) < share)
-        sample_policy(sampler, state, turn,
-                      ease_of_proof(board, &state, nodes + 2 * NODES_PER_EVALUATION));
+        sample_policy(prover, state, turn, nodes);
 }

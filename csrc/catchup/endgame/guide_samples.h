@@ -2,7 +2,7 @@
 #ifndef CATCHUP_ENDGAME_GUIDE_SAMPLES_H
 #define CATCHUP_ENDGAME_GUIDE_SAMPLES_H
 
-#include "catchup/endgame/guide.h"
+#include "catchup/endgame/prover.h"
 #include "catchup/nn/sample.h"
 
 typedef struct GuideSampler {
@@ -16,8 +16,8 @@ typedef struct GuideSampler {
 /* Sometimes swaps the likeliest move with another, so that other turns are sampled too. */
 void perturb_priors(GuideSampler *sampler, Evaluation *evaluation);
 
-/* Adds samples for a turn that took `nodes`. `proof` is for the side that played it, and is
- * unknown if the turn was put aside. */
-void sample_turn(GuideSampler *sampler, State state, Bits turn, Proof proof, uint64_t nodes);
+/* Adds to the prover's samples for a turn that took `nodes`. `proof` is for the side that played
+ * it, and is unknown if the turn was put aside. */
+void sample_turn(const Prover *prover, State state, Bits turn, Proof proof, uint64_t nodes);
 
 #endif

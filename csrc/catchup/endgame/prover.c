@@ -4,14 +4,14 @@
 /* With fewer empty cells than its threshold, a technique costs more than it saves. */
 enum {
     TABLE_MIN_EMPTIES = 10,
-    SYMMETRY_MIN_EMPTIES = 10,
     SHARING_MIN_EMPTIES = 12,
     GUIDE_MIN_EMPTIES = 12,
     FIXED_ORDER_MIN_EMPTIES = 15
 };
 /* The guide is asked once a proof has taken UNGUIDED_NODES, or at once if the position's siblings
  * took COSTLY_SIBLING_NODES on average. */
-enum { UNGUIDED_NODES = 70, COSTLY_SIBLING_NODES = 200 };
+enum { UNGUIDED_NODES = 30, COSTLY_SIBLING_NODES = 200 };
+enum { LIKELY_TRIES = 3 }; /* a win is mostly among so many first turns */
 
 static Verdict search(Prover *prover, Frame *parent, const GroupBounds *me, const GroupBounds *them,
                       int stones);
@@ -46,21 +46,34 @@ static inline bool record_win(Frame *frame, Bits turn, Bits zone) {
     return true;
 }
 
-/* Searches the turn after which the mover has the bounds `me`. */
-static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me) {
+static inline bool record_refutation(Frame *frame, Bits turn, Bits zone) {
+    add_refutation(&frame->refutations, turn, frame->stones, zone);
+    frame->refuted++;
+    return false;
+}
+
+/* Searches a turn that none of the frame's refutations meets. */
+static inline bool try_turn(Prover *prover, Frame *frame, Bits turn) {
     const Board *board = prover->endgame->board;
     if (prover->counter.nodes >= prover->give_up_at ||
         (node_counter_should_poll(&prover->counter) && !should_continue(prover, frame)))
         return true;
-    Bits turn = frame->last_turn = me->stones ^ frame->me->stones;
+    frame->last_turn = turn;
     frame->first_turn = frame->tries++ ? frame->first_turn : turn;
     frame->nodes_before_last = prover->counter.nodes++;
+    /* Most turns end here, where it does not matter yet whether they give the bonus. */
+    Verdict reply = find_pattern(&prover->patterns, PROOF_WIN, frame->them->stones,
+                                 frame->me->stones | turn, 2);
+    if (reply.proof)
+        return record_refutation(frame, turn, reply.zone);
+
+    prefetch_gains(&prover->gains, frame->me->stones | turn);
+    const GroupBounds after = cached_bounds(board, &prover->bounds, frame->me, turn), *me = &after;
     if (me->has_won)
         return record_win(frame, turn, 0);
-
     bool grew = me->score > frame->me->score;
     int stones = 2 + opponent_gets_bonus(board->rules, grew, me->score, frame->them->score);
-    Verdict reply = verdict_by_counting(board, frame->them, me, stones);
+    reply = verdict_by_counting(board, frame->them, me, stones);
     if (!reply.proof)
         reply = search(prover, frame, frame->them, me, stones);
     if (reply.proof == PROOF_LOSS && reply.stones == 2)
@@ -69,18 +82,11 @@ static inline bool try_turn(Prover *prover, Frame *frame, const GroupBounds *me)
         return reply.proof ? record_win(frame, turn, reply.zone) : true;
     if (reply.stones == 3)
         reply.zone |= zone_that_keeps_bonus(board, frame, me, reply.zone);
-    add_refutation(&frame->refutations, turn, frame->stones, reply.zone);
-    frame->refuted++;
-    return false;
+    return record_refutation(frame, turn, reply.zone);
 }
 
 bool try_stones(Prover *prover, Frame *frame, Bits turn) {
-    if (is_refuted(&frame->refutations, turn))
-        return false;
-    GroupBounds me = *frame->me;
-    while (turn)
-        me = bounds_with(prover->endgame->board, &me, take_lowest(&turn));
-    return try_turn(prover, frame, &me);
+    return !is_refuted(&frame->refutations, turn) && try_turn(prover, frame, turn);
 }
 
 static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const GroupBounds *me) {
@@ -90,52 +96,49 @@ static Bits cells_that_give_bonus(const Board *board, const Frame *frame, const 
     return !given && growing_gives_bonus(board, me, their_score) ? me->halo : 0;
 }
 
-/* Tries each turn that adds up to `left` of the `allowed` cells to the stones of `me`. A stone that
- * has been tried is not allowed again, so no turn is met twice. A short turn comes after those that
- * start with it, whose refutations mostly meet it too. `order` is NULL on the way to the
- * likeliest turn. */
-static bool try_turns(Prover *prover, Frame *frame, const GroupBounds *me, int left, Bits allowed,
+/* Tries each turn that adds up to `left` of the `allowed` cells to `turn`. A stone that has been
+ * tried is not allowed again, so no turn is met twice. A short turn comes after those that start
+ * with it, whose refutations mostly meet it too. `order` is NULL on the way to the likeliest turn,
+ * where the cells are ranked again after each stone. */
+static bool try_turns(Prover *prover, Frame *frame, Bits turn, int left, Bits allowed,
                       const int *order) {
     const Board *board = prover->endgame->board;
     const Refutations *refutations = &frame->refutations;
-    Bits turn = me->stones ^ frame->me->stones, needed = allowed;
-    bool likeliest = !order;
+    bool likeliest = !order && !frame->is_all_node;
     int priority[SLOTS];
+    if (!order && allowed) {
+        GroupBounds me = turn ? cached_bounds(board, &prover->bounds, frame->me, turn) : *frame->me;
+        if (turn && me.has_won)
+            return try_turn(prover, frame, turn);
+        rank_for_stone(board, prover->endgame->rings, &prover->gains, &me, allowed,
+                       cells_that_give_bonus(board, frame, &me), frame->rating, priority);
+        order = priority;
+    }
+    Bits needed = allowed;
     for (int seen = 0;; likeliest = false) {
         needed = left > 1 ? candidate_next_stones(refutations, turn, allowed)
                           : needed & unrefuted_last_stones(refutations, seen, turn);
         seen = refutations->length - (refutations->length == MAX_REFUTATIONS);
         if (!needed)
-            return turn && !is_refuted(refutations, turn) && try_turn(prover, frame, me);
-        if (order != priority && (likeliest || left > 1)) {
-            rank_for_stone(board, prover->endgame->rings, &prover->cache, me, allowed,
-                           cells_that_give_bonus(board, frame, me), frame->rating, priority);
-            order = priority;
-        }
-        int cell = highest_priority_cell(needed, order);
-        needed ^= bit(cell);
-        allowed ^= bit(cell);
-        prefetch_gains(&prover->cache, me->stones | bit(cell));
-        GroupBounds next = bounds_with(board, me, cell);
-        bool ended;
-        if (left > 1 && !next.has_won)
-            ended = try_turns(prover, frame, &next, left - 1, allowed, likeliest ? NULL : order);
-        else if (frame->shared)
-            ended = try_unless_claimed(prover, frame, turn | bit(cell));
-        else
-            ended = try_turn(prover, frame, &next);
-        if (ended)
+            return turn && try_stones(prover, frame, turn);
+        Bits stone = bit(highest_priority_cell(needed, order));
+        needed ^= stone;
+        allowed ^= stone;
+        if (left > 1        ? try_turns(prover, frame, turn | stone, left - 1, allowed,
+                                        likeliest ? NULL : order)
+            : frame->shared ? try_unless_claimed(prover, frame, turn | stone)
+                            : try_turn(prover, frame, turn | stone))
             return true;
     }
 }
 
 static bool try_all_turns(Prover *prover, Frame *frame) {
     const Endgame *endgame = prover->endgame;
-    rate_for_turn(endgame->board, endgame->rings, &prover->cache, frame->me, frame->them,
+    rate_for_turn(endgame->board, endgame->rings, &prover->gains, frame->me, frame->them,
                   frame->empty, frame->history, frame->rating);
     for (Bits cells = frame->parent ? frame->parent->killer & frame->empty : 0; cells;)
         frame->rating[take_lowest(&cells)] += KILLER_BONUS;
-    return try_turns(prover, frame, frame->me, frame->stones, frame->empty, NULL) ||
+    return try_turns(prover, frame, 0, frame->stones, frame->empty, NULL) ||
            try_postponed(prover, frame);
 }
 
@@ -189,14 +192,13 @@ static inline void init_frame(Prover *prover, Frame *frame, Frame *parent, const
     frame->verdict = (Verdict){0};
     frame->killer = frame->hint = frame->first_turn = 0;
     frame->expects_win = false;
+    frame->is_all_node = parent && !parent->is_all_node && parent->tries <= LIKELY_TRIES;
     frame->first_node = prover->counter.nodes;
     frame->tries = frame->refuted = frame->tries_at_split = frame->postponed_count = 0;
     clear_refutations(&frame->refutations);
     int empties = count(frame->empty);
     frame->shared = prover->is_parallel && empties >= SHARING_MIN_EMPTIES;
-    frame->key = prover->uses_symmetry && empties >= SYMMETRY_MIN_EMPTIES
-                     ? canonical(endgame->board, me->stones, them->stones)
-                     : (Canonical){me->stones, them->stones, 0};
+    frame->key = table_key(prover, me->stones, them->stones, empties);
     frame->bucket = empties >= TABLE_MIN_EMPTIES
                         ? tt_bucket(&endgame->table, frame->key.mine, frame->key.theirs)
                         : NULL;
@@ -247,8 +249,8 @@ static void start_search(Prover *prover, const State *state, Effort effort) {
     prover->give_up_at = UINT64_MAX;
     prover->is_guided = prover->endgame->guide && effort.nodes > UNGUIDED_NODES;
     prover->refines =
-        effort.nodes > MIN_NODES_TO_REFINE &&
-        budget_nodes_left(effort.budget) > MIN_NODES_TO_REFINE / prover->counter.per_budget_node;
+        effort.nodes > MIN_EFFORT_TO_REFINE &&
+        budget_nodes_left(effort.budget) > MIN_EFFORT_TO_REFINE / prover->counter.per_budget_node;
 }
 
 Solution prover_solve(Prover *prover, State state, Bits hint, Effort effort) {
@@ -287,7 +289,8 @@ Proof prover_decide(Prover *prover, State state, Effort effort) {
 void prover_clear(Prover *prover) {
     if (prover->counter.nodes) {
         /* Of two equal regions, which is the reach depends on the order of the stones. */
-        memset(&prover->cache, 0, sizeof prover->cache);
+        memset(&prover->bounds, 0, sizeof prover->bounds);
+        memset(&prover->gains, 0, sizeof prover->gains);
         memset(prover->patterns.heads, 0, sizeof prover->patterns.heads);
         memset(prover->endgame->spent, 0, sizeof prover->endgame->spent);
     }

@@ -8,8 +8,8 @@
  *
  * Tried, with no gain: dominance between cells (a stronger stone can hurt by giving the bonus),
  * skipping interchangeable cells, bridges and virtual connections (two stones cut them), separate
- * regions, sharing patterns between threads, conceding idle cells to the loser, and keeping more
- * patterns. */
+ * regions, sharing patterns between threads, conceding idle cells to the loser, keeping more
+ * patterns, and choosing among the patterns that match. */
 #ifndef CATCHUP_ENDGAME_PROVER_H
 #define CATCHUP_ENDGAME_PROVER_H
 
@@ -42,7 +42,8 @@ typedef struct {
     struct GuideSampler *sampler;         /* may be NULL */
     const struct Frame *solved_elsewhere; /* the frame to unwind to, if any */
     History history[2];
-    GainsCache cache;
+    BoundsCache bounds;
+    GainsCache gains;
     Patterns patterns;
 } Prover;
 

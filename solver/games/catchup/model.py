@@ -143,6 +143,7 @@ def shipped_model(game: Catchup | None = None) -> Model:
     return read_shipped_file(Model.of_bytes, path)
 
 
-def shipped_guide() -> Model:
-    """The model that orders the exact search; see guide.h."""
-    return read_shipped_file(Model.of_bytes, SHIPPED.with_name("guide.net"))
+def shipped_guide(game: Catchup | None = None) -> Model:
+    """The model that orders the exact search; see guide.h. Size 4 has one of its own."""
+    name = "guide-4.net" if game == Catchup(size=4) else "guide.net"
+    return read_shipped_file(Model.of_bytes, SHIPPED.with_name(name))

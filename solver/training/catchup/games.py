@@ -57,7 +57,7 @@ class SelfPlay(_Job[bytes]):
             native, net = native_module(game.size), self.model and self.model.net(game)
             self._searches[game] = (
                 native.Forest(game.board, 1, _TREE_BYTES, True, net, search_params() | _PARAMS),
-                native.Endgame(game.board, 1, _PROOF_BYTES, shipped_guide().net(game)),
+                native.Endgame(game.board, 1, _PROOF_BYTES, shipped_guide(game).net(game)),
             )
         forest, endgame = self._searches[game]
         forest.reset(seed)

@@ -1,6 +1,6 @@
 """Trains the guide of the exact search: it guides proofs, and is then fitted to what they cost.
 
-python -m solver.training.catchup.guide OUT [GENERATIONS] [START]
+python -m solver.training.catchup.guide OUT [GENERATIONS] [START] [--size-4]
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ from solver.games.catchup.engines.budget import Budget
 from solver.games.catchup.engines.exact import ExactSearch
 from solver.games.catchup.engines.proof_cost import ProofSampler
 from solver.games.catchup.model import Model, read_model, shipped_guide, shipped_model
+from solver.games.catchup.native.constants import EASE_ONE
 from solver.games.catchup.rules import Catchup
 from solver.games.catchup.states import State, after, count_empty
 from solver.io.run_folder import write_bytes
@@ -34,20 +35,23 @@ from .games import SelfPlay
 from .layout import layout_of
 from .optimiser import Optimiser
 from .plan import Plan
-from .samples import SAMPLE, Samples
-from .window import split
+from .samples import SAMPLE, Samples, by_phase, count_cells, count_stones
+from .window import OVERLAP, split
 
 if TYPE_CHECKING:
     from solver.games.catchup.native._native import Net
 
 _LOSS_WEIGHTS = Losses(value=1, policy=1, ends_largest=0, final_margin=4, error=0)
 _EMPTIES = range(19, 34)
-# Half of the proofs are from deep in that of size 4, below the positions that it is measured on.
-_SIZE_4, _SIZE_4_OPENING, _SIZE_4_EMPTIES = Catchup(size=4), "d4", 28
-_COST_SHARES = (0.005, 0.15)  # Of a proof's limit: what the guide may expect it to take.
-_PROOFS, _NODES, _GAME_NODES = 1200, 1_000_000, 30
+# Most proofs of size 4 are from deep in its solution, below the positions that it is measured on.
+_SIZE_4, _SIZE_4_OPENING, _SIZE_4_EMPTIES, _SOLUTION_SHARE = Catchup(size=4), "d4", 28, 0.8
+_COST_SHARES = (0.02, 0.5)  # Of a proof's limit: what the guide may expect it to take.
+_PROOFS, _NODES, _GAME_NODES = 1200, 1_500_000, 30
 _PROOF_BYTES = 16 << 20
-_EPOCHS, _FIRST_LEARNING_RATE = 6, 0.5
+_EPOCHS, _FIRST_LEARNING_RATE = 6, 0.3
+# A choice matters as much as its proof costs, but dear proofs are few. So between these costs, in
+# bits, a sample is drawn by a power of its cost.
+_WEIGHTED_BITS, _WEIGHT_POWER = (9, 17), 0.4
 
 
 @dataclass
@@ -62,11 +66,10 @@ class Proofs(Job[int, tuple[int, bytes]]):
 
     def __call__(self, seed: int) -> tuple[int, bytes]:
         random = Random(derive_seed(seed, "proof"))
-        if random.random() < 0.5:
-            game, most_empties = _SIZE_4, _SIZE_4_EMPTIES
+        game, state = self._from_a_game(seed)
+        most_empties = _SIZE_4_EMPTIES if game == _SIZE_4 else _EMPTIES.stop
+        if game == _SIZE_4 and random.random() < _SOLUTION_SHARE:
             state = after(game, game.start().state, game.cells.bit[_SIZE_4_OPENING])
-        else:
-            (game, state), most_empties = self._from_a_game(seed), _EMPTIES.stop
         sampler, exact, model = self._searches_for(game)
         low, high = _COST_SHARES
         cost = self.nodes * low * (high / low) ** random.random()
@@ -78,7 +81,7 @@ class Proofs(Job[int, tuple[int, bytes]]):
             return seed, b""
         exact.endgame.clear()
         exact.make_room(budget := Budget(game), int(cost))
-        return seed, exact.endgame.guide_samples(state, model, budget.step(), int(6 * cost), seed)
+        return seed, exact.endgame.guide_samples(state, model, budget.step(), self.nodes, seed)
 
     def _from_a_game(self, seed: int) -> tuple[Catchup, State]:
         """One of its late positions, or its last if it has none."""
@@ -101,15 +104,22 @@ class Proofs(Job[int, tuple[int, bytes]]):
         return self._searches[game]
 
 
+def _drawn_by_cost(samples: Samples, seed: int) -> Samples:
+    ease = np.abs(samples["unused"].astype(np.int8) / EASE_ONE)
+    bits = (count_cells(samples) - count_stones(samples) - ease).clip(*_WEIGHTED_BITS)
+    odds = 2 ** (_WEIGHT_POWER * bits)
+    return np.random.default_rng(seed).choice(samples, len(samples), p=odds / odds.sum())
+
+
 def train_guide(
     guide: Model, games: SelfPlay, proofs: int, nodes: int, seed: int, pool: Pool
 ) -> Iterator[tuple[Model, Losses]]:
     """Gives generation after generation. The first `guide` can be a model for the tree search,
     since a large margin is much like an easy proof."""
     layout, window = layout_of(guide.shape), list[Samples]()
-    if (parameters := layout.taking(guide)) is None:
+    starts = [layout.taking(guide, phase) for phase in range(guide.phases)]
+    if not (optimisers := [Optimiser(layout, each) for each in starts if each is not None]):
         raise BadInput("a guide cannot start from a model of format 1")
-    optimiser = Optimiser(layout, parameters)
     with ThreadPoolExecutor(1) as executor:
         gradient = gradient_on_cpu(executor, _LOSS_WEIGHTS)
         for generation in count(1):
@@ -118,11 +128,17 @@ def train_guide(
                 new = np.frombuffer(b"".join(samples for _, samples in sorted(found)), dtype=SAMPLE)
             unseen, kept = split(new)
             window = [kept, *window][: generation - generation // 3]
-            seen = np.concatenate(window)
+            phases = by_phase(np.concatenate(window), len(optimisers), OVERLAP)
             steps, pace = _EPOCHS * len(new) // BATCH_SIZE, _FIRST_LEARNING_RATE / generation**0.5
-            averaged = fit(optimiser, gradient, seen, steps, pace, derive_seed(seed, generation))
-            guide = layout.as_model(averaged)
-            yield guide, measure(guide.shape, [averaged], unseen)
+            draws = derive_seed(seed, generation)
+            averaged = [
+                fit(optimiser, gradient, _drawn_by_cost(seen, draws), steps, pace, draws)
+                if len(seen)
+                else optimiser.parameters
+                for optimiser, seen in zip(optimisers, phases, strict=True)
+            ]
+            guide = layout.as_model(*averaged)
+            yield guide, measure(guide.shape, averaged, unseen)
 
 
 def main() -> None:
@@ -130,10 +146,12 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("generations", nargs="?", type=int, default=10)
     parser.add_argument("start", nargs="?", help="a guide or model; by default the shipped guide")
+    parser.add_argument("--size-4", action="store_true", help="for the standard game of size 4")
     args = parser.parse_args()
-    games = SelfPlay(Plan(seed=1).mix(), _GAME_NODES, shipped_model())
+    game = _SIZE_4 if args.size_4 else None
+    games = SelfPlay({game: 1} if game else Plan(seed=1).mix(), _GAME_NODES, shipped_model())
     with closing(open_pool()) as pool:
-        first = read_model(args.start) if args.start else shipped_guide()
+        first = read_model(args.start) if args.start else shipped_guide(game)
         generations = train_guide(first, games, _PROOFS, _NODES, 1, pool)
         for guide, losses in islice(generations, args.generations):
             write_bytes(args.out, guide.as_bytes())

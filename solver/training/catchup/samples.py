@@ -14,7 +14,7 @@ SAMPLE = np.dtype(  # The stored form of C's `Sample`.
         ("value", "<f4"),
         ("policy_weight", "<f4"),
         *((name, "u1") for name in ("size", "rules", "left", "placed", "grew", "exact", "won")),
-        ("unused", "u1"),  # In games. Training folders store the name.
+        ("unused", "u1"),  # The guide's ease. Training folders store the name.
         ("policy", "u1", c.SAMPLE_MOVES),
     ]
 )
@@ -27,11 +27,20 @@ def drawn(samples: Samples, count: int, random: np.random.Generator) -> bytes:
     return rows.take(random.integers(len(rows), size=count)).tobytes()
 
 
+def count_cells(samples: Samples) -> NDArray[np.int32]:
+    size = samples["size"].astype(np.int32)
+    return 3 * size * (size - 1) + 1
+
+
+def count_stones(samples: Samples) -> NDArray[np.int32]:
+    words = np.ascontiguousarray(samples["stones"]).view(np.uint16)
+    stones: NDArray[np.int32] = _BITS_SET[words].sum(axis=(1, 2), dtype=np.int32)
+    return stones
+
+
 def by_phase(samples: Samples, phases: int, overlap: float = 0) -> list[Samples]:
     """The samples of each phase, with those that miss it by at most `overlap` of the cells."""
-    size = samples["size"].astype(np.int32)
-    cells = 3 * size * (size - 1) + 1
-    stones = _BITS_SET[np.ascontiguousarray(samples["stones"]).view(np.uint16)].sum(axis=(1, 2))
+    cells, stones = count_cells(samples), count_stones(samples)
 
     def phase_at(more: float) -> NDArray[np.float64]:
         filled = c.BOARD_PARTS * (stones + more * cells) - c.FIRST_PHASED_PART * cells

@@ -12,7 +12,7 @@ from .samples import Samples, by_phase
 
 _HELD_OUT_SHARE = 0.04
 _LARGEST = 12_000_000  # Samples, of 208 bytes each.
-_OVERLAP = 0.04  # Of the board. Neighbouring phases must agree where a search passes between them.
+OVERLAP = 0.04  # Of the board. Neighbouring phases must agree where a search passes between them.
 
 
 def split(samples: Samples) -> tuple[Samples, Samples]:
@@ -47,4 +47,4 @@ class Window:
         return np.concatenate(parts), len(parts[0])
 
     def _by_phase(self, samples: Samples) -> list[Samples]:
-        return by_phase(split(samples)[1], self.folder.plan.phases, _OVERLAP)
+        return by_phase(split(samples)[1], self.folder.plan.phases, OVERLAP)

@@ -2,7 +2,9 @@
 #include <math.h>
 
 #include "catchup/alphabeta/alphabeta.h"
+#include "catchup/endgame/frame.h"
 #include "catchup/endgame/guide_samples.h"
+#include "catchup/endgame/summed_cost.h"
 #include "catchup/fit/dense.h"
 #include "catchup/fit/learner.h"
 #include "catchup/mcts/ownership.h"
@@ -231,27 +233,54 @@ static double cost_over_orders(const Net *guide, State state) {
         } else {
             Evaluation evaluation;
             net_evaluate(guide, &next, 1, &evaluation);
-            sum += cost_of_win(count(empty) - 1, fmaxf(evaluation.margin, 0));
+            double cost = cost_of_win(count(empty) - 1, fmaxf(evaluation.margin, 0));
+            sum += cost * cost / (cost + HALF_SHARED_COST);
         }
     }
     return sum;
 }
 
-static void check_refined_cost(const Net *guide) {
-    State state = random_state(6);
-    Proposals list = {0};
-    propose(&list, bit(random_cell(empty_cells(&board, &state))));
-    refine_proposal(&list, guide, state, list.at);
-    double plain = cost_over_orders(guide, play_turn(&board, state, list.at->turn));
-    assert(list.evaluations == 10); /* two or three of five cells */
-    assert(fabs((list.at->cost - 1) / (REFINED_COST_FACTOR * plain) - 1) < 1e-3);
+static void check_summed_cost(const Net *guide) {
+    State state = random_state(12);
+    state.left = 2;
+    tt_clear(&endgame.table);
+    int evaluations = 0;
+    float summed = summed_cost_of_loss(provers, state, &evaluations);
+    assert(evaluations == 12 * 11 / 2);
+    assert(fabs(summed / (1 + cost_over_orders(guide, state)) - 1) < 1e-3);
+
+    Bits empty = empty_cells(&board, &state), turn = bit(take_lowest(&empty));
+    State next = play_turn(&board, state, turn | bit(lowest(empty)));
+    Canonical key = table_key(provers, next.mine, next.theirs, 10);
+    tt_store(tt_bucket(&endgame.table, key.mine, key.theirs), key.mine, key.theirs,
+             (Verdict){board.full, PROOF_WIN, 2}, 1);
+    evaluations = 0;
+    summed_cost_of_loss(provers, state, &evaluations);
+    assert(evaluations < 12 * 11 / 2);
+    tt_clear(&endgame.table);
+}
+
+/* Only so large a proof refines costs, and has more replies than are evaluated. */
+static void check_unfinished_proof(const Net *guide) {
+    static Sample samples[2000];
+    GuideSampler sampler = {guide, guide, dice, samples, 0, 2000};
+    State start = state_at_turn_start(&board, 0, bit(0), 2);
+    start_budget(UINT64_MAX);
+    prover_clear(provers);
+    provers->sampler = &sampler;
+    assert(!prover_solve(provers, start, 0, effort_of(2 * MIN_EFFORT_TO_REFINE, false)).proof);
+    provers->sampler = NULL;
+    assert(provers->counter.nodes < 2.1 * MIN_EFFORT_TO_REFINE);
+    int evaluations = 0;
+    start.left = 3;
+    assert(isfinite(summed_cost_of_loss(provers, start, &evaluations)));
+    assert(evaluations > 400 && evaluations <= 512);
 }
 
 /* However wild the guide, it changes only the order. */
 static void check_guided_proofs(const Net *guide) {
     static Sample samples[64];
     for (int round = 0; round < ROUNDS && board.size > 2; round++) {
-        check_refined_cost(guide);
         State state = random_state(15);
         start_budget(UINT64_MAX);
         Proof truth = prover_decide(&provers[1], state, effort_of(UINT64_MAX, false));
@@ -259,6 +288,7 @@ static void check_guided_proofs(const Net *guide) {
         prover_clear(provers);
         GuideSampler sampler = {guide, guide, dice, samples, 0, 64};
         endgame.guide = guide;
+        check_summed_cost(guide);
         provers->sampler = &sampler;
         Solution solution = {0};
         for (uint64_t nodes = 100; !solution.proof; nodes *= 2)
@@ -270,6 +300,11 @@ static void check_guided_proofs(const Net *guide) {
             assert(prover_decide(&provers[1], play_turn(&board, state, solution.winning_turn),
                                  effort_of(UINT64_MAX, false)) == PROOF_LOSS);
         check_fit(guide, samples, sampler.length);
+    }
+    if (board.size == 4 && board.rules == RULES_STANDARD) {
+        endgame.guide = guide;
+        check_unfinished_proof(guide);
+        endgame.guide = NULL;
     }
     check_patterns();
 }

@@ -32,7 +32,7 @@ def prove(position, nodes):
     """Whether `nodes` sufficed, and how many it took."""
     game = position.game
     native = native_module(game.size)
-    search = native.Endgame(game.board, 1, 256 << 20, shipped_guide().net(game))
+    search = native.Endgame(game.board, 1, 256 << 20, shipped_guide(game).net(game))
     search.grow(nodes // 20, nodes)
     step = native.Step(Control(), math.inf, 10**9)
     return bool(search.solve(0, position.state, 0, step, nodes, False)[0]), search.nodes
@@ -91,7 +91,7 @@ def test_the_guide_makes_proofs_cheaper():
     game, native, logs = Catchup(), native_module(5), [0, 0]
     for seed in range(6):
         (position,) = first_with(game, [25], seed)
-        for index, guide in enumerate((None, shipped_guide().net(game))):
+        for index, guide in enumerate((None, shipped_guide(game).net(game))):
             endgame = native.Endgame(game.board, 1, 16 << 20, guide)
             endgame.grow(50_000, 50_000)
             step = native.Step(Control(), math.inf, 10**9)
@@ -107,7 +107,9 @@ def test_training_teaches_a_guide_what_proofs_cost():
         _, (guide, _) = next(generations), next(generations)
     proofs = Proofs(games, first, 300_000)
     unseen = np.frombuffer(b"".join(proofs(seed)[1] for seed in range(15)), dtype=SAMPLE)
+    layout = layout_of(first.shape)
     before, after = (
-        measure(each.shape, [layout_of(each.shape).taking(each)], unseen) for each in (first, guide)
+        measure(each.shape, [layout.taking(each, phase) for phase in range(each.phases)], unseen)
+        for each in (first, guide)
     )
     assert after.final_margin < 0.9 * before.final_margin

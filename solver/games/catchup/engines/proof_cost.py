@@ -83,7 +83,7 @@ class ProofSampler:
 
     def __init__(self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES) -> None:
         self._game, self._leaf_nodes = game, leaf_nodes
-        self.guide = shipped_guide().net(game)
+        self.guide = shipped_guide(game).net(game)
         self._exact = ExactSearch(game, 1, _BYTES, guide=self.guide)
         self._tree = TreeSearch(game, 1, _BYTES, search_params(), model, model.net(game))
         self._tree.ignore_proofs()

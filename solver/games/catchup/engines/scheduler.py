@@ -48,7 +48,7 @@ class TreeEngine(Engine):
     ) -> None:
         self.params, self.exact = params or search_params(), None
         if proves:
-            guide, for_proofs = shipped_guide().net(game), memory // 3
+            guide, for_proofs = shipped_guide(game).net(game), memory // 3
             self.exact = ExactSearch(game, threads, for_proofs, POSITIONS_PER_SIMULATION, guide)
             memory -= for_proofs
         memory = max(memory - _MARGIN_BYTES, 0) if model else memory

@@ -24,6 +24,7 @@ cdef extern from "catchup/fit/learner.h":
         FIRST_PHASED_PART
         PHASED_PARTS
         SAMPLE_MOVES
+        EASE_ONE
 
     const float C_SAFE_SUM "SAFE_SUM"
     const float C_PENALTY "PENALTY"

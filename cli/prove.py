@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from solver.core.errors import BadInput, Failure
 from solver.core.kinds import NODE_COUNT
+from solver.core.threads import usable_cores
 from solver.games.catchup.rules import CatchupPosition
 from solver.games.positions import read_position
 from solver.games.registry import GameSpec
@@ -90,15 +91,17 @@ def command(
         stored = Stored(position.game.spec, str(position), _LEAF_NODES)
         PROOF.refuse_if_taken(out)
     stored.leaf_nodes = leaf_nodes or stored.leaf_nodes
+    threads = 1 if scheduler else jobs or usable_cores()
     with (
         results_to(output) as stream,
-        closing(open_pool(jobs, scheduler, warn)) as pool,
+        closing(open_pool(jobs, scheduler, warn, in_threads=True)) as pool,
         PROOF.resume(resume) if resume else PROOF.create(out) as folder,
     ):
         run = ProofRun(folder, stored, position)
         go_on = f"go on with: solver prove --resume {shlex.quote(str(folder))}"
         try:
-            with suppress(_TimeIsUp), _time_limit(time), closing(run.work(pool)) as results:
+            work = run.work(pool, threads)
+            with suppress(_TimeIsUp), _time_limit(time), closing(work) as results:
                 _run_with_progress_bar(run, results)
         except KeyboardInterrupt:
             warn(f"interrupted; {go_on}")

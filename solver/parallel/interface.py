@@ -12,7 +12,7 @@ R_co = TypeVar("R_co", covariant=True)
 
 
 class Job(Protocol[T_contra, R_co]):
-    """Picklable work. Each worker has its own copy, which may keep state between tasks.
+    """Picklable work. Each worker process has its own copy, which may keep state between tasks.
 
     A subclass needs only `__call__`.
     """

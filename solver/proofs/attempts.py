@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from queue import SimpleQueue
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from solver.games.catchup.engines.exact import POSITIONS_PER_SIMULATION, ExactSe
 from solver.games.catchup.engines.params import search_params
 from solver.games.catchup.engines.proof_cost import ProofSampler
 from solver.games.catchup.engines.tree import TreeSearch
-from solver.games.catchup.model import shipped_model
+from solver.games.catchup.model import shipped_guide, shipped_model
+from solver.games.catchup.native.constants import MAX_THREADS
 from solver.games.catchup.rules import Catchup
 from solver.games.catchup.states import UNKNOWN, State, after
 from solver.parallel.pool import Job
 
-_TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20
+_TABLE_BYTES, _TREE_BYTES = 512 << 20, 64 << 20  # For each thread.
+_MAX_TABLE_BYTES = 8 << 30
 # Shares of a leaf's nodes: for a first try, for the tree search, and for estimating the cost.
 _FIRST_SHARE, _TREE_SHARE, _SAMPLING_SHARE = 1 / 10, 1 / 50, 1 / 100
 _SIMULATIONS = (300, 200_000)
@@ -56,19 +59,48 @@ class Attempt(NamedTuple):
 
 @dataclass
 class Prover(Job[Task, Attempt]):
-    """A worker keeps its table from task to task, since neighbouring positions share much."""
+    """It keeps its table from task to task, since neighbouring positions share most of their
+    proofs. For the same reason, up to `threads` may call it at once, and then share that table."""
 
     game: Catchup
     leaf_nodes: int
-    _control: Control | None = field(default=None, init=False)
+    threads: int = 1
+    _controls: set[Control] = field(default_factory=set, init=False)
+
+    @cached_property
+    def _idle(self) -> SimpleQueue[_Worker]:
+        threads, guide = min(self.threads, MAX_THREADS), shipped_guide(self.game).net(self.game)
+        memory = min(threads * _TABLE_BYTES, _MAX_TABLE_BYTES)
+        exact, idle = ExactSearch(self.game, threads, memory, guide=guide), SimpleQueue[_Worker]()
+        for thread in range(exact.endgame.threads):
+            idle.put(_Worker(self.game, self.leaf_nodes, exact, thread))
+        return idle
+
+    def __call__(self, task: Task) -> Attempt:
+        self._controls.add(control := Control())
+        idle = self._idle
+        worker = idle.get()
+        try:
+            return worker.attempt(task, control)
+        finally:
+            idle.put(worker)
+            self._controls.remove(control)
+
+    def abort(self) -> None:
+        for control in list(self._controls):
+            control.stop()
+
+
+@dataclass
+class _Worker:
+    game: Catchup
+    leaf_nodes: int
+    exact: ExactSearch
+    thread: int
 
     @cached_property
     def _sampler(self) -> ProofSampler:
         return ProofSampler(self.game, shipped_model(self.game), min(self.leaf_nodes, 20_000))
-
-    @cached_property
-    def _exact(self) -> ExactSearch:
-        return ExactSearch(self.game, 1, _TABLE_BYTES, guide=self._sampler.guide)
 
     @cached_property
     def _tree(self) -> TreeSearch:
@@ -76,17 +108,17 @@ class Prover(Job[Task, Attempt]):
         tree = TreeSearch(self.game, 1, _TREE_BYTES, search_params(), model, model.net(self.game))
         return tree.ignore_proofs()
 
-    def __call__(self, task: Task) -> Attempt:
-        state, self._control = task.state, Control()
-        budget = Budget(self.game, self._control, nodes=self.leaf_nodes)
-        found = self._exact.solve(budget, state, int(_FIRST_SHARE * self.leaf_nodes), task.hint)
-        if found.proof:
+    def attempt(self, task: Task, control: Control) -> Attempt:
+        state, budget = task.state, Budget(self.game, control, nodes=self.leaf_nodes)
+        solve = partial(self.exact.solve_on, self.thread, budget, state)
+        found = solve(int(_FIRST_SHARE * self.leaf_nodes), task.hint)
+        if found.proof or control.stopped:
             return Attempt(state, found.proof, budget.nodes, found.winning_turn, found.zone)
-        outlook = self._outlook(state)
+        outlook = self._outlook(state, control)
         hint = outlook.candidates[0].turn if outlook.candidates else task.hint
         while budget.going and outlook.cost < _SPLIT_UNTRIED_FACTOR * self.leaf_nodes:
             # The table grows between the pieces, and so stays as small as the proofs allow.
-            found = self._exact.solve(budget, state, 3 * budget.nodes + 1000, hint)
+            found = solve(3 * budget.nodes + 1000, hint)
             if found.proof:
                 nodes = outlook.nodes + budget.nodes
                 return Attempt(state, found.proof, nodes, found.winning_turn, found.zone)
@@ -95,11 +127,7 @@ class Prover(Job[Task, Attempt]):
         nodes = outlook.nodes + budget.nodes
         return outlook._replace(nodes=nodes, cost=cost, candidates=tuple(scaled))
 
-    def abort(self) -> None:
-        if self._control:
-            self._control.stop()
-
-    def _outlook(self, state: State) -> Attempt:
+    def _outlook(self, state: State, control: Control) -> Attempt:
         """Estimates only. The candidates come cheapest first, with costs relative to that one's."""
         tree, sampler = self._tree, self._sampler
         wanted = int(_TREE_SHARE * self.leaf_nodes / POSITIONS_PER_SIMULATION)
@@ -123,7 +151,7 @@ class Prover(Job[Task, Attempt]):
         while len(paths) < _PATHS[0] or (
             len(paths) < _PATHS[1] and sampler.nodes < _SAMPLING_SHARE * self.leaf_nodes
         ):
-            path = sampler.path(state, len(paths))
-            paths += [path.nodes] if path else []
+            path = sampler.path(state, len(paths), lambda: not control.stopped)
+            paths.append(path.nodes if path else 0)  # Nobody wants an aborted attempt.
         nodes = sampler.nodes + simulations * POSITIONS_PER_SIMULATION
         return Attempt(state, UNKNOWN, nodes, 0, 0, chance, fmean(paths), tuple(candidates))

@@ -43,9 +43,10 @@ class ProofRun:
         self._started = time.monotonic() - stored.seconds
         self.save()
 
-    def work(self, pool: Pool) -> Generator[None, None, None]:
-        """Pauses after each result, and ends once the root is proven. Close it to stop."""
-        graph, prover = self._graph, Prover(self._position.game, self._stored.leaf_nodes)
+    def work(self, pool: Pool, threads: int = 1) -> Generator[None, None, None]:
+        """Pauses after each result, and ends once the root is proven. Close it to stop.
+        `threads` is how many of the pool's workers share one copy of a job."""
+        graph, prover = self._graph, Prover(self._position.game, self._stored.leaf_nodes, threads)
         while not graph.summary.proof:
             with closing(pool.map(prover, graph.tasks())) as attempts:
                 for attempt in attempts:

@@ -12,7 +12,6 @@ bool tt_init(TranspositionTable *table, size_t bytes) {
     table->capacity = capacity < FIRST_BUCKETS ? FIRST_BUCKETS : capacity;
     table->buckets = pages_reserve(table->capacity * sizeof(ProofBucket));
     table->used = FIRST_BUCKETS;
-    table->mask = FIRST_BUCKETS - 1;
     return table->buckets;
 }
 
@@ -22,7 +21,6 @@ void tt_free(TranspositionTable *table) {
 
 void tt_clear(TranspositionTable *table) {
     table->used = FIRST_BUCKETS;
-    table->mask = FIRST_BUCKETS - 1;
     memset(table->buckets, 0, FIRST_BUCKETS * sizeof(ProofBucket));
 }
 
@@ -37,16 +35,19 @@ static void copy_entry(ProofBucket *to, int to_slot, const ProofBucket *from, in
 
 /* Adds one bucket, and moves to it the entries that now belong there. */
 static void split_bucket(TranspositionTable *table) {
-    if (table->used > table->mask)
-        table->mask = 2 * table->mask + 1;
-    ProofBucket *old = &table->buckets[table->used & table->mask >> 1];
-    ProofBucket *added = memset(&table->buckets[table->used++], 0, sizeof *added);
+    size_t used = table->used;
+    ProofBucket *old = &table->buckets[used ^ (size_t)1 << (63 - __builtin_clzll(used))];
+    ProofBucket *added = memset(&table->buckets[used], 0, sizeof *added);
+    spin_lock(&old->locked);
     for (int slot = 0; slot < ENTRIES_PER_BUCKET; slot++)
-        if (old->proof[slot] && tt_bucket(table, old->mine[slot], old->theirs[slot]) == added) {
+        if (old->proof[slot] &&
+            tt_index(tt_hash(old->mine[slot], old->theirs[slot]), used + 1) == used) {
             copy_entry(added, slot, old, slot);
             old->proof[slot] = PROOF_UNKNOWN;
             old->cost[slot] = 0;
         }
+    spin_unlock(&old->locked);
+    atomic_store_explicit(&table->used, used + 1, memory_order_release);
 }
 
 void tt_grow(TranspositionTable *table, size_t proofs) {

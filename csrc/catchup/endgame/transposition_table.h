@@ -31,8 +31,8 @@ typedef struct {
  * touches little memory. */
 typedef struct {
     ProofBucket *buckets;
-    size_t capacity, used;
-    size_t mask; /* the least power of two that is at least `used`, less one */
+    size_t capacity;
+    _Atomic size_t used;
 } TranspositionTable;
 
 /* False if there is no memory. */
@@ -40,12 +40,23 @@ bool tt_init(TranspositionTable *table, size_t bytes);
 void tt_free(TranspositionTable *table);
 void tt_clear(TranspositionTable *table);
 
-/* Makes room for this many more proofs, as far as the memory goes. No search may be running. */
+/* Makes room for this many more proofs, as far as the memory goes. One thread at a time may call
+ * it. A search that runs meanwhile may use a bucket that has just been split, which only loses
+ * proofs. */
 void tt_grow(TranspositionTable *table, size_t proofs);
 
+static inline size_t tt_index(uint64_t hash, size_t used) {
+    size_t mask = UINT64_MAX >> __builtin_clzll(used - 1), index = hash & mask;
+    return index < used ? index : index & mask >> 1;
+}
+
+static inline uint64_t tt_hash(Bits mine, Bits theirs) {
+    return hash_state(&(State){.mine = mine, .theirs = theirs});
+}
+
 static inline ProofBucket *tt_bucket(const TranspositionTable *table, Bits mine, Bits theirs) {
-    size_t index = hash_state(&(State){.mine = mine, .theirs = theirs}) & table->mask;
-    return &table->buckets[index < table->used ? index : index & table->mask >> 1];
+    size_t used = atomic_load_explicit(&table->used, memory_order_acquire);
+    return &table->buckets[tt_index(tt_hash(mine, theirs), used)];
 }
 
 /* Probes the bucket. The proof is unknown unless an entry holds for `stones` stones to place. */

@@ -32,6 +32,7 @@ static Proof run_threads(void *(*work)(void *), State state, Tree *trees, int tr
         tasks[i] = (Task){state, &trees[i % tree_count], &provers[i], PROOF_UNKNOWN};
         assert(!pthread_create(&threads[i], NULL, work, &tasks[i]));
     }
+    tt_grow(&endgame.table, 2000); /* while they search */
     Proof proof = PROOF_UNKNOWN;
     for (int i = 0; i < THREADS; i++) {
         assert(!pthread_join(threads[i], NULL));

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver.core.threads import run_workers
@@ -42,7 +43,7 @@ class ExactSearch:
     def __init__(
         self, game: Catchup, threads: int, memory: int, per_node: int = 1, guide: Net | None = None
     ) -> None:
-        self._game, self.per_node = game, per_node
+        self._game, self.per_node, self._growing = game, per_node, Lock()
         threads = min(threads, max(memory // (2 * _BYTES_PER_THREAD), _THREADS_IN_ANY_MEMORY))
         self.endgame: Endgame = native_module(game.size).Endgame(
             game.board, threads, memory, guide, per_node
@@ -69,13 +70,21 @@ class ExactSearch:
         run_workers(threads, work, budget.control.stop)
         return max(solutions, key=lambda found: (found.proof != UNKNOWN, found.turns_refuted))
 
+    def solve_on(
+        self, thread: int, budget: Budget, state: State, effort: int, hint: int = 0
+    ) -> Solution:
+        """The other threads may be solving other positions, with the same table."""
+        self.make_room(budget, positions := effort * self.per_node)
+        return Solution(*self.endgame.solve(thread, state, hint, budget.step(), positions, False))
+
     def prove(self, budget: Budget, state: State, effort: int) -> int:
         return self.solve(budget, state, effort).proof
 
     def make_room(self, budget: Budget, positions: int = 0) -> None:
         expected = positions // _POSITIONS_PER_STORED_PROOF
-        while budget.going and self.endgame.grow(expected, _GROWTH_BETWEEN_CHECKS):
-            pass
+        with self._growing:
+            while budget.going and self.endgame.grow(expected, _GROWTH_BETWEEN_CHECKS):
+                pass
 
     def hardest_to_answer(
         self, budget: Budget, root: Root, turns: Iterable[int], nodes: int

@@ -1,5 +1,9 @@
 """The constants of csrc/catchup that Python needs, as they are for boards of one word."""
 
+cdef extern from "catchup/mcts/tree.h":
+    cpdef enum:
+        MAX_THREADS
+
 cdef extern from "catchup/nn/net.h":
     pass
 

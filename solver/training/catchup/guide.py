@@ -1,6 +1,6 @@
 """Trains the guide of the exact search: it guides proofs, and is then fitted to what they cost.
 
-python -m solver.training.catchup.guide OUT [GENERATIONS] [START] [--size-4]
+python -m solver.training.catchup.guide OUT [GENERATIONS] [SIZE] [START]
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ import numpy as np
 
 from solver.core.errors import BadInput
 from solver.core.seeds import derive_seed
+from solver.games.catchup.cells import SIZES
 from solver.games.catchup.engines.budget import Budget
 from solver.games.catchup.engines.exact import ExactSearch
 from solver.games.catchup.engines.proof_cost import ProofSampler
@@ -145,10 +146,10 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("generations", nargs="?", type=int, default=10)
+    parser.add_argument("size", nargs="?", type=int, choices=(0, *SIZES), help="0 is for all games")
     parser.add_argument("start", nargs="?", help="a guide or model; by default the shipped guide")
-    parser.add_argument("--size-4", action="store_true", help="for the standard game of size 4")
     args = parser.parse_args()
-    game = _SIZE_4 if args.size_4 else None
+    game = Catchup(size=args.size) if args.size else None
     games = SelfPlay({game: 1} if game else Plan(seed=1).mix(), _GAME_NODES, shipped_model())
     with closing(open_pool()) as pool:
         first = read_model(args.start) if args.start else shipped_guide(game)

@@ -1,1 +1,1 @@
-"""One way to run jobs: on local processes or on a Dask cluster."""
+"""One way to run jobs: on local processes or threads, or on a Dask cluster."""

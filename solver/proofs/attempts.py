@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from queue import SimpleQueue
 from statistics import fmean
+from threading import Lock
 from typing import NamedTuple
 
 from solver.core.engine import Control
@@ -28,6 +29,7 @@ _SIMULATIONS = (300, 200_000)
 _PATHS = (2, 30)
 _SPLIT_UNTRIED_FACTOR = 3  # A position that looks as dear as so many leaves is split at once.
 _TURNS_COMPARED, _NEARLY_BEST = 8, 0.1
+_ONE_TABLE = Lock()  # Or threads that start together would each make their own.
 
 
 class Task(NamedTuple):
@@ -78,7 +80,8 @@ class Prover(Job[Task, Attempt]):
 
     def __call__(self, task: Task) -> Attempt:
         self._controls.add(control := Control())
-        idle = self._idle
+        with _ONE_TABLE:
+            idle = self._idle
         worker = idle.get()
         try:
             return worker.attempt(task, control)
@@ -112,7 +115,7 @@ class _Worker:
         state, budget = task.state, Budget(self.game, control, nodes=self.leaf_nodes)
         solve = partial(self.exact.solve_on, self.thread, budget, state)
         found = solve(int(_FIRST_SHARE * self.leaf_nodes), task.hint)
-        if found.proof or control.stopped:
+        if found.proof:
             return Attempt(state, found.proof, budget.nodes, found.winning_turn, found.zone)
         outlook = self._outlook(state, control)
         hint = outlook.candidates[0].turn if outlook.candidates else task.hint
@@ -133,7 +136,9 @@ class _Worker:
         wanted = int(_TREE_SHARE * self.leaf_nodes / POSITIONS_PER_SIMULATION)
         simulations = min(max(wanted, _SIMULATIONS[0]), _SIMULATIONS[1])
         tree.forest.anchor(state)
-        tree.simulate(Budget(self.game), state, simulations)
+        tree.simulate(Budget(self.game, control), state, simulations)
+        if control.stopped:
+            return Attempt(state, UNKNOWN, 0)
         tallies = tree.forest.turns(state, _TURNS_COMPARED)[0]
         chances = {turn: wins / visits for turn, (visits, wins, _, _) in tallies.items() if visits}
         chance = next(iter(chances.values()), 0)

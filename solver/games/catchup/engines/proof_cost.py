@@ -83,8 +83,8 @@ class ProofSampler:
 
     def __init__(self, game: Catchup, model: Model, leaf_nodes: int = _LEAF_NODES) -> None:
         self._game, self._leaf_nodes = game, leaf_nodes
-        self.guide = shipped_guide(game).net(game)
-        self._exact = ExactSearch(game, 1, _BYTES, guide=self.guide)
+        self._guide = shipped_guide(game).net(game)
+        self._exact = ExactSearch(game, 1, _BYTES, guide=self._guide)
         self._tree = TreeSearch(game, 1, _BYTES, search_params(), model, model.net(game))
         self._tree.ignore_proofs()
         self.nodes = 0
@@ -106,7 +106,7 @@ class ProofSampler:
     def cost_if_won(self, state: State, by_mover: bool) -> float:
         """The guide's estimate of the nodes that prove a win for that side."""
         empties = count_empty(self._game, state)
-        ease = self.guide.evaluate(state)[3] if empties else 0
+        ease = self._guide.evaluate(state)[3] if empties else 0
         return float(2 ** min(max(empties - (ease if by_mover else -ease), 0), empties))
 
     def costs_of_refuting(self, state: State) -> dict[int, float]:

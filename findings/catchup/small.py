@@ -51,6 +51,7 @@ def section(figures: Figures, plots: Path) -> Section:
         "Every opening is solved exactly, so all of this is proven. Winning openings are blue.",
         plot.save(plots / "catchup-small.png", "The winning openings on the small boards"),
         table(("Size", "Rules", "Winner", "White's winning openings"), rows),
+        "Size 4 has [a proof of its own](../docs/proofs.md#size-4).",
     ]
     answer = " ".join(_winners(size, by_rules) for size, by_rules in winning.items())
     question = "Who wins sizes 2 and 3?"

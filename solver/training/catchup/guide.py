@@ -67,10 +67,12 @@ class Proofs(Job[int, tuple[int, bytes]]):
 
     def __call__(self, seed: int) -> tuple[int, bytes]:
         random = Random(derive_seed(seed, "proof"))
-        game, state = self._from_a_game(seed)
+        game = self.games.variant(seed)
         most_empties = _SIZE_4_EMPTIES if game == _SIZE_4 else _EMPTIES.stop
         if game == _SIZE_4 and random.random() < _SOLUTION_SHARE:
             state = after(game, game.start().state, game.cells.bit[_SIZE_4_OPENING])
+        else:
+            state = self._from_a_game(game, seed)
         sampler, exact, model = self._searches_for(game)
         low, high = _COST_SHARES
         cost = self.nodes * low * (high / low) ** random.random()
@@ -84,17 +86,16 @@ class Proofs(Job[int, tuple[int, bytes]]):
         exact.make_room(budget := Budget(game), int(cost))
         return seed, exact.endgame.guide_samples(state, model, budget.step(), self.nodes, seed)
 
-    def _from_a_game(self, seed: int) -> tuple[Catchup, State]:
+    def _from_a_game(self, game: Catchup, seed: int) -> State:
         """One of its late positions, or its last if it has none."""
         played = np.frombuffer(self.games(seed)[1], dtype=SAMPLE)
-        game = self.games.variant(seed)
         states = [
             (mine, theirs, min(int(sample["left"]), count_empty(game, (mine, theirs, 0))))
             for sample in played[played["placed"] == 0]
             for mine, theirs in [[int(low) | int(high) << 64 for low, high in sample["stones"]]]
         ]
         late = [state for state in states if count_empty(game, state) in _EMPTIES]
-        return game, Random(seed).choice(late or states[-1:] or [(0, game.cells.full, 0)])
+        return Random(seed).choice(late or states[-1:] or [(0, game.cells.full, 0)])
 
     def _searches_for(self, game: Catchup) -> tuple[ProofSampler, ExactSearch, Net]:
         assert self.games.model

@@ -124,10 +124,15 @@ static bool try_turns(Prover *prover, Frame *frame, Bits turn, int left, Bits al
         Bits stone = bit(highest_priority_cell(needed, order));
         needed ^= stone;
         allowed ^= stone;
-        if (left > 1        ? try_turns(prover, frame, turn | stone, left - 1, allowed,
-                                        likeliest ? NULL : order)
-            : frame->shared ? try_unless_claimed(prover, frame, turn | stone)
-                            : try_turn(prover, frame, turn | stone))
+        bool ended;
+        if (left > 1)
+            ended =
+                try_turns(prover, frame, turn | stone, left - 1, allowed, likeliest ? NULL : order);
+        else if (frame->shared)
+            ended = try_unless_claimed(prover, frame, turn | stone);
+        else
+            ended = try_turn(prover, frame, turn | stone);
+        if (ended)
             return true;
     }
 }

@@ -21,17 +21,18 @@ from solver.games.catchup.rules import Catchup
 from solver.games.registry import create_engine, read_engine
 from solver.io.terminal import counted
 from solver.proofs.folder import STRATEGY, read_question, read_strategy
-from solver.proofs.verify import Adviser, Checked, FaultyProof, Verifier
+from solver.proofs.verify import SPOT_CHECKS, Adviser, Checked, FaultyProof, Verifier
 
 from . import options
 from .output import results_to
 
 _SIDES = {"W": "white", "B": "black"}
 _NODES_FOR_A_REPLY, _MIN_NODES_FOR_A_WIN = 5000, 200_000
+_MAX_LEAVES = 10**9
 
 
-def _read_leaves(text: str) -> int | None:
-    return None if text.lower() == "all" else Integer(0, 10**9).read(text)
+def _read_leaves(text: str) -> int:
+    return _MAX_LEAVES if text.lower() == "all" else Integer(0, _MAX_LEAVES).read(text)
 
 
 @click.command()
@@ -39,9 +40,8 @@ def _read_leaves(text: str) -> int | None:
 @click.option(
     "--leaves",
     type=options.Read("n|all", _read_leaves),
-    default="all",
-    show_default=True,
-    help="How many leaves to solve again, drawn at random.",
+    help="How many leaves to check, drawn at random. Default: all that can be solved again, and "
+    f"{SPOT_CHECKS} of the larger ones.",
 )
 @click.option(
     "--seed", type=options.Read("n", SEED.read), help="Draws the same leaves and replies again."

@@ -19,6 +19,8 @@ Adviser = Callable[[str, bool], tuple[str, str | None]]
 # The plain solver's nodes. With more empty cells, it can only finish a lopsided game.
 _NODES, _EMPTIES_IN_REACH, _NODES_BEYOND_REACH = 30_000_000, 20, 100_000
 _NODES_ON_A_LINE, _LINES_PER_LEAF = 1_000_000, 2
+# Each costs about twice what its leaf did, and no number of them makes the check complete.
+SPOT_CHECKS = 100
 
 
 class FaultyProof(Exception):
@@ -49,6 +51,10 @@ class Checked:
     @property
     def is_complete(self) -> bool:
         return self.leaves_checked == self.leaves
+
+
+def _is_in_reach(board: Board) -> bool:
+    return board.cells.count(".") <= _EMPTIES_IN_REACH
 
 
 class Verifier:
@@ -98,8 +104,13 @@ class Verifier:
             self.checked.replies += 1
 
     def draw_leaves(self, count: int | None, random: Random) -> list[tuple[Row, Board]]:
-        is_all = count is None or count >= len(self._leaves)
-        return self._leaves if is_all else random.sample(self._leaves, count or 0)
+        """Without a count, all that are in the plain solver's reach, and a sample of the rest."""
+        leaves = self._leaves
+        if count is not None:
+            return leaves if count >= len(leaves) else random.sample(leaves, count)
+        near = [leaf for leaf in leaves if _is_in_reach(leaf[1])]
+        far = [leaf for leaf in leaves if not _is_in_reach(leaf[1])]
+        return near + (far if len(far) <= SPOT_CHECKS else random.sample(far, SPOT_CHECKS))
 
     def check_leaves(
         self, leaves: Iterable[tuple[Row, Board]], advise: Adviser, random: Random
@@ -115,8 +126,7 @@ class Verifier:
             self.checked.leaves_probed += 1
 
     def _solved(self, board: Board, nodes: int) -> str | None:
-        is_in_reach = board.cells.count(".") <= _EMPTIES_IN_REACH
-        return self._rules.winner(board, nodes if is_in_reach else _NODES_BEYOND_REACH)
+        return self._rules.winner(board, nodes if _is_in_reach(board) else _NODES_BEYOND_REACH)
 
     def _follow_line(self, row: Row, board: Board, advise: Adviser, random: Random | None) -> None:
         """The loser plays at `random`, or else the engine's hardest replies. The winner plays what

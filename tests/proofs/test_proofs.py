@@ -241,11 +241,27 @@ def test_a_leaf_beyond_the_plain_solver_is_probed(size_3, monkeypatch):
     start, rows = position_of("start", "catchup:size=3"), read_strategy(size_3)
     advise, verifier = _adviser(start.game, 10**6), Verifier(3, "standard", str(start))
     verifier.check_rows(SPOILERS["a losing leaf"](rows))
-    *sound, spoiled = verifier.draw_leaves(None, Random(1))
+    *sound, spoiled = verifier.draw_leaves(verifier.checked.leaves, Random(1))
     verifier.check_leaves(sound[:3], advise, Random(1))
     assert (verifier.checked.leaves_probed, verifier.checked.lines_solved) == (3, 6)
     with pytest.raises(FaultyProof):
         verifier.check_leaves([spoiled], advise, Random(1))
+
+
+def test_by_default_only_the_leaves_beyond_the_plain_solver_are_sampled(size_3, monkeypatch):
+    monkeypatch.setattr("solver.proofs.verify._EMPTIES_IN_REACH", 11)
+    monkeypatch.setattr("solver.proofs.verify.SPOT_CHECKS", 2)
+    verifier = Verifier(3, "standard", str(position_of("start", "catchup:size=3")))
+    verifier.check_rows(read_strategy(size_3))
+
+    def near_and_far(count):
+        leaves = verifier.draw_leaves(count, Random(1))
+        far = sum(board.cells.count(".") > 11 for _, board in leaves)
+        return len(leaves) - far, far
+
+    near, far = near_and_far(verifier.checked.leaves)
+    assert min(near, far) > 2
+    assert near_and_far(None) == (near, 2)
 
 
 def test_a_proof_that_runs_out_of_time_fails_and_names_no_winner(tmp_path):

@@ -14,7 +14,7 @@ from solver.games.catchup.states import WIN
 from solver.parallel.pool import Pool
 
 from .attempts import Prover
-from .folder import PROOF, Ledger, Stored, write_strategy
+from .folder import PROOF, STRATEGY, Ledger, Stored, write_strategy
 from .graph import ProofGraph, Row
 
 _SAVE_SECONDS = 5
@@ -41,6 +41,7 @@ class ProofRun:
         for attempt in self._ledger.attempts():
             self._graph.record(attempt)
         self._started = time.monotonic() - stored.seconds
+        self._was_finished = (folder / STRATEGY).exists()
         self.save()
 
     def work(self, pool: Pool, threads: int = 1) -> Generator[None, None, None]:
@@ -52,7 +53,7 @@ class ProofRun:
                 for attempt in attempts:
                     self._ledger.add(attempt)
                     graph.record(attempt)
-                    if time.monotonic() - self._started > self._stored.seconds + _SAVE_SECONDS:
+                    if self._seconds() > self._stored.seconds + _SAVE_SECONDS:
                         self.save()
                     yield
                     if graph.summary.proof:
@@ -66,12 +67,12 @@ class ProofRun:
         return progress
 
     def save(self) -> None:
-        self._stored.seconds = round(time.monotonic() - self._started, 2)
+        self._stored.seconds = round(self._seconds(), 2)
         PROOF.write_state(self._folder, self._stored)
 
     def progress(self) -> Progress:
         summary, nodes, mover = self._graph.summary, self._graph.nodes, self._position.layout.side
-        seconds = time.monotonic() - self._started
+        seconds = self._seconds()
         if not summary.proof:
             done = min(nodes / (nodes + summary.remaining or 1), _MOST_DONE)
             return Progress(None, None, done, nodes, seconds)
@@ -80,6 +81,9 @@ class ProofRun:
         return Progress(
             mover, self._position.game.cells.write(next(self._rows()).turn), 1, nodes, seconds
         )
+
+    def _seconds(self) -> float:
+        return self._stored.seconds if self._was_finished else time.monotonic() - self._started
 
     def _rows(self) -> Iterator[Row]:
         """The root's row is turned the way that the position was given."""

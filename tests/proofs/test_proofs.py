@@ -264,6 +264,13 @@ def test_by_default_only_the_leaves_beyond_the_plain_solver_are_sampled(size_3, 
     assert near_and_far(None) == (near, 2)
 
 
+def test_resuming_a_finished_proof_changes_no_file(size_3, tmp_path):
+    shutil.copytree(size_3, folder := tmp_path / "copy")
+    assert "Proven: Black wins" in output("prove", "--resume", folder, "--jobs", "1")
+    for file in size_3.iterdir():
+        assert (folder / file.name).read_bytes() == file.read_bytes(), file.name
+
+
 def test_a_proof_that_runs_out_of_time_fails_and_names_no_winner(tmp_path):
     words = "--game", "catchup:size=5", "--time", "0.2", "--format", "json", "--jobs", "1"
     stopped = run("prove", *words, "--out", tmp_path)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .game import Game, Move, Position, Side
@@ -44,6 +44,8 @@ class Traits:
     """The number of legal moves, without listing them."""
     first_moves: Callable[[Game], Mapping[Move, Sequence[Move]]]
     """White's different first moves, each with its mirror images."""
+    solved: Mapping[str, str] = field(default_factory=dict)
+    """For the spec of a game that has a stored proof, a sentence on who wins."""
     chaos: Callable[[Position], float] | None = None
     """The share of the moves that change what the turns so far have done, if any can."""
     judge: Callable[[Game, Mapping[str, Any]], Judge] | None = None

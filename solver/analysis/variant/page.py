@@ -47,7 +47,7 @@ class Plot(NamedTuple):
 def as_html(report: Report) -> str:
     labels = [report.label(each.game) for each in report.variants]
     measures, openings, ladders = [], [], []
-    for key, title, unit, meaning in report.measures:
+    for key, title, unit, meaning in report.shown_measures:
         rows = [(labels[i], i, each.estimates[key]) for i, each in enumerate(report.variants)]
         measures.append(Plot(title, plots.dots(title, rows, unit), f"{meaning}."))
     for style, (label, figures) in enumerate(zip(labels, report.variants, strict=True)):

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from solver.core.game import Game
 from solver.core.specs import split_spec
+from solver.games.registry import GAMES
 from solver.io.terminal import counted
 from solver.stats.samples import SampleEstimate
 
@@ -98,6 +99,16 @@ class Report:
     def measures(self) -> list[Measure]:
         """The measures that at least one variant has a figure for."""
         return [m for m in MEASURES if any(each.estimates[m.key].n for each in self.variants)]
+
+    @cached_property
+    def shown_measures(self) -> list[Measure]:
+        """Without draws and luck, where the rules allow neither."""
+        traits = [GAMES[each.game.name].traits for each in self.variants]
+        can_occur = {
+            "draw_share": any(each.draw_causes for each in traits),
+            "luck": any(each.judge for each in traits),
+        }
+        return [measure for measure in self.measures if can_occur.get(measure.key, True)]
 
     def label(self, game: Game) -> str:
         """A short name that tells `game` from the other variants."""

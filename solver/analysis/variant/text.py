@@ -8,14 +8,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from solver.core.game import Winner
+from solver.core.renderer import percent
 from solver.games.registry import GAMES
 from solver.io.terminal import Style, paint, printable, table
 from solver.stats.samples import SampleEstimate
 
 from .figures import Figures
+from .opening_values import Value
 from .report import Difference, Report, Unit
 
 _WIDTH = 96
+_ALLOWING = "Allowing for the number of comparisons"
 _PLAIN_MEASURES = ("draw_share", "turns", "branching", "lead_changes")
 
 
@@ -59,7 +62,7 @@ def summary_table(report: Report) -> Table:
         ["", *(report.label(each.game) for each in variants)],
         ["Games", *(f"{each.games:,} ({each.distinct_games:,} distinct)" for each in variants)],
     ]
-    for key, label, unit, _ in report.measures:
+    for key, label, unit, _ in report.shown_measures:
         rows.append([label, *(shown(each.estimates[key], unit) for each in variants)])
         if key == "draw_share":
             for cause in dict.fromkeys(cause for each in variants for cause in each.draws):
@@ -74,21 +77,33 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
         start = f", from {figures.start}" if figures.start else ""
         sentence = f"{report.label(figures.game)}{start}: {_describe_edge(report, figures)}"
         sentence += f" {_describe_white_score(figures, bool(report.plan.openings.lines))}"
-        differences = report.differences(figures)
+        if solution := _stored_solution(report, figures):
+            sentence += f" {solution}"
+        differences = [d for d in report.differences(figures) if d.measure in report.shown_measures]
         changes = [_change_text(each) for each in differences if each.measurable]
         if changes:
             sentence += f" It differs from {first} in:"
         elif figures is not report.variants[0]:
-            sentence += f" No difference from {first} is measurable with these games."
+            sentence += f" {_ALLOWING}, no difference from {first} is measurable with these games."
         yield sentence, changes
         if changes and (others := [d.measure.label for d in differences if not d.measurable]):
-            yield f"These games cannot tell it from {first} in: {'; '.join(others)}.", []
+            yield (
+                f"{_ALLOWING}, these games cannot tell it from {first} in: {'; '.join(others)}.",
+                [],
+            )
+
+
+def _stored_solution(report: Report, figures: Figures) -> str | None:
+    solved = GAMES[figures.game.name].traits.solved
+    return None if report.plan.openings.lines else solved.get(figures.game.spec)
 
 
 def _describe_edge(report: Report, figures: Figures) -> str:
     if edge := report.edge(figures):
         return f"{edge.capitalize()} is ahead."
-    is_proven = figures.search and figures.search.start.winner
+    is_proven = (figures.search and figures.search.start.winner) or _stored_solution(
+        report, figures
+    )
     return f"cannot tell who is ahead{' in these games' if is_proven else ''}."
 
 
@@ -108,7 +123,11 @@ def _describe_white_score(figures: Figures, are_listed: bool) -> str:
             "a draw" if value.winner is Winner.DRAW else f"a win for {value.winner.capitalize()}"
         )
         return f"White scores {scores}. With perfect play {searched} is {outcome}, which is proven."
-    return f"White scores {scores}, and {value.score:.0%} by a search of {searched}."
+    return f"White scores {scores}, and {_searched(value)} by a search of {searched}."
+
+
+def _searched(value: Value) -> str:
+    return f"{value.score:.0%}" if value.winner else percent(value.score)
 
 
 def _change_text(difference: Difference) -> str:
@@ -119,16 +138,18 @@ def _change_text(difference: Difference) -> str:
 def openings_table(report: Report) -> Table:
     def cell(figures: Figures, moves: str) -> str:
         found = next((each for each in figures.openings if each.moves == moves), None)
-        played = f"{shown(found.white_score, 'share')}, {found.white_score.n:,}" if found else "-"
+        score = found.white_score if found else None
+        played = f"{shown(score, 'share')} in {score.n:,}" if score else "-"
         if not (value := figures.value_of(moves)):
             return played
-        return f"{played}; {value.score:.0%}{' proven' if value.winner else ''}"
+        return f"{played}; {'proven' if value.winner else 'search'} {_searched(value)}"
 
     names = dict.fromkeys(each.moves for figures in report.variants for each in figures.openings)
     rows = [[moves, *(cell(each, moves) for each in report.variants)] for moves in names]
     header = ["Opening", *(report.label(each.game) for each in report.variants)]
     return Table(
-        "White's score after each opening, its distinct games; its value by search", [header, *rows]
+        "White's score after each opening, in so many distinct games and by a search",
+        [header, *rows],
     )
 
 
@@ -174,7 +195,7 @@ def as_text(report: Report, colour: bool = False) -> str:
         lines += [*wrapped(sentence), *(f"  {change}" for change in changes)]
     for each in (openings_table(report), ladder_table(report)):
         lines += lines_of(each) if len(each.rows) > 1 else []
-    explained = [m for m in report.measures if m.key not in _PLAIN_MEASURES]
+    explained = [m for m in report.shown_measures if m.key not in _PLAIN_MEASURES]
     meanings = [f"{m.label}: {m.meaning[0].lower()}{m.meaning[1:]}." for m in explained]
     lines.append("")
     for note in (*footnotes(report), *meanings):

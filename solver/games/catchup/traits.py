@@ -8,6 +8,7 @@ from solver.core.game import Game, Move, Position, Side
 from solver.core.traits import Traits
 
 from .rules import Catchup, CatchupPosition
+from .solved import SOLVED
 
 
 def _white_lead(position: Position) -> int:
@@ -44,4 +45,5 @@ TRAITS = Traits(
     lead_meaning="the larger largest group",
     move_count=_move_count,
     first_moves=_first_moves,
+    solved=SOLVED,
 )

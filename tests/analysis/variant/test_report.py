@@ -140,7 +140,7 @@ def test_each_format_of_a_finished_folder(report, tmp_path):
     page = (tmp_path / "page.html").read_text()
     assert not re.search(r"https?:|<script|src=", page)
     plots = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg viewBox.*?</svg>", page)]
-    assert len(plots) == 9 + 4 + 2 + 2
+    assert len(plots) == 7 + 4 + 2 + 2  # Catchup has neither draws nor luck to plot.
     assert len(plots[0].findall(".//circle")) == 2
 
 

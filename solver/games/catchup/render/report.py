@@ -12,10 +12,14 @@ from solver.io.terminal import Style, counted, paint, signed, table
 
 from ..model import as_estimate
 from ..rules import CatchupPosition
+from ..solved import SOLVED
 from .text import describe_margin, draw_board, draw_ownership
 
 _TURNS_SHOWN_OF_A_LINE = 5
-_OWNERSHIP_TITLE = "Ownership: the chance (%) of ending in White's largest group (+) or Black's (-)"
+_OWNERSHIP_TITLE = (
+    "Ownership: how often (%) the engine's main lines would leave a cell\n"
+    "in White's largest group (+) or Black's (-)"
+)
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
@@ -101,6 +105,8 @@ def as_text(analysis: Analysis, colour: bool) -> str:
     lines.append(paint(_verdict_text(analysis, side), Style.BOLD, colour))
     if analysis.margin is not None:
         lines.append(f"Expected at the end: {describe_margin(analysis.margin)}.")
+    if not analysis.winner and position == position.game.start() and position.game.spec in SOLVED:
+        lines.append(SOLVED[position.game.spec])
     lines += ["", *_candidate_table(analysis, side), ""]
     if analysis.ownership:
         lines += [_OWNERSHIP_TITLE, *draw_ownership(position, analysis.ownership, colour), ""]

@@ -21,7 +21,7 @@ from solver.games.catchup.rules import Catchup
 from solver.games.registry import create_engine, read_engine
 from solver.io.terminal import counted
 from solver.proofs.folder import STRATEGY, read_question, read_strategy
-from solver.proofs.verify import SPOT_CHECKS, Adviser, Checked, FaultyProof, Verifier
+from solver.proofs.verify import Adviser, Checked, FaultyProof, Verifier
 
 from . import options
 from .output import results_to
@@ -29,6 +29,8 @@ from .output import results_to
 _SIDES = {"W": "white", "B": "black"}
 _NODES_FOR_A_REPLY, _MIN_NODES_FOR_A_WIN = 5000, 200_000
 _MAX_LEAVES = 10**9
+# Each costs about twice what its leaf did, and no number of them makes the check complete.
+_SPOT_CHECKS = 100
 
 
 def _read_leaves(text: str) -> int:
@@ -40,8 +42,8 @@ def _read_leaves(text: str) -> int:
 @click.option(
     "--leaves",
     type=options.Read("n|all", _read_leaves),
-    help="How many leaves to check, drawn at random. Default: all that can be solved again, and "
-    f"{SPOT_CHECKS} of the larger ones.",
+    help="How many leaves to check, drawn at random. Default: all, but no more large ones once "
+    f"{_SPOT_CHECKS} could only be spot-checked.",
 )
 @click.option(
     "--seed", type=options.Read("n", SEED.read), help="Draws the same leaves and replies again."
@@ -58,9 +60,9 @@ def command(
     with results_to(output, str(folder / STRATEGY)) as stream:
         try:
             verifier.check_rows(rows)
-            drawn = verifier.draw_leaves(leaves, random)
+            drawn, advise = verifier.draw_leaves(leaves, random), _adviser(game, stored.leaf_nodes)
             with tqdm(drawn, unit=" leaves", leave=False, disable=not sys.stderr.isatty()) as bar:
-                verifier.check_leaves(bar, _adviser(game, stored.leaf_nodes), random)
+                verifier.check_leaves(bar, advise, random, None if leaves else _SPOT_CHECKS)
         except FaultyProof as error:
             fault = str(error)
         if form == "json":
@@ -104,8 +106,11 @@ def _describe_check(position: Position, checked: Checked) -> list[str]:
         f"Leaves solved again: {checked.leaves_checked:,} of {checked.leaves:,}.",
     ]
     if checked.leaves_probed:
-        followed = f"the ends of {counted(checked.lines_solved, 'line')} from them were solved"
-        lines.append(f"Leaves too large for that: {checked.leaves_probed:,}; {followed}.")
+        followed = f"{counted(checked.lines_solved, 'line')} from them ended in wins"
+        lines.append(
+            f"Leaves only spot-checked, as too large: {checked.leaves_probed:,}; {followed}."
+        )
     if trusted:
-        lines.append(f"Leaves taken on trust: {trusted:,}; --leaves all checks them too.")
+        hint = "" if checked.leaves_probed else "; --leaves all tries them too"
+        lines.append(f"Leaves taken on trust: {trusted:,}{hint}.")
     return lines

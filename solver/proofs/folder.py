@@ -45,7 +45,7 @@ def read_question(folder: Path) -> tuple[Stored, CatchupPosition]:
 
 def provable(position: object) -> CatchupPosition:
     if not isinstance(position, CatchupPosition):
-        raise BadInput("only Catchup can be proven; `solver analyze position` certifies Complexity")
+        raise BadInput("only Catchup can be proven; for Complexity, analyse with the engine regret")
     if not position.movers:
         raise BadInput("the game is over, so there is nothing to prove")
     return position

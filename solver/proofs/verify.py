@@ -19,8 +19,6 @@ Adviser = Callable[[str, bool], tuple[str, str | None]]
 # The plain solver's nodes. With more empty cells, it can only finish a lopsided game.
 _NODES, _EMPTIES_IN_REACH, _NODES_BEYOND_REACH = 30_000_000, 20, 100_000
 _NODES_ON_A_LINE, _LINES_PER_LEAF = 1_000_000, 2
-# Each costs about twice what its leaf did, and no number of them makes the check complete.
-SPOT_CHECKS = 100
 
 
 class FaultyProof(Exception):
@@ -104,18 +102,21 @@ class Verifier:
             self.checked.replies += 1
 
     def draw_leaves(self, count: int | None, random: Random) -> list[tuple[Row, Board]]:
-        """Without a count, all that are in the plain solver's reach, and a sample of the rest."""
-        leaves = self._leaves
-        if count is not None:
-            return leaves if count >= len(leaves) else random.sample(leaves, count)
-        near = [leaf for leaf in leaves if _is_in_reach(leaf[1])]
-        far = [leaf for leaf in leaves if not _is_in_reach(leaf[1])]
-        return near + (far if len(far) <= SPOT_CHECKS else random.sample(far, SPOT_CHECKS))
+        """In random order. Without a count, all of them."""
+        most = len(self._leaves)
+        return random.sample(self._leaves, most if count is None else min(count, most))
 
     def check_leaves(
-        self, leaves: Iterable[tuple[Row, Board]], advise: Adviser, random: Random
+        self,
+        leaves: Iterable[tuple[Row, Board]],
+        advise: Adviser,
+        random: Random,
+        max_probes: int | None = None,
     ) -> None:
+        """After `max_probes` leaves have turned out too large to solve, large ones are left out."""
         for row, board in leaves:
+            if self.checked.leaves_probed == max_probes and not _is_in_reach(board):
+                continue
             if winner := self._solved(board, _NODES):
                 if winner != self._winner:
                     raise FaultyProof(row.position, f"{row.turn} does not win")

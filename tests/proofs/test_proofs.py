@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
 import shutil
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,9 +13,10 @@ import pytest
 from solver.games.catchup.engines.budget import Budget
 from solver.games.catchup.engines.exact import ExactSearch
 from solver.games.catchup.engines.proof_cost import ProofSampler
+from solver.games.catchup.solved import SOLVED
 from solver.games.catchup.states import LOSS, WIN, after, canonical, empty_cells
 from solver.proofs.attempts import Attempt, Candidate, Prover, Task
-from solver.proofs.folder import LEDGER, STRATEGY, Stored, read_strategy
+from solver.proofs.folder import LEDGER, STRATEGY, Stored, read_question, read_strategy
 from solver.proofs.graph import ProofGraph
 from solver.proofs.plain_rules import PlainRules
 from solver.proofs.run import ProofRun
@@ -162,7 +165,9 @@ def test_a_leaf_that_the_prover_cannot_win_again_fails():
     verifier = Verifier(5, "standard", str(start))
     verifier.check_rows([Row(str(start), "a1", "yes")])
     with pytest.raises(FaultyProof, match="finds no win after a1 e4,e5"):
-        verifier.check_leaves(verifier.draw_leaves(None, None), lambda *_: ("e4,e5", None), None)
+        verifier.check_leaves(
+            verifier.draw_leaves(None, Random(1)), lambda *_: ("e4,e5", None), None
+        )
 
 
 def test_a_run_that_is_cut_off_again_and_again_keeps_its_work(tmp_path):
@@ -241,27 +246,36 @@ def test_a_leaf_beyond_the_plain_solver_is_probed(size_3, monkeypatch):
     start, rows = position_of("start", "catchup:size=3"), read_strategy(size_3)
     advise, verifier = _adviser(start.game, 10**6), Verifier(3, "standard", str(start))
     verifier.check_rows(SPOILERS["a losing leaf"](rows))
-    *sound, spoiled = verifier.draw_leaves(verifier.checked.leaves, Random(1))
+    leaves = verifier.draw_leaves(None, Random(1))
+    sound = [leaf for leaf in leaves if leaf[0] in rows]
+    (spoiled,) = (leaf for leaf in leaves if leaf[0] not in rows)
     verifier.check_leaves(sound[:3], advise, Random(1))
     assert (verifier.checked.leaves_probed, verifier.checked.lines_solved) == (3, 6)
     with pytest.raises(FaultyProof):
         verifier.check_leaves([spoiled], advise, Random(1))
 
 
-def test_by_default_only_the_leaves_beyond_the_plain_solver_are_sampled(size_3, monkeypatch):
+def test_a_limit_on_spot_checks_leaves_out_no_leaf_that_would_complete_the_check(
+    size_3, monkeypatch
+):
+    from solver.cli.verify import _adviser
+
+    start = position_of("start", "catchup:size=3")
+
+    def checked():
+        verifier = Verifier(3, "standard", str(start))
+        verifier.check_rows(read_strategy(size_3))
+        leaves = verifier.draw_leaves(None, Random(1))
+        verifier.check_leaves(leaves, _adviser(start.game, 10**6), Random(1), max_probes=2)
+        return verifier.checked, sum(board.cells.count(".") <= 11 for _, board in leaves)
+
     monkeypatch.setattr("solver.proofs.verify._EMPTIES_IN_REACH", 11)
-    monkeypatch.setattr("solver.proofs.verify.SPOT_CHECKS", 2)
-    verifier = Verifier(3, "standard", str(position_of("start", "catchup:size=3")))
-    verifier.check_rows(read_strategy(size_3))
-
-    def near_and_far(count):
-        leaves = verifier.draw_leaves(count, Random(1))
-        far = sum(board.cells.count(".") > 11 for _, board in leaves)
-        return len(leaves) - far, far
-
-    near, far = near_and_far(verifier.checked.leaves)
-    assert min(near, far) > 2
-    assert near_and_far(None) == (near, 2)
+    monkeypatch.setattr("solver.proofs.verify._NODES_BEYOND_REACH", 10**8)
+    assert checked()[0].is_complete
+    monkeypatch.setattr("solver.proofs.verify._NODES_BEYOND_REACH", 0)
+    found, small = checked()
+    assert (found.leaves_checked, found.leaves_probed) == (small, 2)
+    assert 0 < small < found.leaves - 2
 
 
 def test_resuming_a_finished_proof_changes_no_file(size_3, tmp_path):
@@ -269,6 +283,16 @@ def test_resuming_a_finished_proof_changes_no_file(size_3, tmp_path):
     assert "Proven: Black wins" in output("prove", "--resume", folder, "--jobs", "1")
     for file in size_3.iterdir():
         assert (folder / file.name).read_bytes() == file.read_bytes(), file.name
+
+
+def test_what_is_said_of_a_solved_game_is_what_its_proof_shows():
+    (spec,) = SOLVED
+    folder = Path(__file__).parents[2] / re.search(r"results/\S+", SOLVED[spec])[0]
+    start, root = read_question(folder)[1], read_strategy(folder)[0]
+    assert start == position_of("start", spec)
+    assert root.position == str(start)  # Only the winner has rows.
+    assert f"White wins with perfect play, by {root.turn}." in SOLVED[spec]
+    assert SOLVED[spec] in output("analyze", "position", "--game", spec, "--nodes", "10")
 
 
 def test_a_proof_that_runs_out_of_time_fails_and_names_no_winner(tmp_path):

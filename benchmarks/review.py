@@ -17,7 +17,7 @@ from statistics import fmean
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.reviewer import Reviewer
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import estimate_skill, given_away
+from solver.analysis.review.skill import estimate_skill, evidence, given_away
 from solver.analysis.running import RunningAnalysis
 from solver.core.engine import Limit
 from solver.core.game import Game, Side
@@ -80,7 +80,7 @@ def skill(folder: Path, game: Game, games: int = 8) -> None:
         for record in games_between(folder, game, white, black, games):
             found = given_away(record)
             for side, level in zip(Side, pair, strict=True):
-                samples[level].append([(game, loss) for loss in found[side].values()])
+                samples[level].append([(game, loss) for loss in evidence(found[side].values())])
     for level, own in sorted(samples.items()):
         skills = list(filter(None, map(estimate_skill, own)))
         held = fmean([each.low <= level <= each.high for each in skills] or [0])

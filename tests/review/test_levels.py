@@ -11,7 +11,13 @@ import pytest
 
 from solver.analysis.review.chances import Chances
 from solver.analysis.review.searcher import Searcher, outlook_of
-from solver.analysis.review.skill import LevelSampler, estimate_skill, given_away, quick_engine
+from solver.analysis.review.skill import (
+    LevelSampler,
+    estimate_skill,
+    evidence,
+    given_away,
+    quick_engine,
+)
 from solver.analysis.review.verdicts import Outlook
 from solver.core.game import Side
 from solver.games.game_loop import Player, play_game
@@ -69,7 +75,9 @@ def test_each_side_gets_its_own_level_and_more_games_narrow_it():
     found = list(map(given_away, games(read_game().start(), (3, 6), 6)))
     for side, level in zip(Side, (3, 6), strict=True):
         one, six = (
-            estimate_skill([(read_game(), loss) for each in some for loss in each[side].values()])
+            estimate_skill(
+                [(read_game(), loss) for each in some for loss in evidence(each[side].values())]
+            )
             for some in (found[:1], found)
         )
         assert six.low <= level <= six.high

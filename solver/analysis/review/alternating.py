@@ -104,11 +104,21 @@ class _Turn:
             margin=searched.margin if following.margin is None else following.margin,
         )
         if rival and (self.reached.movers or rival.winner is not following.winner):
-            self.best = self._better(self._in_hindsight(rival))
+            is_tidier = self._only_gains_stones(rival)
+            self.best = rival if is_tidier else self._better(self._in_hindsight(rival))
         best = self.best
         # That the best move found is lost does not prove the position lost.
         is_proven = best.winner in (Winner.of(self.side), self.analysis.winner)
         return Outlook(score_of(best), best.winner if is_proven else None, best.line, best.margin)
+
+    def _only_gains_stones(self, rival: Candidate) -> bool:
+        """In a rout the chances no longer tell moves apart. Without this, the stones that are lost
+        later would count against every earlier position."""
+        played = self.played
+        if not rival.winner or rival.winner is not played.winner or played.margin is None:
+            return False
+        stones = 0 if rival.margin is None else gain(self.side, rival.margin, played.margin)
+        return stones >= 1 and self.chance(rival) - self.chance(played) < _NEGLIGIBLE
 
     def _in_hindsight(self, rival: Candidate) -> Candidate:
         searched, played = self.searched, self.played

@@ -19,7 +19,7 @@ from solver.records.record import Record
 from solver.stats.match import Z_95, Estimate
 
 from .searcher import for_the_whole_game, outlook_of, scored
-from .verdicts import gain, score_of
+from .verdicts import GivenAway, gain, score_of
 
 _VOTES_THAT_DECIDE = 3  # A majority of five.
 _FEWEST_MOVES = 4
@@ -27,6 +27,7 @@ _WIDEST_INTERVAL = 6.0  # Levels. A wider one says nothing.
 _STYLE = 0.18  # How much players of one strength but of different styles differ, in log losses.
 _LEAST_SPREAD = 0.03  # The fit itself is no surer.
 _ROUT = 10  # With a larger margin, the game no longer asks for good moves.
+_EASY_LEAD, _LEAST_EASY_LOSS = 3, 1.0  # In stones. The loss is that of a middling level.
 _GRID = [step / 20 for step in range(20 * LOWEST_LEVEL, 20 * TOP_LEVEL + 1)]
 
 
@@ -68,7 +69,7 @@ class LevelSampler:
         return level if level <= self.highest else None
 
 
-def given_away(record: Record) -> dict[Side, dict[int, float]]:
+def given_away(record: Record) -> dict[Side, dict[int, GivenAway]]:
     """By side and turn number, the loss of each move that tells of skill: in stones of margin, or
     in the expected result where both move at once. Noise can make a loss negative."""
     game = record.positions[0].game
@@ -81,7 +82,7 @@ def given_away(record: Record) -> dict[Side, dict[int, float]]:
         return for_the_whole_game(found)
 
     margin = cache(lambda position: search(position).margin or 0.0)
-    losses: dict[Side, dict[int, float]] = {side: {} for side in Side}
+    losses: dict[Side, dict[int, GivenAway]] = {side: {} for side in Side}
     for number in range(record.opening_turns + 1, len(record.positions)):
         before, after = record.positions[number - 1 : number + 1]
         moves = record.moves(number - 1)
@@ -91,16 +92,33 @@ def given_away(record: Record) -> dict[Side, dict[int, float]]:
             analysis = search(before, moves)
             for side, move in moves.items():
                 played = next(each for each in scored(analysis, side) if each.move == move)
-                losses[side][number] = gain(side, outlook_of(analysis).score, score_of(played))
+                loss = gain(side, outlook_of(analysis).score, score_of(played))
+                losses[side][number] = GivenAway(loss)
         elif after.movers and abs(margin(before)) < _ROUT:
             (side,) = moves
-            losses[side][number] = gain(side, margin(before), margin(after))
+            is_easy = side.sign * margin(before) >= _EASY_LEAD
+            losses[side][number] = GivenAway(gain(side, margin(before), margin(after)), is_easy)
     return losses
 
 
-def skills_of(game: Game, losses: dict[Side, dict[int, float]]) -> dict[Side, Estimate | None]:
+def evidence(moves: Iterable[GivenAway]) -> list[float]:
+    """The losses that tell a side's level in one game. Far ahead of a beginner, every level seems
+    to give nothing away. So easy moves only make up the number, and never count as good."""
+    losses: list[float] = []
+    for amount, is_easy in moves:
+        if not is_easy:
+            losses.append(amount)
+        elif len(losses) < _FEWEST_MOVES:
+            losses.append(max(amount, _LEAST_EASY_LOSS))
+    return losses
+
+
+def skills_of(game: Game, losses: dict[Side, dict[int, GivenAway]]) -> dict[Side, Estimate | None]:
     """Each side's level by what its moves gave away in one game."""
-    return {side: estimate_skill([(game, x) for x in own.values()]) for side, own in losses.items()}
+    return {
+        side: estimate_skill([(game, loss) for loss in evidence(own.values())])
+        for side, own in losses.items()
+    }
 
 
 def skills_in(record: Record) -> dict[Side, Estimate | None]:

@@ -18,9 +18,9 @@ from solver.records.record import shown_name
 from solver.records.selection import name_key
 from solver.stats.samples import mean, mean_per_turn
 
-from .skill import estimate_skill
+from .skill import estimate_skill, evidence
 from .text import wrapped
-from .verdicts import FAULTS, GameReview, Judgement, Verdict
+from .verdicts import FAULTS, GameReview, GivenAway, Judgement, Verdict
 
 PERIODS = ("month", "game")
 UNDATED = "undated"
@@ -40,7 +40,8 @@ class MoveFigures(Struct, array_like=True):
     """None unless the game was open."""
     best_play_loss: float
     given_away: float | None
-    """See `skill.given_away`."""
+    is_easy: bool = False
+    """These two are a `GivenAway`, for a move that tells of skill."""
 
 
 class Performance(Struct):
@@ -68,7 +69,7 @@ def performance(review: GameReview, side: Side) -> Performance:
             move.reasons[0].kind if move.reasons else "",
             move.loss if _OPEN <= move.before <= 1 - _OPEN else None,
             move.by_best_play.loss,
-            review.given_away[side].get(move.number),
+            *review.given_away[side].get(move.number, (None, False)),
         )
 
     results = {Winner.of(side): "wins", Winner.of(side.other): "losses", Winner.DRAW: "draws"}
@@ -108,10 +109,14 @@ def _row(player: str, games: Sequence[Performance]) -> dict[str, Any]:
     moves = [move for game in games for move in game.moves]
     in_open_games = [(move.kind, move.loss) for move in moves if move.loss is not None]
     results, verdicts = Counter(g.result for g in games), Counter(m.verdict for m in moves)
-    losses = [[m.given_away for m in game.moves if m.given_away is not None] for game in games]
+    given = [
+        [GivenAway(m.given_away, m.is_easy) for m in game.moves if m.given_away is not None]
+        for game in games
+    ]
+    losses = [[move.amount for move in own] for own in given]
     rules = [read_game(game.game) for game in games]
-    sample = [(game, loss) for game, own in zip(rules, losses, strict=True) for loss in own]
-    skill, by_move = estimate_skill(sample), mean(loss for _, loss in sample)
+    sample = [(game, x) for game, own in zip(rules, given, strict=True) for x in evidence(own)]
+    skill, by_move = estimate_skill(sample), mean(loss for own in losses for loss in own)
     margin = mean_per_turn(losses) if sum(map(bool, losses)) >= _ENOUGH_GAMES else by_move
 
     def stones(value: float) -> float | None:

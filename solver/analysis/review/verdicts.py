@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from typing import NamedTuple
 
 from solver.core.engine import Candidate
 from solver.core.game import Move, Position, Side, Winner
@@ -142,6 +143,14 @@ class Outlook:
     margin: float | None = None
 
 
+class GivenAway(NamedTuple):
+    """What a move lost, by the short search that measures skill."""
+
+    amount: float
+    is_easy: bool = False
+    """Whether the mover was far ahead."""
+
+
 @dataclass
 class GameReview:
     record: Record
@@ -155,7 +164,7 @@ class GameReview:
     """Of the players between whom the chances hold."""
     method: str
     """The engine and its limit, for a person."""
-    given_away: Mapping[Side, Mapping[int, float]]
+    given_away: Mapping[Side, Mapping[int, GivenAway]]
     """By side and turn number, the losses that `skills` rests on."""
     skills: Mapping[Side, Estimate | None]
     """The level that each side played like."""

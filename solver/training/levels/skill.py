@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from solver.analysis.review.skill import given_away
+from solver.analysis.review.skill import evidence, given_away
 from solver.core.game import Game, Side
 from solver.core.levels import TOP_LEVEL
 from solver.games.level_data import SkillFit
@@ -33,7 +33,7 @@ def measure_losses(folder: Path, game: Game, games: int, top: int, gap: int) -> 
                 found = given_away(record)
                 for side, level in zip(Side, (white, black), strict=True):
                     if found[side]:
-                        losses[level].append(list(found[side].values()))
+                        losses[level].append(evidence(found[side].values()))
     return losses
 
 

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _SPARE_TURNS = 8  # Read beyond the top ones, since they may be better than they seem.
 _MAIN_LINES = 5  # These get their whole share, however many are shown.
 _MARGIN_DOUBT = 6  # Points by which the best-looking of many unsearched margins may flatter.
+# In board sizes. The model's margins level off soon after, so a larger lead on the board says more.
+_ROUT = 1.6
 _NO_TALLY = (0.0, 0.0, 0.0, UNKNOWN)
 
 
@@ -200,10 +202,16 @@ class Lines:
         if not (self.tree.knows_margins and self.tree.net):
             return None
         state, board, proof = self._root.after(turn), self._root.game.board, self._proofs.of(turn)
-        if not state[2]:
+
+        def lead() -> float:
             theirs, mine = (max(board.group_sizes(side), default=1) for side in state[:2])
             return mine - theirs
+
+        if not state[2]:
+            return lead()
         margin = -self.tree.net.evaluate(state)[3] if searched is None else searched
+        if abs(margin) > _ROUT * self._root.game.size:
+            margin = max(margin, lead(), key=lambda each: each * margin)
         return margin if proof * margin >= 0 else 0
 
     def _ranked_for_play(self, finding: Finding, tally: Tally, most_visits: float) -> Finding:

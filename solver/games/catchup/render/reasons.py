@@ -166,7 +166,7 @@ class _TurnExplainer:
         for area in regions(lost, self._before.game):
             if len(area) >= _SMALLEST_AREA:
                 text = (
-                    f"It gives up an area: the engine expects {self._me} to do "
+                    f"It gives up an area: in the engine's main lines, {self._me} does "
                     f"worse on {_join_with_and(_sorted(area))} than after {self._best}."
                 )
                 weight = sum(shifts[cell] - usual for cell in area) / 3

@@ -35,6 +35,8 @@ class MatchFigures:
     normalized_elo: Estimate
     los: float
     """The likelihood of superiority."""
+    is_normal: bool
+    """Whether the normal approximation holds. The last two figures rest on it."""
 
 
 def outcomes(counts: Sequence[float]) -> list[float]:
@@ -72,12 +74,14 @@ def match_figures(counts: Sequence[float]) -> MatchFigures:
     mean, variance = moments(counts)
     error = math.sqrt(variance / total)
     score = Estimate.around(mean, error)
-    if score.low <= 0 or score.high >= 1:
+    is_normal = score.low > 0 and score.high < 1
+    if not is_normal:
         score = share_estimate(mean, mean * (1 - mean) / error**2)
     elo = Estimate(elo_of(mean), elo_of(score.low), elo_of(score.high))
     scale = ELO_PER_DEVIATION / math.sqrt(variance * games)
     normalized = Estimate.around((mean - 0.5) * scale, error * scale)
-    return MatchFigures(elo, normalized, math.erfc((0.5 - mean) / error / math.sqrt(2)) / 2)
+    los = math.erfc((0.5 - mean) / error / math.sqrt(2)) / 2
+    return MatchFigures(elo, normalized, los, is_normal)
 
 
 def share_estimate(share: float, count: float) -> Estimate:

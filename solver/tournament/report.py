@@ -36,7 +36,7 @@ def as_text(
             blocks.append(_match_lines(tally) if is_match else _crosstable(tally, pairings_hint))
         blocks.append(_balance_table(tally))
     if test:
-        blocks.append(_sprt_lines(test, sum(tally.games for tally in tallies)))
+        blocks.append(_sprt_lines(test, tallies))
     if tallies:
         blocks.append(["Ranges and ± are 95% intervals."])
     return "\n\n".join("\n".join(block) for block in blocks if block) or "No game has finished."
@@ -86,6 +86,8 @@ def _standings_table(tally: Tally) -> list[str]:
         score, forfeits = f"{row['score']:.1%}", f"{row['forfeits']:,}"
         rank, name = str(row["rank"]), printable(row["engine"])
         rows.append((rank, name, elo, margin, games, wins, draws, losses, score, forfeits))
+    if len(tally.engines) == 2:  # A second interval could be at odds with the match's own.
+        return table([(*row[:2], *row[4:]) for row in rows], "><>>>>>>")
     return table(rows, "><>>>>>>>>")
 
 
@@ -107,18 +109,12 @@ def _crosstable(tally: Tally, pairings_hint: str) -> list[str]:
 def _match_lines(tally: Tally) -> list[str]:
     (first, second), pairs = next(iter(tally.pairings.items()))
     figures = pairing_figures(tally, first, second)
-    elo, normalised, score = (
-        figures.elo,
-        figures.normalized_elo,
-        tally.meetings[first, second].score,
-    )
+    elo, score = figures.elo, tally.meetings[first, second].score
     interval = f"{_elo(elo)} ({signed(elo.low)} to {signed(elo.high)})"
-    rows = [
-        ("Elo", _bound(score, elo.low, elo.high) or interval),
-        ("Normalised Elo", _bound(score, normalised.low, normalised.high) or _elo(normalised)),
-        ("LOS", f"{figures.los:.1%}"),
-        ("Pairs by points", f"{pairs} for 0, ½, 1, 1½, 2"),
-    ]
+    rows = [("Elo", _bound(score, elo.low, elo.high) or interval)]
+    if figures.is_normal:
+        rows += [("Normalised Elo", _elo(figures.normalized_elo)), ("LOS", f"{figures.los:.1%}")]
+    rows.append(("Pairs by points", f"{pairs} for 0, ½, 1, 1½, 2"))
     return [printable(f"{first} against {second}"), *table(rows, "<<", indent="  ")]
 
 
@@ -146,8 +142,8 @@ def _balance_table(tally: Tally) -> list[str]:
     return table(rows, "<<")
 
 
-def _sprt_lines(test: SprtProgress, games: int) -> list[str]:
-    sprt = test.sprt
+def _sprt_lines(test: SprtProgress, tallies: Sequence[Tally]) -> list[str]:
+    sprt, games = test.sprt, sum(tally.games for tally in tallies)
     state = f"{test.accepted} accepted" if test.accepted else "undecided"
     lines = [
         f"SPRT of H0 {sprt.elo0:g} against H1 {sprt.elo1:g} {sprt.model} Elo: "
@@ -156,6 +152,8 @@ def _sprt_lines(test: SprtProgress, games: int) -> list[str]:
     ]
     if test.distinct_games < 2 * test.pairs:
         lines.append(f"  The LLR counts {counted(test.distinct_games, 'distinct game')}.")
+    if forfeits := sum(sum(tally.forfeits.values()) for tally in tallies):
+        lines.append(f"  Forfeits decided {forfeits:,} of {counted(games, 'game')}.")
     if test.gave_up:
         lines.append(f"  It gave up after {test.patience:,.0f} pairs in a row without a new game.")
     if test.ended and (later := games - 2 * test.pairs):

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.stats import binomtest
@@ -179,3 +179,12 @@ def test_ratings_stay_finite(results, count):
     for estimate in [*ratings.elo.values(), ratings.advantage]:
         assert -9000 < estimate.low <= estimate.value <= estimate.high < 9000
     assert ratings.elo["a"].margin > 0
+
+
+@example([0, 0, 0, 0, 3])
+@given(st.lists(st.integers(0, 12), min_size=5, max_size=5).filter(any))
+def test_the_figures_that_a_match_shows_agree_on_whether_there_is_a_lead(pairs):
+    figures = match_figures(pairs)
+    if figures.is_normal:
+        assert (figures.elo.low > 0) == (figures.normalized_elo.low > 0) == (figures.los > 0.975)
+        assert (figures.elo.high < 0) == (figures.normalized_elo.high < 0) == (figures.los < 0.025)

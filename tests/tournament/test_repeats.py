@@ -64,17 +64,21 @@ def test_one_game_played_twenty_times_is_one_game():
 
 
 def test_a_perfect_score_gives_a_bound_and_no_rating():
-    games = [
-        game._replace(winner=Winner.WHITE if game.white == "greedy" else Winner.BLACK)
-        for game in records(["greedy", "random"], 20)
-    ]
-    tallies = Tallies(games).in_order()
-    best, worst = tables.standings(tallies[0])
-    text = report.as_text(tallies, None)
+    def beaten_by_greedy(engines):
+        games = [
+            game._replace(winner=Winner.WHITE if game.white < game.black else Winner.BLACK)
+            for game in records(engines, 20)
+        ]
+        tallies = Tallies(games).in_order()
+        return tables.standings(tallies[0]), report.as_text(tallies, None)
+
+    (best, _, worst), text = beaten_by_greedy(["greedy", "mcts", "random"])
     assert f"≥ {best['elo_low']:+.0f} " in text
     assert f"≤ {worst['elo_high']:+.0f} " in text
     assert f"{best['elo']:+.0f}" not in text
-    assert text.count("≥") == 3
+    _, text = beaten_by_greedy(["greedy", "random"])
+    assert (text.count("≥"), text.count("≤")) == (1, 0)  # Only the match's own figure.
+    assert "LOS" not in text
 
 
 def test_pairs_of_twins_count_as_half_as_many_games():

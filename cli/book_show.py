@@ -173,7 +173,7 @@ def _table_with_notes(side: Side, rows: Sequence[dict[str, Any]], player: str | 
     mover = side.label
     notes = [f"{mover} is to move. Mirror images count as one turn."]
     if any(row["score"] is not None for row in rows):
-        notes.append(f"Chances and margins are {mover}'s, and are estimates.")
+        notes.append(f"Chances and margins are {mover}'s with best play, and are estimates.")
     if name:
         notes.append(f"As {mover}, {name} chose the turn. As {side.other.label}, the opponent did.")
     return [*lines, "", *notes]

@@ -11,6 +11,7 @@ import click
 from solver.core.errors import BadInput
 from solver.core.game import Game
 from solver.games.registry import read_game
+from solver.io.terminal import printable
 from solver.tournament import export, store
 
 from . import options
@@ -37,7 +38,10 @@ def command(
     """
     if form == "pgn" and table != "games":
         raise BadInput(f"PGN holds only games; write the {table} as csv or json")
-    archive = export.Archive(folder or store.newest_folder(), warn, game)
+    if folder is None:
+        folder = store.newest_folder()
+        print(f"Exporting {printable(str(folder))}", file=sys.stderr)
+    archive = export.Archive(folder, warn, game)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # It is data, in any locale.
     with results_to(output, str(archive.path), is_export=True) as stream:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from threading import Condition, RLock, Thread
 from time import perf_counter
 
-from solver.core.engine import PLAY, Analysis, Control, Engine, Focus, Limit
+from solver.core.engine import PLAY, Analysis, Control, Engine, EngineFault, Focus, Limit
 from solver.core.errors import BadInput, Failure
 from solver.core.game import Game, Position, Side
 from solver.core.kinds import SEED, EngineSpec
@@ -252,6 +252,8 @@ class _Search:
         side = self.side or self.position.movers[0]
         try:
             self.finish(engine.search(self.position, side, self.limit, self.control, self.focus))
+        except EngineFault as fault:
+            self.finish(Failure(f"the engine failed: {fault}"))
         except BaseException as error:
             self.finish(error)
 

@@ -170,7 +170,8 @@ class UgiEngine(SupervisedEngine):
             if process.ended:
                 raise self._end_as_crash(f"before it answered {question}")
             if self._stopwatch.read() > deadline:
-                raise self._fail_with("time", f"it did not answer {question} within {seconds:g} s")
+                late = f"it did not answer {question} within {seconds:g} s"
+                raise self._fail_with("time", f"{late}; does it flush its output?")
             process.exchange(_POLL_SECONDS)
 
     def search(

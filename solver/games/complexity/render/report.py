@@ -160,8 +160,10 @@ def _accuracy_notes(analysis: Analysis) -> list[str]:
     horizon, gap = certificate.horizon, certificate.gap
     if analysis.winner is not None:
         return [f"Horizon {horizon}: the result is forced, whatever lies past it."]
-    exactness = f"That is exact to within {_format_points(certificate.score_error)}."
-    lines = [exactness if certificate.score_error else "That is exact."]
+    exactness = (
+        f"Before rounding, that is exact to within {_format_points(certificate.score_error)}."
+    )
+    lines = [exactness if certificate.score_error else "Before rounding, that is exact."]
     if horizon == complexity_position(analysis.position).turns_left:
         lines.append(f"Horizon {horizon} is the rest of the game. A draw counts as half a win.")
     else:
@@ -188,7 +190,9 @@ def _describe_mix_loss(analysis: Analysis, certificate: Certificate) -> list[str
         return ["With these odds, each side gets that score whatever the other plays."]
     lines = [f"Against the best replies, these odds lose a side at most {_format_points(loss)}."]
     if _estimated_horizon(analysis):
-        lines.append("The odds are chosen for the whole game, so they may give up a little here.")
+        lines.append(
+            "They suit the whole game. For these turns' equilibrium, use the engine regret."
+        )
     return lines
 
 

@@ -62,7 +62,7 @@ def command(
             verifier.check_rows(rows)
             drawn, advise = verifier.draw_leaves(leaves, random), _adviser(game, stored.leaf_nodes)
             with tqdm(drawn, unit=" leaves", leave=False, disable=not sys.stderr.isatty()) as bar:
-                verifier.check_leaves(bar, advise, random, None if leaves else _SPOT_CHECKS)
+                verifier.check_leaves(bar, advise, random, leaves or _SPOT_CHECKS)
         except FaultyProof as error:
             fault = str(error)
         if form == "json":

@@ -6,6 +6,7 @@ only lead to fuller boards, so the proof then stands if its leaves do. Those are
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -111,11 +112,11 @@ class Verifier:
         leaves: Iterable[tuple[Row, Board]],
         advise: Adviser,
         random: Random,
-        max_probes: int | None = None,
+        max_probes: float = math.inf,
     ) -> None:
         """After `max_probes` leaves have turned out too large to solve, large ones are left out."""
         for row, board in leaves:
-            if self.checked.leaves_probed == max_probes and not _is_in_reach(board):
+            if self.checked.leaves_probed >= max_probes and not _is_in_reach(board):
                 continue
             if winner := self._solved(board, _NODES):
                 if winner != self._winner:

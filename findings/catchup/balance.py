@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,7 @@ _MAIN_LINES = 3
 
 def measure(lab: Lab) -> Figures:
     figures, openings = Figures("auto"), list(board.alike(SIZE))
-    for nodes in lab.size((30_000, 300_000), (10, 20)):
+    for nodes in lab.size((30_000, 300_000, 3_000_000), (10, 20)):
         for cell, chance in zip(
             openings, lab.map(partial(_searched, nodes), openings), strict=True
         ):
@@ -35,8 +36,19 @@ def measure(lab: Lab) -> Figures:
         assert each.score is not None
         figures.add(_SEARCHED, each.move, _without_sample(each.score), _BOOK)
         if place < _MAIN_LINES:
-            figures.add(_LINE, " ".join(each.line), _without_sample(each.score))
+            figures.add(_LINE, " ".join(_in_the_book(each.line)), _without_sample(each.score))
     return figures
+
+
+def _in_the_book(line: Sequence[str]) -> Iterator[str]:
+    """The rest of a line is what one search expected, and its last turns are little more than
+    guesses."""
+    position = solver.Game(spec_of("standard")).start()
+    for turn in line:
+        if not solver.analyze(position, nodes=1, top=1).as_json()["book"]:
+            return
+        yield turn
+        position = position.play(turn)
 
 
 def _searched(nodes: int, cell: str) -> float:
@@ -58,21 +70,23 @@ def section(figures: Figures, plots: Path) -> Section:
     for_white = [cell for cell in order if min(chances[cell].values()) > 0.5]
     disputed = [cell for cell in order if max(chances[cell].values()) >= 0.5]
     verdict = (
-        "White is ahead, by all three searches"
+        "White is ahead, by every search"
         if for_white
         else f"The searches disagree after {listed(map(code, disputed))}; otherwise Black is ahead"
         if disputed
-        else "Black is ahead after every first move, by all three searches"
+        else "Black is ahead after every first move, by every search"
     )
     low, high = min(chances[best].values()), max(chances[best].values())
+    spread = max(max(each.values()) - min(each.values()) for each in chances.values())
     answer = (
         f"**{verdict}.** After the book's first move, {code(best)}, they give White from "
-        f"{low:.0%} to {high:.0%}. That is an estimate, not a proof."
+        f"{low:.0%} to {high:.0%}. They differ among themselves by up to {100 * spread:.0f} points"
+        + (f", so {code(best)} may well be level." if low - spread < 0.5 < high + spread else ".")
     )
     blocks = [
         "Self-play cannot answer this, since an engine's games follow its favourite lines, which "
         "change with its budget. So each of the 9 distinct first moves at size 5, under the "
-        "standard rules, was searched at two budgets, and looked up in the "
+        "standard rules, was searched at several budgets, and looked up in the "
         "[opening book](../docs/book.md), which goes deepest. The figures are White's chance. They "
         "have no interval, and even where they agree, "
         "[a longer search](../docs/book.md#the-shipped-book) may overturn them.",

@@ -8,7 +8,7 @@ from pathlib import Path
 import solver
 from solver.stats.samples import exact
 
-from ..figures import Figures
+from ..figures import Figures, read_csv
 from ..lab import SEED, Lab
 from ..plots import Plot
 from ..prose import Section, code, listed, table
@@ -16,6 +16,8 @@ from . import board
 from .games import RULES
 
 _SCORE = "White's score after the opening"
+_PROVEN_WIN = "a winning opening, by the stored proof"
+_SIZE_4 = Path(__file__).parents[2] / "results/proofs/catchup-4/proof.csv"
 _WINS, _LOSES = "#92c5de", "#f0f0f0"
 
 
@@ -30,6 +32,9 @@ def measure(lab: Lab) -> Figures:
             figures.add(
                 _SCORE, f"{size} {rules}", exact(candidate.winner == "white"), candidate.move
             )
+    # A proof has rows only for the winner, so the start has one only if White wins.
+    turns = {row["position"]: row["turn"] for row in read_csv(_SIZE_4)}
+    figures.add(_PROVEN_WIN, turns[str(solver.Game("catchup:size=4").start())], exact(True))
     return figures
 
 
@@ -47,15 +52,18 @@ def section(figures: Figures, plots: Path) -> Section:
             faces = {cell: (_WINS if cell in cells else _LOSES, cell) for cell in board.cells(side)}
             board.draw(next(panels), side, faces, f"Size {side}, {rules}: {winner} wins")
             rows.append((side, code(rules), winner, listed(map(code, cells))))
+    (opening,) = figures.subjects(_PROVEN_WIN)
+    size_4 = f"White wins size 4 under `standard` with {code(opening)}"
     blocks = [
         "Every opening is solved exactly, so all of this is proven. Winning openings are blue.",
         plot.save(plots / "catchup-small.png", "The winning openings on the small boards"),
         table(("Size", "Rules", "Winner", "White's winning openings"), rows),
-        "Size 4 has [a proof of its own](../docs/proofs.md#size-4).",
+        f"{size_4}, by [a proof of its own](../docs/proofs.md#size-4), which leaves the other "
+        "openings unsolved.",
     ]
     answer = " ".join(_winners(size, by_rules) for size, by_rules in winning.items())
-    question = "Who wins sizes 2 and 3?"
-    return Section("Who wins the small boards?", question, f"**Proven.** {answer}", blocks)
+    title = "Who wins the small boards?"
+    return Section(title, title, f"**Proven.** {answer} {size_4}.", blocks)
 
 
 def _winners(size: int, winning: dict[str, list[str]]) -> str:

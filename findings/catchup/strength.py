@@ -16,7 +16,7 @@ from solver.stats.samples import score_estimate
 from ..figures import Figures, from_row, write_csv
 from ..lab import SEED, Lab
 from ..plots import Plot, curves
-from ..prose import Section, code, elo, listed, percent, table
+from ..prose import Section, code, elo, listed, number, percent, table
 
 _ENGINES = ("alphabeta", "mcts", "net", "auto")
 _RATING, _GAIN, _SCORE = "rating", "gain from the least time to the most", "score against"
@@ -25,16 +25,18 @@ _RATING, _GAIN, _SCORE = "rating", "gain from the least time to the most", "scor
 def measure(lab: Lab) -> Figures:
     times = lab.size((3, 12, 48), (1, 2))
     ladders = {engine: [_spec(engine, time) for time in times] for engine in _ENGINES}
-    # A lopsided match says little, so a much stronger engine gives odds of time.
+    # A lopsided match says little, so a much stronger engine gives odds of time, or of nodes.
+    bridge = [f"net:nodes={nodes}" for nodes in lab.size((100, 30, 10), ())]
     across = [
         (ladders["mcts"][0], ladders["alphabeta"][-1]),
+        *pairwise([ladders["net"][0], *bridge, ladders["mcts"][-1]]),
         (ladders["net"][0], ladders["mcts"][-1]),
         *zip(ladders["auto"], ladders["net"], strict=True),
     ]
     steps = {engine: list(pairwise(reversed(ladder))) for engine, ladder in ladders.items()}
     matches = {
-        pair: lab.tournament(pair, "catchup", lab.size(40, 2), seed=seed, margin=10)
-        for seed, pair in enumerate(chain(across, *steps.values()), start=SEED)
+        pair: lab.tournament(pair, "catchup", lab.size(100, 2), seed=seed, margin=10)
+        for seed, pair in enumerate(dict.fromkeys(chain(across, *steps.values())), start=SEED)
     }
     pairings = {pair: match.table("pairings")[0] for pair, match in matches.items()}
     ratings = {row["engine"]: row for row in _standings(matches.values())}
@@ -78,7 +80,7 @@ def section(figures: Figures, plots: Path) -> Section:
     answer = (
         f"**Measurably for {listed(map(code, growing), 'no engine')}.** Going from {times[0]} to "
         f"{times[-1]} ms a turn gains between {min(values):.0f} and {max(values):.0f} Elo. "
-        f"`net` at {times[0]} ms scores {at_odds.value:.0%} against `mcts` at {times[-1]} ms."
+        f"`net` at {times[0]} ms scores {number(at_odds, '.0%')} against `mcts` at {times[-1]} ms."
     )
     plot = Plot(1, height=4)
     (panel,) = plot.panels
@@ -89,11 +91,11 @@ def section(figures: Figures, plots: Path) -> Section:
     blocks = [
         f"Each match has {at_odds.n} games, on one thread and from balanced openings. Each engine "
         "played itself at the next time up, and `auto` played `net` at each time. Where engines "
-        f"are far apart, the stronger gave odds of time: {code(learned)} scored {percent(at_odds)} "
-        f"against {code(plain)}.",
-        "The ratings are one fit over all those games, and average 0. The gain comes from an "
-        "engine's games against itself alone. `greedy` and `random` do not use their time. This is "
-        "the one study that depends on the machine and its load: where its wall time in "
+        f"are far apart, the stronger gave odds of time. Even so {code(learned)} scored "
+        f"{percent(at_odds)} against {code(plain)}, so `net` with a few nodes links the two.",
+        "The ratings are one fit over all those games, whose players average 0. The gain comes "
+        "from an engine's games against itself alone. `greedy` and `random` do not use their time. "
+        "This is the one study that depends on the machine and its load: where its wall time in "
         "[runs.csv](data/runs.csv) is well above its CPU time, the engines had to share a core.",
         plot.save(plots / "catchup-strength.png", "Rating against time for each engine"),
         table(

@@ -10,7 +10,7 @@ from solver.stats.samples import score_estimate
 from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import Plot, dots
-from ..prose import Section, by_sign, code, elo, percent, table
+from ..prose import Section, by_sign, code, elo, number, percent, table
 from .games import GAME, strong_engine
 
 
@@ -46,12 +46,11 @@ def section(figures: Figures, plots: Path) -> Section:
         for rival in ("random", figures.engine)
     )
     best, simple = over_chance[figures.engine], against_auto["greedy"]
-    span = ratings[figures.engine].value - ratings["random"].value
     clear = sum(step.against(0.5) > 0 for step in steps.values())
     answer = (
         f"**{by_sign(best.against(0.5), 'Yes', 'No', 'Unclear')}.** "
-        f"`auto` scores {best.value:.0%} against `random`, and is rated {span:,.0f} Elo above it. "
-        f"`greedy`, which looks one turn ahead, scores {simple.value:.0%} against `auto`."
+        f"`auto` scores {number(best, '.0%')} against `random`. "
+        f"`greedy`, which looks one turn ahead, scores {number(simple, '.0%')} against `auto`."
     )
     plot = Plot(1, height=2.6)
     dots(plot.panels[0], ratings, "Elo rating")

@@ -73,15 +73,18 @@ def section(figures: Figures, plots: Path) -> Section:
     claimed = [8 * turn for turn in range(1, len(choices) + 1)]
     digits = digits_by_length(choices)
     strong = figures.get("log10 tree", figures.engine)
-    passed, missed = (
-        [rival for rival in RIVALS if strong.against(_size_of(rival)) == sign] for sign in (1, -1)
+    trees = [figures.get("log10 tree", engine) for engine in figures.subjects("turns")]
+    passed, level = (
+        [rival for rival in RIVALS if strong.against(_size_of(rival)) == sign] for sign in (1, 0)
     )
+    missed = [r for r in RIVALS if all(tree.against(_size_of(r)) < 0 for tree in trees)]
     verdict = "Holds" if passed == list(RIVALS) else "Unclear"
     if missed:
-        verdict = f"Contradicted for {listed(missed)}"
+        verdict = f"Contradicted for {listed(missed)}, by every engine's games"
     answer = (
         f"**{verdict}.** Strong games last {figures.get('turns', figures.engine).value:.1f} turns, "
-        f"which outgrows {listed(passed, 'none of them')}. Passing chess would take "
+        f"which outgrows {listed(passed, 'none of them')} and is level with {listed(level)}. "
+        "Passing chess would take "
         f"{turns_to_pass(digits, 'chess')} turns, and Go {turns_to_pass(digits, 'Go')}."
     )
     first = choices[:3]

@@ -10,6 +10,8 @@ from typing import Any
 
 from matplotlib.ticker import PercentFormatter
 
+from solver.stats.samples import SampleEstimate
+
 from ..figures import Figures, from_row
 from ..lab import Lab
 from ..plots import COLOURS, Plot
@@ -30,7 +32,7 @@ _SEARCHED = (
 SEARCH, CHECK = "search", "check"
 DRAWS, LUCK, SKILL = "draw_share", "luck", "skill"
 _MEASURES = (DRAWS, "turns", "chaos", "good_moves", LUCK, SKILL)
-_FINALISTS = 3
+_FINALISTS = 5
 _FACTOR = 4  # The check's nodes over the search's.
 
 
@@ -38,7 +40,7 @@ def measure(lab: Lab) -> Figures:
     nodes = lab.size(80, 5)
     figures = Figures(f"auto:nodes={nodes}")
     variants = lab.size(_SEARCHED, (DEFAULT, f"{_NO_HEAD_ON},window=6"))
-    report = lab.variants(list(map(_spec, variants)), figures.engine, lab.size(80, 2), "openings")
+    report = lab.variants(list(map(_spec, variants)), figures.engine, lab.size(160, 2), "openings")
     for variant, summary in zip(variants, report.as_json(), strict=True):
         _add(figures, variant, summary, SEARCH)
     training = ("--generations", lab.size(3, 1), "--games", lab.size(100, 2), "--nodes", 150)
@@ -47,7 +49,7 @@ def measure(lab: Lab) -> Figures:
         with TemporaryDirectory() as folder:
             if variant != DEFAULT:  # The shipped value was trained for the default.
                 engine += f",model={lab.train(_spec(variant), Path(folder), *training)}"
-            report = lab.variants([_spec(variant)], engine, lab.size(160, 2), "openings")
+            report = lab.variants([_spec(variant)], engine, lab.size(400, 2), "openings")
             _add(figures, variant, report.as_json()[0], CHECK)
     return figures
 
@@ -173,10 +175,16 @@ def _against_default(figures: Figures, variant: str) -> str:
     )
 
 
+def _is_unknown(luck: SampleEstimate) -> bool:
+    """As when nearly every game is drawn."""
+    return (luck.low, luck.high) == (0, 1)
+
+
 def _table(figures: Figures, variants: Sequence[str], stage: str) -> str:
     def row(variant: str) -> list[object]:
         draws, turns, chaos, good, luck, skill = (figures.get(m, variant, stage) for m in _MEASURES)
-        shares = (number(each, ".0%", sized=False) for each in (draws, chaos, luck))
+        shares = [number(each, ".0%", sized=False) for each in (draws, chaos)]
+        shares.append("unknown" if _is_unknown(luck) else number(luck, ".0%", sized=False))
         means = (f"{each.value:.0f}" for each in (turns, good))
         return [_name(variant), draws.n, *means, *shares, elo(skill, sized=False)]
 
@@ -190,6 +198,8 @@ def _plot(figures: Figures, plots: Path) -> str:
     playable, variants = _playable(figures, SEARCH), _measured(figures, SEARCH)
     for index, variant in enumerate(variants, start=1):
         luck, skill = (figures.get(name, variant, SEARCH) for name in (LUCK, SKILL))
+        if _is_unknown(luck):
+            continue
         colour = COLOURS[0] if variant in playable else "grey"
         if variant in playable:
             panel.plot([luck.low, luck.high], [skill.value] * 2, color=colour, alpha=0.25)

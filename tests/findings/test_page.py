@@ -111,7 +111,7 @@ def test_the_best_variant_has_the_least_luck_of_the_playable_and_skilful():
             figures.add(variants.SKILL, name, estimate(skill, 50), stage)
             figures.add(variants.LUCK, name, estimate(luck, 0.03), stage)
     assert variants.frontier(figures) == ["shallow", "best", "nearly"]
-    assert "beaten" not in variants.finalists(figures)
+    assert variants.finalists(figures) == ["nearly", "best", "shallow", "beaten", variants.DEFAULT]
     assert variants.recommended(figures) == ["best", "nearly"]
 
 

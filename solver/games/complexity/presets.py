@@ -15,12 +15,12 @@ PRESETS = (
     Preset("Original", "complexity", "The inventor's rules: an order may go anywhere in the list."),
     Preset(
         "Steady",
-        "complexity:headon=neither,window=8",
+        "complexity:headon=neither,window=6",
         "The best that we found: less luck than the original, and about as many draws.",
     ),
     Preset(
-        "Calm",
-        "complexity:headon=neither,window=6",
-        "Fewer places to think about. Strong players draw most games.",
+        "Decisive",
+        "complexity:headon=neither,window=12",
+        "Somewhat less luck than the original, and strong players seldom draw.",
     ),
 )

@@ -152,7 +152,7 @@ def _sprt_lines(test: SprtProgress, tallies: Sequence[Tally]) -> list[str]:
     ]
     if test.distinct_games < 2 * test.pairs:
         lines.append(f"  The LLR counts {counted(test.distinct_games, 'distinct game')}.")
-    if forfeits := sum(sum(tally.forfeits.values()) for tally in tallies):
+    if forfeits := sum(tally.forfeits.total() for tally in tallies):
         lines.append(f"  Forfeits decided {forfeits:,} of {counted(games, 'game')}.")
     if test.gave_up:
         lines.append(f"  It gave up after {test.patience:,.0f} pairs in a row without a new game.")

@@ -75,10 +75,7 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
     first = report.label(report.variants[0].game)
     for figures in report.variants:
         start = f", from {figures.start}" if figures.start else ""
-        sentence = f"{report.label(figures.game)}{start}: {_describe_edge(report, figures)}"
-        sentence += f" {_describe_white_score(figures, bool(report.plan.openings.lines))}"
-        if solution := _stored_solution(report, figures):
-            sentence += f" {solution}"
+        sentence = f"{report.label(figures.game)}{start}: {_describe_balance(report, figures)}"
         differences = [d for d in report.differences(figures) if d.measure in report.shown_measures]
         changes = [_change_text(each) for each in differences if each.measurable]
         if changes:
@@ -93,18 +90,16 @@ def verdicts(report: Report) -> Iterator[tuple[str, list[str]]]:
             )
 
 
-def _stored_solution(report: Report, figures: Figures) -> str | None:
-    solved = GAMES[figures.game.name].traits.solved
-    return None if report.plan.openings.lines else solved.get(figures.game.spec)
-
-
-def _describe_edge(report: Report, figures: Figures) -> str:
+def _describe_balance(report: Report, figures: Figures) -> str:
+    """Sentences on who is ahead: the verdict, White's scores, and any stored proof."""
+    game, are_listed = figures.game, bool(report.plan.openings.lines)
+    solution = None if are_listed else GAMES[game.name].traits.solved.get(game.spec)
     if edge := report.edge(figures):
-        return f"{edge.capitalize()} is ahead."
-    is_proven = (figures.search and figures.search.start.winner) or _stored_solution(
-        report, figures
-    )
-    return f"cannot tell who is ahead{' in these games' if is_proven else ''}."
+        verdict = f"{edge.capitalize()} is ahead."
+    else:
+        is_proven = solution or (figures.search and figures.search.start.winner)
+        verdict = f"cannot tell who is ahead{' in these games' if is_proven else ''}."
+    return " ".join(filter(None, [verdict, _describe_white_score(figures, are_listed), solution]))
 
 
 def _describe_white_score(figures: Figures, are_listed: bool) -> str:

@@ -63,7 +63,10 @@ def test_the_text_gives_a_score_one_interval_and_names_what_it_cannot_tell(small
     (own, _), (_, changes), (untold, _) = text.verdicts(report)
     assert "White scores 60.0% (40.0 to 70.0) with own" in own
     assert [change.partition(":")[0] for change in changes] == ["Turns"]
-    assert "these games cannot tell it from rules=standard in: White's score; " in untold
+    assert untold.startswith(
+        "Allowing for the number of comparisons, "
+        "these games cannot tell it from rules=standard in: White's score; "
+    )
     assert "Draws" not in untold
     assert "Turns" not in untold
 
